@@ -1,0 +1,224 @@
+"""Fields for bulk data. Each checks a whole array at once; a field per cell would be 25 times as slow."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import chain
+from operator import itemgetter, methodcaller
+from typing import Any
+
+import numpy as np
+
+from schemas.coded import Coded, Place, encode, encode_list
+from schemas.fields import LABEL, NAME, Strict, invalid, is_name, is_number
+from schemas.problems import Problem, Refusal, counted, pointer_to, refusal, refuse_any, show
+from schemas.ratings import Floats, Ints, starts_of
+
+LARGEST_COUNT = 10**15  # whole numbers are exact in a float up to 2**53
+
+_CELL = {"anyOf": [*LABEL["anyOf"], {"type": "array", "items": LABEL}, {"type": "null"}]}
+_CELLS = {"type": "array", "items": _CELL}
+_COUNTS = {"type": "array", "items": {"type": "integer", "minimum": 0}}
+
+
+@dataclass(frozen=True)
+class Grid:
+    """`ratings`, row by row."""
+
+    cells: Coded
+    lengths: Ints
+    raters: list[Any] | None = None  # set where the data came as a list per rater
+
+    def place(self, cell: int) -> str:
+        if self.raters is not None:
+            row, column = divmod(cell, len(self.raters))
+            return pointer_to("ratings", self.raters[column], row)
+        starts = starts_of(self.lengths)
+        row = int(starts.searchsorted(cell, "right")) - 1
+        return pointer_to("ratings", row, cell - starts[row])
+
+
+@dataclass(frozen=True)
+class Records:
+    """`records`, key by key."""
+
+    subject: Coded
+    rater: Coded
+    label: Coded
+    cluster: Coded | None = None
+
+
+def _filled_list(value: Any, expected: str) -> list[Any]:
+    if type(value) is not list:
+        invalid(expected, value)
+    if not value:
+        raise refusal("", "wrong_shape", f"The list is empty; expected {expected}.")
+    return value
+
+
+def _row_lengths(rows: list[Any], keys: Iterable[Any]) -> Ints:
+    if set(map(type, rows)) != {list}:
+        raise Refusal(
+            Problem(pointer_to(key), "wrong_shape", f"Expected a list, not {show(row)}.")
+            for key, row in zip(keys, rows, strict=True)
+            if type(row) is not list
+        )
+    return np.fromiter(map(len, rows), np.intp, len(rows))
+
+
+def _check_same_length(lengths: Ints, key: Callable[[int], Any], advice: str) -> None:
+    refuse_any(
+        Problem(
+            pointer_to(key(i)),
+            "wrong_shape",
+            f"{counted(lengths[i], 'cell')}, but the first has {lengths[0]}. {advice}",
+        )
+        for i in (lengths != lengths[0]).nonzero()[0]
+    )
+
+
+def checked_names(names: Coded, place: Place) -> Coded:
+    """Ids as strings and integers. Where both occur, 7 and "7" are one id."""
+    kinds = set(map(type, names.values))
+    if kinds == {str} or (kinds == {int} and max(names.values) < 2**63 and min(names.values) > -(2**63)):
+        return names
+    faults = {
+        code: ("invalid", f"An id is a string or an integer, not {show(name)}.")
+        for code, name in enumerate(names.values)
+        if not is_name(name)
+    }
+    refuse_any(names.blame(faults, place))
+    numbers = {str(int(name)): int(name) for name in names.values if type(name) is not str}
+    return names.mapped(lambda name: numbers.get(name, name) if type(name) is str else int(name))
+
+
+def checked_counts(cells: Coded, place: Place) -> Floats:
+    faults = {
+        code: ("invalid", _why_no_count(cell))
+        for code, cell in enumerate(cells.values)
+        if not (is_number(cell) and 0 <= cell <= LARGEST_COUNT and cell == int(cell))
+    }
+    refuse_any(cells.blame(faults, place))
+    counts = np.array(cells.values, float)[cells.codes]
+    if counts.sum() > LARGEST_COUNT:
+        raise refusal("", "limit", f"The counts add up to more than {LARGEST_COUNT:,}, past which they are not exact.")
+    return counts
+
+
+def _why_no_count(cell: Any) -> str:
+    if is_number(cell) and 0 < cell < LARGEST_COUNT:
+        return (
+            f"{show(cell)} is not a whole number. Send counts, not proportions or percentages: "
+            "standard errors depend on how many subjects there were."
+        )
+    return f"Expected a count from 0 to {LARGEST_COUNT:,}, not {show(cell)}."
+
+
+class GridField(Strict):
+    def __init__(self, description: str) -> None:
+        shapes = [{"type": "array", "items": _CELLS}, {"type": "object", "additionalProperties": _CELLS}]
+        super().__init__(description, {"oneOf": shapes})
+
+    def read(self, value: Any) -> Grid:
+        if isinstance(value, Grid):
+            return value
+        by_rater = type(value) is dict
+        lists = _filled_list(list(value.values()) if by_rater else value, "a row per subject, or a list per rater")
+        lengths = _row_lengths(lists, value if by_rater else range(len(lists)))
+        cells = encode(lambda: chain.from_iterable(lists), int(lengths.sum()))
+        if not by_rater:
+            return Grid(cells, lengths)
+        raters = list(value)
+        _check_same_length(lengths, raters.__getitem__, "Use null where a rater gave no rating.")
+        by_row = cells.codes.reshape(len(raters), lengths[0]).T.ravel()
+        return Grid(replace(cells, codes=by_row), np.full(lengths[0], len(raters)), raters)
+
+
+class RecordsField(Strict):
+    def __init__(self, description: str) -> None:
+        keys = {"subject": NAME, "rater": NAME, "label": _CELL, "cluster": NAME}
+        record = {"type": "object", "required": ["subject", "rater", "label"], "properties": keys}
+        super().__init__(description, {"type": "array", "items": record})
+
+    def read(self, value: Any) -> Records:
+        found = value if isinstance(value, Records) else self._columns(_filled_list(value, "a list of records"))
+        return Records(
+            checked_names(found.subject, "/{}/subject".format),
+            checked_names(found.rater, "/{}/rater".format),
+            found.label,
+            found.cluster and checked_names(found.cluster, "/{}/cluster".format),
+        )
+
+    def _columns(self, records: list[Any]) -> Records:
+        def column(getter: Callable[[Any], Any]) -> Coded:
+            return encode(lambda: map(getter, records), len(records))
+
+        with suppress(KeyError, TypeError):
+            found = Records(*(column(itemgetter(key)) for key in ("subject", "rater", "label")))
+            if sum(map(len, records)) == 3 * len(records):
+                return found
+            cluster = column(methodcaller("get", "cluster"))
+            return found if cluster.values == [None] else replace(found, cluster=cluster)
+        raise Refusal(self._malformed(records))
+
+    @staticmethod
+    def _malformed(records: list[Any]) -> Iterator[Problem]:
+        for i, record in enumerate(records):
+            if type(record) is not dict:
+                yield Problem(
+                    f"/{i}", "invalid", f"Expected an object with subject, rater and label, not {show(record)}."
+                )
+                continue
+            for key in ("subject", "rater", "label"):
+                if key not in record:
+                    yield Problem(f"/{i}/{key}", "required", f"This record has no `{key}`.")
+
+
+class CountsField(Strict):
+    """Rows of counts, all of one length."""
+
+    def __init__(self, description: str) -> None:
+        super().__init__(description, {"type": "array", "items": _COUNTS})
+
+    def read(self, value: Any) -> Floats:
+        if not isinstance(value, Grid):
+            value = GridField("").read(_filled_list(value, "rows of counts"))
+        _check_same_length(value.lengths, int, "Every row needs a count for each level.")
+        width = int(value.lengths[0])
+        counts = checked_counts(value.cells, lambda cell: pointer_to(*divmod(cell, width)))
+        return counts.reshape(len(value.lengths), width)
+
+
+class PerRow(Strict):
+    """A list with an id for each row."""
+
+    def __init__(self, description: str, spec: dict[str, Any] | None = None) -> None:
+        super().__init__(description, spec or {"type": "array", "items": NAME})
+
+    def read(self, value: Any) -> Any:
+        cells = value if isinstance(value, Coded) else encode_list(_filled_list(value, "a list"))
+        return self.check(cells)
+
+    def check(self, cells: Coded) -> Any:
+        return checked_names(cells, "/{}".format)
+
+
+class Frequencies(PerRow):
+    def __init__(self, description: str) -> None:
+        super().__init__(description, _COUNTS)
+
+    def check(self, cells: Coded) -> Floats:
+        return checked_counts(cells, "/{}".format)
+
+
+class DistinctNames(PerRow):
+    def check(self, cells: Coded) -> list[Any]:
+        names: Coded = super().check(cells)
+        if len(names.values) < len(names):
+            seen: dict[int, int] = {}
+            raise Refusal(
+                Problem(f"/{i}", "invalid", f"{show(names[i])} is listed twice.")
+                for i, code in enumerate(names.codes.tolist())
+                if seen.setdefault(code, i) != i
+            )
+        return list(map(names.values.__getitem__, names.codes.tolist()))

@@ -1,0 +1,190 @@
+"""Match labels to levels: exactly, or else leniently with a warning."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from schemas.coded import Coded, Place, identity
+from schemas.fields import LARGEST_NUMBER, is_label, is_number
+from schemas.problems import MAX_PROBLEMS, Notice, Problem, did_you_mean, pointer_to, refusal, refuse_any, show
+from schemas.ratings import Floats, Ints, distinct
+
+NOT_RATED = -1
+DEFAULT_MISSING = ["", "NA", "NaN"]
+_NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?", re.ASCII | re.IGNORECASE)
+
+
+def as_number(value: Any) -> float | None:
+    """The number that a value is, or spells."""
+    if type(value) is str and _NUMBER.fullmatch(text := value.strip().replace("\N{MINUS SIGN}", "-")):
+        return number if abs(number := float(text)) <= LARGEST_NUMBER else None
+    return float(value) if is_number(value) else None
+
+
+def loose(value: Any) -> Hashable:
+    """A key that ignores surrounding space, letter case, Unicode form and how a number is written."""
+    if type(value) is bool:
+        return "true" if value else "false"
+    if type(value) is not str:
+        return float(value)
+    text = " ".join(unicodedata.normalize("NFKC", value).casefold().split())
+    return text if (number := as_number(text)) is None else number
+
+
+class _Unreadable(Exception):
+    """Carries a problem's code and message."""
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """Each cell as an index into what the cells can be: levels, sorted scores or sets of levels."""
+
+    codes: Ints
+    n_values: int
+    scores: Floats | None = None
+    sets: list[tuple[int, ...]] | None = None
+
+
+class LabelReader:
+    def __init__(self, levels: list[Any] | None, missing: list[Any], merge: dict[str, list[Any]] | None = None) -> None:
+        self._declared = levels or []
+        self._missing = missing
+        self.levels, self.merged_index = _merged(self._declared, merge or {})
+        self._exact = {identity(label): NOT_RATED for label in [None, *missing]}
+        self._exact |= {identity(level): i for i, level in enumerate(self._declared)}
+        self._normalised: dict[Hashable, tuple[Any, Any]] = {}
+
+    @cached_property
+    def _loose(self) -> dict[Hashable, list[int]]:
+        found: dict[Hashable, list[int]] = {}
+        for i, level in enumerate(self._declared):
+            found.setdefault(loose(level), []).append(i)
+        return {loose(label): [NOT_RATED] for label in self._missing} | found
+
+    def candidates(self, label: Any) -> list[int]:
+        """The declared levels that a label could be, or NOT_RATED."""
+        if (exact := self._exact.get(identity(label))) is not None:
+            return [exact]
+        return self._loose.get(loose(label), []) if is_label(label) else []
+
+    def read(self, cells: Coded, place: Place, multi_label: bool) -> Labelled:
+        if not self.levels:
+            numbers = np.array(self._each_value(cells, place, self._score), float)
+            rated = (~np.isnan(numbers)).nonzero()[0]
+            places, ranks = distinct(numbers[rated])
+            codes = np.full(len(numbers), NOT_RATED)
+            codes[rated] = ranks
+            return Labelled(codes[cells.codes], len(places), scores=numbers[rated[places]])
+        if multi_label:
+            found = self._each_value(cells, place, self._set)
+            sets = sorted(set(found) - {None})
+            index = {None: NOT_RATED} | {members: i for i, members in enumerate(sets)}
+            return Labelled(np.array([index[members] for members in found], np.intp)[cells.codes], len(sets), sets=sets)
+        return Labelled(np.array(self._each_value(cells, place, self._level), np.intp)[cells.codes], len(self.levels))
+
+    def notices(self) -> list[Notice]:
+        if not self._normalised:
+            return []
+        readings = list(self._normalised.values())
+        listed = ", ".join(
+            f"{show(label)} as {'not rated' if read is None else show(read)}" for label, read in readings[:8]
+        )
+        rest = f", and {len(readings) - 8:,} more" if len(readings) > 8 else ""
+        message = f"Read {listed}{rest}. If any of these is meant to be a level of its own, add it to `levels`."
+        return [{"code": "labels_normalised", "message": message}]
+
+    def _each_value(self, cells: Coded, place: Place, read: Callable[[Any, bool], Any]) -> list[Any]:
+        found, faults = [], {}
+        for code, value in enumerate(cells.values):
+            try:
+                found.append(read(value, cells.is_text))
+            except _Unreadable as fault:
+                faults[code] = fault.args
+                if len(faults) == MAX_PROBLEMS:
+                    break
+        refuse_any(cells.blame(faults, place))
+        return found
+
+    def _level(self, label: Any, is_text: bool) -> int:
+        matches = self.candidates(label)
+        if len(matches) != 1:
+            raise self._why_unmatched(label, matches)
+        (index,) = matches
+        level = None if index == NOT_RATED else self._declared[index]
+        only_untyped = is_text and type(level) is not str
+        if not only_untyped and identity(label) not in self._exact:
+            self._normalised[identity(label)] = (label, level)
+        return NOT_RATED if index == NOT_RATED else self.merged_index[index]
+
+    def _why_unmatched(self, label: Any, matches: list[int]) -> _Unreadable:
+        if type(label) is list:
+            return _Unreadable("invalid", f"{show(label)} is a list. For sets of levels, send `multi_label: true`.")
+        if not is_label(label):
+            return _Unreadable("invalid", f"Expected a level or null, not {show(label)}.")
+        if matches:
+            either = " or ".join(show(self._declared[i]) for i in matches[:3])
+            return _Unreadable("unknown_label", f"{show(label)} could be {either}; write it exactly as in levels.")
+        return _Unreadable("unknown_label", f"{show(label)} is not in levels; {did_you_mean(label, self._declared)}")
+
+    def _set(self, label: Any, is_text: bool) -> tuple[int, ...] | None:
+        if type(label) is not list:
+            level = self._level(label, is_text)
+            return None if level == NOT_RATED else (level,)
+        members = {self._level(member, is_text) for member in label}
+        if NOT_RATED in members:
+            raise _Unreadable("invalid", f"{show(label)} holds a missing value. Send null for the whole rating, or [].")
+        return tuple(sorted(members))
+
+    def _score(self, label: Any, is_text: bool) -> float:
+        number = as_number(label)
+        if number is None and not self.candidates(label):
+            raise _Unreadable("invalid", f"Expected a number, not {show(label)}. Without `levels`, ratings are scores.")
+        if number is None or number in self._loose:
+            return np.nan
+        if type(label) is str and not is_text:
+            self._normalised[label] = (label, number)
+        return number
+
+
+def _merged(levels: list[Any], merge: dict[str, list[Any]]) -> tuple[list[Any], list[int]]:
+    """The levels after `merge`, and where each declared level went. A joined level stands where its first member did."""
+    if not merge:
+        return levels, list(range(len(levels)))
+    position = {identity(level): i for i, level in enumerate(levels)}
+    joined: dict[int, str] = {}
+    refuse_any(_assign_members(merge, position, levels, joined))
+    kept = {identity(level) for i, level in enumerate(levels) if i not in joined}
+    refuse_any(
+        Problem(
+            pointer_to("merge", name),
+            "duplicate_level",
+            f"{show(name)} is a level already; list it among those to join.",
+        )
+        for name in merge
+        if name in kept
+    )
+    renamed = [joined.get(i, level) for i, level in enumerate(levels)]
+    new_levels = list({identity(level): level for level in renamed}.values())
+    if len(new_levels) < 2:
+        raise refusal("/merge", "invalid", "This joins every level into one; two or more must remain.")
+    index = {identity(level): i for i, level in enumerate(new_levels)}
+    return new_levels, [index[identity(level)] for level in renamed]
+
+
+def _assign_members(
+    merge: dict[str, list[Any]], position: dict[Hashable, int], levels: list[Any], joined: dict[int, str]
+) -> Iterable[Problem]:
+    for name, members in merge.items():
+        for i, member in enumerate(members):
+            pointer, found = pointer_to("merge", name, i), position.get(identity(member))
+            if found is None:
+                yield Problem(
+                    pointer, "unknown_label", f"{show(member)} is not in levels; {did_you_mean(member, levels)}"
+                )
+            elif joined.setdefault(found, name) != name:
+                yield Problem(pointer, "invalid", f"{show(member)} is already part of {show(joined[found])}.")

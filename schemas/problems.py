@@ -1,0 +1,92 @@
+"""What is wrong with a request, and where."""
+
+import difflib
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
+from http import HTTPStatus
+from itertools import islice
+from typing import Any, TypedDict
+
+MAX_PROBLEMS = 20
+_TITLES = {413: "Content Too Large", 422: "Unprocessable Content"}  # RFC 9110 renamed these
+
+
+@dataclass(frozen=True)
+class Problem:
+    pointer: str
+    code: str
+    message: str
+    row: int | None = None
+    column: str | None = None
+
+    def under(self, prefix: str) -> "Problem":
+        return replace(self, pointer=prefix + self.pointer)
+
+
+class Refusal(Exception):
+    """The request cannot be answered."""
+
+    def __init__(self, problems: Iterable[Problem], status: int = 422) -> None:
+        self.problems = list(islice(problems, MAX_PROBLEMS))
+        self.status = status
+        super().__init__(self.problems, status)
+
+
+class Notice(TypedDict):
+    """A warning, as the response carries it."""
+
+    code: str
+    message: str
+
+
+def refusal(pointer: str, code: str, message: str, status: int = 422) -> Refusal:
+    return Refusal([Problem(pointer, code, message)], status)
+
+
+def refuse_any(problems: Iterable[Problem]) -> None:
+    found = Refusal(problems)
+    if found.problems:
+        raise found
+
+
+def problem_document(error: Refusal) -> dict[str, Any]:
+    """RFC 9457, with the problems as the extension member `errors`."""
+    n, status = len(error.problems), error.status
+    return {
+        "type": "about:blank",
+        "title": _TITLES.get(status, HTTPStatus(status).phrase),
+        "status": status,
+        "detail": f"{counted(n, 'problem')} in the request." if status == 422 else error.problems[0].message,
+        "errors": [{key: value for key, value in asdict(p).items() if value is not None} for p in error.problems],
+    }
+
+
+def pointer_to(*path: object) -> str:
+    """An RFC 6901 JSON Pointer."""
+    return "".join("/" + str(step)[:200].replace("~", "~0").replace("/", "~1") for step in path)
+
+
+def show(value: Any) -> str:
+    """A caller's value as JSON, cut short enough for a message."""
+    if isinstance(value, dict):
+        return "an object"
+    text = json.dumps(value[:80] if isinstance(value, str | list | tuple) else value, ensure_ascii=False, default=repr)
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def show_some(values: Sequence[Any], most: int = 8) -> str:
+    rest = f" and {len(values) - most:,} more" if len(values) > most else ""
+    return ", ".join(map(show, values[:most])) + rest
+
+
+def counted(number: float, noun: str) -> str:
+    return f"{number:,.0f} {noun}{'' if number == 1 else 's'}"
+
+
+def did_you_mean(value: Any, known: Iterable[Any]) -> str:
+    """The end of a message: the nearest known name where one is near, or else the choices."""
+    names = list(known)
+    by_text = {str(name)[:60].casefold(): name for name in names[:2000]}
+    near = difflib.get_close_matches(str(value)[:60].casefold(), by_text, n=1)
+    return f"did you mean {show(by_text[near[0]])}?" if near else f"expected one of {show_some(names)}."

@@ -1,0 +1,229 @@
+"""The four input shapes, each turned into `Ratings`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from schemas.bulk import Grid, Records
+from schemas.coded import Coded, Place
+from schemas.labels import NOT_RATED, Labelled, LabelReader
+from schemas.limits import check_limit
+from schemas.problems import Notice, Problem, counted, did_you_mean, refusal, refuse_any, show
+from schemas.ratings import Floats, Ints, Ratings, distinct, starts_of
+
+Request = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Shaped:
+    ratings: Ratings  # may still hold NOT_RATED entries
+    labelled: Labelled
+    rows: Ints  # for each row of `ratings`, its place among the subjects as sent
+    frequency: Floats  # of the subjects as sent
+    raters: list[Any] | None = None
+    subjects: Sequence[Any] | None = None
+    clusters: Coded | None = None  # of the subjects as sent
+    notices: list[Notice] = field(default_factory=list)
+
+
+def find_rater(name: Any, names: Sequence[Any], pointer: str) -> int:
+    return _find_raters([name], names, lambda _: pointer)[0]
+
+
+def _find_raters(wanted: Sequence[Any], names: Sequence[Any], place: Place) -> list[int]:
+    """Names match as text, since a file cannot tell 1 from "1"."""
+    index = {str(name): i for i, name in enumerate(names)}
+    refuse_any(
+        Problem(place(i), "invalid", f"{show(name)} is not a rater in these data; {did_you_mean(name, names)}")
+        for i, name in enumerate(wanted)
+        if str(name) not in index
+    )
+    return [index[str(name)] for name in wanted]
+
+
+def _check_rater_limit(n_raters: int, pointer: str) -> None:
+    check_limit("raters", n_raters, "raters", "If rows and columns are the right way round, send `counts`.", pointer)
+
+
+def _per_row(request: Request, n_rows: int) -> tuple[Floats, Sequence[Any] | None, Coded | None]:
+    refuse_any(
+        Problem(f"/{name}", "wrong_shape", f"{counted(len(request[name]), 'value')} for {counted(n_rows, 'row')}.")
+        for name in ("frequencies", "subjects", "clusters")
+        if name in request and len(request[name]) != n_rows
+    )
+    frequency = request["frequencies"] if "frequencies" in request else np.ones(n_rows)
+    return frequency, request.get("subjects"), request.get("clusters")
+
+
+def _refuse_options(request: Request, shape: str, reasons: dict[str, str]) -> None:
+    refuse_any(
+        Problem(f"/{name}", "invalid", f"`{name}` does not go with `{shape}`: {reason}.")
+        for name, reason in reasons.items()
+        if name in request and request[name] is not False
+    )
+
+
+def _column_names(request: Request, width: int) -> list[Any]:
+    names: list[Any] = request.get("raters") or list(range(width))
+    if len(names) != width:
+        raise refusal("/raters", "wrong_shape", f"{counted(len(names), 'name')} for {counted(width, 'column')}.")
+    return names
+
+
+def from_grid(request: Request, reader: LabelReader) -> Shaped:
+    grid: Grid = request["ratings"]
+    cells, lengths, n_rows = grid.cells, grid.lengths, len(grid.lengths)
+    width = int(lengths.max(initial=0))
+    _check_rater_limit(width, "/ratings")
+    frequency, subjects, clusters = _per_row(request, n_rows)
+    place: Place = grid.place
+    names = grid.raters
+    if names is not None and "raters" in request:
+        columns = _find_raters(request["raters"], names, "/raters/{}".format)
+        picked = (np.arange(n_rows)[:, None] * width + columns).ravel()
+        cells, place = cells.take(picked), lambda cell: grid.place(int(picked[cell]))
+        names, width, lengths = [names[c] for c in columns], len(columns), np.full(n_rows, len(columns))
+    if width < 2:
+        message = "Agreement needs two or more raters: send a row per subject, with a cell per rater."
+        raise refusal("/ratings", "rater_count", message)
+    labelled = reader.read(cells, place, request["multi_label"])
+    rows = lengths.nonzero()[0]
+    ratings = Ratings(starts_of(lengths[rows]), labelled.codes, frequency[rows], labelled.n_values)
+    if len(cells) == width * len(rows):
+        names = names or _column_names(request, width)
+        ratings = replace(ratings, rater=np.tile(np.arange(width), len(rows)), n_raters=width)
+    elif "raters" in request:
+        raise ragged_rows(grid)
+    return Shaped(ratings, labelled, rows, frequency, names, subjects, clusters)
+
+
+def ragged_rows(grid: Grid) -> Exception:
+    width = grid.lengths.max()
+    row = int(((grid.lengths != width) & (grid.lengths > 0)).argmax())
+    message = (
+        f"{counted(grid.lengths[row], 'cell')}, but other rows have {width}, so it is not known who rated. "
+        "Use null where a rater gave no rating."
+    )
+    return refusal(f"/ratings/{row}", "wrong_shape", message)
+
+
+def from_records(request: Request, reader: LabelReader) -> Shaped:
+    reasons = {"frequencies": "a record is one rating", "subjects": "records name their subjects"}
+    _refuse_options(request, "records", reasons | {"clusters": "give each record a `cluster`"})
+    records: Records = request["records"]
+    found = records.rater.values
+    if "raters" in request:
+        order = _find_raters(request["raters"], found, "/raters/{}".format)
+    else:
+        order = sorted(range(len(found)), key=lambda i: (type(found[i]) is str, found[i]))
+    _check_rater_limit(len(order), "/records")
+    rank = np.full(len(found), -1)
+    rank[order] = np.arange(len(order))
+    rater = rank[records.rater.codes]
+    used = (rater >= 0).nonzero()[0]
+    labels = records.label if len(used) == len(rater) else records.label.take(used)
+    labelled = reader.read(labels, lambda i: f"/records/{used[i]}/label", request["multi_label"])
+
+    rated = labelled.codes != NOT_RATED
+    source, level = used[rated], labelled.codes[rated]
+    key = records.subject.codes[source] * len(order) + rater[source]
+    by_key = key.argsort(kind="stable")
+    kept, notices = _without_repeats(key[by_key], level[by_key], source[by_key], records, request["duplicates"])
+    source, level = source[by_key[kept]], level[by_key[kept]]
+
+    n_subjects = len(records.subject.values)
+    sizes = np.bincount(records.subject.codes[source], minlength=n_subjects)
+    rows = sizes.nonzero()[0]
+    ratings = Ratings(starts_of(sizes[rows]), level, np.ones(len(rows)), labelled.n_values, rater[source], len(order))
+    names = [found[i] for i in order]
+    clusters = _record_clusters(records)
+    return Shaped(ratings, labelled, rows, np.ones(n_subjects), names, records.subject.values, clusters, notices)
+
+
+def _without_repeats(key: Ints, level: Ints, source: Ints, records: Records, rule: str) -> tuple[Ints, list[Notice]]:
+    """Of entries sorted by subject and rater, the one that counts for each."""
+    repeats = (key[1:] == key[:-1]).nonzero()[0] + 1
+    keep = np.ones(len(key), bool)
+    keep[repeats - (rule == "last")] = False
+    if not len(repeats):
+        return keep.nonzero()[0], []
+    conflicts = repeats[level[repeats] != level[repeats - 1]]
+    if rule == "error":
+        refuse_any(
+            Problem(
+                f"/records/{source[i]}",
+                "duplicate_rating",
+                f"Rater {show(records.rater[source[i]])} gave subject {show(records.subject[source[i]])} both "
+                f"{show(records.label[source[i - 1]])} and {show(records.label[source[i]])}. "
+                'Remove one, or set `duplicates` to "first" or "last".',
+            )
+            for i in conflicts[source[conflicts].argsort()]
+        )
+    example = source[repeats[0]]
+    outcome = (
+        f"{len(conflicts):,} of them changed the label, and the {rule} was kept"
+        if len(conflicts)
+        else "each counts once"
+    )
+    message = (
+        f"{counted(len(repeats), 'record')} repeated a rater on a subject (first, rater {show(records.rater[example])} "
+        f"on {show(records.subject[example])}); {outcome}. To study repeat ratings, give each round its own rater id."
+    )
+    return keep.nonzero()[0], [{"code": "duplicates_merged", "message": message}]
+
+
+def _record_clusters(records: Records) -> Coded | None:
+    if records.cluster is None:
+        return None
+    subject, cluster = records.subject, records.cluster
+    of_subject = cluster.codes[np.unique(subject.codes, return_index=True)[1]]
+    refuse_any(
+        Problem(f"/records/{i}/cluster", "invalid", f"Subject {show(subject[i])} is already in another cluster.")
+        for i in (of_subject[subject.codes] != cluster.codes).nonzero()[0]
+    )
+    return Coded(of_subject, cluster.values)
+
+
+def _check_width(counts: Floats, reader: LabelReader, shape: str, expected: tuple[int, ...]) -> None:
+    k = len(reader.merged_index)
+    if not k:
+        raise refusal("/levels", "required", f"`{shape}` needs `levels`, to say what its columns count.")
+    if counts.shape[-len(expected) :] != expected:
+        swapped = " Rows and columns may be swapped." if shape == "counts" and len(counts) == k else ""
+        wanted = f"{k} x {k}" if shape == "table" else f"{k} counts a row"
+        message = f"This is {counts.shape[0]} x {counts.shape[1]}, but {k} levels need {wanted}.{swapped}"
+        raise refusal(f"/{shape}", "wrong_shape", message)
+
+
+def from_table(request: Request, reader: LabelReader) -> Shaped:
+    no_rows = dict.fromkeys(("frequencies", "subjects", "clusters", "multi_label"), "a table has no row per subject")
+    _refuse_options(request, "table", no_rows)
+    table: Floats = request["table"]
+    _check_width(table, reader, "table", (len(reader.merged_index),) * 2)
+    first, second = table.nonzero()
+    level = np.array(reader.merged_index)[np.column_stack([first, second]).ravel()]
+    frequency, n, k = table[first, second], len(first), len(reader.levels)
+    ratings = Ratings(np.arange(n + 1) * 2, level, frequency, k, np.tile([0, 1], n), 2)
+    return Shaped(ratings, Labelled(level, k), np.arange(n), frequency, _column_names(request, 2))
+
+
+def from_counts(request: Request, reader: LabelReader) -> Shaped:
+    _refuse_options(request, "counts", {"raters": "counts do not say who rated", "multi_label": "counts hold no sets"})
+    counts: Floats = request["counts"]
+    _check_width(counts, reader, "counts", (len(reader.merged_index),))
+    frequency, subjects, clusters = _per_row(request, len(counts))
+    row, column = counts.nonzero()
+    places, rank = distinct(row, len(counts))
+    rows, level, k = row[places], np.array(reader.merged_index)[column], len(reader.levels)
+    ratings = Ratings(starts_of(np.bincount(rank)), level, frequency[rows], k, count=counts[row, column])
+    return Shaped(ratings, Labelled(level, k), rows, frequency, None, subjects, clusters)
+
+
+SHAPES: dict[str, Callable[[Request, LabelReader], Shaped]] = {
+    "ratings": from_grid,
+    "records": from_records,
+    "table": from_table,
+    "counts": from_counts,
+}

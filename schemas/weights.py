@@ -1,0 +1,63 @@
+"""The `weights` option."""
+
+from typing import Any
+
+import numpy as np
+
+from schemas.fields import Choice, Strict, invalid, is_number
+from schemas.problems import Problem, Refusal, pointer_to, refusal, refuse_any, show
+from schemas.ratings import Floats
+
+FAMILIES = ("unweighted", "linear", "quadratic", "ordinal", "radical", "ratio", "circular", "bipolar")
+Weights = str | Floats  # a family, weights by distance, or a matrix
+
+_NUMBERS = {"type": "array", "items": {"type": "number", "minimum": 0, "maximum": 1}}
+_ROUNDING = 1e-9
+
+
+class WeightsField(Strict):
+    def __init__(self, description: str) -> None:
+        shapes = [{"type": "string", "enum": list(FAMILIES)}, _NUMBERS, {"type": "array", "items": _NUMBERS}]
+        super().__init__(description, {"anyOf": shapes})
+
+    def read(self, value: Any) -> Weights:
+        try:
+            return str(Choice("", FAMILIES).read(value)) if type(value) is str else _agreement_weights(value)
+        except Refusal as error:
+            raise Refusal(Problem(p.pointer, "invalid_weights", p.message) for p in error.problems) from None
+
+
+def _agreement_weights(value: Any) -> Floats:
+    if type(value) is not list or not value:
+        invalid("a name, a list by distance or a matrix", value)
+    is_matrix = type(value[0]) is list
+    if is_matrix and any(type(row) is not list or len(row) != len(value) for row in value):
+        raise refusal("", "invalid", "A weight matrix is square, with a row and a column for each level.")
+    rows = value if is_matrix else [value]
+    refuse_any(
+        Problem(pointer_to(i, j) if is_matrix else pointer_to(j), "invalid", f"Expected a number, not {show(cell)}.")
+        for i, row in enumerate(rows)
+        for j, cell in enumerate(row)
+        if not is_number(cell)
+    )
+    weights = np.array(value, float)
+    on_agreement = weights.diagonal() if is_matrix else weights[:1]
+    if not on_agreement.any():
+        message = "These look like disagreement weights, with 0 for a match. Send agreement weights: 1 - d / max(d)."
+        raise refusal("", "invalid", message)
+    matches = np.eye(len(value), dtype=bool) if is_matrix else np.arange(len(value)) == 0
+    faults = {
+        "A match has weight 1.": matches & (abs(weights - 1) > _ROUNDING),
+        "A weight lies between 0 and 1.": (weights < -_ROUNDING) | (weights > 1 + _ROUNDING),
+        "The matrix must be symmetric, but this cell differs from its mirror image.": abs(weights - weights.T)
+        > _ROUNDING,
+    }
+    refuse_any(
+        Problem(pointer_to(*cell), "invalid", message)
+        for message, where in faults.items()
+        for cell in np.argwhere(where)
+    )
+    weights[matches] = 1
+    if weights.min() >= 1:
+        raise refusal("", "invalid", "Every weight is 1, so nothing would count as a disagreement.")
+    return ((weights + weights.T) / 2).clip(0, 1)

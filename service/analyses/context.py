@@ -1,0 +1,202 @@
+"""What the analyses of one study share, computed once."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from schemas.limits import check_limit
+from schemas.problems import Notice, counted, refusal
+from schemas.ratings import Floats, Ratings, totals
+from schemas.study import Study
+from schemas.weights import Weights
+from service.stats import distances
+from service.stats.bias import LevelUse, level_use
+from service.stats.bootstrap import Plan
+from service.stats.distances import Distance
+from service.stats.estimators.krippendorff import midranks
+from service.stats.fit import Fit, by_cluster, fit_patterns, on_used_levels
+from service.stats.intervals import Interval
+from service.stats.model import Estimator, Scale
+from service.stats.patterns import Patterns, Sample
+
+Answer = dict[str, Any]
+
+
+def notice(code: str, message: str) -> Notice:
+    return {"code": code, "message": message}
+
+
+def whole(count: float) -> int | float:
+    """A count as an integer, where JSON can hold it as one."""
+    return int(count) if count < 2**63 else float(count)
+
+
+class Context:
+    def __init__(self, study: Study) -> None:
+        self.study, self.request = study, study.request
+        self.sample = Sample(study.ratings, study.clusters)
+        self.confidence: float = self.request["confidence"]
+        self.plan = Plan(**self.request["bootstrap"], confidence=self.confidence) if self.request["bootstrap"] else None
+
+    @property
+    def paired(self) -> Ratings:
+        """The patterns of the subjects with two or more ratings."""
+        return self.sample.patterns().ratings
+
+    @cached_property
+    def n_subjects(self) -> int:
+        return int(self.paired.frequency.sum())
+
+    @cached_property
+    def n_raters(self) -> int:
+        return self.paired.n_raters or int(self.paired.n_ratings.max())
+
+    @cached_property
+    def n_ratings(self) -> int:
+        return int(self.paired.frequency @ self.paired.n_ratings)
+
+    @property
+    def is_complete(self) -> bool:
+        """Every subject that counts has every rater."""
+        return bool(self.paired.n_ratings.min() == self.n_raters)
+
+    @property
+    def pooled(self) -> Ratings:
+        """`paired`, with no regard to who rated. Two raters' patterns are few enough as they are."""
+        return self.sample.patterns(by_rater=self.study.ratings.n_raters == 2).ratings
+
+    @cached_property
+    def value_totals(self) -> Floats:
+        pooled = self.pooled
+        return totals(pooled.level, pooled.frequency[pooled.row] * pooled.votes, pooled.n_levels)
+
+    @cached_property
+    def mismatch(self) -> float:
+        """Observed disagreement without weights."""
+        pooled, r = self.pooled, self.pooled.n_ratings
+        return (
+            float(pooled.frequency @ (distances.Nominal(pooled.n_levels).within(pooled) / (r * (r - 1))))
+            / self.n_subjects
+        )
+
+    @cached_property
+    def use(self) -> LevelUse | None:
+        return level_use(self.paired) if self.study.is_categorical and self.study.raters else None
+
+    @cached_property
+    def members(self) -> Floats | None:
+        """With label sets: which levels each holds."""
+        study = self.study
+        return None if study.sets is None else distances.membership(study.sets, len(study.levels or ()))
+
+    @property
+    def smoothed(self) -> bool:
+        """Continuous scores have no levels to spread pseudo-subjects over."""
+        return self.plan is not None and self.plan.smoothed and self.study.levels is not None
+
+    def distance(self, weights: Weights | None = None) -> Distance:
+        """The distance for everything but alpha: that of the weights, or alpha's own where there are no plain levels."""
+        if not self.study.is_categorical:
+            return self._metric
+        return self._weighted if weights is None else distances.from_weights(weights, self.study.positions)
+
+    @cached_property
+    def _weighted(self) -> Distance:
+        return distances.from_weights(self.study.weights, self.study.positions)
+
+    @cached_property
+    def _metric(self) -> Distance:
+        study = self.study
+        if self.members is not None:
+            return distances.masi(self.members)
+        if study.scale == "ordinal":
+            return distances.quadratic(midranks(self.value_totals))
+        if study.scale == "ratio":
+            remedy = "Round the scores, or use the interval scale, which has no such limit."
+            check_limit(
+                "distinct_values", len(study.positions), "distinct values on a ratio scale", remedy, study.pointer
+            )
+        weights = {"nominal": "unweighted", "interval": "quadratic", "ratio": "ratio"}[study.scale]
+        return distances.from_weights(weights, study.positions)
+
+    def scale(self, estimator: Estimator, weights: Weights | None = None) -> Scale:
+        distance = self._metric if estimator.own_metric else self.distance(weights)
+        by_rank = estimator.own_metric and self.study.scale == "ordinal"
+        return Scale(distance, distance, by_rank, all_pairs=self.uses_singles(estimator))
+
+    def uses_singles(self, estimator: Estimator) -> bool:
+        return estimator.can_use_singles and self.request["missing_rule"] == "gwet"
+
+    def patterns(self, estimator: Estimator) -> Patterns:
+        return self.sample.patterns(estimator.by_rater, self.uses_singles(estimator))
+
+    def fit(self, estimator: Estimator, weights: Weights | None = None) -> tuple[Fit, Ratings, Scale]:
+        """The estimator on the subjects' patterns, with the patterns and scale as it saw them."""
+        ratings, scale = on_used_levels(self.patterns(estimator).ratings, self.scale(estimator, weights))
+        return fit_patterns(estimator, ratings, scale, self.smoothed), ratings, scale
+
+    def clustered(self, fit: Fit, patterns: Patterns) -> Fit:
+        return by_cluster(fit, patterns, self.study.ratings.frequency, self.study.clusters)
+
+    def check_suits(self, estimator: Estimator) -> None:
+        study = self.study
+        if estimator.own_metric and "weights" in self.request:
+            message = (
+                "Alpha takes its metric from `scale` (nominal, ordinal, interval or ratio). For weights, use fleiss."
+            )
+            raise refusal("/weights", "invalid_weights", message)
+        if study.levels is None and not estimator.own_metric:
+            raise refusal(
+                "/levels", "required", f"{estimator.title} needs `levels`. For continuous scores, use krippendorff."
+            )
+        if study.sets is not None and estimator.counts_levels:
+            message = f"{estimator.title} has no model of chance for sets of levels. Use krippendorff."
+            raise refusal("/multi_label", "invalid", message)
+        if estimator.two_raters and self.n_raters != 2:
+            swapped = study.shape == "ratings" and study.n_rows_sent == 2
+            advice = (
+                "Rows and columns look swapped: send a row per subject, or an object with a list per rater."
+                if swapped
+                else "Pick two with `raters`, or use fleiss, conger or pairwise."
+            )
+            message = (
+                f"{estimator.title} is for two raters, but these data have {counted(self.n_raters, 'rater')}. {advice}"
+            )
+            raise refusal(study.pointer, "rater_count", message)
+        if estimator.by_rater:
+            study.known_raters(estimator.title)
+
+    def heading(self, estimator: Estimator | None = None, weights: Weights | None = None) -> Answer:
+        """The fields that say what was analysed."""
+        study = self.study
+        weights = study.weights if weights is None else weights
+        has_metric = not study.is_categorical or (estimator is not None and estimator.own_metric)
+        return {
+            **({"estimator": estimator.name} if estimator else {}),
+            "scale": study.scale,
+            "weights": None if has_metric else weights.tolist() if isinstance(weights, np.ndarray) else weights,
+            "metric": None if not has_metric else study.scale if study.sets is None else "masi",
+            "levels": study.levels,
+            "n_subjects": self.n_subjects,
+            "n_raters": self.n_raters,
+            "n_ratings": self.n_ratings,
+        }
+
+    def interval_json(self, interval: Interval | None) -> Answer | None:
+        plan = self.plan
+        if interval is None or plan is None:
+            return None
+        answer = {
+            "lower": interval.lower,
+            "upper": interval.upper,
+            "confidence": plan.confidence,
+            "method": plan.method,
+            "resamples": plan.resamples,
+            "seed": plan.seed,
+        }
+        if interval.groups is not None:
+            answer["groups"] = interval.groups
+        if len(interval.values) < plan.resamples:
+            answer["undefined_resamples"] = plan.resamples - len(interval.values)
+        return answer

@@ -1,0 +1,145 @@
+"""The figures that explain a coefficient: each level's own, the table, and how raters use the scale."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from schemas.ratings import Floats, Ints, Ratings, totals
+from service.analyses.context import Answer, Context, whole
+from service.stats.bias import ChiSquare, bowker, mcnemar_exact_p, stuart_maxwell
+from service.stats.budget import charge, reserve
+from service.stats.distances import Distance
+from service.stats.estimators.fleiss import FLEISS
+from service.stats.fit import Fit, fit_patterns
+from service.stats.intervals import intervals, wald_limits
+from service.stats.levels import split_levels
+from service.stats.matrices import entries, level_counts, scale_rows
+from service.stats.model import Estimator, Scale
+from service.stats.patterns import Patterns
+
+MOST_LEVELS_IN_TABLE = 200
+_MOST_RATER_SHARES = 400_000
+_MOST_CELLS_BY_RATER = 5_000_000
+_PRESENT_OR_NOT = Distance(1 - np.eye(2))
+
+
+def level_estimator(context: Context, estimator: Estimator) -> Estimator:
+    """The estimator itself; but Fleiss' where a margin for every rater on every level would outgrow the input."""
+    if not estimator.by_rater or estimator.two_raters:
+        return estimator
+    ratings, k = context.patterns(estimator).ratings, len(context.study.levels or ())
+    rows = min(float(np.minimum(ratings.sizes, k).sum()) + len(ratings), 3 ** min(ratings.n_raters, 30))
+    cells = max(rows * k, rows * len(ratings.level) / len(ratings), ratings.n_raters * k)
+    return estimator if cells <= _MOST_CELLS_BY_RATER else FLEISS
+
+
+def by_level(context: Context, estimator: Estimator) -> list[Answer]:
+    """The same coefficient, unweighted, for each level against the rest."""
+    unused = {
+        "prevalence": 0.0,
+        "kappa": None,
+        "se_unrestricted": None,
+        "specific_agreement": None,
+        "bootstrap_ci": None,
+    }
+    answers = [{"level": level, **unused} for level in context.study.levels or ()]
+    if not answers or (context.members is not None and not context.members.any()):
+        return answers
+    patterns = context.patterns(estimator)
+    split = split_levels(patterns.ratings, context.members)
+    if not len(split.levels):
+        return answers
+    scale = Scale(_PRESENT_OR_NOT, _PRESENT_OR_NOT, all_pairs=context.uses_singles(estimator))
+    fits = [fit_patterns(estimator, split.ratings, scale, context.smoothed, split.frequency)]
+    if context.study.clusters is not None:
+        charge(150 * len(split.levels) * (len(context.study.ratings) + 5000))
+        fits = [
+            context.clustered(fits[0].only(column), Patterns(split.ratings, (*patterns.steps, split.index(column))))
+            for column in range(len(split.levels))
+        ]
+    shares = np.column_stack(split.prevalence_and_agreement()).tolist()
+    for level, (share, specific), found in zip(split.levels.tolist(), shares, kappas(context, fits), strict=True):
+        answers[level] |= {"prevalence": share, "specific_agreement": specific, **found}
+    return answers
+
+
+def kappas(context: Context, fits: list[Fit]) -> Iterator[Answer]:
+    """Each problem's kappa, SE and interval."""
+    for fit in fits:
+        found = map(context.interval_json, intervals([fit], context.plan)) if context.plan else [None] * len(fit.n)
+        for kappa, se, interval in zip(fit.kappa.tolist(), fit.se.tolist(), found, strict=True):
+            yield {"kappa": kappa, "se_unrestricted": se, "bootstrap_ci": interval}
+
+
+def two_rater_table(context: Context) -> Floats | None:
+    paired = context.paired
+    k = paired.n_levels
+    if paired.n_raters != 2 or not context.study.is_categorical or k > MOST_LEVELS_IN_TABLE:
+        return None
+    return totals(paired.level[::2] * k + paired.level[1::2], paired.frequency, k * k).reshape(k, k)
+
+
+def confusions(ratings: Ratings) -> tuple[Ints, Ints, Floats]:
+    """For each pair of values a < b: a, b, and how many pairs of ratings of one subject were split that way."""
+    reserve(min(float(ratings.sizes @ ratings.sizes), ratings.n_levels**2), "pairs of levels")
+    charge(4 * float(ratings.sizes @ np.minimum(ratings.sizes, ratings.n_levels)))
+    counts = level_counts(ratings)
+    a, b, count = entries(counts.T @ scale_rows(counts, ratings.frequency))
+    return a[a < b], b[a < b], count[a < b]
+
+
+def diagnostics(
+    context: Context, estimator: Estimator, table: Floats | None, p_o: float, p_e: float, unweighted: bool
+) -> Answer:
+    study = context.study
+    found: Answer = {}
+    if not study.is_categorical:
+        return found
+    k = study.ratings.n_levels
+    found["pabak"] = 1 - context.mismatch * k / (k - 1)
+    if k == 2:
+        found["prevalence_index"] = float(context.value_totals[0] - context.value_totals[1]) / context.n_ratings
+    if table is not None:
+        found |= _of_table(table)
+        if estimator.name == "cohen" and unweighted and p_e < 1:
+            found |= _textbook_cohen(table, p_o, p_e, context.confidence)
+    if (use := context.use) and study.raters and len(study.raters) * k <= _MOST_RATER_SHARES:
+        shares = np.zeros((len(study.raters), k))
+        shares[use.rater, use.level] = use.share
+        found["rater_shares"] = [
+            {"rater": rater, "n_subjects": workload, "shares": row}
+            for rater, workload, row in zip(
+                study.raters, use.workload.astype(int).tolist(), shares.tolist(), strict=True
+            )
+        ]
+    if study.scale != "nominal":
+        a, b, count = confusions(context.patterns(estimator).ratings)
+        by_steps = totals(b - a, count, k).tolist()
+        found["disagreements_by_distance"] = [
+            {"distance": steps, "count": whole(by_steps[steps])} for steps in range(1, k)
+        ]
+    return found
+
+
+def _of_table(table: Floats) -> Answer:
+    n, rows, columns = table.sum(), table.sum(1), table.sum(0)
+    found: Answer = {"expected_counts": (rows[:, None] * columns / n).tolist()}
+    if len(table) > 2:
+        return found | {"bowker": _test(bowker(table)), "stuart_maxwell": _test(stuart_maxwell(table))}
+    mcnemar = _test(bowker(table)) | {"exact_p_value": mcnemar_exact_p(table)}
+    return found | {"bias_index": float((table[0, 1] - table[1, 0]) / n), "mcnemar": mcnemar}
+
+
+def _test(test: ChiSquare) -> Answer:
+    return {"statistic": test.statistic, "df": test.df, "p_value": test.p_value}
+
+
+def _textbook_cohen(table: Floats, p_o: float, p_e: float, confidence: float) -> Answer:
+    n = float(table.sum())
+    se = (max(p_o * (1 - p_o), 0) / n) ** 0.5 / (1 - p_e)
+    lower, upper = wald_limits((p_o - p_e) / (1 - p_e), se, confidence)
+    return {
+        "kappa_max": (float(np.minimum(table.sum(0), table.sum(1)).sum()) / n - p_e) / (1 - p_e),
+        "se_cohen_1960": se,
+        "ci_cohen_1960": {"lower": lower, "upper": upper},
+    }

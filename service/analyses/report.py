@@ -1,0 +1,157 @@
+"""The whole analysis: the coefficient that suits the study, why, and the breakdowns."""
+
+from collections.abc import Callable, Iterator
+from copy import copy
+
+import numpy as np
+
+from schemas.problems import Notice, Refusal, counted, show, show_some
+from schemas.study import NUMERIC_SCALES
+from schemas.weights import Weights
+from service import __version__
+from service.analyses.choice import choose, default_weights
+from service.analyses.context import Answer, Context, notice
+from service.analyses.disputed import disputes
+from service.analyses.estimate import coefficient, estimate
+from service.analyses.icc import icc
+from service.analyses.pairwise import pairs_of
+from service.analyses.raters import rater_figures
+from service.analyses.warnings import dominant_level
+from service.stats.estimators import ESTIMATORS
+from service.stats.model import Estimator
+from service.stats.tables import pair_tables
+
+_PAIRS_SHOWN = 5000
+_METHODS = {
+    "smoothed": "a smoothed Bayesian bootstrap",
+    "percentile": "a percentile bootstrap",
+    "bca": "a BCa bootstrap",
+}
+
+
+def report(context: Context) -> Answer:
+    study, choice, weights = context.study, choose(context), default_weights(context)
+    estimator = choice.estimator
+    primary = estimate(context, estimator, weights)
+    others = [coefficient(context, *other) for other in _beside(context, estimator, weights)]
+    rationale = [choice.reason, *_scale_reasons(context, estimator, weights)]
+    icc_applies = study.shape != "counts" and study.clusters is None and context.n_subjects > 1
+    if study.scale in NUMERIC_SCALES and icc_applies and "weights" not in context.request:
+        others.append(icc(context))
+        if study.levels is None and "estimator" not in context.request:
+            primary, others = others[-1], [primary]
+            rationale = [
+                f"The scores are continuous, so they get the intraclass correlation. {primary['form']} counts a rater's "
+                "steady offset as disagreement; alpha stands beside it."
+            ]
+
+    notices: list[Notice] = list(primary["warnings"])
+
+    def section(name: str, build: Callable[[], Answer]) -> Answer | None:
+        """A breakdown past a limit is left out, so that it does not cost the caller the coefficient."""
+        try:
+            return build()
+        except Refusal as error:
+            if error.problems[0].code != "limit":
+                raise
+            notices.append(notice("section_left_out", f"`{name}` is left out: {error.problems[0].message}"))
+            return None
+
+    if "gold" in context.request or "candidate" in context.request:
+        study.known_raters("The analysis of raters")
+    return {
+        "primary": primary,
+        "rationale": " ".join(rationale),
+        "others": others,
+        "pairwise": study.raters and section("pairwise", lambda: _pairwise(context, weights)),
+        "raters": study.raters and section("raters", lambda: rater_figures(context, estimator, weights)),
+        "disputed": section("disputed", lambda: disputes(context, weights)),
+        "methods": _methods(primary),
+        "version": __version__,
+        "warnings": notices,
+    }
+
+
+def _pairwise(context: Context, weights: Weights | None) -> Answer:
+    tables, without_intervals = pair_tables(context.paired), copy(context)
+    without_intervals.plan = None
+    overlaps = np.sort(tables.n)
+    least = int(overlaps[-_PAIRS_SHOWN]) if len(overlaps) > _PAIRS_SHOWN else 1
+    return pairs_of(without_intervals, tables, context.request.get("min_overlap", least), weights)
+
+
+def _beside(
+    context: Context, estimator: Estimator, weights: Weights | None
+) -> Iterator[tuple[Estimator, Weights | None]]:
+    study = context.study
+    if study.is_categorical and study.scale != "nominal" and study.ratings.n_levels > 2:
+        weighted = ESTIMATORS["fleiss"] if estimator.own_metric else estimator
+        chosen = None if estimator.own_metric else weights or study.weights
+        for name in ("unweighted", "linear", "quadratic"):
+            if not (isinstance(chosen, str) and chosen == name):
+                yield weighted, name
+    if dominant_level(context) or (study.is_categorical and np.count_nonzero(context.value_totals) == 1):
+        yield from (
+            (other, "unweighted") for other in ESTIMATORS.values() if other.counts_levels and other is not estimator
+        )
+
+
+def _scale_reasons(context: Context, estimator: Estimator, weights: Weights | None) -> Iterator[str]:
+    study = context.study
+    if not study.is_categorical:
+        return
+    if study.is_weighted:
+        yield "The weights are the ones that you chose."
+    elif study.scale == "nominal":
+        yield "The levels have no order, so every disagreement counts alike."
+    elif estimator.own_metric:
+        yield f"The scale is {study.scale}, so alpha's {study.scale} metric credits near misses; weighted kappas stand beside it."
+    elif weights:
+        yield "The scale is ordered, so linear weights credit near misses; unweighted and quadratic figures stand beside them."
+    if found := dominant_level(context):
+        yield f"{show(study.label(found[0]))} takes {found[1]:.0%} of the ratings, so PABAK and AC1 stand beside the headline figure."
+    if unused := [study.label(level) for level in (context.value_totals == 0).nonzero()[0]]:
+        yield f"The scale was not used in full, and keeps the place of {show_some(unused)}."
+
+
+def title(answer: Answer) -> str:
+    """A coefficient's name with its weights or metric."""
+    if answer["estimator"] == "icc":
+        return f"Intraclass correlation ({answer['form']})"
+    name, weights = ESTIMATORS[answer["estimator"]].title, answer["weights"]
+    if answer["metric"]:
+        return f"{name} ({'MASI distance' if answer['metric'] == 'masi' else answer['metric'] + ' metric'})"
+    if weights == "unweighted":
+        return f"{name} (unweighted)"
+    return f"{name.replace('AC1', 'AC2')} ({weights if isinstance(weights, str) else 'custom'} weights)"
+
+
+def limits_of(answer: Answer) -> Answer | None:
+    """The interval to report."""
+    if answer["estimator"] == "icc":
+        form: Answer = answer["icc"][answer["form"]]
+        return (
+            form | {"confidence": answer["confidence"]} if np.isfinite([form["lower"], form["upper"]]).all() else None
+        )
+    found: Answer | None = answer["bootstrap_ci"] or answer["wald_ci"]
+    return found
+
+
+def _methods(primary: Answer) -> str:
+    is_icc, limits = primary["estimator"] == "icc", limits_of(primary)
+    source = "Shrout and Fleiss 1979" if is_icc else ESTIMATORS[primary["estimator"]].source
+    name = title(primary).replace("Intraclass", "the intraclass").replace("Brennan", "the Brennan")
+    clusters = f" in {counted(primary['n_clusters'], 'cluster')}" if "n_clusters" in primary else ""
+    result = f"was {primary['kappa']:.3f}" if np.isfinite(primary["kappa"]) else "was undefined"
+    if limits:
+        method = "the F distribution" if is_icc else "the normal approximation (Wald)"
+        if "method" in limits:
+            unit = "clusters" if clusters else "subjects"
+            method = f"{_METHODS[limits['method']]} of {unit}, {limits['resamples']:,} resamples, seed {limits['seed']}"
+        result += (
+            f" ({100 * limits['confidence']:g}% interval {limits['lower']:.3f} to {limits['upper']:.3f}, from {method})"
+        )
+    return (
+        f"Agreement among {counted(primary['n_raters'], 'rater')} on {counted(primary['n_subjects'], 'subject')}{clusters}, "
+        f"measured by {name[:-1]}; {source}), {result}, computed with kappa-service {__version__}."
+    )

@@ -1,0 +1,1 @@
+"""Statistics on arrays. An undefined value is NaN here; the analyses turn it into null and a warning."""

@@ -1,0 +1,56 @@
+"""A request's allowance of work, charged before each costly step. A unit is roughly one arithmetic operation."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+from schemas.limits import LIMITS, SEND_LESS, check_limit
+
+_LIGHT_CELLS = 4_000_000
+
+
+class TooHeavy(Exception):
+    """The request is within its limits, but too costly to run beside others."""
+
+
+@dataclass
+class _Account:
+    light_allowance: float | None
+    spent: float = 0
+
+
+_account: ContextVar[_Account | None] = ContextVar("account", default=None)
+
+
+@contextmanager
+def budget(light_allowance: float | None = None) -> Iterator[None]:
+    """With a `light_allowance`, work beyond it raises TooHeavy."""
+    token = _account.set(_Account(light_allowance))
+    try:
+        yield
+    finally:
+        _account.reset(token)
+
+
+def foresee(work: float, remedy: str) -> None:
+    """Refuse now what later steps would run out of budget for."""
+    if account := _account.get():
+        check_limit("work", account.spent + work, "units of work in this request", remedy)
+        if account.light_allowance is not None and account.spent + work > account.light_allowance:
+            raise TooHeavy
+
+
+def charge(work: float, remedy: str = SEND_LESS) -> None:
+    foresee(work, remedy)
+    if account := _account.get():
+        account.spent += work
+
+
+def reserve(cells: float, what: str, remedy: str = SEND_LESS) -> None:
+    """Ask before building an array that can outgrow the input."""
+    check_limit("cells", cells, what, remedy)
+    account = _account.get()
+    if account and account.light_allowance is not None and cells > _LIGHT_CELLS:
+        raise TooHeavy
+    charge(20 * cells, remedy)

@@ -1,0 +1,36 @@
+"""Cohen (1960, 1968); standard errors as in Fleiss, Cohen and Everitt (1969)."""
+
+import numpy as np
+
+from schemas.ratings import Ratings, totals
+from service.stats.matrices import spread
+from service.stats.model import Estimator, Model, Scale, chance, observed_statistics
+from service.stats.null import pair_moments
+from service.stats.terms import Term
+
+
+def model(ratings: Ratings, scale: Scale) -> Model:
+    def formula(observed: Term, n: Term, first: Term, second: Term) -> tuple[Term, Term]:
+        return observed / n, chance(first, second, scale.distance) / (n * n)
+
+    margins = [spread(ratings, ratings.level, 1.0 * (ratings.who == rater), ratings.n_levels) for rater in (0, 1)]
+    return Model([*observed_statistics(ratings, scale), *margins], formula)
+
+
+def null_se(ratings: Ratings, scale: Scale) -> float:
+    n = ratings.frequency.sum()
+    first, second = (totals(ratings.level[rater::2], ratings.frequency, ratings.n_levels) / n for rater in (0, 1))
+    mean, variance, _ = pair_moments(first, second, scale.distance)
+    return float(np.sqrt(variance / n) / mean)
+
+
+COHEN = Estimator(
+    name="cohen",
+    title="Cohen's kappa",
+    summary="Two raters; chance comes from each rater's own use of the levels.",
+    source="Cohen 1960",
+    model=model,
+    null_se=null_se,
+    two_raters=True,
+    by_rater=True,
+)

@@ -1,0 +1,30 @@
+"""Gwet (2008, 2014): AC1, or AC2 with weights."""
+
+from schemas.ratings import Ratings
+from service.stats.estimators import brennan_prediger
+from service.stats.matrices import level_shares
+from service.stats.model import Estimator, Model, Scale, observed_statistics
+from service.stats.terms import Term
+
+
+def model(ratings: Ratings, scale: Scale) -> Model:
+    k = scale.whole.size
+    mean_weight = (1 - brennan_prediger.guessing_distance(scale)) * k / (k - 1)
+
+    def formula(observed: Term, n_paired: Term, shares: Term) -> tuple[Term, Term]:
+        prevalence = shares / shares.sum()
+        return observed / n_paired, 1 - (prevalence * (1 - prevalence)).sum() * mean_weight
+
+    return Model([*observed_statistics(ratings, scale), level_shares(ratings)], formula)
+
+
+GWET = Estimator(
+    name="gwet",
+    title="Gwet's AC1",
+    summary="Two or more raters; AC1, or AC2 with weights. Stays high when one level dominates.",
+    source="Gwet 2008",
+    model=model,
+    # Under uniform guessing p_e is at its maximum, so to first order it is constant, and equals Brennan-Prediger's.
+    null_se=brennan_prediger.null_se,
+    counts_levels=True,
+)

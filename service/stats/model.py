@@ -1,0 +1,65 @@
+"""The interface behind every estimator, and the parts that they share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from schemas.ratings import Floats, Ratings
+from service.stats.distances import Distance
+from service.stats.matrices import Matrix
+from service.stats.terms import Term
+
+
+@dataclass(frozen=True)
+class Scale:
+    distance: Distance  # among the levels that occur, as the patterns number them
+    whole: Distance  # among all the declared levels
+    by_rank: bool = False  # the distance is Krippendorff's ordinal metric, which follows the data
+    all_pairs: bool = False  # every pair of raters weighs alike in p_e, whatever subjects they share
+
+
+@dataclass(frozen=True)
+class Model:
+    """`statistics` are (patterns, features) matrices. `formula` takes the weighted sum of each.
+
+    It returns observed and chance disagreement, 1 - p_o and 1 - p_e, which stay exactly 0 where kappa is undefined.
+    """
+
+    statistics: list[Matrix]
+    formula: Callable[..., tuple[Term, Term]]
+    hidden_width: int = 0  # cells that the formula builds for each resample, beyond its inputs
+
+
+@dataclass(frozen=True)
+class Estimator:
+    name: str
+    title: str
+    summary: str
+    source: str
+    model: Callable[[Ratings, Scale], Model]
+    null_se: Callable[[Ratings, Scale], float]
+    two_raters: bool = False  # and then, as in the sources, the variance divides by n and not n - 1
+    by_rater: bool = False  # needs to know who rated
+    counts_levels: bool = False  # chance depends on the number of declared levels
+    own_metric: bool = False  # takes its distance from the scale, and no weights
+
+    @property
+    def can_use_singles(self) -> bool:
+        return not (self.two_raters or self.own_metric)
+
+
+def disagreement(ratings: Ratings, scale: Scale) -> Floats:
+    """The mean distance between two of a subject's ratings; 0 where it has only one."""
+    r = ratings.n_ratings
+    return scale.distance.within(ratings) / np.maximum(r * (r - 1), 1)
+
+
+def observed_statistics(ratings: Ratings, scale: Scale) -> list[Matrix]:
+    """The ratio of their sums is the observed disagreement."""
+    return [disagreement(ratings, scale)[:, None], (ratings.n_ratings >= 2)[:, None].astype(float)]
+
+
+def chance(first: Term, second: Term, distance: Distance) -> Term:
+    """The mean distance between independent draws from two sets of level shares."""
+    return (first * second.mapped(distance.apply, distance.apply)).sum()
