@@ -320,6 +320,9 @@ class Report(Warned):
     primary = raw(_either(Estimate, IccAnswer), "The headline figure; the ICC for continuous scores.")
     rationale = text("Why this coefficient.")
     others = raw(_array(_either(Coefficient, IccAnswer)), "Figures to read beside it.")
+    pair_table = raw(
+        _array(_NUMBERS), "Pairs of ratings of one subject, by their two levels; up to 200 levels.", null=True
+    )
     pairwise = part(Pairwise, "null where raters are unknown.")
     raters = part(Raters, "null where raters are unknown.")
     disputed = part(Disputed)

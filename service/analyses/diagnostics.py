@@ -13,7 +13,7 @@ from service.stats.estimators.fleiss import FLEISS
 from service.stats.fit import Fit, fit_patterns
 from service.stats.intervals import intervals, wald_limits
 from service.stats.levels import split_levels
-from service.stats.matrices import entries, level_counts, scale_rows
+from service.stats.matrices import dense, entries, level_counts, scale_rows
 from service.stats.model import Estimator, Scale
 from service.stats.patterns import Patterns
 
@@ -77,6 +77,17 @@ def two_rater_table(context: Context) -> Floats | None:
     if paired.n_raters != 2 or not context.study.is_categorical or k > MOST_LEVELS_IN_TABLE:
         return None
     return totals(paired.level[::2] * k + paired.level[1::2], paired.frequency, k * k).reshape(k, k)
+
+
+def pair_table(context: Context) -> Floats | None:
+    """For any number of raters: how many pairs of ratings of one subject have these two levels. It is symmetric."""
+    pooled, k = context.pooled, context.pooled.n_levels
+    if not context.study.is_categorical or k > MOST_LEVELS_IN_TABLE:
+        return None
+    counts = level_counts(pooled)
+    table = dense(counts.T @ scale_rows(counts, pooled.frequency))
+    np.fill_diagonal(table, (table.diagonal() - context.value_totals) / 2)
+    return table
 
 
 def confusions(ratings: Ratings) -> tuple[Ints, Ints, Floats]:

@@ -5,28 +5,25 @@ from copy import copy
 
 import numpy as np
 
-from schemas.problems import Notice, Refusal, counted, show, show_some
+from schemas.problems import Notice, Refusal, show, show_some
 from schemas.study import NUMERIC_SCALES
 from schemas.weights import Weights
 from service import __version__
 from service.analyses.choice import choose, default_weights
-from service.analyses.context import Answer, Context, notice
+from service.analyses.context import Answer, Context, notice, whole
+from service.analyses.diagnostics import pair_table
 from service.analyses.disputed import disputes
 from service.analyses.estimate import coefficient, estimate
 from service.analyses.icc import icc
 from service.analyses.pairwise import pairs_of
 from service.analyses.raters import rater_figures
 from service.analyses.warnings import dominant_level
+from service.analyses.wording import methods_sentence
 from service.stats.estimators import ESTIMATORS
 from service.stats.model import Estimator
 from service.stats.tables import pair_tables
 
 _PAIRS_SHOWN = 5000
-_METHODS = {
-    "smoothed": "a smoothed Bayesian bootstrap",
-    "percentile": "a percentile bootstrap",
-    "bca": "a BCa bootstrap",
-}
 
 
 def report(context: Context) -> Answer:
@@ -63,10 +60,13 @@ def report(context: Context) -> Answer:
         "primary": primary,
         "rationale": " ".join(rationale),
         "others": others,
+        "pair_table": None
+        if (table := pair_table(context)) is None
+        else [list(map(whole, row)) for row in table.tolist()],
         "pairwise": study.raters and section("pairwise", lambda: _pairwise(context, weights)),
         "raters": study.raters and section("raters", lambda: rater_figures(context, estimator, weights)),
         "disputed": section("disputed", lambda: disputes(context, weights)),
-        "methods": _methods(primary),
+        "methods": methods_sentence(primary),
         "version": __version__,
         "warnings": notices,
     }
@@ -112,46 +112,3 @@ def _scale_reasons(context: Context, estimator: Estimator, weights: Weights | No
         yield f"{show(study.label(found[0]))} takes {found[1]:.0%} of the ratings, so PABAK and AC1 stand beside the headline figure."
     if unused := [study.label(level) for level in (context.value_totals == 0).nonzero()[0]]:
         yield f"The scale was not used in full, and keeps the place of {show_some(unused)}."
-
-
-def title(answer: Answer) -> str:
-    """A coefficient's name with its weights or metric."""
-    if answer["estimator"] == "icc":
-        return f"Intraclass correlation ({answer['form']})"
-    name, weights = ESTIMATORS[answer["estimator"]].title, answer["weights"]
-    if answer["metric"]:
-        return f"{name} ({'MASI distance' if answer['metric'] == 'masi' else answer['metric'] + ' metric'})"
-    if weights == "unweighted":
-        return f"{name} (unweighted)"
-    return f"{name.replace('AC1', 'AC2')} ({weights if isinstance(weights, str) else 'custom'} weights)"
-
-
-def limits_of(answer: Answer) -> Answer | None:
-    """The interval to report."""
-    if answer["estimator"] == "icc":
-        form: Answer = answer["icc"][answer["form"]]
-        return (
-            form | {"confidence": answer["confidence"]} if np.isfinite([form["lower"], form["upper"]]).all() else None
-        )
-    found: Answer | None = answer["bootstrap_ci"] or answer["wald_ci"]
-    return found
-
-
-def _methods(primary: Answer) -> str:
-    is_icc, limits = primary["estimator"] == "icc", limits_of(primary)
-    source = "Shrout and Fleiss 1979" if is_icc else ESTIMATORS[primary["estimator"]].source
-    name = title(primary).replace("Intraclass", "the intraclass").replace("Brennan", "the Brennan")
-    clusters = f" in {counted(primary['n_clusters'], 'cluster')}" if "n_clusters" in primary else ""
-    result = f"was {primary['kappa']:.3f}" if np.isfinite(primary["kappa"]) else "was undefined"
-    if limits:
-        method = "the F distribution" if is_icc else "the normal approximation (Wald)"
-        if "method" in limits:
-            unit = "clusters" if clusters else "subjects"
-            method = f"{_METHODS[limits['method']]} of {unit}, {limits['resamples']:,} resamples, seed {limits['seed']}"
-        result += (
-            f" ({100 * limits['confidence']:g}% interval {limits['lower']:.3f} to {limits['upper']:.3f}, from {method})"
-        )
-    return (
-        f"Agreement among {counted(primary['n_raters'], 'rater')} on {counted(primary['n_subjects'], 'subject')}{clusters}, "
-        f"measured by {name[:-1]}; {source}), {result}, computed with kappa-service {__version__}."
-    )

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 
-from schemas.limits import LIMITS, SEND_LESS, check_limit
+from schemas.limits import SEND_LESS, check_limit
 
 _LIGHT_CELLS = 4_000_000
 

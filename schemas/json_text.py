@@ -1,0 +1,50 @@
+"""JSON text to Python values, with a bound on how many."""
+
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from contextlib import suppress
+from math import isfinite
+from typing import Any
+
+import jiter
+import numpy as np
+
+from schemas.limits import LIMITS, SEND_LESS, check_limit
+from schemas.problems import Problem, Refusal, pointer_to, refusal
+
+_NOT_FINITE = "NaN and Infinity are not JSON. Send null for a missing rating; pandas' to_json does."
+
+
+def check_value_count(text: bytes, separators: bytes = b",:[{", pointer: str = "") -> None:
+    """Memory follows the number of values, not of bytes. Each value follows a separator, so count those."""
+    if len(text) > LIMITS.values:
+        characters = np.frombuffer(text, np.uint8)
+        parts = np.array_split(characters, len(text) // 2**18 + 1)
+        count = sum(np.count_nonzero(part == separator) for part in parts for separator in separators)
+        check_limit("values", count, "values, counting rows and keys", SEND_LESS, pointer, status=413)
+
+
+def parse_json(text: bytes, what: str = "The body") -> Any:
+    """jiter reuses repeated short strings, which makes it three times as fast as orjson on labels.
+
+    A repeated key is refused, since the usual rule, that the last one wins, would drop a rater in silence.
+    """
+    text = text.removeprefix(BOM_UTF8)
+    try:
+        return jiter.from_json(text, allow_inf_nan=False, catch_duplicate_keys=True)
+    except ValueError as error:
+        reason = str(error)[:200]
+    if b"NaN" in text or b"Infinity" in text:
+        with suppress(ValueError):
+            if (found := Refusal(_not_finite(jiter.from_json(text), ()), status=400)).problems:
+                raise found
+    advice = "" if text.lstrip()[:1] in b"{[" else " To send a file, use multipart/form-data with a `file` part."
+    raise refusal("", "invalid_json", f"{what} is not valid JSON: {reason}.{advice}", status=400)
+
+
+def _not_finite(value: Any, path: tuple[Any, ...]) -> Iterator[Problem]:
+    for key, item in value.items() if type(value) is dict else enumerate(value) if type(value) is list else ():
+        if type(item) is float and not isfinite(item):
+            yield Problem(pointer_to(*path, key), "invalid_json", _NOT_FINITE)
+        elif type(item) in (list, dict):
+            yield from _not_finite(item, (*path, key))

@@ -1,0 +1,1 @@
+"""HTTP: thin views, and what it takes to serve other people."""

@@ -1,0 +1,64 @@
+"""One analysis, from the bytes of its request to the bytes of its answer. It needs no server, so it can run anywhere."""
+
+import gzip
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import orjson
+
+from schemas.json_text import check_value_count, parse_json
+from schemas.problems import refusal
+from service.analyses.batch import batch
+from service.analyses.context import Answer
+from service.analyses.endpoints import ENDPOINTS
+from service.api.multipart import read_parts
+from service.importers.uploads import answer_upload
+from service.stats.budget import budget
+from service.stats.estimators import ESTIMATORS
+from service.web.dashboard import estimate_chart, pairwise_chart
+from service.web.report import report_page
+
+JSON, HTML, SVG = "application/json", "text/html", "image/svg+xml"
+PICTURES = dict.fromkeys(ESTIMATORS, (SVG, estimate_chart)) | {
+    "pairwise": (SVG, pairwise_chart),
+    "report": (HTML, report_page),
+}
+_WORTH_PACKING = 16_000
+
+
+@dataclass(frozen=True)
+class Job:
+    endpoint: str
+    boundary: str | None  # set for a multipart body
+    media_type: str
+    may_gzip: bool
+
+
+@dataclass(frozen=True)
+class Reply:
+    content: bytes
+    is_gzip: bool
+
+
+def to_json(document: Any) -> bytes:
+    return orjson.dumps(document, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE)
+
+
+def run(job: Job, body: bytes, light_allowance: float | None = None) -> Reply:
+    with budget(light_allowance), np.errstate(all="ignore"):  # 0/0 is NaN, and is answered as undefined
+        answer = _answer(job, body)
+    content = to_json(answer) if job.media_type == JSON else PICTURES[job.endpoint][1](answer).encode()
+    if job.may_gzip and len(content) > _WORTH_PACKING:
+        return Reply(gzip.compress(content, compresslevel=1, mtime=0), is_gzip=True)
+    return Reply(content, is_gzip=False)
+
+
+def _answer(job: Job, body: bytes) -> Answer:
+    if job.boundary is not None:
+        return answer_upload(job.endpoint, read_parts(body, job.boundary))
+    if job.endpoint == "inspect":
+        raise refusal("/file", "required", "Send the file as multipart/form-data, in a part named `file`.")
+    check_value_count(body)
+    document = parse_json(body)
+    return batch(document) if job.endpoint == "batch" else ENDPOINTS[job.endpoint].answer(document)

@@ -1,0 +1,104 @@
+"""gunicorn, set up so that no connection can hold a thread, or the worker's main loop, for long."""
+
+import gc
+import shutil
+import socket
+import struct
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from flask import Flask
+from gunicorn.app.base import BaseApplication
+from gunicorn.workers.gthread import TConn, ThreadWorker
+
+from schemas.limits import LIMITS
+from service.api import lanes
+from service.settings import Server
+
+_TRANSFER_SECONDS = 180  # for an upload and its answer together, however slowly they trickle
+_DRAIN_SECONDS = 2
+
+
+class Worker(ThreadWorker):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._deadlines: dict[socket.socket, float] = {}
+
+    def handle(self, conn: TConn) -> Any:
+        self._deadlines[conn.sock] = time.monotonic() + _TRANSFER_SECONDS + 2 * LIMITS.seconds
+        try:
+            keep_open = super().handle(conn)
+            if not keep_open:
+                _hang_up(conn.sock)
+            return keep_open
+        finally:
+            del self._deadlines[conn.sock]
+
+    def notify(self) -> None:
+        """The main loop calls this on every turn, and at least once a second."""
+        super().notify()
+        now = time.monotonic()
+        for connection, deadline in self._deadlines.copy().items():
+            if deadline < now:
+                with suppress(OSError):
+                    connection.shutdown(socket.SHUT_RDWR)
+
+
+def _hang_up(connection: socket.socket) -> None:
+    """Let the client read its answer before the close. gunicorn would wait for that in the loop that serves everyone."""
+    with suppress(OSError):
+        connection.shutdown(socket.SHUT_WR)
+        connection.settimeout(_DRAIN_SECONDS)
+        deadline = time.monotonic() + _DRAIN_SECONDS
+        while connection.recv(1 << 20) and time.monotonic() < deadline:
+            pass
+    with suppress(OSError):
+        connection.shutdown(socket.SHUT_RD)
+
+
+def _take_over_collection(worker: Worker) -> None:
+    """Passes of the garbage collector over a half-parsed body cost more than parsing it, so they run between requests."""
+    gc.freeze()
+    gc.disable()
+
+
+def _collect(*_: Any) -> None:
+    if gc.get_count()[0] > 1000 and lanes.is_quiet():
+        gc.collect()
+
+
+def serve(app: Flask, server: Server, address: str, scratch: str, on_ready: Callable[[], None]) -> None:
+    def when_ready(arbiter: Any) -> None:
+        # Accepted sockets inherit these, and gunicorn resets Python's own timeouts.
+        for listener in arbiter.LISTENERS:
+            for option in (socket.SO_RCVTIMEO, socket.SO_SNDTIMEO):
+                listener.setsockopt(socket.SOL_SOCKET, option, struct.pack("ll", server.idle_seconds, 0))
+        on_ready()
+
+    options = {
+        "bind": address,
+        "workers": server.workers,
+        "worker_class": Worker,
+        "threads": server.threads,
+        "keepalive": 75,  # longer than a load balancer's, so that it is the one to close
+        "graceful_timeout": LIMITS.seconds + 5,
+        "worker_tmp_dir": scratch,
+        "control_socket_disable": True,
+        "loglevel": "warning",
+        "when_ready": when_ready,
+        "post_worker_init": _take_over_collection,
+        "post_request": lambda worker, request, environ, response: _collect(),
+        "on_exit": lambda arbiter: shutil.rmtree(scratch, ignore_errors=True),
+    }
+
+    class Application(BaseApplication):
+        def load_config(self) -> None:
+            for name, value in options.items():
+                self.cfg.set(name, value)
+
+        def load(self) -> Any:
+            return app
+
+    Application().run()

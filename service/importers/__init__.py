@@ -1,0 +1,1 @@
+"""Sheets and annotation tools' exports, read into the same data that JSON gives."""

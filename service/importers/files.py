@@ -1,0 +1,90 @@
+"""Uploaded bytes to text, with zips unpacked."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+import chardet
+
+from schemas.limits import SEND_LESS, check_limit
+from schemas.problems import Refusal, refusal, show
+from service.stats.budget import charge
+
+# What Excel saves in. Left to choose among all encodings, chardet misreads short Western texts.
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "gb18030", "big5hkscs", "cp932", "cp949"]
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_IN_A_WORKBOOK = {"[Content_Types].xml", "mimetype", "xl/workbook.xml", "Index/Document.iwa"}
+_WORK_PER_BYTE = 40
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    content: bytes
+
+    @property
+    def stem(self) -> str:
+        return PurePosixPath(self.name.replace("\\", "/")).stem
+
+    def text(self) -> str:
+        encoding = chardet.detect(self.content, max_bytes=len(self.content) + 1, include_encodings=_ENCODINGS)[
+            "encoding"
+        ]
+        try:
+            text = self.content.decode(encoding or "utf-8")
+        except UnicodeError:
+            text = "\0"
+        if "\0" in text:
+            raise bad_file(f"{self.title} is not text in a known encoding. Save it as CSV UTF-8, or as JSON.")
+        return text
+
+    @property
+    def title(self) -> str:
+        return show(self.name) if self.name else "The file"
+
+
+def bad_file(message: str, code: str = "invalid_file") -> Refusal:
+    return refusal("/file", code, message)
+
+
+def unpacked(uploads: list[Upload]) -> list[Upload]:
+    files, size = [], 0
+    for upload in uploads:
+        if upload.content.startswith(_OLD_EXCEL):
+            raise _workbook(upload)
+        found = list(_from_zip(upload, size)) if upload.content.startswith(b"PK\x03\x04") else [upload]
+        size += sum(len(file.content) for file in found)
+        files += found
+    check_limit("files", len(files), "files", "Send one long sheet instead.", "/file", 413)
+    charge(_WORK_PER_BYTE * size + 1e6 * len(files))
+    return files
+
+
+def _workbook(upload: Upload) -> Refusal:
+    return bad_file(f"{upload.title} is a workbook. In Excel, choose Save As, then CSV UTF-8, and upload that.")
+
+
+def _from_zip(upload: Upload, size_so_far: int) -> Iterator[Upload]:
+    n_entries = upload.content.count(b"PK\x01\x02")
+    check_limit("files", n_entries, "files in the zip", "Send one long sheet instead.", "/file", 413)
+    try:
+        with zipfile.ZipFile(io.BytesIO(upload.content)) as archive:
+            if _IN_A_WORKBOOK & set(archive.namelist()):
+                raise _workbook(upload)
+            members = [
+                m for m in archive.infolist() if not m.is_dir() and not PurePosixPath(m.filename).name.startswith(".")
+            ]
+            size = size_so_far + sum(member.file_size for member in members)
+            check_limit("unpacked_bytes", size, "bytes once unpacked", SEND_LESS, "/file", 413)
+            charge(_WORK_PER_BYTE * size)
+            for member in members:
+                # Only these two methods can be read a bounded amount at a time.
+                if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                    raise NotImplementedError
+                with archive.open(member) as file:
+                    yield Upload(member.filename, file.read(member.file_size + 1))
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, ValueError, EOFError, OverflowError):
+        raise bad_file(f"{upload.title} is a zip that is damaged, encrypted or not packed with deflate.") from None

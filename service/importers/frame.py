@@ -1,0 +1,150 @@
+"""Named columns: what sheets, JSON records and tools' exports all become first."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from operator import methodcaller
+from typing import Any
+
+import numpy as np
+
+from schemas.coded import Coded, encode, encode_list
+from schemas.limits import SEND_LESS, check_limit
+from schemas.problems import did_you_mean, refusal, show
+from schemas.ratings import Ints
+from service.importers.source import Hints, Spot
+
+# The names that people give each kind of column, without case, spaces or a closing "id" or "name". Likeliest first.
+_NAMES = {
+    "subject": "subject item task unit case patient participant document doc example sample record question clip image img "
+    "video audio slide essay student sentence review tweet post object target specimen lesion file filename uid uuid key "
+    "id index idx row no nr num number name # unnamed0 objet sujet fall 编号 編號",
+    "rater": "rater annotator coder judge worker observer labeler labeller reviewer grader marker reader assessor "
+    "evaluator examiner scorer user expert doctor completedby annotatedby ratedby createdby username email model "
+    "bewerter annotateur évaluateur evaluador 评分者 評分者",
+    "label": "label rating score category class code answer annotation response value grade judgment judgement "
+    "decision choice diagnosis vote verdict tag result labels bewertung 标签 標籤",
+    "question": "question criterion dimension aspect attribute variable metric",
+    "frequency": "frequency freq n count weight frequencies counts nsubjects anzahl",
+    "cluster": "cluster",
+    "text": "text comment comments note notes remark remarks description content title prompt body url reason rationale "
+    "date time timestamp createdat updatedat submittedat leadtime duration seconds site batch group split source week "
+    "round project dataset language lang mode total sum",
+}
+ROLES = {role: {name: rank for rank, name in enumerate(names.split())} for role, names in _NAMES.items()}
+
+
+def plain_name(name: str) -> str:
+    letters = re.sub(r"[^\w#]|_", "", name[:100].casefold())
+    return (
+        re.sub(r"(?<=..)(id|name|no|number)$", "", letters)
+        if not any(letters in role for role in ROLES.values())
+        else letters
+    )
+
+
+def has_role(name: str, role: str) -> bool:
+    return plain_name(name) in ROLES[role]
+
+
+def is_id_name(name: str) -> bool:
+    return has_role(name, "subject") or bool(re.search(r"[ _.-](id|ID|Id)$|[a-z](Id|ID)$", name))
+
+
+def is_rater_name(name: str) -> bool:
+    """Such as `rater 1`, `Coder_B` or `R2`."""
+    letters = plain_name(name)
+    return bool(re.fullmatch(r"r\d+", letters)) or any(letters.startswith(word) for word in ROLES["rater"])
+
+
+@dataclass(frozen=True)
+class Frame:
+    columns: dict[str, Coded]
+    rows: Ints  # each row's number in its file, from 1
+    files: Coded | None = None
+    delimiter: str | None = None
+    has_header: bool = True
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def take(self, rows: Ints) -> "Frame":
+        if len(rows) == len(self) and (rows == np.arange(len(rows))).all():
+            return self
+        columns = {name: column.take(rows) for name, column in self.columns.items()}
+        return replace(self, columns=columns, rows=self.rows[rows], files=self.files and self.files.take(rows))
+
+    def spot(self, row: int | str, column: str | None) -> Spot:
+        return Spot(int(self.rows[int(row)]), column, self.files[int(row)] if self.files else None)
+
+    def with_role(self, role: str) -> list[str]:
+        found = [name for name in self.columns if has_role(name, role)]
+        return sorted(found, key=lambda name: ROLES[role][plain_name(name)])
+
+    def find(self, name: Any, pointer: str) -> str:
+        found = match_name(name, self.columns)
+        if found is None:
+            raise refusal(
+                pointer, "invalid", f"The file has no column {show(name)}; {did_you_mean(name, self.columns)}"
+            )
+        return found
+
+    def chosen(self, role: str, hints: Hints) -> str | None:
+        """The column that the caller named for a role."""
+        return self.find(hints.columns[role], f"/columns/{role}") if role in hints.columns else None
+
+
+def match_name(name: Any, names: Iterable[str]) -> str | None:
+    wanted = str(name)
+    return wanted if wanted in names else next((n for n in names if n.casefold() == wanted.strip().casefold()), None)
+
+
+def frame_of_records(records: Sequence[dict[str, Any]], rows: Ints | None = None) -> Frame:
+    keys = dict.fromkeys(chain.from_iterable(records))
+    check_limit(
+        "values", len(keys) * len(records), "cells, counting every key in every record", SEND_LESS, "/file", 413
+    )
+
+    def column(key: str) -> Coded:
+        return encode(lambda: map(methodcaller("get", key), records), len(records))
+
+    return Frame({key: column(key) for key in keys}, np.arange(1, len(records) + 1) if rows is None else rows)
+
+
+def concatenated(columns: Sequence[Coded]) -> Coded:
+    values = encode_list([value for column in columns for value in column.values])
+    offsets = np.cumsum([0, *(len(column.values) for column in columns)])
+    codes = np.concatenate([column.codes + offset for column, offset in zip(columns, offsets, strict=False)])
+    return Coded(values.codes[codes], values.values, any(column.is_text for column in columns))
+
+
+def stacked(frames: dict[str, Frame]) -> Frame:
+    """Several files' rows, one below the other. Columns match by name, whatever their case."""
+    names = {name.casefold(): name for frame in reversed(frames.values()) for name in frame.columns}
+    sizes = [len(frame) for frame in frames.values()]
+    check_limit("values", len(names) * sum(sizes), "cells in the files", SEND_LESS, "/file", 413)
+
+    def part(frame: Frame, name: str) -> Coded:
+        found = match_name(name, frame.columns)
+        return Coded(np.zeros(len(frame), np.intp), [None]) if found is None else frame.columns[found]
+
+    columns = {
+        name: concatenated([part(frame, name) for frame in frames.values()]).trimmed() for name in names.values()
+    }
+    files = Coded(np.arange(len(frames)).repeat(sizes), list(frames))
+    return Frame(
+        columns, np.concatenate([frame.rows for frame in frames.values()]), files, next(iter(frames.values())).delimiter
+    )
+
+
+def is_free_text(column: Coded) -> bool:
+    """Sentences, or phrases that hardly ever repeat."""
+    texts = [value for value in column.values[:200] if type(value) is str and value]
+    if len(texts) < len(column.values[:200]) / 2 or not texts:
+        return False
+    n_once = np.count_nonzero(np.bincount(column.codes) == 1)
+    rarely_repeats = n_once > 0.7 * len(column.values) and len(column.values) >= 4
+    return sum(map(len, texts)) > 60 * len(texts) or (
+        rarely_repeats and sum(" " in text for text in texts) > len(texts) / 2
+    )

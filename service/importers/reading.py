@@ -1,0 +1,115 @@
+"""Tell a file's format, and hand it to its reader."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from schemas.json_text import check_value_count, parse_json
+from schemas.problems import Problem, Refusal, show
+from schemas.ratings import Ints
+from service.importers import argilla, doccano, label_studio
+from service.importers.files import Upload, bad_file, unpacked
+from service.importers.frame import Frame, frame_of_records, stacked
+from service.importers.long import find_keys, read_long
+from service.importers.sheet import read_sheet
+from service.importers.source import Hints, Source
+from service.importers.wide import read_wide
+
+Objects = tuple[list[dict[str, Any]], Ints]  # with the line or position of each
+
+
+def read_source(uploads: list[Upload], hints: Hints, config: label_studio.Config | None) -> Source:
+    files = unpacked(uploads)
+    texts = [file.text() for file in files]
+    is_json = [text.lstrip()[:1] in ("[", "{") and _starts_as_json(text) for text in texts]
+    encoded = [text.encode() if json else b"" for text, json in zip(texts, is_json, strict=True)]
+    check_value_count(b"".join(encoded), pointer="/file")
+    check_value_count(
+        b"".join(file.content for file, json in zip(files, is_json, strict=True) if not json), b",;\t|\n", "/file"
+    )
+    contents = [
+        _objects(file, data) if data else read_sheet(text, hints)
+        for file, text, data in zip(files, texts, encoded, strict=True)
+        if text.strip()
+    ]
+    names = [file.stem for file, text in zip(files, texts, strict=True) if text.strip()]
+    if not contents:
+        raise bad_file("The file is empty.")
+    if not any(isinstance(content, Frame) for content in contents):
+        items = [item for content in contents if not isinstance(content, Frame) for item in content[0]]
+        if hints.format in (None, "label-studio") and any("annotations" in item for item in items[:100]):
+            return label_studio.read_tasks(items, hints)
+        if hints.format == "argilla" or (hints.format is None and any(map(argilla.is_record, items[:100]))):
+            return argilla.read_records(items, hints)
+    frames = [content if isinstance(content, Frame) else frame_of_records(*content) for content in contents]
+    if len(set(names)) < len(names):
+        raise bad_file("Each file needs a name of its own, which names its rater.")
+    return _read_frame(frames[0] if len(frames) == 1 else stacked(dict(zip(names, frames, strict=True))), hints, config)
+
+
+def _starts_as_json(text: str) -> bool:
+    """A sheet's title may start with a bracket too."""
+    return text.lstrip()[1:200].lstrip()[:1] in ("[", "{", '"', "]", "}", "")
+
+
+def _objects(file: Upload, text: bytes) -> Objects:
+    """A JSON list of objects, or JSON Lines of them."""
+    rows = None
+    if (
+        text.lstrip().startswith(b"{")
+        and b"\n" in text.strip()
+        and text.strip().partition(b"\n")[0].rstrip().endswith(b"}")
+    ):
+        lines = text.split(b"\n")
+        rows = np.array([number for number, line in enumerate(lines, 1) if line.strip()])
+        # One list, with each record still on its own line, so that the parser's line numbers hold.
+        text = (
+            b"["
+            + b"\n".join([line + b"," if line.strip() else b"" for line in lines]).rstrip().removesuffix(b",")
+            + b"]"
+        )
+    try:
+        items = parse_json(text, file.title)
+    except Refusal as error:
+        raise Refusal(
+            Problem("/file", "invalid_file", f"{p.message} {p.pointer}".strip()) for p in error.problems
+        ) from None
+    if type(items) is dict:
+        items = items["records"] if type(items.get("records")) is list else [items]
+    if not items or set(map(type, items)) != {dict} or not any(items) or (rows is not None and len(rows) != len(items)):
+        raise bad_file(
+            f"{file.title} should hold a list of objects, or one object a line: records, or a tool's export."
+        )
+    return items, np.arange(1, len(items) + 1) if rows is None else rows
+
+
+def _read_frame(frame: Frame, hints: Hints, config: label_studio.Config | None) -> Source:
+    ignored = {frame.find(name, f"/columns/ignore/{i}") for i, name in enumerate(hints.columns.get("ignore", ()))}
+    frame = replace(frame, columns={name: column for name, column in frame.columns.items() if name not in ignored})
+    if len(frame.columns) < 2:
+        raise bad_file("The file needs two or more columns.")
+    if hints.format == "argilla":
+        raise bad_file("Argilla's records are read from JSON.")
+    if hints.format == "label-studio" or (hints.format is None and label_studio.is_flat_export(frame)):
+        return label_studio.read_flat(frame, hints, config)
+    if hints.format == "doccano" or (hints.format is None and doccano.is_export(frame)):
+        return doccano.read_files(frame, hints)
+    if (
+        frame.files
+        and hints.format in (None, "long", "records")
+        and not (frame.with_role("rater") or "rater" in hints.columns)
+    ):
+        frame = replace(frame, columns=frame.columns | {"rater": frame.files})
+        hints = replace(hints, format="long")
+    is_wide = hints.format in ("wide", "counts", "table") or "raters" in hints.columns
+    if not is_wide and (keys := find_keys(frame, hints)):
+        return read_long(frame, keys, hints, "long" if frame.delimiter else "records")
+    if not is_wide and (rater := next(iter(frame.with_role("rater")), None)) and rater == next(iter(frame.columns)):
+        column = frame.columns[rater]
+        if len(column.values) == len(frame) < len(frame.columns) and hints.share(column, hints.is_rating) != 1:
+            message = (
+                f"The column {show(rater)} suggests a row per rater. Transpose the sheet, so that each row is a subject"
+            )
+            raise bad_file(f'{message}; if it already is, set `format` to "wide".', "ambiguous")
+    return read_wide(frame, hints)

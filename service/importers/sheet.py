@@ -1,0 +1,165 @@
+"""CSV and TSV text to a frame: find the header, and leave out the rows that hold no data."""
+
+import csv
+import io
+from collections import Counter
+from itertools import chain, islice
+
+import clevercsv
+import numpy as np
+
+from schemas.coded import Coded, encode_list, numbering
+from schemas.labels import as_number
+from schemas.limits import LIMITS, SEND_LESS, check_limit
+from schemas.problems import Problem, Refusal, show_some
+from schemas.ratings import Flags, Ints
+from service.importers.files import bad_file
+from service.importers.frame import ROLES, Frame, has_role
+from service.importers.source import Hints
+
+_TOTALS = {"total", "totals", "sum", "all", "grand total"}
+_TOP = 60  # rows in which to look for the header
+
+csv.field_size_limit(LIMITS.body_bytes)
+
+
+def read_sheet(text: str, hints: Hints) -> Frame:
+    sample = "\n".join(line[:2000] for line in islice(filter(str.strip, text[:50_000].splitlines()), 25))
+    dialect = clevercsv.Detector().detect(sample, delimiters=[",", ";", "\t", "|"])
+    delimiter = (dialect and dialect.delimiter) or ","
+    codes, values = _cells(text, delimiter)
+    rows = codes.any(1).nonzero()[0]
+    if not len(rows):
+        raise bad_file("The file is empty.")
+    codes = codes if len(rows) == len(codes) else codes[rows]
+    top = [[values[code] for code in row] for row in codes[:_TOP].tolist()]
+    start, has_header = _first_row(top, rows, hints)
+    header = top[start] if has_header else [""] * codes.shape[1]
+    body, numbers = codes[start + has_header :], rows[start + has_header :] + 1
+    keep = _data_rows(body, codes[start] if has_header else None, values, hints)
+    body, numbers = (body, numbers) if keep.all() else (body[keep], numbers[keep])
+    if not len(body):
+        raise bad_file("The file has no rows of data below its header.")
+
+    columns: dict[str, Coded] = {}
+    for position, (name, cells) in enumerate(zip(header, body.T, strict=True)):
+        if name in columns:
+            message = f"Two columns are named {show_some([name])}; give each its own name."
+            raise Refusal([Problem("/file", "invalid_file", message, int(rows[start]) + 1, name)])
+        if name or cells.any():
+            columns[name or f"column {position + 1}"] = Coded(cells, values, is_text=True).trimmed()
+    if len(columns) < 2:
+        raise bad_file("The file has one column. Separate its cells with commas, semicolons or tabs.")
+    return Frame(columns, numbers, delimiter=delimiter, has_header=has_header)
+
+
+def _cells(text: str, delimiter: str) -> tuple[Ints, list[str]]:
+    """A code for every cell, trimmed, with 0 for a blank. Coding rows as they come keeps only distinct cells alive."""
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True)
+    index, code_parts, length_parts = numbering(), [np.zeros(0, np.intp)], [np.zeros(0, np.intp)]
+    index[""]
+    batch: list[list[str]] = []
+    while True:
+        try:
+            batch.extend(islice(reader, 512))
+        except csv.Error:
+            row = sum(map(len, length_parts)) + len(batch) + 1
+            message = f"Row {row}: a quotation mark is not closed, or is followed by more text."
+            raise Refusal([Problem("/file", "invalid_file", message, row)]) from None
+        if not batch:
+            break
+        length_parts.append(np.fromiter(map(len, batch), np.intp, len(batch)))
+        code_parts.append(np.fromiter(map(index.__getitem__, chain.from_iterable(batch)), np.intp))
+        batch.clear()
+    flat, lengths, values = np.concatenate(code_parts), np.concatenate(length_parts), list(index)
+    if (trimmed := list(map(str.strip, values))) != values:
+        recoded = encode_list(trimmed)
+        flat, values = recoded.codes[flat], recoded.values
+    width = int(lengths.max(initial=0))
+    check_limit("values", len(lengths) * width, "cells in the sheet", SEND_LESS, "/file", 413)
+    check_limit("raters", width - 10, "columns of ratings", "Send a long sheet, with a row per rating.", "/file")
+    if len(flat) == len(lengths) * width:
+        return flat.reshape(len(lengths), width), values
+    codes = np.zeros((len(lengths), width), np.intp)
+    codes[np.arange(width) < lengths[:, None]] = flat
+    return codes, values
+
+
+def _first_row(top: list[list[str]], numbers: Ints, hints: Hints) -> tuple[int, bool]:
+    """Where the table starts, below any title; and whether it starts with a header."""
+    filled = [len(row) - row.count("") for row in top]
+    usual = Counter(n for n in filled if n > 1).most_common(1)[0][0] if max(filled) > 1 else 1
+    seen = [Counter(column) for column in zip(*top, strict=True)]
+
+    def data_cells(i: int) -> int:
+        recurs = hints.levels is None
+        return sum(
+            bool(cell) and (hints.is_rating(cell) or (recurs and seen[j][cell] > 2)) for j, cell in enumerate(top[i])
+        )
+
+    def is_named(i: int) -> bool:
+        return any(
+            has_role(cell, role) and not hints.is_rating(cell) and seen[j][cell] < 3
+            for j, cell in enumerate(top[i][:50])
+            for role in ROLES
+        )
+
+    def is_wide_enough(i: int) -> bool:
+        has_roles = all(any(has_role(cell, role) for cell in top[i][:50]) for role in ("subject", "rater"))
+        return has_roles or filled[i] + (not top[i][0] and filled[i] > 1) >= usual
+
+    start = next(filter(is_wide_enough, range(len(top))))
+    # A title with separators in it is narrower than the header, or stands apart from it.
+    for later in range(start + 1, min(start + 8, len(top) - 1)):
+        if data_cells(later):
+            break
+        if filled[later] > filled[start] or (
+            is_wide_enough(later) and numbers[later] > numbers[later - 1] + 1 and is_named(later)
+        ):
+            start = later
+    has_header = hints.header
+    if has_header is None:
+        has_header = is_named(start) or 2 * data_cells(start) < filled[start] or _heads_counts(top[start:], hints)
+        if not has_header:
+            _check_not_numbered(top[start], int(numbers[start]) + 1)
+    while not has_header and start and data_cells(start - 1):
+        start -= 1
+    return start, has_header
+
+
+def _heads_counts(top: list[list[str]], hints: Hints) -> bool:
+    """Whether the first row is distinct levels above numbers that are not."""
+    heads = [j for j, cell in enumerate(top[0]) if hints.levels and hints.level_of(cell) is not None]
+    if len(heads) < 2 or len({hints.level_of(top[0][j]) for j in heads}) < len(heads):
+        return False
+    below = [row[j] for row in top[1:] for j in heads if row[j]]
+    n_counts = sum(
+        as_number(cell) is not None and not hints.is_rating(cell) and not hints.is_missing(cell) for cell in below
+    )
+    return hints.format in ("counts", "table") or n_counts >= max(0.1 * len(below), 1)
+
+
+def _check_not_numbered(row: list[str], number: int) -> None:
+    cells = [cell.upper() for cell in row if cell]
+    numbered = ([str(i + first) for i in range(len(cells))] for first in (0, 1))
+    if len(cells) > 1 and (cells in numbered or cells == [chr(ord("A") + i) for i in range(len(cells))]):
+        message = (
+            f"Row {number} ({show_some(cells)}) could be ratings, the raters' names, or levels above counts. "
+            'Set `header` to false or true, or `format` to "counts".'
+        )
+        raise Refusal([Problem("/file", "ambiguous", message, number)])
+
+
+def _data_rows(body: Ints, header: Ints | None, values: list[str], hints: Hints) -> Flags:
+    """All but repeats of the header, and a closing note or row of totals."""
+    keep = np.ones(len(body), bool)
+    if header is not None and not any(hints.is_rating(values[code]) for code in header[:50]):
+        suspects = (body[:, 0] == header[0]).nonzero()[0]
+        keep[suspects] = (body[suspects] != header).any(1)
+    for i in range(len(body) - 1, max(len(body) - 10, 0), -1):
+        first, *rest = (values[code] for code in body[i] if code)
+        is_note = not rest and (len(first.split()) > 2 or first.startswith("#"))
+        if hints.is_rating(first) or not (is_note or first.casefold().rstrip(":") in _TOTALS):
+            break
+        keep[i] = False
+    return keep

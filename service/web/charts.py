@@ -1,0 +1,113 @@
+"""The charts of an answer. The report and the dashboards' SVG both draw with these."""
+
+from collections import Counter
+from typing import Any
+
+from service.analyses.context import Answer
+from service.analyses.wording import limits_of, title
+from service.web.dot_plot import Dot, dot_plot
+from service.web.heat_map import Cells, heat_map
+from service.web.svg import MUTED, Drawing, decimal, is_known, name_of, text
+
+_MOST_ROWS = 40
+_MOST_RATERS_IN_MATRIX = 200
+
+
+def rater_name(rater: Any) -> str:
+    return f"rater {rater}" if type(rater) is int else str(rater)
+
+
+def _limits(interval: Answer | None) -> tuple[float | None, float | None]:
+    return (interval["lower"], interval["upper"]) if interval else (None, None)
+
+
+def _noted(drawing: Drawing, note: str) -> Drawing:
+    return drawing.above(Drawing(text(0, 10, note, size=12, fill=MUTED), 22)) if note else drawing
+
+
+def coefficients_chart(answers: list[Answer]) -> Drawing:
+    dots = [
+        Dot(
+            title(answer).replace("Brennan-Prediger coefficient", "PABAK"), answer["kappa"], *_limits(limits_of(answer))
+        )
+        for answer in answers
+    ]
+    return dot_plot(dots, "coefficient")
+
+
+def levels_chart(by_level: list[Answer]) -> Drawing:
+    commonest = sorted(range(len(by_level)), key=lambda i: -by_level[i]["prevalence"])[:_MOST_ROWS]
+    dots = [
+        Dot(
+            name_of(row["level"]),
+            row["kappa"],
+            *_limits(row["bootstrap_ci"]),
+            note=f"{row['prevalence']:.{0 if row['prevalence'] >= 0.01 else 1}%} of ratings"
+            if row["prevalence"]
+            else "",
+            absent="undefined" if row["prevalence"] else "never used",
+        )
+        for row in map(by_level.__getitem__, sorted(commonest))
+    ]
+    return _noted(
+        dot_plot(dots), f"The {len(dots)} commonest of {len(by_level):,} levels." if len(dots) < len(by_level) else ""
+    )
+
+
+def table_chart(levels: list[Any], table: list[list[float]], raters: list[Any] | None) -> Drawing:
+    """`raters` name the rows and columns of two raters' table; a table of pairs has none."""
+    names = list(map(name_of, levels))
+    cells: Cells = {
+        (i, j): count for i, row in enumerate(table) for j, count in enumerate(row) if count or len(table) <= 12
+    }
+    titles = (rater_name(raters[0]), rater_name(raters[1])) if raters else ("", "")
+    write = _short_count if len(table) > 12 else lambda count: f"{count:,.0f}"
+    return heat_map(names, names, cells, max(map(max, table)), write, titles, mark_diagonal=True)
+
+
+def _short_count(count: float | None) -> str:
+    size, suffix = next(
+        ((size, suffix) for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")) if (count or 0) >= size), (1, "")
+    )
+    return f"{(count or 0) / size:.0f}{suffix}"
+
+
+def pairwise_matrix(answer: Answer) -> Drawing:
+    """The lower triangle. A blank is a pair that shares too few subjects."""
+    if not answer["pairs"]:
+        return _noted(Drawing("", 0), "No pair of raters shares enough subjects.")
+    raters, note = answer["raters"], ""
+    if len(raters) > _MOST_RATERS_IN_MATRIX:
+        busiest = dict(
+            Counter(rater for pair in answer["pairs"] for rater in pair["raters"]).most_common(_MOST_RATERS_IN_MATRIX)
+        )
+        note = f"The {len(busiest)} raters with the most pairs, of {len(raters):,}."
+        raters = [rater for rater in raters if rater in busiest]
+    place, names = {rater: i for i, rater in enumerate(raters)}, list(map(rater_name, raters))
+    cells: Cells = {
+        (place[pair["raters"][1]] - 1, place[pair["raters"][0]]): pair["kappa"]
+        for pair in answer["pairs"]
+        if pair["raters"][0] in place and pair["raters"][1] in place
+    }
+    write = decimal if len(raters) <= 12 else lambda kappa: decimal(kappa).replace("0.", ".").replace("1.00", "1")
+    return _noted(heat_map(names[1:], names[:-1], cells, 1, write), note)
+
+
+def raters_chart(answer: Answer) -> Drawing:
+    ranked = sorted(answer["raters"], key=lambda row: row["kappa"] if is_known(row["kappa"]) else 2)
+    dots = [
+        Dot(rater_name(row["rater"]), row["kappa"], *_limits(row.get("bootstrap_ci")), note=_rater_note(row))
+        for row in ranked[:_MOST_ROWS]
+    ]
+    note = ""
+    if len(ranked) > len(dots):
+        known = [row["kappa"] for row in ranked if is_known(row["kappa"])] or [None]
+        note = f"The {len(dots)} lowest of {len(ranked):,} raters. The median is {decimal(known[len(known) // 2])}, and the highest {decimal(known[-1])}."
+    return _noted(dot_plot(dots), note)
+
+
+def _rater_note(row: Answer) -> str:
+    if "accuracy" in row:
+        return f"{row['accuracy']:.0%} correct of {row['n_subjects']:,}"
+    without = f"; {decimal(row['kappa_without'])} without" if is_known(row["kappa_without"]) else ""
+    return f"n = {row['n_subjects']:,}{without}"
