@@ -3,13 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import chain
-from operator import itemgetter, methodcaller
+from operator import countOf, itemgetter, methodcaller
 from typing import Any
 
 import numpy as np
 
-from schemas.coded import Coded, Place, encode, encode_list
+from schemas.coded import Coded, Place, encode, flattened
 from schemas.fields import LABEL, NAME, Strict, invalid, is_name, is_number
 from schemas.problems import Problem, Refusal, counted, pointer_to, refusal, refuse_any, show
 from schemas.ratings import Floats, Ints, starts_of
@@ -57,7 +56,7 @@ def _filled_list(value: Any, expected: str) -> list[Any]:
 
 
 def _row_lengths(rows: list[Any], keys: Iterable[Any]) -> Ints:
-    if set(map(type, rows)) != {list}:
+    if countOf(map(type, rows), list) < len(rows):
         raise Refusal(
             Problem(pointer_to(key), "wrong_shape", f"Expected a list, not {show(row)}.")
             for key, row in zip(keys, rows, strict=True)
@@ -125,7 +124,7 @@ class GridField(Strict):
         by_rater = type(value) is dict
         lists = _filled_list(list(value.values()) if by_rater else value, "a row per subject, or a list per rater")
         lengths = _row_lengths(lists, value if by_rater else range(len(lists)))
-        cells = encode(lambda: chain.from_iterable(lists), int(lengths.sum()))
+        cells = encode(flattened(lists))
         if not by_rater:
             return Grid(cells, lengths)
         raters = list(value)
@@ -151,7 +150,7 @@ class RecordsField(Strict):
 
     def _columns(self, records: list[Any]) -> Records:
         def column(getter: Callable[[Any], Any]) -> Coded:
-            return encode(lambda: map(getter, records), len(records))
+            return encode(list(map(getter, records)))
 
         with suppress(KeyError, TypeError):
             found = Records(*(column(itemgetter(key)) for key in ("subject", "rater", "label")))
@@ -196,7 +195,7 @@ class PerRow(Strict):
         super().__init__(description, spec or {"type": "array", "items": NAME})
 
     def read(self, value: Any) -> Any:
-        cells = value if isinstance(value, Coded) else encode_list(_filled_list(value, "a list"))
+        cells = value if isinstance(value, Coded) else encode(_filled_list(value, "a list"))
         return self.check(cells)
 
     def check(self, cells: Coded) -> Any:

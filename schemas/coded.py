@@ -1,10 +1,13 @@
 """Many cells as few values and a code a cell, so that checks run once a value and not once a cell."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import count, islice
+from operator import iconcat, itemgetter
+from struct import Struct
 from typing import Any
 
 import numpy as np
@@ -12,6 +15,7 @@ import numpy as np
 from schemas.problems import MAX_PROBLEMS, Problem
 from schemas.ratings import Ints, distinct
 
+_BATCH = 4096
 Place = Callable[[int], str]  # a cell's position -> its JSON Pointer
 
 
@@ -37,7 +41,7 @@ class Coded:
 
     def mapped(self, change: Callable[[Any], Any]) -> "Coded":
         """Each value changed; values that become equal share a code."""
-        changed = encode_list(list(map(change, self.values)))
+        changed = encode(list(map(change, self.values)))
         return replace(self, codes=changed.codes[self.codes], values=changed.values)
 
     def blame(self, faults: dict[int, tuple[str, str]], place: Place) -> Iterator[Problem]:
@@ -49,7 +53,7 @@ class Coded:
         cells = is_faulty[self.codes].nonzero()[0]
         firsts = np.sort(cells[np.unique(self.codes[cells], return_index=True)[1]])
         chosen = dict.fromkeys([*firsts[:MAX_PROBLEMS].tolist(), *cells[:MAX_PROBLEMS].tolist()])
-        for cell in sorted(islice(chosen, MAX_PROBLEMS)):
+        for cell in islice(chosen, MAX_PROBLEMS):
             yield Problem(place(cell), *faults[self.codes[cell]])
 
 
@@ -65,23 +69,33 @@ def identity(value: Any) -> Hashable:
         return (list, *map(identity, value))
     if kind is dict:
         return (dict,)
-    return (bool, value) if kind is bool else value  # type: ignore[no-any-return]
+    return (bool, value) if kind is bool else value
 
 
-def encode(cells: Callable[[], Iterable[Any]], size: int) -> Coded:
-    """Code the cells in order of first appearance. `cells` is called again where plain keys will not do."""
+def look_up(index: Mapping[Any, int], keys: Sequence[Any]) -> Ints:
+    """index[key] for each key. Batches through itemgetter and struct take half the time of np.fromiter."""
+    codes = np.empty(len(keys), np.intp)
+    for start in range(0, len(keys), _BATCH):
+        batch = keys[start : start + _BATCH]
+        found = itemgetter(*batch)(index) if len(batch) > 1 else (index[batch[0]],)
+        codes[start : start + _BATCH] = np.frombuffer(Struct(f"{len(batch)}n").pack(*found), np.intp)
+    return codes
+
+
+def flattened(rows: Iterable[list[Any]]) -> list[Any]:
+    return reduce(iconcat, rows, [])
+
+
+def encode(cells: Sequence[Any]) -> Coded:
+    """Code the cells in order of first appearance."""
     index = numbering()
-    with suppress(TypeError):
-        codes = np.fromiter(map(index.__getitem__, cells()), np.intp, size)
-        if not (0 in index or 1 in index) or not _mixes_booleans(set(map(type, cells()))):
+    with suppress(TypeError):  # a list is no key
+        codes = look_up(index, cells)
+        if not (0 in index or 1 in index) or not _mixes_booleans(set(map(type, cells))):
             return Coded(codes, list(index))
-    index, listed = numbering(), list(cells())
-    codes = np.fromiter(map(index.__getitem__, map(identity, listed)), np.intp, size)
-    return Coded(codes, [listed[place] for place in distinct(codes, len(index))[0].tolist()])
-
-
-def encode_list(cells: Sequence[Any]) -> Coded:
-    return encode(lambda: cells, len(cells))
+    index = numbering()
+    codes = look_up(index, list(map(identity, cells)))
+    return Coded(codes, [cells[place] for place in distinct(codes, len(index))[0].tolist()])
 
 
 def _mixes_booleans(kinds: set[type]) -> bool:

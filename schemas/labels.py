@@ -4,13 +4,13 @@ import re
 import unicodedata
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from schemas.coded import Coded, Place, identity
 from schemas.fields import LARGEST_NUMBER, is_label, is_number
+from schemas.lazy import lazy
 from schemas.problems import MAX_PROBLEMS, Notice, Problem, did_you_mean, pointer_to, refusal, refuse_any, show
 from schemas.ratings import Floats, Ints, distinct
 
@@ -59,7 +59,7 @@ class LabelReader:
         self._exact |= {identity(level): i for i, level in enumerate(self._declared)}
         self._normalised: dict[Hashable, tuple[Any, Any]] = {}
 
-    @cached_property
+    @lazy
     def _loose(self) -> dict[Hashable, list[int]]:
         found: dict[Hashable, list[int]] = {}
         for i, level in enumerate(self._declared):

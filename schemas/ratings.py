@@ -1,11 +1,12 @@
 """Ratings as arrays: the one form that every input shape becomes."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from schemas.lazy import lazy
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
@@ -59,21 +60,21 @@ class Ratings:
     def __len__(self) -> int:
         return len(self.frequency)
 
-    @cached_property
+    @lazy
     def sizes(self) -> Ints:
         return self.starts[1:] - self.starts[:-1]
 
-    @cached_property
+    @lazy
     def row(self) -> Ints:
         """The row of each entry."""
         return np.arange(len(self)).repeat(self.sizes)
 
-    @cached_property
+    @lazy
     def votes(self) -> Floats:
         """The number of ratings in each entry."""
         return np.ones(len(self.level)) if self.count is None else self.count
 
-    @cached_property
+    @lazy
     def n_ratings(self) -> Floats:
         """The number of ratings in each row."""
         return self.sizes.astype(float) if self.count is None else self.row_sums(self.count)

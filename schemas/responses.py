@@ -82,7 +82,10 @@ class ZTest(Schema):
     null_kappa = number(required=False)
     z = number()
     p_value = number("Two-sided.")
-    df = count("With clusters, z is referred to Student's t on this many degrees of freedom.", required=False)
+    df = number(
+        "If present, z is referred to Student's t: with clusters, or in a comparison that rests on few subjects.",
+        required=False,
+    )
 
 
 class ChiSquareTest(Schema):
@@ -319,7 +322,7 @@ def _either(*schemas: type[Schema]) -> dict[str, Any]:
 class Report(Warned):
     primary = raw(_either(Estimate, IccAnswer), "The headline figure; the ICC for continuous scores.")
     rationale = text("Why this coefficient.")
-    others = raw(_array(_either(Coefficient, IccAnswer)), "Figures to read beside it.")
+    others = raw(_array(_either(Coefficient, Estimate, IccAnswer)), "Figures to read beside it.")
     pair_table = raw(
         _array(_NUMBERS), "Pairs of ratings of one subject, by their two levels; up to 200 levels.", null=True
     )

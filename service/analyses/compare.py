@@ -13,10 +13,11 @@ from service.analyses.estimate import estimate, z_test
 from service.stats.bootstrap import contrast
 from service.stats.estimators import ESTIMATORS
 from service.stats.fit import Fit, on_shared_units
-from service.stats.intervals import independent_interval, intervals
+from service.stats.intervals import Interval, degrees_of_freedom, independent_interval, intervals
 from service.stats.model import Estimator
 
 _CLEAR_GAP = 0.1
+_NEARLY_NORMAL_DF = 40
 
 
 def compare(a: Context, b: Context, paired: bool | None) -> Answer:
@@ -40,7 +41,7 @@ def compare(a: Context, b: Context, paired: bool | None) -> Answer:
                 f"{counted(n_alone, 'subject')} count on one side only, so the two figures rest on different subjects."
             )
             notices.append(notice("partly_paired", f"{message} Remove those for a like-for-like comparison."))
-        found = paired_difference(a, on_shared_units(fits, indexes, frequency, clusters), clusters is not None)
+        found = paired_difference(a, on_shared_units(fits, indexes, frequency, clusters))
     else:
         found = _independent_difference(
             a, [side.clustered(fit, side.patterns(estimator)) for side, fit in zip((a, b), fits, strict=True)]
@@ -64,24 +65,31 @@ def _estimator(a: Context, b: Context) -> Estimator:
     return ESTIMATORS[a.request.get("estimator", default)]
 
 
-def paired_difference(context: Context, fits: list[Fit], clustered: bool) -> Answer:
+def paired_difference(context: Context, fits: list[Fit]) -> Answer:
     """The first kappa less the second, for fits on the same units."""
-    difference = float(contrast([fit.kappa for fit in fits])[0])
-    se = float(np.sqrt(fits[0].variance(contrast([fit.influence for fit in fits])))[0])
-    interval = next(intervals(fits, context.plan)) if context.plan else None
-    test = z_test(difference, se, int(fits[0].n_informative[0]) - 1 if clustered else None)
-    return {"difference": difference, "se": se, "test": test, "bootstrap_ci": context.interval_json(interval)}
+    influence = contrast([fit.influence for fit in fits])
+    return _difference(
+        context, fits, [(fits[0], influence)], next(intervals(fits, context.plan)) if context.plan else None
+    )
 
 
 def _independent_difference(context: Context, fits: list[Fit]) -> Answer:
-    a, b = fits
-    difference, se = float(a.kappa[0] - b.kappa[0]), float(np.hypot(a.se, b.se)[0])
-    interval = independent_interval(a, b, context.plan) if context.plan else None
-    df = None if context.study.clusters is None else int(a.n_informative[0] + b.n_informative[0]) - 2
+    interval = independent_interval(fits[0], fits[1], context.plan) if context.plan else None
+    return _difference(context, fits, [(fit, fit.influence) for fit in fits], interval)
+
+
+def _difference(
+    context: Context, fits: list[Fit], samples: list[tuple[Fit, Floats]], interval: Interval | None
+) -> Answer:
+    """Where few units carry the variance, as with a rare level, z is referred to t on Satterthwaite's degrees of freedom."""
+    difference = float(contrast([fit.kappa for fit in fits])[0])
+    variance = sum(float(fit.variance(influence)[0]) for fit, influence in samples)
+    df = float(degrees_of_freedom(samples)[0])
+    test = z_test(difference, variance**0.5, df if df < _NEARLY_NORMAL_DF else None)
     return {
         "difference": difference,
-        "se": se,
-        "test": z_test(difference, se, df),
+        "se": variance**0.5,
+        "test": test,
         "bootstrap_ci": context.interval_json(interval),
     }
 

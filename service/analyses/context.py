@@ -1,10 +1,10 @@
 """What the analyses of one study share, computed once."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from schemas.lazy import lazy
 from schemas.limits import check_limit
 from schemas.problems import Notice, counted, refusal
 from schemas.ratings import Floats, Ratings, totals
@@ -44,15 +44,15 @@ class Context:
         """The patterns of the subjects with two or more ratings."""
         return self.sample.patterns().ratings
 
-    @cached_property
+    @lazy
     def n_subjects(self) -> int:
         return int(self.paired.frequency.sum())
 
-    @cached_property
+    @lazy
     def n_raters(self) -> int:
         return self.paired.n_raters or int(self.paired.n_ratings.max())
 
-    @cached_property
+    @lazy
     def n_ratings(self) -> int:
         return int(self.paired.frequency @ self.paired.n_ratings)
 
@@ -66,12 +66,12 @@ class Context:
         """`paired`, with no regard to who rated. Two raters' patterns are few enough as they are."""
         return self.sample.patterns(by_rater=self.study.ratings.n_raters == 2).ratings
 
-    @cached_property
+    @lazy
     def value_totals(self) -> Floats:
         pooled = self.pooled
         return totals(pooled.level, pooled.frequency[pooled.row] * pooled.votes, pooled.n_levels)
 
-    @cached_property
+    @lazy
     def mismatch(self) -> float:
         """Observed disagreement without weights."""
         pooled, r = self.pooled, self.pooled.n_ratings
@@ -80,11 +80,11 @@ class Context:
             / self.n_subjects
         )
 
-    @cached_property
+    @lazy
     def use(self) -> LevelUse | None:
         return level_use(self.paired) if self.study.is_categorical and self.study.raters else None
 
-    @cached_property
+    @lazy
     def members(self) -> Floats | None:
         """With label sets: which levels each holds."""
         study = self.study
@@ -101,11 +101,11 @@ class Context:
             return self._metric
         return self._weighted if weights is None else distances.from_weights(weights, self.study.positions)
 
-    @cached_property
+    @lazy
     def _weighted(self) -> Distance:
         return distances.from_weights(self.study.weights, self.study.positions)
 
-    @cached_property
+    @lazy
     def _metric(self) -> Distance:
         study = self.study
         if self.members is not None:

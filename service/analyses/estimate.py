@@ -71,8 +71,8 @@ def coefficient(context: Context, estimator: Estimator, weights: Weights | None 
     return answer
 
 
-def z_test(difference: float, se: float, df: int | None, **hypothesis: float) -> Answer | None:
-    """With `df`, which clusters have, z is referred to Student's t."""
+def z_test(difference: float, se: float, df: float | None, **hypothesis: float) -> Answer | None:
+    """With `df`, z is referred to Student's t."""
     if not se > 0:
         return None
     z = difference / se

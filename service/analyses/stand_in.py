@@ -50,7 +50,7 @@ def stand_in(context: Context, candidate: int, weights: Weights | None) -> Answe
     if clusters is not None:
         index = np.append(np.where(usable, usable.cumsum() - 1, -1), -1)[patterns.index]
         fits = on_shared_units(fits, [index, index], context.study.ratings.frequency, clusters)
-    found = paired_difference(context, fits, clusters is not None)
+    found = paired_difference(context, fits)
     limits = found["bootstrap_ci"]
     verdict = limits and ("worse" if limits["upper"] < 0 else "better" if limits["lower"] > 0 else "inconclusive")
     return {

@@ -1,5 +1,6 @@
 """gunicorn, set up so that no connection can hold a thread, or the worker's main loop, for long."""
 
+import ctypes
 import gc
 import shutil
 import socket
@@ -19,6 +20,7 @@ from service.settings import Server
 
 _TRANSFER_SECONDS = 180  # for an upload and its answer together, however slowly they trickle
 _DRAIN_SECONDS = 2
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # from malloc.h
 
 
 class Worker(ThreadWorker):
@@ -56,6 +58,15 @@ def _hang_up(connection: socket.socket) -> None:
             pass
     with suppress(OSError):
         connection.shutdown(socket.SHUT_RD)
+
+
+def _keep_freed_memory() -> None:
+    """By default glibc hands each large array back to the kernel, and the next request pays to fault it in again."""
+    with suppress(AttributeError):  # another C library
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_MMAP_THRESHOLD, 16 << 20)
+        mallopt(_M_TRIM_THRESHOLD, 64 << 20)
+        mallopt(_M_ARENA_MAX, 1)  # or every thread would keep its own
 
 
 def _take_over_collection(worker: Worker) -> None:
@@ -101,4 +112,5 @@ def serve(app: Flask, server: Server, address: str, scratch: str, on_ready: Call
         def load(self) -> Any:
             return app
 
+    _keep_freed_memory()
     Application().run()

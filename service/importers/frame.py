@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
-from operator import methodcaller
 from typing import Any
 
 import numpy as np
 
-from schemas.coded import Coded, encode, encode_list
+from schemas.coded import Coded, encode
 from schemas.limits import SEND_LESS, check_limit
 from schemas.problems import did_you_mean, refusal, show
 from schemas.ratings import Ints
@@ -107,13 +106,13 @@ def frame_of_records(records: Sequence[dict[str, Any]], rows: Ints | None = None
     )
 
     def column(key: str) -> Coded:
-        return encode(lambda: map(methodcaller("get", key), records), len(records))
+        return encode([record.get(key) for record in records])
 
     return Frame({key: column(key) for key in keys}, np.arange(1, len(records) + 1) if rows is None else rows)
 
 
 def concatenated(columns: Sequence[Coded]) -> Coded:
-    values = encode_list([value for column in columns for value in column.values])
+    values = encode([value for column in columns for value in column.values])
     offsets = np.cumsum([0, *(len(column.values) for column in columns)])
     codes = np.concatenate([column.codes + offset for column, offset in zip(columns, offsets, strict=False)])
     return Coded(values.codes[codes], values.values, any(column.is_text for column in columns))

@@ -3,12 +3,12 @@
 import csv
 import io
 from collections import Counter
-from itertools import chain, islice
+from itertools import islice
 
 import clevercsv
 import numpy as np
 
-from schemas.coded import Coded, encode_list, numbering
+from schemas.coded import Coded, encode, flattened, look_up, numbering
 from schemas.labels import as_number
 from schemas.limits import LIMITS, SEND_LESS, check_limit
 from schemas.problems import Problem, Refusal, show_some
@@ -69,11 +69,11 @@ def _cells(text: str, delimiter: str) -> tuple[Ints, list[str]]:
         if not batch:
             break
         length_parts.append(np.fromiter(map(len, batch), np.intp, len(batch)))
-        code_parts.append(np.fromiter(map(index.__getitem__, chain.from_iterable(batch)), np.intp))
+        code_parts.append(look_up(index, flattened(batch)))
         batch.clear()
     flat, lengths, values = np.concatenate(code_parts), np.concatenate(length_parts), list(index)
     if (trimmed := list(map(str.strip, values))) != values:
-        recoded = encode_list(trimmed)
+        recoded = encode(trimmed)
         flat, values = recoded.codes[flat], recoded.values
     width = int(lengths.max(initial=0))
     check_limit("values", len(lengths) * width, "cells in the sheet", SEND_LESS, "/file", 413)

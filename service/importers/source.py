@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from schemas.coded import Coded
 from schemas.labels import DEFAULT_MISSING, NOT_RATED, LabelReader, as_number
+from schemas.lazy import lazy
 from schemas.problems import Notice
 from schemas.ratings import Floats, totals
 
@@ -58,7 +58,7 @@ class Hints:
     raters: list[str] | None = None
     named_raters: frozenset[str] = frozenset()  # in `raters`, `gold` or `candidate`
 
-    @cached_property
+    @lazy
     def _reader(self) -> LabelReader:
         return LabelReader(self.levels, self.missing)
 

@@ -42,14 +42,15 @@ class _Side:
 
     def __init__(self, fit: Fit, plan: Plan, stream: int) -> None:
         self.fit, self._key = fit, (plan.seed, stream)
-        self._prior_order = fit.prior.argsort(kind="stable")
+        self._prior_order = fit.prior[:, 0].argsort(kind="stable")
         self._prior_rows = len(fit.frequency) + self._prior_order
         self._whole: Floats | None = None
         self._prior_weights: tuple[int, Floats] | None = None
 
     def prior_weights(self, block: int, size: int) -> Floats:
         if self._prior_weights is None or self._prior_weights[0] != block:
-            self._prior_weights = block, gamma_weights((*self._key, block), self.fit.prior[self._prior_order], size)
+            shape, scale = self.fit.prior[self._prior_order].T
+            self._prior_weights = block, gamma_weights((*self._key, block), shape, size) * scale[:, None]
         return self._prior_weights[1]
 
     def exact(self, active: Ints) -> tuple[Floats, Parts]:

@@ -8,7 +8,7 @@ from schemas.ratings import Floats
 
 BLOCK = 2000  # resamples drawn at a time
 _LARGE = 32  # from this shape on, the Wilson-Hilferty cube of a normal is a gamma to within 0.0002 in probability
-_NORMAL = 0.0
+_NORMAL = -1.0
 
 
 @lru_cache(maxsize=2048)

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
+from schemas.lazy import lazy
 from schemas.ratings import Floats, Ints, Ratings, distinct
 from service.stats.budget import charge
 from service.stats.matrices import Matrix, level_counts, stack
@@ -14,7 +14,7 @@ from service.stats.patterns import Patterns, joined, units
 from service.stats.prior import pseudo_subjects
 from service.stats.terms import Term
 
-_NO_PRIOR = np.zeros(0)
+_NO_PRIOR = np.zeros((0, 2))
 
 
 def on_used_levels(ratings: Ratings, scale: Scale) -> tuple[Ratings, Scale]:
@@ -44,18 +44,18 @@ class Fit:
     model: Model
     frequency: Floats  # (units, problems)
     n_informative: Floats  # per problem: clusters, or subjects with two or more ratings
-    prior: Floats
+    prior: Floats  # the shape and scale of each pseudo-subject's Gamma weight
     ddof: int
 
-    @cached_property
+    @lazy
     def width(self) -> int:
         return sum(int(block.shape[1]) for block in self.model.statistics) + self.model.hidden_width
 
-    @cached_property
+    @lazy
     def n(self) -> Floats:
         return np.add.reduce(self.frequency)  # type: ignore[no-any-return]
 
-    @cached_property
+    @lazy
     def _evaluated(self) -> tuple[list[Term], tuple[Term, Term]]:
         charge(40 * self.frequency.shape[1] * (self.width + len(self.frequency)))
         weights = np.concatenate([self.frequency, np.zeros((len(self.prior), len(self.n)))])
@@ -70,11 +70,11 @@ class Fit:
     def expected(self) -> Floats:
         return self._evaluated[1][1].value[0]  # type: ignore[no-any-return]
 
-    @cached_property
+    @lazy
     def kappa(self) -> Floats:
         return kappa_of(self.observed, self.expected)
 
-    @cached_property
+    @lazy
     def slopes(self) -> tuple[Floats, Floats]:
         """How observed and chance disagreement change with the weight of each row, at a fixed total."""
         sums, (observed, expected) = self._evaluated
@@ -90,7 +90,7 @@ class Fit:
         slope -= np.einsum("ij,ij->j", slope[: len(self.frequency)], self.frequency) / self.n
         return slope
 
-    @cached_property
+    @lazy
     def influence(self) -> Floats:
         """The gradient of kappa in each unit's weight: the delta method."""
         observed, expected = (slope[: len(self.frequency)] for slope in self.slopes)
@@ -102,7 +102,7 @@ class Fit:
         squares = np.einsum("ij,ij,ij->j", self.frequency, influence, influence)
         return np.where(self.n_informative > 1, squares * self.n / (self.n - self.ddof), np.nan)
 
-    @cached_property
+    @lazy
     def se(self) -> Floats:
         return np.sqrt(self.variance(self.influence))
 
@@ -126,9 +126,8 @@ def fit_patterns(
     n_informative = (ratings.n_ratings >= 2) @ frequency
     prior = _NO_PRIOR
     if smoothed and ratings.n_levels > 1:
-        pseudo = pseudo_subjects(ratings)
-        prior = pseudo.frequency
-        ratings = joined(ratings, replace(pseudo, frequency=0 * prior))
+        pseudo, prior = pseudo_subjects(ratings, scale.distance)
+        ratings = joined(ratings, pseudo)
     return Fit(estimator.model(ratings, scale), frequency, n_informative, prior, ddof=0 if estimator.two_raters else 1)
 
 

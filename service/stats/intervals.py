@@ -25,11 +25,24 @@ class Interval:
 def intervals(fits: Sequence[Fit], plan: Plan) -> Iterator[Interval | None]:
     """For each problem, the interval of one fit's kappa, or of the difference between two on the same units."""
     first, estimates = fits[0], contrast([fit.kappa for fit in fits])
-    skews = np.zeros(len(estimates))
+    skews, dfs = np.zeros(len(estimates)), first.n_informative - 1
     if plan.method == "bca":
         skews = _acceleration(*_moments(first.frequency, contrast([fit.influence for fit in fits])))
-    for found, estimate, n, skew in zip(resample(fits, plan), estimates, first.n_informative, skews, strict=True):
-        yield found and _interval(found, plan, estimate, n - 1, skew)
+    if plan.smoothed and not len(first.prior):  # continuous scores: with no prior, the widening has more to do
+        dfs = degrees_of_freedom([(first, contrast([fit.influence for fit in fits]))])
+    for found, estimate, df, skew in zip(resample(fits, plan), estimates, dfs, skews, strict=True):
+        yield None if found is None else _interval(found, plan, estimate, df, skew)
+
+
+def degrees_of_freedom(samples: Sequence[tuple[Fit, Floats]]) -> Floats:
+    """Satterthwaite's, for a variance summed from independent samples' influence values: few, where few units carry it."""
+    variance, unsteadiness, most = np.zeros((3, len(samples[0][0].n)))
+    for fit, influence in samples:
+        total = (fit.frequency * influence**2).sum(0)
+        variance += total
+        unsteadiness += (fit.frequency * (influence**2 - total / fit.n) ** 2).sum(0)
+        most += fit.n_informative - 1
+    return np.fmin(most, 2 * variance**2 / unsteadiness)
 
 
 def independent_interval(a: Fit, b: Fit, plan: Plan) -> Interval | None:

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from schemas.lazy import lazy
 from schemas.ratings import Floats, Ints, Ratings, distinct, starts_of, totals
 
 Hashes = NDArray[np.uint64]
@@ -69,7 +69,7 @@ class Patterns:
     ratings: Ratings
     steps: tuple[Ints, ...]  # index maps that lead from a subject to its pattern
 
-    @cached_property
+    @lazy
     def index(self) -> Ints:
         """Each subject's pattern, or -1 if the subject was left out."""
         index = self.steps[0]

@@ -13,6 +13,7 @@ from service.stats.distances import Distance
 from service.stats.estimators.fleiss import FLEISS
 from service.stats.fit import fit_patterns, on_used_levels
 from service.stats.model import Scale
+from service.stats.prior import SPLIT_MASS, SPLIT_SCALE
 from service.stats.tables import cell_patterns
 
 FEWEST_SUBJECTS = 10
@@ -57,7 +58,7 @@ def subjects_for_width(design: Design, kappa: float, half_width: float, confiden
     split = float(used.apply(np.ones((used.size, 1))).sum()) / (used.size * (used.size - 1))
     m = design.n_raters
     split *= 2 * (m // 2) * (m - m // 2) / (m * (m - 1))
-    from_prior = 0.5 * np.sqrt(2 / m) * (kappa * split / chance) ** 2
+    from_prior = SPLIT_MASS * SPLIT_SCALE * np.sqrt(2 / m) * (kappa * split / chance) ** 2
     level = (1 + confidence) / 2
     return _fewest(lambda n: bool(stdtrit(n - 1, level) * np.sqrt(variance / n + from_prior / n**2) <= half_width))
 

@@ -1,0 +1,205 @@
+"""Lenient reading, warnings, and refusals that name their cause and place."""
+
+import gzip
+import json
+
+import pytest
+from pytest import approx
+
+from schemas.limits import LIMITS
+from tests.conftest import codes
+from tests.data import DIAGNOSES, YES_NO, random_rows
+
+ROWS = [["yes", "yes"]] * 3 + [["yes", "no"]] + [["no", "no"]] * 2  # kappa is 2/3
+BODY = {"levels": YES_NO, "ratings": ROWS}
+RECORDS = [
+    {"subject": i, "rater": rater, "label": label}
+    for i, row in enumerate(ROWS)
+    for rater, label in zip("ab", row, strict=True)
+]
+
+
+@pytest.mark.parametrize(
+    ("change", "warning"),
+    [
+        ({"ratings": [[" YES", "ｙｅｓ"], *ROWS[1:]]}, "labels_normalised"),  # noqa: RUF001
+        ({"levels": [1, 0], "ratings": [["1", 1.0], [1, 1], [1, 1], [1, 0], [0, 0], [0, 0]]}, "labels_normalised"),
+        ({"levels": [True, 1], "ratings": [[True, True]] * 3 + [[True, 1]] + [[1, 1.0]] * 2}, "small_sample"),
+        ({"ratings": [*ROWS, ["NA", "yes"], [None, None]]}, "incomplete_subjects"),
+        ({"ratings": [*ROWS, [-99, "yes"]], "missing": [-99]}, "incomplete_subjects"),
+        ({"ratings": None, "records": [*RECORDS, RECORDS[0]]}, "duplicates_merged"),
+        (
+            {"ratings": None, "records": [*RECORDS, RECORDS[0] | {"label": "no"}], "duplicates": "first"},
+            "duplicates_merged",
+        ),
+        (
+            {"ratings": None, "records": [RECORDS[0] | {"label": "no"}, *RECORDS], "duplicates": "last"},
+            "duplicates_merged",
+        ),
+        ({"ratings": None, "records": [RECORDS[0] | {"subject": "0"}, *RECORDS[1:]]}, "small_sample"),
+        (
+            {
+                "levels": ["yes", "no", "never"],
+                "ratings": [*ROWS[:-1], ["no", "never"]],
+                "merge": {"no": ["no", "never"]},
+            },
+            "small_sample",
+        ),
+    ],
+)
+def test_lenient_reading_keeps_the_value(api, change, warning):
+    answer = api.answer("cohen", BODY | change)
+    assert answer["kappa"] == approx(2 / 3)
+    assert warning in codes(answer)
+
+
+@pytest.mark.parametrize(
+    ("endpoint", "body", "warning", "words"),
+    [
+        ("cohen", {"table": [[9, 0], [0, 0]]}, "undefined", 'Every rating is "yes"'),
+        ("cohen", {"table": [[88, 5], [5, 2]]}, "skewed_prevalence", "93%"),
+        ("cohen", {"table": [[17, 6], [0, 0]]}, "constant_rater", "Rater 0"),
+        ("cohen", {"table": [[10, 40], [40, 10]]}, "negative_kappa", "-0.600"),
+        ("fleiss", DIAGNOSES, "rater_bias", "conger"),
+        ("gwet", {"levels": [*YES_NO, "maybe"], "ratings": ROWS}, "unused_levels", "raises it"),
+        ("fleiss", DIAGNOSES | {"scale": "nominal", "weights": "linear"}, "weights_on_nominal", "nominal"),
+        ("fleiss", DIAGNOSES | {"scale": "ordinal"}, "ordinal_unweighted", "linear"),
+        ("cohen", {"ratings": ROWS, "weights": "linear"}, "order_assumed", '"yes", "no"'),
+        (
+            "cohen",
+            {"levels": ["1", "10", "2"], "ratings": [["1", "2"]], "weights": "linear"},
+            "levels_out_of_order",
+            '"10"',
+        ),
+        ("fleiss", {"ratings": list(zip(*ROWS, strict=True))}, "more_raters_than_subjects", "6 raters and 2 subjects"),
+    ],
+)
+def test_a_warning_gives_this_datas_figures(api, endpoint, body, warning, words):
+    messages = {
+        found["code"]: found["message"] for found in api.answer(endpoint, {"levels": YES_NO} | body)["warnings"]
+    }
+    assert words in messages[warning]
+
+
+def test_a_rater_who_was_given_other_subjects_is_not_called_biased(api):
+    rows = [["yes", "yes", None], ["no", None, "no"], ["yes", "no", None], ["no", "yes", None]]
+    assert "rater_bias" not in codes(api.fleiss(levels=YES_NO, ratings=rows, frequencies=[100, 100, 8, 8]))
+
+
+@pytest.mark.parametrize(
+    ("endpoint", "change", "pointer", "code", "words"),
+    [
+        ("cohen", {"ratings": [["yes", "yse"]]}, "/ratings/0/1", "unknown_label", 'did you mean "yes"'),
+        ("cohen", {"ratings": {"a/b": ["yes", "?"], "c": ["no", "no"]}}, "/ratings/a~1b/1", "unknown_label", '"?"'),
+        ("cohen", {"levels": [0, 1], "ratings": [[1, True]]}, "/ratings/0/1", "unknown_label", "true"),
+        ("cohen", {"levels": ["a", "A"], "ratings": [["a", "a "]]}, "/ratings/0/1", "unknown_label", "could be"),
+        ("cohen", {"ratings": list(zip(*ROWS, strict=True))}, "/ratings", "rater_count", "swapped"),
+        ("conger", {"ratings": [["yes", "no", "no"], ["no", "no"]]}, "/ratings/1", "wrong_shape", "null"),
+        ("cohen", {"ratings": None, "table": [[0.5, 0.1], [0.1, 0.3]]}, "/table/0/0", "invalid", "proportions"),
+        ("conger", {"ratings": None, "counts": [[2, 1]]}, "/counts", "wrong_shape", "who rated"),
+        ("cohen", {"weights": [[0, 1], [1, 0]]}, "/weights", "invalid_weights", "disagreement"),
+        ("cohen", {"weights": [[1, 0.5], [0.2, 1]]}, "/weights/0/1", "invalid_weights", "symmetric"),
+        ("krippendorff", {"weights": "linear"}, "/weights", "invalid_weights", "scale"),
+        ("cohen", {"weight": "linear"}, "/weight", "unknown_field", '"weights"'),
+        ("cohen", {"levels": None}, "/levels", "required", "never inferred"),
+        ("cohen", {"levels": [1, 1.0]}, "/levels/1", "duplicate_level", "twice"),
+        ("cohen", {"confidence": "0.9"}, "/confidence", "invalid", "number"),
+        ("cohen", {"bootstrap": {"resamples": 10**6}}, "/bootstrap/resamples", "limit", "100,000"),
+        ("cohen", {"frequencies": [1, 2]}, "/frequencies", "wrong_shape", "2 values for 6 rows"),
+        ("cohen", {"clusters": [1] * 6}, "/clusters", "invalid", "one cluster"),
+        ("fleiss", {"ratings": [["yes", None], [None, "no"]]}, "/ratings", "no_overlap", "two ratings"),
+        (
+            "cohen",
+            {"ratings": None, "records": [*RECORDS, RECORDS[0] | {"label": "no"}]},
+            "/records/12",
+            "duplicate_rating",
+            "`duplicates`",
+        ),
+        (
+            "cohen",
+            {"ratings": None, "records": [{"subject": 1, "label": "no"}]},
+            "/records/0/rater",
+            "required",
+            "rater",
+        ),
+        (
+            "cohen",
+            {"ratings": None, "records": [*RECORDS, RECORDS[0] | {"cluster": 1}]},
+            "/records/0/cluster",
+            "invalid",
+            "null",
+        ),
+        ("raters", {"ratings": None, "records": RECORDS, "gold": "c"}, "/gold", "invalid", '"a", "b"'),
+    ],
+)
+def test_a_refusal_names_its_cause_and_place(api, endpoint, change, pointer, code, words):
+    error = api.errors(endpoint, BODY | change)[0]
+    assert (error["pointer"], error["code"]) == (pointer, code)
+    assert words in error["message"]
+
+
+def test_problems_come_together_up_to_twenty(api):
+    errors = api.errors("cohen", BODY | {"confidence": 95, "ratings": [["yes", "oui"]] * 50 + [["non", "no"]]})
+    assert len(errors) == 20
+    assert {"/confidence", "/ratings/0/1", "/ratings/50/0"} <= {error["pointer"] for error in errors}
+
+
+def test_a_bare_nan_is_pointed_at(api):
+    (error,) = api.errors("cohen", BODY | {"ratings": [["yes", "no"], ["no", float("nan")]]}, status=400)
+    assert error["pointer"] == "/ratings/1/1"
+
+
+def test_a_rater_named_twice_is_not_dropped(api):
+    response = api.client.post("/v1/fleiss", data='{"levels": [1, 2], "ratings": {"a": [1], "b": [1], "a": [2]}}')
+    assert response.status_code == 400
+    assert "duplicate key" in response.text
+
+
+@pytest.mark.parametrize(
+    "sent",
+    [
+        {"data": b"\xef\xbb\xbf" + json.dumps(BODY).encode()},
+        {"data": json.dumps(BODY), "content_type": "application/x-www-form-urlencoded"},
+        {"data": gzip.compress(json.dumps(BODY).encode()), "headers": {"Content-Encoding": "gzip"}},
+    ],
+)
+def test_bodies_as_tools_send_them(api, sent):
+    assert api.client.post("/v1/cohen", **sent).json["kappa"] == approx(2 / 3)
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "status"), [("GET", "/v1/cohen", 405), ("POST", "/v1/kohen", 404), ("POST", "/v1/cohen", 400)]
+)
+def test_every_failure_is_a_problem_document(api, method, path, status):
+    response = api.client.open(path, method=method)
+    assert (response.status_code, response.mimetype, response.json["status"]) == (
+        status,
+        "application/problem+json",
+        status,
+    )
+
+
+@pytest.mark.parametrize(
+    ("limit", "value", "endpoint", "options", "status"),
+    [
+        ("body_bytes", 100, "fleiss", {}, 413),
+        ("values", 100, "fleiss", {}, 413),
+        ("levels", 3, "fleiss", {}, 422),
+        ("raters", 4, "fleiss", {}, 422),
+        ("pairs", 9, "pairwise", {}, 422),
+        ("cells", 10, "pairwise", {}, 422),
+        ("distinct_values", 3, "krippendorff", {"scale": "ratio"}, 422),
+        ("work", 10**7, "fleiss", {"bootstrap": {"resamples": 100_000}}, 422),
+    ],
+)
+def test_a_limit_is_named(api, monkeypatch, limit, value, endpoint, options, status):
+    monkeypatch.setattr(LIMITS, limit, value)
+    (error,) = api.errors(endpoint, {"levels": [0, 1, 2, 3], "ratings": random_rows(0, 40, 5, 4), **options}, status)
+    assert error["code"] == "limit"
+    assert f"KAPPA_MAX_{limit.upper()}" in error["message"]
+
+
+def test_the_body_limit_applies_after_unpacking(api, monkeypatch):
+    monkeypatch.setattr(LIMITS, "body_bytes", 2 << 20)
+    response = api.client.post("/v1/cohen", data=gzip.compress(b" " * (3 << 20)), headers={"Content-Encoding": "gzip"})
+    assert response.status_code == 413
