@@ -12,6 +12,8 @@ paths:
       tags: [estimators]
       summary: Cohen's kappa
       description: Two raters; chance comes from each rater's own use of the levels.
+      parameters:
+      - {$ref: '#/components/parameters/RequestId'}
       requestBody:
         required: true
         content:
@@ -43,6 +45,8 @@ paths:
       tags: [estimators]
       summary: Scott's pi
       description: Two raters; chance comes from their pooled use of the levels.
+      parameters:
+      - {$ref: '#/components/parameters/RequestId'}
       requestBody:
         required: true
         content:
@@ -76,6 +80,8 @@ paths:
       tags: [estimators]
       summary: Fleiss' kappa
       description: Two or more raters; chance comes from their pooled use of the levels.
+      parameters:
+      - {$ref: '#/components/parameters/RequestId'}
       requestBody:
         required: true
         content:
@@ -110,6 +116,8 @@ paths:
       tags: [estimators]
       summary: Conger's kappa
       description: Two or more known raters; chance comes from each rater's own use of the levels.
+      parameters:
+      - {$ref: '#/components/parameters/RequestId'}
       requestBody:
         required: true
         content:
@@ -144,6 +152,8 @@ paths:
       tags: [estimators]
       summary: Gwet's AC1
       description: Two or more raters; AC1, or AC2 with weights. Stays high when one level dominates.
+      parameters:
+      - {$ref: '#/components/parameters/RequestId'}
       requestBody:
         required: true
         content:
@@ -175,6 +185,8 @@ paths:
       tags: [estimators]
       summary: Brennan-Prediger coefficient
       description: Two or more raters; chance is a uniform guess. Also called PABAK, or free-marginal kappa.
+      parameters:
+      - {$ref: '#/components/parameters/RequestId'}
       requestBody:
         required: true
         content:
@@ -206,6 +218,8 @@ paths:
       tags: [estimators]
       summary: Krippendorff's alpha
       description: Any number of raters, with gaps. `scale` picks the metric; continuous scores need no `levels`.
+      parameters:
+      - {$ref: '#/components/parameters/RequestId'}
       requestBody:
         required: true
         content:
@@ -244,6 +258,8 @@ paths:
       tags: [analyses]
       summary: Intraclass correlations
       description: The six Shrout-Fleiss forms, for numeric scores, with F tests and intervals.
+      parameters:
+      - {$ref: '#/components/parameters/RequestId'}
       requestBody:
         required: true
         content:
@@ -276,6 +292,8 @@ paths:
       tags: [analyses]
       summary: Every pair of raters
       description: Cohen's kappa for each pair, on the subjects that it shares.
+      parameters:
+      - {$ref: '#/components/parameters/RequestId'}
       requestBody:
         required: true
         content:
@@ -308,6 +326,8 @@ paths:
       tags: [analyses]
       summary: Do two kappas differ?
       description: The difference a - b with its test and interval, on the same subjects or on independent ones.
+      parameters:
+      - {$ref: '#/components/parameters/RequestId'}
       requestBody:
         required: true
         content:
@@ -342,6 +362,8 @@ paths:
       tags: [analyses]
       summary: How many subjects?
       description: The subjects needed for an interval's half-width, or for power against a bar.
+      parameters:
+      - {$ref: '#/components/parameters/RequestId'}
       requestBody:
         required: true
         content:
@@ -369,6 +391,8 @@ paths:
       tags: [analyses]
       summary: Each rater
       description: Each rater against the rest or a gold standard, and whether a candidate can stand in for the others.
+      parameters:
+      - {$ref: '#/components/parameters/RequestId'}
       requestBody:
         required: true
         content:
@@ -400,6 +424,8 @@ paths:
       tags: [analyses]
       summary: What to adjudicate
       description: The subjects with the least agreement, and the levels most often confused.
+      parameters:
+      - {$ref: '#/components/parameters/RequestId'}
       requestBody:
         required: true
         content:
@@ -431,6 +457,8 @@ paths:
       tags: [analyses]
       summary: The whole analysis
       description: 'Picks the estimator, says why, and adds every breakdown. `Accept: text/html` gives a page to hand on.'
+      parameters:
+      - {$ref: '#/components/parameters/RequestId'}
       requestBody:
         required: true
         content:
@@ -465,6 +493,8 @@ paths:
       summary: Many analyses at once
       description: Each request has its own status. Given a file, reports on every question in it; `questions` in its options
         then holds each question's own options, by name.
+      parameters:
+      - {$ref: '#/components/parameters/RequestId'}
       requestBody:
         required: true
         content:
@@ -506,6 +536,8 @@ paths:
       tags: [analyses]
       summary: What a file holds
       description: Its raters, questions and labels, so that a person can confirm the levels.
+      parameters:
+      - {$ref: '#/components/parameters/RequestId'}
       requestBody:
         required: true
         content:
@@ -666,7 +698,9 @@ components:
         p_value:
           type: [number, 'null']
           description: Two-sided.
-        df: {type: integer, description: 'With clusters, z is referred to Student''s t on this many degrees of freedom.'}
+        df:
+          type: [number, 'null']
+          description: 'If present, z is referred to Student''s t: with clusters, or in a comparison that rests on few subjects.'
       required: [p_value, z]
       additionalProperties: false
     WaldInterval:
@@ -2935,6 +2969,7 @@ components:
           items:
             anyOf:
             - {$ref: '#/components/schemas/Coefficient'}
+            - {$ref: '#/components/schemas/Estimate'}
             - {$ref: '#/components/schemas/IccAnswer'}
         pair_table:
           description: Pairs of ratings of one subject, by their two levels; up to 200 levels.
@@ -3085,5 +3120,11 @@ components:
       content:
         application/problem+json:
           schema: {$ref: '#/components/schemas/ProblemDocument'}
+  parameters:
+    RequestId:
+      name: X-Request-ID
+      description: Logged and echoed, if it is up to 64 letters, digits, dots, dashes and underscores. Else one is made.
+      schema: {type: string}
+      in: header
   securitySchemes:
     apiKey: {type: http, scheme: bearer, description: Only where the server sets keys.}

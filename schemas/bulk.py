@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from schemas.coded import Coded, Place, encode, flattened
+from schemas.coded import Coded, Place, encode, encode_labels, flattened
 from schemas.fields import LABEL, NAME, Strict, invalid, is_name, is_number
 from schemas.problems import Problem, Refusal, counted, pointer_to, refusal, refuse_any, show
 from schemas.ratings import Floats, Ints, starts_of
@@ -82,7 +82,10 @@ def checked_names(names: Coded, place: Place) -> Coded:
     if kinds == {str} or (kinds == {int} and max(names.values) < 2**63 and min(names.values) > -(2**63)):
         return names
     faults = {
-        code: ("invalid", f"An id is a string or an integer, not {show(name)}.")
+        code: (
+            "invalid",
+            "This id is blank." if name is None else f"An id is a string or an integer, not {show(name)}.",
+        )
         for code, name in enumerate(names.values)
         if not is_name(name)
     }
@@ -110,7 +113,7 @@ def _why_no_count(cell: Any) -> str:
             f"{show(cell)} is not a whole number. Send counts, not proportions or percentages: "
             "standard errors depend on how many subjects there were."
         )
-    return f"Expected a count from 0 to {LARGEST_COUNT:,}, not {show(cell)}."
+    return f"Expected a count from 0 to 10^15, not {show(cell)}."
 
 
 class GridField(Strict):
@@ -124,7 +127,7 @@ class GridField(Strict):
         by_rater = type(value) is dict
         lists = _filled_list(list(value.values()) if by_rater else value, "a row per subject, or a list per rater")
         lengths = _row_lengths(lists, value if by_rater else range(len(lists)))
-        cells = encode(flattened(lists))
+        cells = encode_labels(flattened(lists))
         if not by_rater:
             return Grid(cells, lengths)
         raters = list(value)
@@ -153,7 +156,8 @@ class RecordsField(Strict):
             return encode(list(map(getter, records)))
 
         with suppress(KeyError, TypeError):
-            found = Records(*(column(itemgetter(key)) for key in ("subject", "rater", "label")))
+            labels = encode_labels(list(map(itemgetter("label"), records)))
+            found = Records(column(itemgetter("subject")), column(itemgetter("rater")), labels)
             if sum(map(len, records)) == 3 * len(records):
                 return found
             cluster = column(methodcaller("get", "cluster"))
@@ -184,7 +188,7 @@ class CountsField(Strict):
             value = GridField("").read(_filled_list(value, "rows of counts"))
         _check_same_length(value.lengths, int, "Every row needs a count for each level.")
         width = int(value.lengths[0])
-        counts = checked_counts(value.cells, lambda cell: pointer_to(*divmod(cell, width)))
+        counts = checked_counts(value.cells.without_repeats(), lambda cell: pointer_to(*divmod(cell, width)))
         return counts.reshape(len(value.lengths), width)
 
 

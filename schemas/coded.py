@@ -24,6 +24,7 @@ class Coded:
     codes: Ints
     values: list[Any]
     is_text: bool = False  # from a format without types, where "1" is how the number 1 is written
+    has_repeats: bool = False  # `values` are not distinct
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -41,8 +42,13 @@ class Coded:
 
     def mapped(self, change: Callable[[Any], Any]) -> "Coded":
         """Each value changed; values that become equal share a code."""
-        changed = encode(list(map(change, self.values)))
-        return replace(self, codes=changed.codes[self.codes], values=changed.values)
+        return replace(self, values=list(map(change, self.values)), has_repeats=True).without_repeats()
+
+    def without_repeats(self) -> "Coded":
+        if not self.has_repeats:
+            return self
+        coded = encode(self.values)
+        return Coded(coded.codes[self.codes], coded.values, self.is_text)
 
     def blame(self, faults: dict[int, tuple[str, str]], place: Place) -> Iterator[Problem]:
         """A problem for the first cell with each faulty value, then for its repeats."""
@@ -63,12 +69,12 @@ def numbering() -> defaultdict[Any, int]:
 
 
 def identity(value: Any) -> Hashable:
-    """A key under which 1 and 1.0 are one value, true is another, and lists can be looked up."""
+    """A key under which 1 and 1.0 are one value, true is another, and lists and objects can be looked up."""
     kind = type(value)
     if kind is list:
         return (list, *map(identity, value))
     if kind is dict:
-        return (dict,)
+        return (dict, *value, *map(identity, value.values()))
     return (bool, value) if kind is bool else value
 
 
@@ -96,6 +102,13 @@ def encode(cells: Sequence[Any]) -> Coded:
     index = numbering()
     codes = look_up(index, list(map(identity, cells)))
     return Coded(codes, [cells[place] for place in distinct(codes, len(index))[0].tolist()])
+
+
+def encode_labels(cells: list[Any]) -> Coded:
+    """Continuous scores hardly repeat, so coding them would be wasted. It waits until levels are known to be there."""
+    if float in set(map(type, cells[:64])):
+        return Coded(np.arange(len(cells)), cells, has_repeats=True)
+    return encode(cells)
 
 
 def _mixes_booleans(kinds: set[type]) -> bool:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
+from types import NoneType
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,25 @@ from schemas.ratings import Floats, Ints, distinct
 
 NOT_RATED = -1
 DEFAULT_MISSING = ["", "NA", "NaN"]
+_OFTEN_MISSING = {
+    "",
+    "n/a",
+    "#n/a",
+    "na",
+    "nan",
+    "null",
+    "none",
+    "-",
+    ".",
+    "?",
+    "skip",
+    "missing",
+    -1,
+    -9,
+    -99,
+    99,
+    999,
+}
 _NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?", re.ASCII | re.IGNORECASE)
 
 
@@ -34,6 +54,11 @@ def loose(value: Any) -> Hashable:
         return float(value)
     text = " ".join(unicodedata.normalize("NFKC", value).casefold().split())
     return text if (number := as_number(text)) is None else number
+
+
+def _missing_hint(label: Any) -> str:
+    looks_missing = is_label(label) and loose(label) in _OFTEN_MISSING
+    return " If it means not rated, list it in `missing`." if looks_missing else ""
 
 
 class _Unreadable(Exception):
@@ -74,12 +99,13 @@ class LabelReader:
 
     def read(self, cells: Coded, place: Place, multi_label: bool) -> Labelled:
         if not self.levels:
-            numbers = np.array(self._each_value(cells, place, self._score), float)
+            numbers = self._scores(cells, place)
             rated = (~np.isnan(numbers)).nonzero()[0]
             places, ranks = distinct(numbers[rated])
             codes = np.full(len(numbers), NOT_RATED)
             codes[rated] = ranks
             return Labelled(codes[cells.codes], len(places), scores=numbers[rated[places]])
+        cells = cells.without_repeats()
         if multi_label:
             found = self._each_value(cells, place, self._set)
             sets = sorted(set(found) - {None})
@@ -129,7 +155,8 @@ class LabelReader:
         if matches:
             either = " or ".join(show(self._declared[i]) for i in matches[:3])
             return _Unreadable("unknown_label", f"{show(label)} could be {either}; write it exactly as in levels.")
-        return _Unreadable("unknown_label", f"{show(label)} is not in levels; {did_you_mean(label, self._declared)}")
+        message = f"{show(label)} is not in levels; {did_you_mean(label, self._declared)}"
+        return _Unreadable("unknown_label", message + _missing_hint(label))
 
     def _set(self, label: Any, is_text: bool) -> tuple[int, ...] | None:
         if type(label) is not list:
@@ -140,13 +167,26 @@ class LabelReader:
             raise _Unreadable("invalid", f"{show(label)} holds a missing value. Send null for the whole rating, or [].")
         return tuple(sorted(members))
 
-    def _score(self, label: Any, is_text: bool) -> float:
+    def _scores(self, cells: Coded, place: Place) -> Floats:
+        """Each value as a number, or NaN where it is missing. Only those that are not plain numbers are read one by one."""
+        values = cells.values
+        if set(map(type, values)) - {float, NoneType}:
+            values = [value if type(value) is float else None for value in values]
+        numbers = np.array(values, float)
+        others = (~(abs(numbers) <= LARGEST_NUMBER))[cells.codes].nonzero()[0]
+        rest = cells.take(others).without_repeats()
+        read = self._each_value(rest, lambda i: place(int(others[i])), self._score)
+        numbers[cells.codes[others]] = np.array(read, float)[rest.codes]
+        numbers[np.isin(numbers, [key for key in self._loose if type(key) is float])] = np.nan
+        return numbers
+
+    def _score(self, label: Any, is_text: bool) -> float | None:
         number = as_number(label)
         if number is None and not self.candidates(label):
-            raise _Unreadable("invalid", f"Expected a number, not {show(label)}. Without `levels`, ratings are scores.")
-        if number is None or number in self._loose:
-            return np.nan
-        if type(label) is str and not is_text:
+            raise _Unreadable(
+                "invalid", f"Without `levels`, a rating is a number, not {show(label)}.{_missing_hint(label)}"
+            )
+        if number is not None and type(label) is str and not is_text:
             self._normalised[label] = (label, number)
         return number
 

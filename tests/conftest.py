@@ -1,5 +1,7 @@
 import io
 import json
+import os
+import shutil
 from functools import cache
 
 import jsonschema_rs
@@ -96,3 +98,15 @@ def api():
 def live():
     with harness.service(workers=2) as server:
         yield server
+
+
+def program(*names):
+    """The path of an outside program. Without it the test skips, unless REQUIRE_TOOLS is set."""
+    found = next(
+        filter(None, (shutil.which(name) or shutil.which(name, path="/usr/sbin") for name in names if name)), None
+    )
+    if not found:
+        (pytest.fail if os.environ.get("REQUIRE_TOOLS") else pytest.skip)(
+            f"needs {names[-1]}: on Debian, apt-get install chromium nginx nodejs"
+        )
+    return found

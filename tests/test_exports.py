@@ -137,6 +137,20 @@ def test_a_config_gives_every_question_its_levels_and_scale(api, name):
     assert '"why" (free text)' in answer["warnings"][-1]["message"]
 
 
+@pytest.mark.parametrize("name", list(EXPORTS)[:3])
+def test_star_ratings_keep_their_values(api, name):
+    assert api.upload("krippendorff", EXPORTS[name][0], levels=[1, 2, 3], question="stars")["kappa"] == approx(ALPHA)
+
+
+def test_several_choices_are_a_set(api):
+    sets = [["cold"], ["cold", "flat"], ["flat", "warm"]]
+    rows = [row | {"tone": {"choices": sets[TONES.index(row["tone"])]}} for row in flat_rows()]
+    expected = api.krippendorff(
+        levels=TONES, multi_label=True, ratings=[[None if x is None else sets[x] for x in row] for row in CODES]
+    )
+    assert api.upload("krippendorff", json.dumps(rows), levels=TONES, question="tone")["kappa"] == expected["kappa"]
+
+
 def test_without_a_config_levels_are_not_guessed(api):
     content = EXPORTS["Label Studio CSV"][0]
     assert api.upload_error("report", content, question="tone")["pointer"] == "/levels"

@@ -127,7 +127,7 @@ def test_a_rater_who_was_given_other_subjects_is_not_called_biased(api):
             {"ratings": None, "records": [*RECORDS, RECORDS[0] | {"cluster": 1}]},
             "/records/0/cluster",
             "invalid",
-            "null",
+            "blank",
         ),
         ("raters", {"ratings": None, "records": RECORDS, "gold": "c"}, "/gold", "invalid", '"a", "b"'),
     ],

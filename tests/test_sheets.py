@@ -47,6 +47,7 @@ SHEETS = {
     "text column": "text,ann,bo\n"
     + "".join(f'"Review {i}, of some\nlength",{a},{b}\n' for i, (a, b) in enumerate(ROWS)),
     "a rater named judge": WIDE.replace("ann,bo", "human,judge"),
+    "n is the number of raters": WIDE.replace("\n", ",2\n").replace("bo,2", "bo,n"),
     "frequencies": "r1,r2,n\nyes,yes,3\nyes,no,1\nno,no,2\n",
     "table": ",no,yes,Total\nyes,1,3,4\nno,2,0,2\nTotal,3,3,6\n",
     "a file per rater": {
@@ -79,6 +80,15 @@ def test_the_same_ratings_however_saved(api, name):
 def test_counts_under_a_header_of_levels(api, sheet):
     answer = api.upload("fleiss", sheet, levels=[*YES_NO, "maybe"])
     assert (answer["kappa"], answer["n_subjects"]) == (approx(23 / 35), 6)
+
+
+def test_a_group_column_is_no_level_and_a_level_named_n_is_no_frequency(api):
+    sheet = "arm,Y,N\n" + "1,2,0\n" * 3 + "2,1,1\n" + "2,0,2\n" * 2
+    assert api.upload("fleiss", sheet, levels=["Y", "N"])["kappa"] == approx(23 / 35)
+    assert api.upload("inspect", sheet)["questions"][0]["labels"] == [
+        {"label": "Y", "count": 7},
+        {"label": "N", "count": 5},
+    ]
 
 
 @pytest.mark.parametrize(
@@ -162,7 +172,7 @@ def test_an_error_names_its_row_and_column(api):
         (WIDE.replace("3,yes", '3,"yes'), {}, "quotation mark"),
         (zipped({"[Content_Types].xml": "", "xl/workbook.xml": ""}), {}, "CSV"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", {}, "not text"),
-        ("", {}, "empty"),
+        ("\n", {}, "empty"),
     ],
 )
 def test_what_is_unclear_is_named(api, sheet, options, words):

@@ -12,7 +12,7 @@ from schemas.problems import refusal
 from service.analyses.batch import batch
 from service.analyses.context import Answer
 from service.analyses.endpoints import ENDPOINTS
-from service.api.multipart import read_parts
+from service.api.forms import read_parts
 from service.importers.uploads import answer_upload
 from service.stats.budget import budget
 from service.stats.estimators import ESTIMATORS

@@ -30,6 +30,11 @@ _FAILURES = {
     "422": "The request cannot be answered; `errors` says where and why.",
     "503": "Too many large requests are waiting.",
 }
+_REQUEST_ID = {
+    "name": "X-Request-ID",
+    "description": "Logged and echoed, if it is up to 64 letters, digits, dots, dashes and underscores. Else one is made.",
+    "schema": {"type": "string"},
+}
 _FILE = {"type": "string", "format": "binary"}
 _UPLOAD = {
     "type": "object",
@@ -75,6 +80,7 @@ def _operation(
         "tags": ["estimators" if response is responses.Estimate else "analyses"],
         "summary": summary,
         "description": description,
+        "parameters": ["RequestId"],
         "requestBody": {"required": True, "content": bodies},
         "responses": {"200": {"description": "The answer.", "content": answers}}
         | {status: f"Problem{status}" for status in _FAILURES},
@@ -95,6 +101,7 @@ def spec_text() -> str:
     spec.components.security_scheme(
         "apiKey", {"type": "http", "scheme": "bearer", "description": "Only where the server sets keys."}
     )
+    spec.components.parameter("RequestId", "header", dict(_REQUEST_ID))
     spec.components.schema("Upload", _UPLOAD)
     for schema in (requests.BatchItem, requests.FileOptions, responses.Coefficient):
         spec.components.schema(schema.__name__, schema=schema)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from schemas.problems import counted
-from service.importers.exports import Answers, cannot_tell, left_out, objects
+from service.importers.exports import Answers, cannot_tell, left_out
 from service.importers.source import Hints, Source
 
 
@@ -49,7 +49,7 @@ def read_records(records: list[dict[str, Any]], hints: Hints) -> Source:
 
 def _responses(record: dict[str, Any]) -> Iterator[tuple[str, Any, Any, str | None]]:
     for question, responses in (record.get("responses") or {}).items():
-        for response in objects(responses):
+        for response in responses or ():
             yield question, response["user_id"], response.get("value"), response.get("status")
     for key, values in record.items():
         if values and key.endswith(".responses"):

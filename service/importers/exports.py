@@ -27,13 +27,6 @@ def cannot_tell(message: str) -> Notice:
     return {"code": "export_incomplete", "message": message}
 
 
-def objects(value: Any) -> list[dict[str, Any]]:
-    """A list of objects that an export may also leave out."""
-    if value is not None and (type(value) is not list or any(type(item) is not dict for item in value)):
-        raise TypeError
-    return value or []
-
-
 class Answers:
     """Collects an export's answers, a row for each time that someone answered a subject."""
 

@@ -18,18 +18,18 @@ from service.importers.source import Hints, Spot
 _NAMES = {
     "subject": "subject item task unit case patient participant document doc example sample record question clip image img "
     "video audio slide essay student sentence review tweet post object target specimen lesion file filename uid uuid key "
-    "id index idx row no nr num number name # unnamed0 objet sujet fall 编号 編號",
+    "id index idx row nr num number name # unnamed0 objet sujet fall 编号 編號",
     "rater": "rater annotator coder judge worker observer labeler labeller reviewer grader marker reader assessor "
     "evaluator examiner scorer user expert doctor completedby annotatedby ratedby createdby username email model "
     "bewerter annotateur évaluateur evaluador 评分者 評分者",
     "label": "label rating score category class code answer annotation response value grade judgment judgement "
     "decision choice diagnosis vote verdict tag result labels bewertung 标签 標籤",
     "question": "question criterion dimension aspect attribute variable metric",
-    "frequency": "frequency freq n count weight frequencies counts nsubjects anzahl",
+    "frequency": "frequency freq n count frequencies counts nsubjects anzahl",
     "cluster": "cluster",
     "text": "text comment comments note notes remark remarks description content title prompt body url reason rationale "
     "date time timestamp createdat updatedat submittedat leadtime duration seconds site batch group split source week "
-    "round project dataset language lang mode total sum",
+    "round project dataset language lang total sum",
 }
 ROLES = {role: {name: rank for rank, name in enumerate(names.split())} for role, names in _NAMES.items()}
 
@@ -95,8 +95,13 @@ class Frame:
 
 
 def match_name(name: Any, names: Iterable[str]) -> str | None:
+    """The name itself, or else one that differs only in case, spaces and underscores."""
+
+    def bare(text: str) -> str:
+        return text.casefold().replace(" ", "").replace("_", "")
+
     wanted = str(name)
-    return wanted if wanted in names else next((n for n in names if n.casefold() == wanted.strip().casefold()), None)
+    return wanted if wanted in names else next((other for other in names if bare(other) == bare(wanted)), None)
 
 
 def frame_of_records(records: Sequence[dict[str, Any]], rows: Ints | None = None) -> Frame:

@@ -11,7 +11,7 @@ import numpy as np
 from schemas.labels import as_number
 from schemas.limits import LIMITS
 from schemas.problems import counted, refusal, show
-from service.importers.exports import Answers, cannot_tell, export_source, left_out, objects, text_order
+from service.importers.exports import Answers, cannot_tell, export_source, left_out, text_order
 from service.importers.files import bad_file
 from service.importers.frame import Frame, has_role, is_free_text, match_name
 from service.importers.long import Keys, is_constant_within
@@ -79,10 +79,15 @@ def _answer(value: Any) -> Any:
         value = value[0]
     if type(value) is not dict or len(value) != 1 or (kind := next(iter(value))) not in _ANALYSED:
         return value
-    answer = value[kind]
-    if type(answer) is list and all(type(path) is list for path in answer):
-        return [" > ".join(map(str, path)) for path in answer]
-    return answer
+    return _label(kind, value[kind])
+
+
+def _label(kind: str, answer: Any) -> Any:
+    if type(answer) is not list:
+        return answer
+    if kind == "taxonomy":
+        answer = [" > ".join(map(str, path)) if type(path) is list else path for path in answer]
+    return answer[0] if len(answer) == 1 else answer
 
 
 def read_tasks(tasks: list[dict[str, Any]], hints: Hints) -> Source:
@@ -97,13 +102,13 @@ def read_tasks(tasks: list[dict[str, Any]], hints: Hints) -> Source:
             if kind not in _ANALYSED or len(value) > 1 or name in found:
                 answers.skipped[name] = _kind_in_words(kind)
             else:
-                found[name] = _answer(value)
+                found[name] = _label(kind, value[kind])
         return found
 
     def read_task(number: int, task: dict[str, Any]) -> None:
         nonlocal n_skips, n_bare
         subject = task.get("id", number)
-        for annotation in objects(task.get("annotations")):
+        for annotation in task.get("annotations") or ():
             if annotation.get("was_cancelled") or annotation.get("skipped"):
                 n_skips += 1
                 continue
@@ -139,7 +144,7 @@ def read_flat(frame: Frame, hints: Hints, config: Config | None) -> Source:
     frame = frame.take(np.array([rater not in ("", None) for rater in raters.values])[raters.codes].nonzero()[0])
     if not len(frame):
         raise bad_file("Nobody has answered anything in this export.", "no_overlap")
-    names = [name for name in frame.columns if name.casefold() not in _BOOKKEEPING]
+    names = [name for name in frame.columns if not match_name(name, _BOOKKEEPING)]
     if config:
         names = [name for name in names if match_name(name, config.questions)]
     columns = frame.columns | {name: frame.columns[name].mapped(_flat_answer) for name in names}

@@ -88,7 +88,7 @@ def _roles(frame: Frame, hints: Hints) -> dict[str, str]:
         if is_id_name(first) or (len(frame.columns) > 2 and (is_word or _counts_up(column))):
             subject = first
     frequency = by_name("frequency", lambda column: hints.share(column, _is_number) > 0.5)
-    if frequency and "frequency" not in hints.columns and _is_row_total(frame, frequency, hints):
+    if frequency and "frequency" not in hints.columns and _is_no_frequency(frame, frequency, subject, hints):
         frequency = None
     found = {"subjects": subject, "frequencies": frequency, "clusters": by_name("cluster", lambda _: True)}
     return {key: name for key, name in found.items() if name}
@@ -106,10 +106,20 @@ def _counts_up(column: Coded) -> bool:
     )
 
 
-def _is_row_total(frame: Frame, name: str, hints: Hints) -> bool:
-    """Beside counts, `n` is often the number of ratings, and no frequency."""
-    counted = [_numbers(column, len(frame)) for head, column in frame.columns.items() if _is_level_name(head, hints)]
-    return len(counted) > 1 and bool((sum(counted) == _numbers(frame.columns[name], len(frame))).all())
+def _is_no_frequency(frame: Frame, name: str, subject: str | None, hints: Hints) -> bool:
+    """A column `n` may also be each subject's number of ratings, or, beside other counts, a level's own."""
+    numbers = _numbers(frame.columns[name], len(frame))
+    others = [head for head in frame.columns if head not in (name, subject)]
+    counted = [head for head in others if _is_level_name(head, hints)]
+    if len(counted) > 1 or (hints.levels is None and _looks_like_counts(frame, [*others, name])):
+        return not numbers.all() or np.array_equal(
+            sum(_numbers(frame.columns[head], len(frame)) for head in counted), numbers
+        )
+    filled = (
+        np.array([cell not in ("", None) for cell in frame.columns[head].values])[frame.columns[head].codes]
+        for head in others
+    )
+    return subject is not None and np.array_equal(sum(filled), numbers)
 
 
 def _is_level_name(name: str, hints: Hints) -> bool:
@@ -170,14 +180,12 @@ def _side_by_side(frame: Frame, names: list[str]) -> Coded:
 
 def _level_columns(frame: Frame, names: list[str], hints: Hints) -> list[str]:
     """The column of each level, in order. A level with no column gets one of zeros, unless its name may be mistyped."""
-    others = [
+    others = [name for name in names if not (_is_level_name(name, hints) or is_id_name(name) or has_role(name, "text"))]
+    numeric = [
         name
-        for name in names
-        if not (
-            _is_level_name(name, hints) or is_id_name(name) or has_role(name, "text") or has_role(name, "frequency")
-        )
+        for name in others
+        if hints.share(frame.columns[name], _is_number) > 0.5 and not _is_no_count(frame, name, names, hints)
     ]
-    numeric = [name for name in others if hints.share(frame.columns[name], _is_number) > 0.5]
     if hints.levels is None:
         if len(numeric) < 2:
             raise bad_file("Counts need a column of numbers for each level.")
@@ -191,6 +199,19 @@ def _level_columns(frame: Frame, names: list[str], hints: Hints) -> list[str]:
             raise bad_file(f"The columns {show(found[hints.level_of(name)])} and {show(name)} count the same level.")
     frame.columns[""] = Coded(np.zeros(len(frame), np.intp), [0])
     return [found.get(level, "") for level in range(len(hints.levels))]
+
+
+def _is_no_count(frame: Frame, name: str, names: list[str], hints: Hints) -> bool:
+    """A group's number, which leads the row and is never 0, where the counts have zeros; or a row's total."""
+    numbers = _numbers(frame.columns[name], len(frame))
+    if not numbers.all():
+        return False
+    later = names[names.index(name) + 1 :]
+    heads = [head for head in names if _is_level_name(head, hints)]
+    leads = name == names[0] if hints.levels is None else len(heads) == len(hints.levels) and heads[0] in later
+    return has_role(name, "frequency") or (
+        leads and not any(_numbers(frame.columns[head], len(frame)).all() for head in heads or later)
+    )
 
 
 def _level_totals(names: list[str], cells: Coded, frequency: Floats) -> tuple[Coded, Floats]:

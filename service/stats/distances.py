@@ -5,6 +5,7 @@ from math import comb
 
 import numpy as np
 
+from schemas.lazy import lazy
 from schemas.ratings import Floats, Ints, Ratings
 from service.stats.budget import charge, reserve
 from service.stats.matrices import level_counts
@@ -86,10 +87,16 @@ class Quadratic(Distance):
         return np.square(self._x[a] - self._x[b]) ** (self._power // 2)
 
     def apply(self, shares: Floats) -> Floats:
-        # Centring on a middle value keeps the expansion from cancelling.
-        powers = np.vander(self._x - self._x[self.size // 2], self._power + 1)
-        binomial = np.array([(-1) ** j * comb(self._power, j) for j in range(self._power + 1)])
-        return np.matmul(powers * binomial, (powers.T @ shares)[::-1])
+        binomial = np.array([[(-1.0) ** j * comb(self._power, j)] for j in range(self._power + 1)])
+        return np.matmul(self._powers.T, binomial * (self._powers @ shares)[::-1])
+
+    @lazy
+    def _powers(self) -> Floats:
+        centred = self._x - self._x[self.size // 2]  # keeps the expansion from cancelling
+        powers = np.ones((self._power + 1, self.size))
+        for j in range(self._power):
+            np.multiply(powers[j], centred, out=powers[j + 1])
+        return powers
 
     def within(self, ratings: Ratings) -> Floats:
         x = self._x[ratings.level]

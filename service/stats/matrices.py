@@ -67,3 +67,14 @@ def cells_at(matrix: Matrix, row: Ints, column: Ints) -> Floats:
 def chunks(length: int, cells_each: float, most: int = CHUNK) -> Iterator[slice]:
     step = max(1, int(most // max(cells_each, 1)))
     return (slice(start, min(start + step, length)) for start in range(0, length, step))
+
+
+def squared_products(weights: Matrix, left: Floats, right: Floats) -> float:
+    """The sum of weights[i, j] * (left[i] . right[j]) ** 2, where both the weights and the products are symmetric."""
+    if isinstance(weights, np.ndarray):
+        parts = chunks(len(left), len(right), 1 << 16)
+        return sum(float(np.vdot(weights[part], np.square(left[part] @ right.T))) for part in parts)
+    i, j, weight = entries(sparse.triu(weights))
+    weight = weight * (1 + (i < j))
+    parts = chunks(len(i), left.shape[1], 1 << 15)
+    return sum(float(weight[part] @ np.vecdot(left[i[part]], right[j[part]]) ** 2) for part in parts)

@@ -1,5 +1,6 @@
 """Panels: the distinct sets of raters that saw a subject together."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from schemas.ratings import Flags, Floats, Ints, Ratings, distinct
 from service.stats.budget import charge
 from service.stats.distances import Distance
-from service.stats.matrices import chunks, spread
+from service.stats.matrices import chunks, scale_rows, spread
 from service.stats.patterns import collapse
 from service.stats.terms import Term
 
@@ -20,46 +21,63 @@ def present_raters(ratings: Ratings) -> Ratings:
     return ratings if len(places) == ratings.n_raters else replace(ratings, rater=rater, n_raters=len(places))
 
 
-def by_rater(margins: Floats) -> Floats:
-    """(levels, raters) as a contiguous row per rater."""
-    return np.ascontiguousarray(margins.T)
-
-
 class Panels:
     def __init__(self, panels: Ratings) -> None:
         self.count, self.sizes, self.seats = len(panels), panels.sizes, len(panels.level)
         self.members = spread(panels, panels.level, np.ones(self.seats), panels.n_levels)
 
     def mean_chance(self, shares: Term, present: Flags, distance: Distance) -> Term:
-        """For each panel, the mean chance distance over its pairs. `shares` is (levels x raters, batch).
+        """For each panel, the mean chance distance over its pairs. `shares` is (raters x levels, batch).
 
         The sum over pairs is the panel's total against itself, less each rater against themselves.
         """
-        members, (m, batch) = self.members, present.shape
-        k = len(shares.value) // m
-        charge(self.seats * k * batch * 6, USE_FLEISS)
-        margins = shares.value.reshape(k, m, batch)
-        distances = distance.apply(margins.reshape(k, -1)).reshape(k, m, batch)
-        size = members @ present.astype(float)
+        margins = shares.value.reshape(len(present), -1, present.shape[1])
+        distances = distances_to(margins, distance)
+        size = self.members @ present.astype(float)
         n_pairs = np.maximum(size * (size - 1), 1)
-        parts = list(chunks(k, max(self.count, m) * batch, 1 << 22))
+        total = sum(
+            np.einsum("pkb,pkb->pb", self._pooled(margins[:, part]), self._pooled(distances[:, part]))
+            for part in self._parts(margins)
+        )
+        own = self.members @ np.einsum("mkb,mkb->mb", margins, distances)
+        return Term(
+            (total - own) / n_pairs,
+            (shares, lambda s: self.of_partners(2 * s / n_pairs, distances).reshape(shares.value.shape)),
+        )
 
-        def pooled(values: Floats) -> Floats:
-            """(levels, raters, batch) -> (panels, levels, batch)"""
-            return np.reshape(members @ values.transpose(1, 0, 2).reshape(m, -1), (self.count, -1, batch))
+    def of_partners(self, weight: Floats, values: Floats) -> Floats:
+        """For each rater, the sum over their panels of its weight times the other members' values."""
+        result: Floats = -(self.members.T @ weight)[:, None] * values
+        if (
+            values.shape[2] == 1 and self.sizes @ self.sizes <= 4 * self.seats
+        ):  # small panels: multiply the sparse pair first
+            charge(6 * self.seats * values.shape[1], USE_FLEISS)
+            result[..., 0] += (self.members.T @ scale_rows(self.members, weight[:, 0])).T @ values[..., 0]
+            return result
+        for part in self._parts(values):
+            weighted = self._pooled(values[:, part])
+            weighted *= weight[:, None]
+            result[:, part] += (self.members.T @ weighted.reshape(self.count, -1)).reshape(
+                len(values), -1, values.shape[2]
+            )
+        return result
 
-        def adjoint(slope: Floats) -> Floats:
-            weight = 2 * slope / n_pairs
-            result: Floats = -(members.T @ weight) * distances
-            for part in parts:
-                weighted = pooled(distances[part])
-                weighted *= weight[:, None]
-                result[part] += (members.T @ weighted.reshape(self.count, -1)).reshape(m, -1, batch).transpose(1, 0, 2)
-            return result.reshape(k * m, batch)
+    def _parts(self, values: Floats) -> Iterator[slice]:
+        """A few levels at a time, since panels x levels can be far larger than the input."""
+        m, k, batch = values.shape
+        charge(3 * self.seats * k * batch, USE_FLEISS)
+        return chunks(k, max(self.count, m) * batch, 1 << 21)
 
-        total = sum(np.einsum("pkb,pkb->pb", pooled(margins[part]), pooled(distances[part])) for part in parts)
-        own = members @ np.einsum("kmb,kmb->mb", margins, distances)
-        return Term((total - own) / n_pairs, (shares, adjoint))
+    def _pooled(self, values: Floats) -> Floats:
+        return np.reshape(self.members @ values.reshape(len(values), -1), (self.count, -1, values.shape[2]))
+
+
+def distances_to(margins: Floats, distance: Distance) -> Floats:
+    """Each level's mean distance to a rater's ratings. Both are (raters, levels, batch)."""
+    m, k, batch = margins.shape
+    return np.ascontiguousarray(
+        distance.apply(margins.swapaxes(0, 1).reshape(k, -1)).reshape(k, m, batch).swapaxes(0, 1)
+    )
 
 
 def panels_of(ratings: Ratings, everyone: bool = False) -> tuple[Panels, Ints]:

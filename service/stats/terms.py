@@ -46,6 +46,9 @@ class Term:
     def sum(self) -> "Term":
         return self.mapped(lambda value: value.sum(0, keepdims=True), lambda slope: slope.repeat(len(self.value), 0))
 
+    def repeated(self, times: int) -> "Term":
+        return self.mapped(lambda value: value.repeat(times, 0), lambda s: s.reshape(len(self.value), times, -1).sum(1))
+
     def mapped(self, linear_map: Adjoint, transpose: Adjoint) -> "Term":
         return Term(linear_map(self.value), (self, transpose))
 

@@ -92,6 +92,8 @@ def text(
     room: float = 1e9,
     extra: str = "",
 ) -> str:
+    if not label:
+        return ""
     shown = shortened(label, room, size)
     content = f"{escape(_NOT_IN_XML.sub(' ', shown))}{'' if shown == label else tooltip(label)}"
     return f'<text x="{x:.1f}" y="{y + 0.35 * size:.1f}" text-anchor="{anchor}" font-size="{size:g}" fill="{fill}"{extra}>{content}</text>'

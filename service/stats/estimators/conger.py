@@ -7,10 +7,10 @@ import numpy as np
 
 from schemas.ratings import Floats, Ratings, totals
 from service.stats.budget import charge, reserve
-from service.stats.matrices import chunks, entries, scale_rows, spread
+from service.stats.matrices import chunks, scale_rows, spread, squared_products
 from service.stats.model import Estimator, Model, Scale, observed_statistics
 from service.stats.null import equal_weights, without_rounding
-from service.stats.panels import USE_FLEISS, Panels, by_rater, panels_of, present_raters
+from service.stats.panels import USE_FLEISS, Panels, distances_to, panels_of, present_raters
 from service.stats.terms import Term
 
 
@@ -23,14 +23,13 @@ def model(ratings: Ratings, scale: Scale) -> Model:
     def formula(observed: Term, n_paired: Term, cells: Term, workload: Term, n_by_panel: Term) -> tuple[Term, Term]:
         # A rater who is absent from a resample has no margin, and no pair.
         present = workload.value > 0
-        divisor = (workload + Term(1.0 - present)).mapped(
-            lambda v: np.tile(v, (k, 1)), lambda s: s.reshape(k, m, -1).sum(0)
+        by_panel = panels.mean_chance(
+            cells / (workload + Term((~present).astype(float))).repeated(k), present, scale.distance
         )
-        by_panel = panels.mean_chance(cells / divisor, present, scale.distance)
         return observed / n_paired, (by_panel * n_by_panel).sum() / n_by_panel.sum()
 
     statistics = [
-        spread(ratings, ratings.level * m + ratings.who, ratings.votes, k * m),
+        spread(ratings, ratings.who * k + ratings.level, ratings.votes, k * m),
         spread(ratings, ratings.who, ratings.votes, m),
         spread(
             Ratings(np.arange(len(panel) + 1), panel, ratings.frequency, 0), panel, np.ones(len(panel)), panels.count
@@ -43,56 +42,49 @@ def null_se(ratings: Ratings, scale: Scale) -> float:
     """Each pair of raters adds its own variance. With gaps, a rating's terms in p_o and p_e no longer cancel."""
     ratings = present_raters(ratings)
     k, m, f, r = ratings.n_levels, ratings.n_raters, ratings.frequency, ratings.n_ratings
-    margins = totals(ratings.level * m + ratings.who, f[ratings.row], k * m).reshape(k, m)
-    workload = margins.sum(0)
-    margins /= workload
+    shares = totals(ratings.who * k + ratings.level, f[ratings.row], m * k).reshape(m, k)
+    workload = shares.sum(1, keepdims=True)
+    shares /= workload
+    to_rater = distances_to(shares[..., None], scale.distance)[..., 0]
     pair_weight = equal_weights(ratings) / np.maximum(r * (r - 1), 1)
     panels, panel = panels_of(ratings)
-    variance = _pair_variance(panels, totals(panel, 2 * f * pair_weight**2), margins, scale)
+    variance = _pair_variance(panels, totals(panel, 2 * f * pair_weight**2), shares, to_rater, scale)
 
-    chance_panels, chance_panel = panels_of(ratings, everyone=True) if scale.all_pairs else (panels, panel)
-    shares, panel_share = Term(margins.reshape(-1, 1)), totals(chance_panel, f / f.sum())[:, None]
-    by_panel = chance_panels.mean_chance(shares, np.ones((m, 1), bool), scale.distance)
+    in_chance, panel = panels_of(ratings, everyone=True) if scale.all_pairs else (panels, panel)
+    weight = totals(panel, f / f.sum()) / (in_chance.sizes * (in_chance.sizes - 1))
+    to_partners = in_chance.of_partners(weight[:, None], to_rater[..., None])[..., 0]
+    expected = np.vecdot(shares, to_partners)
     if panels.count > 1:
-        slopes: dict[Term, Floats] = {}
-        by_panel.add_slopes(panel_share, slopes)
-        variance += _rating_variance(ratings, pair_weight, margins, slopes[shares].reshape(k, m) / workload, scale)
-    return float(np.sqrt(variance) / (by_panel.value * panel_share).sum())
+        in_p_e = 2 * (to_partners[ratings.who, ratings.level] - expected[ratings.who]) / workload[ratings.who, 0]
+        in_p_o = 2 * pair_weight[ratings.row] * _to_others(ratings, shares, to_rater)
+        variance += f[ratings.row] @ (in_p_o - in_p_e) ** 2
+    return float(np.sqrt(without_rounding(variance, (expected.sum() / f.sum()) ** 2 * 1e-6)) / expected.sum())
 
 
-def _pair_variance(panels: Panels, weight: Floats, margins: Floats, scale: Scale) -> float:
-    m = margins.shape[1]
+def _pair_variance(panels: Panels, weight: Floats, shares: Floats, to_rater: Floats, scale: Scale) -> float:
+    """The doubly centred variance of each pair of raters, summed with the weights of the panels that they share."""
+    m, k = shares.shape
     reserve(min(m * m, float(panels.sizes @ panels.sizes)), "pairs of raters", USE_FLEISS)
-    g, h, together = entries(panels.members.T @ scale_rows(panels.members, weight))
-    g, h, together = g[g < h], h[g < h], 2 * together[g < h]
-    charge(len(g) * (len(margins) * 4 + 30), USE_FLEISS)
-    shares, to_rater = by_rater(margins), by_rater(scale.distance.apply(margins))
-    mean_squares = by_rater(scale.distance.squared().apply(margins))
-    variance = size = 0.0
-    for part in chunks(len(g), len(margins), 1 << 15):
-        first, second, to_first, to_second = shares[g[part]], shares[h[part]], to_rater[g[part]], to_rater[h[part]]
-        mean_square = np.vecdot(first, mean_squares[h[part]])
-        first *= to_second
-        centring = first.sum(1) ** 2 - np.vecdot(first, to_second) - np.vecdot(second * to_first, to_first)
-        variance += together[part] @ (mean_square + centring)
-        size += together[part] @ mean_square
-    return without_rounding(variance, size)
+    together = panels.members.T @ scale_rows(panels.members, weight)
+    charge(together.size * (2 * k + 10), USE_FLEISS)
+    mean_squares = distances_to(shares[..., None], scale.distance.squared())[..., 0]
+    size = float(together.sum(0) @ (mean_squares @ shares.mean(0)))
+    mean_squares -= 2 * to_rater**2
+    variance = np.vdot(shares, together @ mean_squares) + squared_products(together, shares, to_rater)
+    with_self = np.vecdot(shares, mean_squares) + np.vecdot(shares, to_rater) ** 2
+    return without_rounding(float(variance - together.diagonal() @ with_self), size)
 
 
-def _rating_variance(ratings: Ratings, pair_weight: Floats, margins: Floats, in_p_e: Floats, scale: Scale) -> float:
-    shares, to_rater = by_rater(margins), by_rater(scale.distance.apply(margins))
-    own_mean, in_p_e = np.vecdot(shares, to_rater), in_p_e - (in_p_e * margins).sum(0)
+def _to_others(ratings: Ratings, shares: Floats, to_rater: Floats) -> Floats:
+    """Each rating's total distance to the margins of the subject's other raters, less its rater's mean for that."""
     members = spread(ratings, ratings.who, ratings.votes, ratings.n_raters)
-    charge(4 * len(ratings.level) * len(margins), USE_FLEISS)
-    variance = 0.0
-    for part in chunks(len(ratings), len(margins) * ratings.sizes.max(), 1 << 18):
+    charge(4 * len(ratings.level) * ratings.n_levels, USE_FLEISS)
+    found: Floats = np.vecdot(shares, to_rater)[ratings.who] - to_rater[ratings.who, ratings.level]
+    for part in chunks(len(ratings), ratings.n_levels * ratings.sizes.max(), 1 << 18):
         span = slice(ratings.starts[part.start], ratings.starts[part.stop])
-        row, rater, level = ratings.row[span], ratings.who[span], ratings.level[span]
-        to_panel = members[part] @ to_rater
-        to_others = to_panel[row - part.start, level] - to_rater[rater, level]
-        to_others -= np.vecdot(to_panel[row - part.start], shares[rater]) - own_mean[rater]
-        variance += ratings.frequency[row] @ (2 * pair_weight[row] * to_others - in_p_e[level, rater]) ** 2
-    return variance
+        row, to_panel = ratings.row[span] - part.start, members[part] @ to_rater
+        found[span] += to_panel[row, ratings.level[span]] - np.vecdot(to_panel[row], shares[ratings.who[span]])
+    return found
 
 
 CONGER = Estimator(
