@@ -24,7 +24,7 @@ MIX = {
     "2,000 x 5 as CSV": 0.05,
     "5,000 x 3 as records": 0.04,
     "100,000 x 5": 0.0098,
-    "400,000 x 5": 0.0002,
+    "500,000 x 5": 0.0002,
 }
 
 
@@ -45,7 +45,7 @@ def requests_of(rng):
         (2000, 5, "csv"),
         (5000, 3, "records"),
         (100_000, 5, "ratings"),
-        (400_000, 5, "ratings"),
+        (500_000, 5, "ratings"),
     ]
     return {
         name: [sent(*shape) for _ in range(20 if shape[0] < 10_000 else 2)]

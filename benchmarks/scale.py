@@ -67,8 +67,16 @@ def extremes(rng):
     yield (
         "The largest sheet allowed",
         "report",
-        multipart({"a.csv": b"a,b\n" + b"y,n\nn,n\n" * 2_400_000}, {"levels": ["y", "n"]}),
+        multipart({"a.csv": b"a,b\n" + b"y,n\nn,n\n" * 2_500_000}, {"levels": ["y", "n"]}),
         MULTIPART,
+    )
+    yield "All pairs of 1,000 raters", "pairwise", study(rng, 20, 1000).body(), None
+    wide_answer = {"endpoint": "cohen", "body": {"levels": list(range(200)), "ratings": [[0, 1], [1, 1]]}}
+    yield (
+        "A batch of 1,000 tables of 200 levels",
+        "batch",
+        json.dumps({"requests": [wide_answer] * 1000}).encode(),
+        None,
     )
     yield "All pairs of 3,000 raters", "pairwise", study(rng, 20, 3000).body(), None
     yield (
@@ -88,7 +96,7 @@ def extremes(rng):
 def main():
     rng = np.random.default_rng(0)
     with service() as server:
-        watched(server, "fleiss", study(rng, 400_000, 5).body())  # starts the process that heavy jobs fork from
+        watched(server, "fleiss", study(rng, 500_000, 5).body())  # starts the process that heavy jobs fork from
         with table("Job", "Status", "Seconds", "MB", "Small request, ms", "A tenth: seconds", "MB") as row:
             for (name, *job), (_, *tenth) in zip(large_jobs(rng, 1), large_jobs(rng, 0.1), strict=True):
                 row(name, *watched(server, *job), *watched(server, *tenth)[1:3])

@@ -12,16 +12,18 @@ import numpy as np
 from schemas.limits import LIMITS, SEND_LESS, check_limit
 from schemas.problems import Problem, Refusal, pointer_to, refusal
 
+_FEW_BYTES = 2_500_000
 _NOT_FINITE = "NaN and Infinity are not JSON. Send null for a missing rating; pandas' to_json does."
 
 
-def check_value_count(text: bytes, separators: bytes = b",:[{", pointer: str = "") -> None:
-    """Memory follows the number of values, not of bytes. Each value follows a separator, so count those."""
-    if len(text) > LIMITS.values:
-        characters = np.frombuffer(text, np.uint8)
-        parts = np.array_split(characters, len(text) // 2**18 + 1)
-        count = sum(np.count_nonzero(part == separator) for part in parts for separator in separators)
-        check_limit("values", count, "values, counting rows and keys", SEND_LESS, pointer, status=413)
+def count_values(text: bytes, separators: bytes = b",:[{", pointer: str = "") -> int:
+    """At least the number of values, which is what memory follows; refused past the limit. Each follows a separator."""
+    if len(text) <= min(LIMITS.values, _FEW_BYTES):
+        return len(text)
+    parts = np.array_split(np.frombuffer(text, np.uint8), len(text) // 2**17 + 1)
+    count = sum(int(np.count_nonzero(part == separator)) for part in parts for separator in separators)
+    check_limit("values", count, "values, counting rows and keys", SEND_LESS, pointer, status=413)
+    return count
 
 
 def parse_json(text: bytes, what: str = "The body") -> Any:

@@ -30,8 +30,10 @@ class Limits:
     batch: int = 1_000
     distinct_values: int = 4_000
     cells: int = 20_000_000
+    answer_values: int = 10_000_000
     work: int = 30_000_000_000
     seconds: int = 60
+    memory_bytes: int = 1_300_000_000
 
 
 LIMITS = Limits(

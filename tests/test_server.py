@@ -21,7 +21,7 @@ from tests.conftest import program
 
 TABLE = {"levels": ["secret-yes", "no"], "table": [[60, 10], [15, 15]]}
 BODY = json.dumps(TABLE).encode()
-PADDED = BODY + b" " * (17 << 20)  # large enough to run in a process of its own
+PADDED = BODY + b" " * (21 << 20)  # large enough to run in a process of its own
 
 
 def started_upload(server, size, sent):

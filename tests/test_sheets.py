@@ -115,6 +115,10 @@ def test_decimal_marks(api, write):
     assert api.upload("icc", sheet)["icc"]["ICC3"]["value"] == approx(0.7148407148407147)
 
 
+def test_a_blank_is_not_rated_whatever_else_is(api):
+    assert api.upload("cohen", WIDE + "7,skip,yes\n8,,no\n", levels=YES_NO, missing=["skip"])["kappa"] == approx(2 / 3)
+
+
 def test_sets_of_labels_in_a_cell(api):
     by_file = api.upload(
         "krippendorff", 'id,ann,bo\n1,a|b,a\n2,c,c\n3,"b, c",b;c\n', levels=list("abc"), multi_label=True

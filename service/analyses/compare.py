@@ -149,7 +149,7 @@ def _prevalence_notice(a: Context, b: Context) -> Iterator[Notice]:
         level = int((gap * is_clear).argmax())
         yield notice(
             "prevalence_differs",
-            f"{show(a.study.label(level))} makes up {first[level]:.0%} of the ratings in a and {second[level]:.0%} in b. "
+            f"The level {show(a.study.label(level))} makes up {first[level]:.0%} of the ratings in a and {second[level]:.0%} in b. "
             "Kappa moves with prevalence, so the difference may reflect the subjects and not the raters. "
             "Compare p_o as well, or rate one set of subjects under both conditions.",
         )

@@ -13,6 +13,7 @@ from schemas.weights import Weights
 from service.stats import distances
 from service.stats.bias import LevelUse, level_use
 from service.stats.bootstrap import Plan
+from service.stats.budget import produce
 from service.stats.distances import Distance
 from service.stats.estimators.krippendorff import midranks
 from service.stats.fit import Fit, by_cluster, fit_patterns, on_used_levels
@@ -171,6 +172,7 @@ class Context:
         """The fields that say what was analysed."""
         study = self.study
         weights = study.weights if weights is None else weights
+        produce(np.size(weights))
         has_metric = not study.is_categorical or (estimator is not None and estimator.own_metric)
         return {
             **({"estimator": estimator.name} if estimator else {}),

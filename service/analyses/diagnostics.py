@@ -1,13 +1,13 @@
 """The figures that explain a coefficient: each level's own, the table, and how raters use the scale."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from schemas.ratings import Floats, Ints, Ratings, totals
 from service.analyses.context import Answer, Context, whole
 from service.stats.bias import ChiSquare, bowker, mcnemar_exact_p, stuart_maxwell
-from service.stats.budget import charge, reserve
+from service.stats.budget import charge, produce, reserve
 from service.stats.distances import Distance
 from service.stats.estimators.fleiss import FLEISS
 from service.stats.fit import Fit, fit_patterns
@@ -42,6 +42,7 @@ def by_level(context: Context, estimator: Estimator) -> list[Answer]:
         "specific_agreement": None,
         "bootstrap_ci": None,
     }
+    produce(20 * len(context.study.levels or ()))
     answers = [{"level": level, **unused} for level in context.study.levels or ()]
     if not answers or (context.members is not None and not context.members.any()):
         return answers
@@ -50,20 +51,23 @@ def by_level(context: Context, estimator: Estimator) -> list[Answer]:
     if not len(split.levels):
         return answers
     scale = Scale(_PRESENT_OR_NOT, _PRESENT_OR_NOT, all_pairs=context.uses_singles(estimator))
-    fits = [fit_patterns(estimator, split.ratings, scale, context.smoothed, split.frequency)]
+    fit = fit_patterns(estimator, split.ratings, scale, context.smoothed, split.frequency)
+    fits: Iterable[Fit] = [fit]
     if context.study.clusters is not None:
-        charge(150 * len(split.levels) * (len(context.study.ratings) + 5000))
-        fits = [
-            context.clustered(fits[0].only(column), Patterns(split.ratings, (*patterns.steps, split.index(column))))
+        charge(
+            150 * len(split.levels) * (len(context.study.ratings) + 5000), "Join rare levels, or leave out `clusters`."
+        )
+        fits = (
+            context.clustered(fit.only(column), Patterns(split.ratings, (*patterns.steps, split.index(column))))
             for column in range(len(split.levels))
-        ]
+        )
     shares = np.column_stack(split.prevalence_and_agreement()).tolist()
     for level, (share, specific), found in zip(split.levels.tolist(), shares, kappas(context, fits), strict=True):
         answers[level] |= {"prevalence": share, "specific_agreement": specific, **found}
     return answers
 
 
-def kappas(context: Context, fits: list[Fit]) -> Iterator[Answer]:
+def kappas(context: Context, fits: Iterable[Fit]) -> Iterator[Answer]:
     """Each problem's kappa, SE and interval."""
     for fit in fits:
         found = map(context.interval_json, intervals([fit], context.plan)) if context.plan else [None] * len(fit.n)
@@ -76,6 +80,7 @@ def two_rater_table(context: Context) -> Floats | None:
     k = paired.n_levels
     if paired.n_raters != 2 or not context.study.is_categorical or k > MOST_LEVELS_IN_TABLE:
         return None
+    produce(2 * k * k)  # with its expected counts
     return totals(paired.level[::2] * k + paired.level[1::2], paired.frequency, k * k).reshape(k, k)
 
 
@@ -84,6 +89,7 @@ def pair_table(context: Context) -> Floats | None:
     pooled, k = context.pooled, context.pooled.n_levels
     if not context.study.is_categorical or k > MOST_LEVELS_IN_TABLE:
         return None
+    produce(k * k)
     counts = level_counts(pooled)
     table = dense(counts.T @ scale_rows(counts, pooled.frequency))
     np.fill_diagonal(table, (table.diagonal() - context.value_totals) / 2)
@@ -115,6 +121,7 @@ def diagnostics(
         if estimator.name == "cohen" and unweighted and p_e < 1:
             found |= _textbook_cohen(table, p_o, p_e, context.confidence)
     if (use := context.use) and study.raters and len(study.raters) * k <= _MOST_RATER_SHARES:
+        produce(len(study.raters) * (k + 8))
         shares = np.zeros((len(study.raters), k))
         shares[use.rater, use.level] = use.share
         found["rater_shares"] = [

@@ -6,7 +6,7 @@ from schemas.weights import Weights
 from service.analyses import warnings
 from service.analyses.context import Answer, Context, whole
 from service.analyses.diagnostics import confusions
-from service.stats.budget import charge
+from service.stats.budget import produce
 from service.stats.model import Scale, disagreement
 from service.stats.patterns import tallied
 
@@ -29,7 +29,7 @@ def disputes(context: Context, weights: Weights | None = None) -> Answer:
     rows = rows[np.lexsort((-study.ratings.n_ratings[rows], worst))[: 0 if study.shape == "table" else limit]]
 
     votes, subjects = tallied(study.ratings.take(rows)), []
-    charge(1000 * len(votes.level), "Lower `limit`.")
+    produce(8 * len(votes.level) + 12 * len(rows), "Lower `limit`.")
     for i, row in enumerate(rows.tolist()):
         span = slice(votes.starts[i], votes.starts[i + 1])
         ranked = sorted(
@@ -48,6 +48,7 @@ def disputes(context: Context, weights: Weights | None = None) -> Answer:
     if study.levels is not None:
         a, b, count = confusions(patterns.ratings)
         top = np.lexsort((b, a, -count))[:limit]
+        produce(10 * len(top), "Lower `limit`.")
         confused = [{"levels": [study.label(a[i]), study.label(b[i])], "count": whole(count[i])} for i in top]
     return context.heading(weights=weights) | {
         "n_disputed": n_disputed,

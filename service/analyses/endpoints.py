@@ -41,6 +41,7 @@ class Endpoint:
         """Refuses with the problems in the options and those in the data at once."""
         charge(500_000, "Split the batch.")
         request, problems = load(self.request, body)
+        del body  # its rows are arrays now, and the analysis can use their memory
         if not problems:
             return self.prepare(request)()
         if "missing" in request and not any(p.pointer.split("/")[1] in _STUDY_FIELDS for p in problems):

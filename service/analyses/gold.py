@@ -8,7 +8,7 @@ from schemas.weights import Weights
 from service.analyses.context import Answer, Context
 from service.analyses.diagnostics import MOST_LEVELS_IN_TABLE
 from service.analyses.pairwise import table_kappas
-from service.stats.budget import reserve
+from service.stats.budget import produce
 from service.stats.tables import pair_tables
 
 _MOST_TABLE_CELLS = 2_000_000
@@ -21,8 +21,8 @@ def against_gold(context: Context, gold: int, weights: Weights | None) -> dict[i
     if not len(tables.keys):
         name = show((study.raters or [])[gold])
         raise refusal("/gold", "no_overlap", f"No other rater rated a subject that {name} did.")
-    reserve(50 * len(tables.keys) * k, "cells in the raters' figures by level", "Pick fewer raters with `raters`.")
     with_table = study.is_categorical and k <= MOST_LEVELS_IN_TABLE and len(tables.keys) * k * k <= _MOST_TABLE_CELLS
+    produce(len(tables.keys) * k * (12 + k * with_table))
     starts, found = tables.table.searchsorted(np.arange(len(tables.keys) + 1)), {}
     for i, figures in enumerate(table_kappas(context, tables, weights)):
         truth, given, count = (

@@ -11,7 +11,7 @@ from service.analyses import warnings
 from service.analyses.context import Answer, Context, notice
 from service.analyses.diagnostics import kappas
 from service.stats.bootstrap import FEWER_RESAMPLES
-from service.stats.budget import charge, foresee
+from service.stats.budget import charge, foresee, produce
 from service.stats.distances import Distance
 from service.stats.estimators.cohen import COHEN
 from service.stats.fit import Fit, fit_patterns, on_shared_units, on_used_levels
@@ -35,7 +35,7 @@ def pairs_of(context: Context, every: Tables, min_overlap: int, weights: Weights
     tables = every.where(every.n >= min_overlap)
     remedy = "Raise `min_overlap`, or pick fewer raters with `raters`."
     check_limit("pairs", len(tables.keys), "pairs of raters share subjects", remedy, context.study.pointer)
-    charge(len(tables.keys) * 3000, remedy)
+    produce(len(tables.keys) * (25 if context.plan else 15), remedy)
     if context.plan:
         foresee(len(tables.keys) * (100_000 + 200 * context.plan.resamples), f"{FEWER_RESAMPLES} Or: {remedy}")
     first, second = (raters.tolist() for raters in np.divmod(tables.keys, len(names)))

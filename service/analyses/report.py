@@ -23,7 +23,7 @@ from service.stats.estimators import ESTIMATORS
 from service.stats.model import Estimator
 from service.stats.tables import pair_tables
 
-_PAIRS_SHOWN = 5000
+_PAIRS_SHOWN = 20_000
 
 
 def report(context: Context) -> Answer:
@@ -109,6 +109,6 @@ def _scale_reasons(context: Context, estimator: Estimator, weights: Weights | No
     elif weights:
         yield "The scale is ordered, so linear weights credit near misses; unweighted and quadratic figures stand beside them."
     if found := dominant_level(context):
-        yield f"{show(study.label(found[0]))} takes {found[1]:.0%} of the ratings, so PABAK and AC1 stand beside the headline figure."
+        yield f"The level {show(study.label(found[0]))} takes {found[1]:.0%} of the ratings, so PABAK and AC1 stand beside the headline figure."
     if unused := [study.label(level) for level in (context.value_totals == 0).nonzero()[0]]:
         yield f"The scale was not used in full, and keeps the place of {show_some(unused)}."

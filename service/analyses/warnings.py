@@ -152,7 +152,7 @@ def _skew(context: Context, estimator: Estimator) -> Iterator[Notice]:
         )
         yield notice(
             "skewed_prevalence",
-            f"{show(context.study.label(level))} makes up {share:.0%} of the ratings, so raters would match {p_e:.0%} of "
+            f"The level {show(context.study.label(level))} makes up {share:.0%} of the ratings, so raters would match {p_e:.0%} of "
             f"the time by chance. That holds kappa down, with raw agreement at {p_o:.0%}. {advice}",
         )
 
@@ -171,8 +171,8 @@ def about_raters(context: Context, estimator: Estimator | None = None) -> Iterat
             advice = f"{estimator.title} assumes that raters share their rates; {own} does not."
         yield notice(
             "rater_bias",
-            f"Rater {show(study.raters[use.rater[worst]])} chose {show(study.label(use.level[worst]))} {use.share[worst]:.0%} "
-            f"of the time, against {use.others[worst]:.0%} for others on the same subjects{also}. Part of the "
+            f"Rater {show(study.raters[use.rater[worst]])} gave {show(study.label(use.level[worst]))} to "
+            f"{use.share[worst]:.0%} of their subjects, where others gave it to {use.others[worst]:.0%}{also}. Part of the "
             f"disagreement is systematic. {advice}",
         )
     # In a crowd, a rater with a few subjects can be constant by luck.
@@ -181,7 +181,7 @@ def about_raters(context: Context, estimator: Estimator | None = None) -> Iterat
     is_clear = (workload == context.n_subjects) | (np.maximum(others, 0.3) ** workload < 0.01 / len(use.workload))
     if len(constant := constant[is_clear]):
         names = [study.raters[rater] for rater in use.rater[constant]]
-        first = f"Rater {show(names[0])} gave {show(study.label(use.level[constant[0]]))} to every subject"
+        first = f"Rater {show(names[0])} gave {show(study.label(use.level[constant[0]]))} to all their subjects"
         rest = f"; {show_some(names[1:])} also kept to one level" if len(names) > 1 else ""
         yield notice(
             "constant_rater",

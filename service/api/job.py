@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 import orjson
 
-from schemas.json_text import check_value_count, parse_json
+from schemas.json_text import count_values, parse_json
 from schemas.problems import refusal
 from service.analyses.batch import batch
 from service.analyses.context import Answer
 from service.analyses.endpoints import ENDPOINTS
 from service.api.forms import read_parts
 from service.importers.uploads import answer_upload
-from service.stats.budget import budget
+from service.stats.budget import admit, budget
 from service.stats.estimators import ESTIMATORS
 from service.web.dashboard import estimate_chart, pairwise_chart
 from service.web.report import report_page
@@ -59,6 +59,6 @@ def _answer(job: Job, body: bytes) -> Answer:
         return answer_upload(job.endpoint, read_parts(body, job.boundary))
     if job.endpoint == "inspect":
         raise refusal("/file", "required", "Send the file as multipart/form-data, in a part named `file`.")
-    check_value_count(body)
-    document = parse_json(body)
-    return batch(document) if job.endpoint == "batch" else ENDPOINTS[job.endpoint].answer(document)
+    admit(count_values(body))
+    answer = batch if job.endpoint == "batch" else ENDPOINTS[job.endpoint].answer
+    return answer(parse_json(body))

@@ -1,11 +1,12 @@
 """Where a job runs, by its size, so that small requests stay quick and no job runs for ever.
 
 Small and medium jobs run in the worker's threads, with a light allowance of work. A heavy one runs in a process of its
-own, which holds none of the worker's interpreter, is killed at the time limit, and gives all its memory back.
+own, which holds none of the worker's interpreter, is held to limits on time and memory, and gives all its memory back.
 """
 
 import gc
 import multiprocessing
+import resource
 import signal
 import threading
 from collections.abc import Iterator
@@ -18,9 +19,6 @@ from service.api.job import Job, Reply, run
 from service.api.observe import Fault
 from service.stats.budget import TooHeavy
 
-_SMALL_BYTES = 256 << 10
-_MEDIUM_BYTES = 16 << 20
-_LIGHT_WORK = 1e9
 _PIECE = 1 << 18
 
 _small, _medium, _heavy = threading.Semaphore(3), threading.Lock(), threading.Lock()
@@ -39,9 +37,11 @@ def is_quiet() -> bool:
 
 
 def run_in_lane(job: Job, body: bytes) -> Reply:
-    if len(body) <= _MEDIUM_BYTES:
-        with suppress(TooHeavy), _turn(_small if len(body) <= _SMALL_BYTES else _medium):
-            return run(job, body, _LIGHT_WORK)
+    """A job that turns out too heavy for its lane starts again in the next."""
+    for lane, most_bytes, allowance in ((_small, 256 << 10, 2e8), (_medium, 20 << 20, 1e9)):
+        if len(body) <= most_bytes:
+            with suppress(TooHeavy), _turn(lane):
+                return run(job, body, allowance)
     with _turn(_heavy):
         return _run_apart(job, body)
 
@@ -82,6 +82,8 @@ def _child(job: Job, size: int, connection: Connection) -> None:
     for stop in (signal.SIGTERM, signal.SIGINT):  # a graceful shutdown lets the job finish
         signal.signal(stop, signal.SIG_IGN)
     signal.alarm(LIMITS.seconds)
+    with suppress(OSError, ValueError):  # a tighter limit may be in force
+        resource.setrlimit(resource.RLIMIT_DATA, (LIMITS.memory_bytes, LIMITS.memory_bytes))
     with suppress(OSError), open("/proc/self/oom_score_adj", "w") as score:
         score.write("1000")  # if memory runs out, lose this job and not the worker
     body = b"".join([connection.recv_bytes() for _ in range(0, size, _PIECE)])
@@ -90,6 +92,8 @@ def _child(job: Job, size: int, connection: Connection) -> None:
     except Refusal as error:
         connection.send(error)
     except MemoryError:
-        connection.send(refusal("", "limit", f"The server has too little memory for this request. {SEND_LESS}", 413))
+        connection.send(
+            past_limit("memory_bytes", "The analysis needs too many bytes of memory", SEND_LESS, status=413)
+        )
     except Exception as error:
         connection.send(Fault.of(error))

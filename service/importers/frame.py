@@ -13,6 +13,7 @@ from schemas.limits import SEND_LESS, check_limit
 from schemas.problems import did_you_mean, refusal, show
 from schemas.ratings import Ints
 from service.importers.source import Hints, Spot
+from service.stats.budget import admit
 
 # The names that people give each kind of column, without case, spaces or a closing "id" or "name". Likeliest first.
 _NAMES = {
@@ -109,6 +110,8 @@ def frame_of_records(records: Sequence[dict[str, Any]], rows: Ints | None = None
     check_limit(
         "values", len(keys) * len(records), "cells, counting every key in every record", SEND_LESS, "/file", 413
     )
+
+    admit(len(keys) * len(records))
 
     def column(key: str) -> Coded:
         return encode([record.get(key) for record in records])

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from schemas.json_text import check_value_count, parse_json
+from schemas.json_text import count_values, parse_json
 from schemas.problems import Problem, Refusal, show
 from schemas.ratings import Ints
 from service.importers import argilla, doccano, label_studio
@@ -15,6 +15,7 @@ from service.importers.long import find_keys, read_long
 from service.importers.sheet import read_sheet
 from service.importers.source import Hints, Source
 from service.importers.wide import read_wide
+from service.stats.budget import admit
 
 Objects = tuple[list[dict[str, Any]], Ints]  # with the line or position of each
 
@@ -24,10 +25,8 @@ def read_source(uploads: list[Upload], hints: Hints, config: label_studio.Config
     texts = [file.text() for file in files]
     is_json = [text.lstrip()[:1] in ("[", "{") and _starts_as_json(text) for text in texts]
     encoded = [text.encode() if json else b"" for text, json in zip(texts, is_json, strict=True)]
-    check_value_count(b"".join(encoded), pointer="/file")
-    check_value_count(
-        b"".join(file.content for file, json in zip(files, is_json, strict=True) if not json), b",;\t|\n", "/file"
-    )
+    sheets = b"".join(file.content for file, json in zip(files, is_json, strict=True) if not json)
+    admit(count_values(b"".join(encoded), pointer="/file") + count_values(sheets, b",;\t|\n", "/file"))
     contents = [
         _objects(file, data) if data else read_sheet(text, hints)
         for file, text, data in zip(files, texts, encoded, strict=True)

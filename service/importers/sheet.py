@@ -16,6 +16,7 @@ from schemas.ratings import Flags, Ints
 from service.importers.files import bad_file
 from service.importers.frame import ROLES, Frame, has_role
 from service.importers.source import Hints
+from service.stats.budget import admit
 
 _TOTALS = {"total", "totals", "sum", "all", "grand total"}
 _TOP = 60  # rows in which to look for the header
@@ -76,6 +77,7 @@ def _cells(text: str, delimiter: str) -> tuple[Ints, list[str]]:
         recoded = encode(trimmed)
         flat, values = recoded.codes[flat], recoded.values
     width = int(lengths.max(initial=0))
+    admit(len(lengths) * width)
     check_limit("values", len(lengths) * width, "cells in the sheet", SEND_LESS, "/file", 413)
     check_limit("raters", width - 10, "columns of ratings", "Send a long sheet, with a row per rating.", "/file")
     if len(flat) == len(lengths) * width:

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from schemas.fields import load
-from schemas.json_text import check_value_count, parse_json
+from schemas.json_text import count_values, parse_json
 from schemas.limits import check_limit
 from schemas.problems import Notice, Problem, Refusal, did_you_mean, pointer_to, refusal, refuse_any, show, show_some
 from schemas.requests import FileOptions
@@ -21,6 +21,7 @@ from service.importers.inspection import describe
 from service.importers.label_studio import Config, read_config
 from service.importers.reading import read_source
 from service.importers.source import Hints, Question
+from service.stats.budget import admit
 
 Options = dict[str, Any]
 Parts = dict[str, list[Upload]]
@@ -138,7 +139,7 @@ def answer_upload(endpoint: str, parts: Parts) -> Answer:
 
 def _options(parts: Parts) -> Options:
     text = parts["options"][0].content if "options" in parts else b""
-    check_value_count(text, pointer="/options")
+    admit(count_values(text, pointer="/options"))
     options = parse_json(text, "`options`") if text.strip() else {}
     if type(options) is not dict:
         raise refusal("/options", "invalid", f"Expected a JSON object, not {show(options)}.")
@@ -147,6 +148,8 @@ def _options(parts: Parts) -> Options:
         for shape in SHAPES
         if shape in options
     )
+    if type(options.get("missing")) is list:
+        options["missing"].append("")  # a blank cell is a sheet's null
     return {key: value for key, value in options.items() if value is not None}
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from schemas.limits import SEND_LESS, check_limit
 
 _LIGHT_CELLS = 4_000_000
+_WORK_PER_VALUE = 380
 
 
 class TooHeavy(Exception):
@@ -18,6 +19,7 @@ class TooHeavy(Exception):
 class _Account:
     light_allowance: float | None
     spent: float = 0
+    answer_values: float = 0
 
 
 _account: ContextVar[_Account | None] = ContextVar("account", default=None)
@@ -54,3 +56,18 @@ def reserve(cells: float, what: str, remedy: str = SEND_LESS) -> None:
     if account and account.light_allowance is not None and cells > _LIGHT_CELLS:
         raise TooHeavy
     charge(20 * cells, remedy)
+
+
+def produce(values: float, remedy: str = "Split the batch, or pick fewer raters or levels.") -> None:
+    """Ask before building a part of the answer that can outgrow the input. These add up, as all are held to the end."""
+    if account := _account.get():
+        check_limit("answer_values", account.answer_values + values, "values in the answer", remedy)
+        account.answer_values += values
+    charge(300 * values, remedy)
+
+
+def admit(n_values: int) -> None:
+    """Ask before parsing so many values."""
+    account = _account.get()
+    if account and account.light_allowance is not None and n_values * _WORK_PER_VALUE > account.light_allowance:
+        raise TooHeavy

@@ -48,6 +48,13 @@ def stack(top: Matrix, bottom: Matrix) -> Matrix:
     return sparse.vstack([top, sparse.csr_array(bottom)], format="csr")
 
 
+def product(matrix: Matrix, values: Floats) -> Floats:
+    """matrix @ values, without multiplying by the zeros of `values` where they are most of it."""
+    if isinstance(matrix, np.ndarray) or np.count_nonzero(values) > values.size / 10:
+        return dense(matrix @ values)
+    return dense(matrix.tocsr() @ sparse.csr_array(values))
+
+
 def entries(matrix: Matrix) -> tuple[Ints, Ints, Floats]:
     """The row, column and value of each cell that is not zero."""
     if isinstance(matrix, np.ndarray):

@@ -8,7 +8,7 @@ import numpy as np
 from schemas.ratings import Flags, Floats, Ints, Ratings, distinct
 from service.stats.budget import charge
 from service.stats.distances import Distance
-from service.stats.matrices import chunks, scale_rows, spread
+from service.stats.matrices import chunks, product, scale_rows, spread
 from service.stats.patterns import collapse
 from service.stats.terms import Term
 
@@ -42,7 +42,12 @@ class Panels:
         own = self.members @ np.einsum("mkb,mkb->mb", margins, distances)
         return Term(
             (total - own) / n_pairs,
-            (shares, lambda s: self.of_partners(2 * s / n_pairs, distances).reshape(shares.value.shape)),
+            (
+                shares,
+                lambda s: distances_to(self.of_partners(2 * s / n_pairs, margins), distance).reshape(
+                    shares.value.shape
+                ),
+            ),
         )
 
     def of_partners(self, weight: Floats, values: Floats) -> Floats:
@@ -52,7 +57,7 @@ class Panels:
             values.shape[2] == 1 and self.sizes @ self.sizes <= 4 * self.seats
         ):  # small panels: multiply the sparse pair first
             charge(6 * self.seats * values.shape[1], USE_FLEISS)
-            result[..., 0] += (self.members.T @ scale_rows(self.members, weight[:, 0])).T @ values[..., 0]
+            result[..., 0] += product(self.members.T @ scale_rows(self.members, weight[:, 0]), values[..., 0])
             return result
         for part in self._parts(values):
             weighted = self._pooled(values[:, part])

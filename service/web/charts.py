@@ -10,6 +10,7 @@ from service.web.heat_map import Cells, heat_map
 from service.web.svg import MUTED, Drawing, decimal, is_known, name_of, text
 
 _MOST_ROWS = 40
+_LOWEST_RATERS = 25
 _MOST_RATERS_IN_MATRIX = 200
 
 
@@ -55,10 +56,13 @@ def levels_chart(by_level: list[Answer]) -> Drawing:
 
 
 def table_chart(levels: list[Any], table: list[list[float]], raters: list[Any] | None) -> Drawing:
-    """`raters` name the rows and columns of two raters' table; a table of pairs has none."""
+    """`raters` name the rows and columns of two raters' table; a table of pairs has none, and is drawn as a triangle."""
     names = list(map(name_of, levels))
     cells: Cells = {
-        (i, j): count for i, row in enumerate(table) for j, count in enumerate(row) if count or len(table) <= 12
+        (i, j): count
+        for i, row in enumerate(table)
+        for j, count in enumerate(row)
+        if (count or len(table) <= 12) and (raters or j <= i)
     }
     titles = (rater_name(raters[0]), rater_name(raters[1])) if raters else ("", "")
     write = _short_count if len(table) > 12 else lambda count: f"{count:,.0f}"
@@ -97,7 +101,7 @@ def raters_chart(answer: Answer) -> Drawing:
     ranked = sorted(answer["raters"], key=lambda row: row["kappa"] if is_known(row["kappa"]) else 2)
     dots = [
         Dot(rater_name(row["rater"]), row["kappa"], *_limits(row.get("bootstrap_ci")), note=_rater_note(row))
-        for row in ranked[:_MOST_ROWS]
+        for row in ranked[: _MOST_ROWS if len(ranked) <= _MOST_ROWS else _LOWEST_RATERS]
     ]
     note = ""
     if len(ranked) > len(dots):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from service.web.svg import BLUE, INK, MUTED, ORANGE, RULE, WIDTH, Drawing, decimal, is_known, line, text, text_width
 
 _ROW = 24
+_TALL = 15  # rows, from which the ticks are labelled at the top too
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Dot:
 
 def dot_plot(dots: Sequence[Dot], axis_title: str = "kappa") -> Drawing:
     figures = [_figure(dot) for dot in dots]
-    label_room = min(230, max((text_width(dot.label) for dot in dots), default=0))
+    label_room = min(260, max((text_width(dot.label) for dot in dots), default=0))
     note_room = max((text_width(dot.note, 12) for dot in dots), default=0)
     figure_room = max(map(text_width, figures), default=0)
     left, right = label_room + 20, WIDTH - note_room - figure_room - (34 if note_room else 20)
@@ -34,11 +35,11 @@ def dot_plot(dots: Sequence[Dot], axis_title: str = "kappa") -> Drawing:
     def x(value: float) -> float:
         return left + (right - left) * (min(max(value * 5, first_tick), 5) - first_tick) / (5 - first_tick)
 
-    parts = []
+    parts, tick_rows = [], [bottom + 11, -10][: 1 + (len(dots) > _TALL)]
     for tick in range(first_tick, 6):
         parts.append(line(x(tick / 5), 0, x(tick / 5), bottom, MUTED if tick == 0 else RULE))
         name = f"{tick / 5:g}".replace("0.", ".").replace("-", "\N{MINUS SIGN}")
-        parts.append(text(x(tick / 5), bottom + 11, name, "middle", 12, MUTED))
+        parts += [text(x(tick / 5), y, name, "middle", 12, MUTED) for y in tick_rows]
     parts.append(text((left + right) / 2, bottom + 28, axis_title, "middle", 12, MUTED))
     for i, (dot, figure) in enumerate(zip(dots, figures, strict=True)):
         y = _ROW * (i + 0.5) + 2
@@ -46,11 +47,11 @@ def dot_plot(dots: Sequence[Dot], axis_title: str = "kappa") -> Drawing:
         parts.append(text(right + 16, y, figure, fill=INK if is_known(dot.value) else MUTED))
         parts.append(text(WIDTH, y, dot.note, "end", 12, MUTED))
         if dot.value is not None and is_known(dot.value):
-            colour = BLUE if dot.value > -1e-12 else ORANGE
+            colour = BLUE if dot.value > -0.005 else ORANGE
             if dot.lower is not None and dot.upper is not None:
                 parts.append(line(x(dot.lower), y, x(dot.upper), y, colour, 2))
             parts.append(f'<circle cx="{x(dot.value):.1f}" cy="{y:g}" r="5" fill="{colour}" stroke="#fff"/>')
-    return Drawing("".join(parts), bottom + 38)
+    return Drawing("", 20 if len(dots) > _TALL else 0).above(Drawing("".join(parts), bottom + 38))
 
 
 def _figure(dot: Dot) -> str:

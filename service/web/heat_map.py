@@ -2,12 +2,13 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from service.web.svg import INK, MUTED, RULE, WIDTH, Drawing, is_known, text, text_width
+from service.web.svg import INK, MUTED, WIDTH, Drawing, is_known, text, text_width
 
 _BLUES = ("#eef4fb", "#d6e6f5", "#b7d3ec", "#92bce0", "#69a2d3", "#2f74b5", "#1f5c9e", "#124680", "#0a305c")
 _NEGATIVE, _UNDEFINED = "#f3c08f", "#dddddd"
+_OTHER_COLOURS = {_NEGATIVE: "below 0", _UNDEFINED: "undefined"}
 _DARK = _BLUES[5:]
 _MOST_WITH_NUMBERS = 40
 
@@ -23,7 +24,7 @@ def heat_map(
     titles: tuple[str, str] = ("", ""),
     mark_diagonal: bool = False,
 ) -> Drawing:
-    """`top` is the value of the darkest shade, and `titles` name the rows and the columns."""
+    """`top` is the value of the darkest shade, and `titles` name the rows and the columns; a triangle has none."""
     n = max(len(rows), len(columns))
     size = 13 if n <= 16 else 11
     room = min(200 if n <= 16 else 130, max(text_width(label, size) for label in (*rows, *columns)) + 1)
@@ -42,12 +43,17 @@ def heat_map(
     numbers = []
     gap = 1 if side >= 8 else 0
     box = f"h{side - gap:.1f}v{tall - gap:.1f}h{gap - side:.1f}z"
+
+    def outlines(places: Iterable[tuple[int, int]], stroke: str) -> str:
+        path = "".join(f"M{left + j * side:.1f} {above + i * tall:.1f}{box}" for i, j in places)
+        return f'<path fill="none" stroke="{stroke}" stroke-width="{1 if gap else 0.3}" d="{path}"/>'
+
     for (i, j), value in cells.items():
         colour, x, y = _shade(value, top), left + j * side, above + i * tall
         shapes[colour].append(f"M{x:.1f} {y:.1f}{box}")
         if n <= _MOST_WITH_NUMBERS:
             figure = write(value)
-            font = min(size, (side - 3) / max(len(figure), 2) / 0.58)
+            font = min(size, (side - 3) / max(len(figure), 2) / 0.64)
             numbers.append(
                 text(
                     x + (side - 1) / 2,
@@ -59,12 +65,11 @@ def heat_map(
                 )
             )
     parts = [f'<path fill="{colour}" d="{"".join(boxes)}"/>' for colour, boxes in shapes.items()] + numbers
+    if n <= _MOST_WITH_NUMBERS:
+        blanks = ((i, j) for i in range(n) for j in range(n if titles[0] else i + 1) if (i, j) not in cells)
+        parts.append(outlines(blanks, "#eef1f5"))
     if mark_diagonal:
-        parts.append(
-            f'<rect x="{left - 0.5:.1f}" y="{above - 0.5:.1f}" width="{width:.1f}" height="{height:.1f}" fill="none" stroke="{RULE}"/>'
-        )
-        outline = "".join(f"M{left + i * side:.1f} {above + i * tall:.1f}{box}" for i in range(n))
-        parts.append(f'<path fill="none" stroke="{INK}" stroke-width="{1 if gap else 0.3}" d="{outline}"/>')
+        parts.append(outlines(((i, i) for i in range(n)), INK))
 
     every = math.ceil((size + 2) / tall)
     parts += [
@@ -92,23 +97,23 @@ def heat_map(
         )
         parts.append(text(left + width / 2, 8, titles[1], "middle", 12, MUTED, max(width, 150)))
     drawing = Drawing("".join(parts), above + height + 8, max(WIDTH, left + width + (0 if is_flat else 0.5 * room)))
-    return drawing.above(_legend(left, top, write, _NEGATIVE in shapes)) if n > 6 else drawing
+    return drawing.above(_legend(left, top, write, shapes)) if n > 6 else drawing
 
 
 def _shade(value: float | None, top: float) -> str:
     if value is None or not is_known(value):
         return _UNDEFINED
-    return _NEGATIVE if value < -1e-12 else _BLUES[min(int(max(value, 0) / top * len(_BLUES)), len(_BLUES) - 1)]
+    return _NEGATIVE if value < -0.005 else _BLUES[min(int(max(value, 0) / top * len(_BLUES)), len(_BLUES) - 1)]
 
 
-def _legend(left: float, top: float, write: Callable[[float | None], str], has_negative: bool) -> Drawing:
+def _legend(left: float, top: float, write: Callable[[float | None], str], used: Iterable[str]) -> Drawing:
     swatches = [(left + 16 + 18 * i, colour) for i, colour in enumerate(_BLUES)]
     parts = [
         text(left + 10, 10, "0", "end", 12, MUTED),
         text(left + 184, 10, "1" if top == 1 else write(top), size=12, fill=MUTED),
     ]
-    if has_negative:
-        swatches.append((left + 230, _NEGATIVE))
-        parts.append(text(left + 254, 10, "below 0", size=12, fill=MUTED))
+    for i, colour in enumerate(colour for colour in _OTHER_COLOURS if colour in used):
+        swatches.append((left + 230 + 96 * i, colour))
+        parts.append(text(left + 254 + 96 * i, 10, _OTHER_COLOURS[colour], size=12, fill=MUTED))
     parts += [f'<rect x="{x:.1f}" y="4" width="18" height="12" fill="{colour}"/>' for x, colour in swatches]
     return Drawing("".join(parts), 22)

@@ -53,7 +53,7 @@ def _ems(character: str) -> float:
         return 1.02
     return (
         0.95
-        if character in "MWmw@%"
+        if character in "MWmw@%=\N{MINUS SIGN}"
         else 0.72
         if character.isupper()
         else 0.36

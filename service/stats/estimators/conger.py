@@ -7,7 +7,7 @@ import numpy as np
 
 from schemas.ratings import Floats, Ratings, totals
 from service.stats.budget import charge, reserve
-from service.stats.matrices import chunks, scale_rows, spread, squared_products
+from service.stats.matrices import chunks, product, scale_rows, spread, squared_products
 from service.stats.model import Estimator, Model, Scale, observed_statistics
 from service.stats.null import equal_weights, without_rounding
 from service.stats.panels import USE_FLEISS, Panels, distances_to, panels_of, present_raters
@@ -17,7 +17,7 @@ from service.stats.terms import Term
 def model(ratings: Ratings, scale: Scale) -> Model:
     ratings = present_raters(ratings)
     k, m = ratings.n_levels, ratings.n_raters
-    reserve(k * m, "rater-level margins", USE_FLEISS)
+    reserve(1.6 * k * m, "cells for the raters' margins", USE_FLEISS)
     panels, panel = panels_of(ratings, everyone=scale.all_pairs)
 
     def formula(observed: Term, n_paired: Term, cells: Term, workload: Term, n_by_panel: Term) -> tuple[Term, Term]:
@@ -52,7 +52,7 @@ def null_se(ratings: Ratings, scale: Scale) -> float:
 
     in_chance, panel = panels_of(ratings, everyone=True) if scale.all_pairs else (panels, panel)
     weight = totals(panel, f / f.sum()) / (in_chance.sizes * (in_chance.sizes - 1))
-    to_partners = in_chance.of_partners(weight[:, None], to_rater[..., None])[..., 0]
+    to_partners = distances_to(in_chance.of_partners(weight[:, None], shares[..., None]), scale.distance)[..., 0]
     expected = np.vecdot(shares, to_partners)
     if panels.count > 1:
         in_p_e = 2 * (to_partners[ratings.who, ratings.level] - expected[ratings.who]) / workload[ratings.who, 0]
@@ -70,7 +70,7 @@ def _pair_variance(panels: Panels, weight: Floats, shares: Floats, to_rater: Flo
     mean_squares = distances_to(shares[..., None], scale.distance.squared())[..., 0]
     size = float(together.sum(0) @ (mean_squares @ shares.mean(0)))
     mean_squares -= 2 * to_rater**2
-    variance = np.vdot(shares, together @ mean_squares) + squared_products(together, shares, to_rater)
+    variance = np.vdot(product(together, shares), mean_squares) + squared_products(together, shares, to_rater)
     with_self = np.vecdot(shares, mean_squares) + np.vecdot(shares, to_rater) ** 2
     return without_rounding(float(variance - together.diagonal() @ with_self), size)
 
