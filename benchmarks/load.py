@@ -125,7 +125,8 @@ def main():
                 *(f"{ms:,.0f}" for ms in 1000 * np.quantile(load.latencies[name] or [np.nan], [0.5, 0.99])),
             )
     print(
-        f"{sum(map(len, load.latencies.values())) / given.seconds:,.0f} requests a second, {len(load.failures)} failures",
+        f"{sum(map(len, load.latencies.values())) / given.seconds:,.0f} requests a second, "
+        f"{len(load.failures)} failures",
         *load.failures[:3],
     )
     return bool(load.failures)

@@ -1,6 +1,7 @@
 """Every endpoint through every way in, against what its size explains.
 
-That is a small request's time, plus the floor on the JSON records or rows that hold the same data, plus the floor on the answer.
+That is a small request's time, plus the floor on the JSON records or rows that hold the same data,
+plus the floor on the answer.
 """
 
 import json

@@ -120,7 +120,9 @@ def over_http(client, path, bodies):
 
 
 def measure(job, ours, bare_route, rng):
-    """Median milliseconds of the peer, the floor and the service; then of the peer and the service without resampling."""
+    """Median milliseconds of the peer, the floor and the service; then of the peer and the service
+    without resampling.
+    """
     studies = [study(rng, **job.size) for _ in range(job.repeats + 1)]
     full, bare = ([data.body(job.shape, **job.options, bootstrap=on) for data in studies] for on in (True, False))
     with_interval, answers = over_http(ours, f"/v1/{job.endpoint}", full)

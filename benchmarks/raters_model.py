@@ -1,4 +1,6 @@
-"""Raters whose true agreement is known exactly: each sees a subject's class with probability sqrt(skill), or guesses."""
+"""Raters whose true agreement is known exactly: each sees a subject's class with probability
+sqrt(skill), or guesses.
+"""
 
 from dataclasses import dataclass, field
 

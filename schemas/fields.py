@@ -175,7 +175,7 @@ def load(schema: Schema, document: Any) -> tuple[dict[str, Any], list[Problem]]:
             for fault in faults:
                 found = fault if isinstance(fault, Problem) else Problem("", "required", f"`{name}` is required.")
                 problems.append(found.under(pointer_to(name)))
-        return dict(error.valid_data or {}), problems  # type: ignore[arg-type]
+        return dict(error.valid_data or {}), problems
 
 
 def _unknown_fields(document: Iterable[str], known: Mapping[str, Any]) -> Iterator[Problem]:

@@ -168,7 +168,10 @@ class LabelReader:
         return tuple(sorted(members))
 
     def _scores(self, cells: Coded, place: Place) -> Floats:
-        """Each value as a number, or NaN where it is missing. Only those that are not plain numbers are read one by one."""
+        """Each value as a number, or NaN where it is missing.
+
+        Only those that are not plain numbers are read one by one.
+        """
         values = cells.values
         if set(map(type, values)) - {float, NoneType}:
             values = [value if type(value) is float else None for value in values]
@@ -192,7 +195,10 @@ class LabelReader:
 
 
 def _merged(levels: list[Any], merge: dict[str, list[Any]]) -> tuple[list[Any], list[int]]:
-    """The levels after `merge`, and where each declared level went. A joined level stands where its first member did."""
+    """The levels after `merge`, and where each declared level went.
+
+    A joined level stands where its first member did.
+    """
     if not merge:
         return levels, list(range(len(levels)))
     position = {identity(level): i for i, level in enumerate(levels)}

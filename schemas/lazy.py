@@ -7,7 +7,9 @@ Value = TypeVar("Value")
 
 
 class lazy(Generic[Value]):
-    """In Python 3.11, functools.cached_property holds one lock for all instances, so a large request would block small ones."""
+    """In Python 3.11, functools.cached_property holds one lock for all instances, so a large
+    request would block small ones.
+    """
 
     def __init__(self, compute: Callable[[Any], Value]) -> None:
         self._compute = compute

@@ -22,7 +22,7 @@ def starts_of(sizes: Ints) -> Ints:
 def spans(first: Ints, sizes: Ints) -> Ints:
     """The ranges first[i] .. first[i] + sizes[i], end to end."""
     starts = starts_of(sizes)
-    return np.arange(starts[-1]) + (first - starts[:-1]).repeat(sizes)
+    return np.asarray(np.arange(starts[-1]) + (first - starts[:-1]).repeat(sizes))
 
 
 def distinct(keys: NDArray[Any], bound: int | None = None) -> tuple[Ints, Ints]:

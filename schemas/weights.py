@@ -60,4 +60,4 @@ def _agreement_weights(value: Any) -> Floats:
     weights[matches] = 1
     if weights.min() >= 1:
         raise refusal("", "invalid", "Every weight is 1, so nothing would count as a disagreement.")
-    return ((weights + weights.T) / 2).clip(0, 1)
+    return np.asarray(((weights + weights.T) / 2).clip(0, 1))

@@ -72,6 +72,14 @@ def test_stalled_uploads_block_nobody_and_time_out():
                 assert connection.recv(100).startswith(b"HTTP/1.1 408")
 
 
+def test_malformed_http_gets_a_problem_document_without_its_bytes(live):
+    with socket.create_connection(("127.0.0.1", live.port), timeout=30) as connection:
+        connection.sendall(b'["secret-yes", "no"]\r\n\r\n')
+        answer = connection.makefile("rb").read()
+    assert json.loads(answer.partition(b"\r\n\r\n")[2])["status"] == 400
+    assert b"secret" not in answer
+
+
 def test_a_job_past_its_time_is_stopped():
     slow = study(np.random.default_rng(0), 20, 200).body(bootstrap={"resamples": 100_000})
     with service(KAPPA_MAX_SECONDS="1", KAPPA_MAX_WORK=str(10**15)) as server:

@@ -81,7 +81,9 @@ def _independent_difference(context: Context, fits: list[Fit]) -> Answer:
 def _difference(
     context: Context, fits: list[Fit], samples: list[tuple[Fit, Floats]], interval: Interval | None
 ) -> Answer:
-    """Where few units carry the variance, as with a rare level, z is referred to t on Satterthwaite's degrees of freedom."""
+    """Where few units carry the variance, as with a rare level, z is referred to t on
+    Satterthwaite's degrees of freedom.
+    """
     difference = float(contrast([fit.kappa for fit in fits])[0])
     variance = sum(float(fit.variance(influence)[0]) for fit, influence in samples)
     df = float(degrees_of_freedom(samples)[0])
@@ -112,7 +114,10 @@ def _match_subjects(a: Study, b: Study) -> tuple[list[Ints], Floats, Ints | None
                 f"/b{b.pointer}", "no_overlap", "The two sides share no subject id, so they cannot be paired."
             )
     elif a.n_rows_sent != b.n_rows_sent or "records" in (a.shape, b.shape):
-        message = f"Paired sides match by subject id if both have ids, else row by row; here there are {a.n_rows_sent:,} and {b.n_rows_sent:,}."
+        message = (
+            "Paired sides match by subject id if both have ids, else row by row; "
+            f"here there are {a.n_rows_sent:,} and {b.n_rows_sent:,}."
+        )
         raise refusal(f"/b{b.pointer}", "wrong_shape", f"{message} Name the rows with `subjects`.")
     else:
         keys = [np.arange(a.n_rows_sent)] * 2
@@ -149,7 +154,8 @@ def _prevalence_notice(a: Context, b: Context) -> Iterator[Notice]:
         level = int((gap * is_clear).argmax())
         yield notice(
             "prevalence_differs",
-            f"The level {show(a.study.label(level))} makes up {first[level]:.0%} of the ratings in a and {second[level]:.0%} in b. "
+            f"The level {show(a.study.label(level))} makes up {first[level]:.0%} of the ratings in a "
+            f"and {second[level]:.0%} in b. "
             "Kappa moves with prevalence, so the difference may reflect the subjects and not the raters. "
             "Compare p_o as well, or rate one set of subjects under both conditions.",
         )

@@ -97,7 +97,9 @@ class Context:
         return self.plan is not None and self.plan.smoothed and self.study.levels is not None
 
     def distance(self, weights: Weights | None = None) -> Distance:
-        """The distance for everything but alpha: that of the weights, or alpha's own where there are no plain levels."""
+        """The distance for everything but alpha: that of the weights, or alpha's own where there
+        are no plain levels.
+        """
         if not self.study.is_categorical:
             return self._metric
         return self._weighted if weights is None else distances.from_weights(weights, self.study.positions)

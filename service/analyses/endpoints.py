@@ -1,4 +1,7 @@
-"""Every analysis: its request, its code and its answer's schema. Routes, the batch and the spec follow from this list."""
+"""Every analysis: its request, its code and its answer's schema.
+
+Routes, the batch and the spec follow from this list.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass

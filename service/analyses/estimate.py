@@ -80,7 +80,10 @@ def z_test(difference: float, se: float, df: float | None, **hypothesis: float) 
 
 
 def _design_effect(context: Context, by_subject: Fit, by_cluster: Fit) -> float:
-    """How much clustering inflates the variance. With no variance to go by, subjects in a cluster are taken as copies."""
+    """How much clustering inflates the variance.
+
+    With no variance to go by, subjects in a cluster are taken as copies.
+    """
     plain, clustered = (float(fit.frequency[:, 0] @ fit.influence[:, 0] ** 2) for fit in (by_subject, by_cluster))
     if plain > 0 and clustered > 0:
         return clustered / plain

@@ -25,9 +25,8 @@ def against_gold(context: Context, gold: int, weights: Weights | None) -> dict[i
     produce(len(tables.keys) * k * (12 + k * with_table))
     starts, found = tables.table.searchsorted(np.arange(len(tables.keys) + 1)), {}
     for i, figures in enumerate(table_kappas(context, tables, weights)):
-        truth, given, count = (
-            array[starts[i] : starts[i + 1]] for array in (tables.first, tables.second, tables.count)
-        )
+        part = slice(starts[i], starts[i + 1])
+        truth, given, count = tables.first[part], tables.second[part], tables.count[part]
         n, right = count.sum(), count * (truth == given)
         if (members := context.members) is not None:
             actual, claimed, hits = (
@@ -36,7 +35,11 @@ def against_gold(context: Context, gold: int, weights: Weights | None) -> dict[i
                 count @ (members[truth] * members[given]),
             )
         else:
-            actual, claimed, hits = (totals(*pair, k)[:k] for pair in ((truth, count), (given, count), (truth, right)))
+            actual, claimed, hits = (
+                totals(truth, count, k)[:k],
+                totals(given, count, k)[:k],
+                totals(truth, right, k)[:k],
+            )
         columns = {
             "sensitivity": hits / actual,
             "specificity": 1 - (claimed - hits) / (n - actual),

@@ -80,7 +80,7 @@ def table_kappas(context: Context, tables: Tables, weights: Weights | None) -> I
         charge(
             len(tables.keys) * (1_000_000 + 10 * len(context.study.ratings.level)), "Pick fewer raters with `raters`."
         )
-        fits = (_clustered_pair(context, *divmod(key, context.n_raters), distance) for key in tables.keys.tolist())
+        fits = (_clustered_pair(context, key, distance) for key in tables.keys.tolist())
     for fit in fits:
         for p_o, p_e, found in zip(
             (1 - fit.observed).tolist(), (1 - fit.expected).tolist(), kappas(context, [fit]), strict=True
@@ -88,10 +88,10 @@ def table_kappas(context: Context, tables: Tables, weights: Weights | None) -> I
             yield {"p_o": p_o, "p_e": p_e, **found}
 
 
-def _clustered_pair(context: Context, g: int, h: int, distance: Distance) -> Fit:
+def _clustered_pair(context: Context, key: int, distance: Distance) -> Fit:
     ratings = context.study.ratings
     given = np.full((2, len(ratings)), -1)
-    for labels, rater in zip(given, (g, h), strict=True):
+    for labels, rater in zip(given, divmod(key, context.n_raters), strict=True):
         own = (ratings.who == rater).nonzero()[0]
         labels[ratings.row[own]] = ratings.level[own]
     shared = (given >= 0).all(0)

@@ -38,7 +38,8 @@ def report(context: Context) -> Answer:
         if study.levels is None and "estimator" not in context.request:
             primary, others = others[-1], [primary]
             rationale = [
-                f"The scores are continuous, so they get the intraclass correlation. {primary['form']} counts a rater's "
+                "The scores are continuous, so they get the intraclass correlation. "
+                f"{primary['form']} counts a rater's "
                 "steady offset as disagreement; alpha stands beside it."
             ]
 
@@ -105,10 +106,19 @@ def _scale_reasons(context: Context, estimator: Estimator, weights: Weights | No
     elif study.scale == "nominal":
         yield "The levels have no order, so every disagreement counts alike."
     elif estimator.own_metric:
-        yield f"The scale is {study.scale}, so alpha's {study.scale} metric credits near misses; weighted kappas stand beside it."
+        yield (
+            f"The scale is {study.scale}, so alpha's {study.scale} metric credits near misses; "
+            "weighted kappas stand beside it."
+        )
     elif weights:
-        yield "The scale is ordered, so linear weights credit near misses; unweighted and quadratic figures stand beside them."
+        yield (
+            "The scale is ordered, so linear weights credit near misses; "
+            "unweighted and quadratic figures stand beside them."
+        )
     if found := dominant_level(context):
-        yield f"The level {show(study.label(found[0]))} takes {found[1]:.0%} of the ratings, so PABAK and AC1 stand beside the headline figure."
+        yield (
+            f"The level {show(study.label(found[0]))} takes {found[1]:.0%} of the ratings, "
+            "so PABAK and AC1 stand beside the headline figure."
+        )
     if unused := [study.label(level) for level in (context.value_totals == 0).nonzero()[0]]:
         yield f"The scale was not used in full, and keeps the place of {show_some(unused)}."

@@ -43,7 +43,10 @@ def sample_size(request: Request) -> Answer:
         n = subjects_for_power(design, kappa, bar, goal["power"], confidence)
     notices = []
     if (n_rarest := n * prevalence[prevalence > 0].min()) < _FEW:
-        message = f"At this size the rarest level has about {n_rarest:.0f} subjects, so precision will vary from study to study."
+        message = (
+            f"At this size the rarest level has about {n_rarest:.0f} subjects, "
+            "so precision will vary from study to study."
+        )
         notices.append(notice("small_sample", f"{message} Add a margin, or over-sample that level."))
     assumptions = {
         "kappa": kappa,

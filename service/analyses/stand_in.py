@@ -18,12 +18,16 @@ from service.stats.tables import cell_patterns
 _VERDICTS = {
     "worse": "agrees with the others less than they agree with each other",
     "better": "agrees with the others more than they agree with each other",
-    "inconclusive": "cannot be told apart from the others on these data; the lower limit shows how much worse it could be",
+    "inconclusive": (
+        "cannot be told apart from the others on these data; the lower limit shows how much worse it could be"
+    ),
 }
 
 
 def stand_in(context: Context, candidate: int, weights: Weights | None) -> Answer:
-    """Both figures are means over pairs with each rater's own margins, on the subjects with the candidate and two others."""
+    """Both figures are means over pairs with each rater's own margins, on the subjects with the
+    candidate and two others.
+    """
     name, patterns = (context.study.raters or [])[candidate], context.sample.patterns()
     every = patterns.ratings
     usable = (every.row_sums(1 * (every.who == candidate)) > 0) & (every.sizes >= 3)

@@ -43,7 +43,8 @@ def about_input(context: Context, singles_kept: bool = False) -> Iterator[Notice
     if study.shape == "ratings" and context.n_raters > max(study.ratings.frequency.sum(), study.n_rows_sent):
         yield notice(
             "more_raters_than_subjects",
-            f"These data have {context.n_raters:,} raters and {counted(study.n_rows_sent, 'subject')}. Each row was read "
+            f"These data have {context.n_raters:,} raters and "
+            f"{counted(study.n_rows_sent, 'subject')}. Each row was read "
             "as a subject; if your rows are raters, send an object with a list per rater.",
         )
 
@@ -54,15 +55,15 @@ def about_scale(
     study = context.study
     if (levels := study.levels) is None:
         return
-    used = np.bincount(context.sample.patterns(singles=True).ratings.level, minlength=study.ratings.n_levels)
+    used = totals(context.sample.patterns(singles=True).ratings.level, None, study.ratings.n_levels)
     used = used if context.members is None else used @ context.members
     if not used.all():
         effect = (
-            "This coefficient counts the declared levels, so an unused one raises it: remove any that raters could not choose."
-            if estimator and estimator.counts_levels
-            else "An unused level keeps its place in the scale, so tools that drop it can give another weighted figure. "
+            "An unused level keeps its place in the scale, so tools that drop it can give another weighted figure. "
             "The study says nothing of agreement on it."
         )
+        if estimator and estimator.counts_levels:
+            effect = "An unused level raises this coefficient, so list only levels that raters could choose."
         yield notice(
             "unused_levels", f"Nobody chose {show_some([levels[i] for i in (used == 0).nonzero()[0]])}. {effect}"
         )
@@ -80,7 +81,8 @@ def about_scale(
     if unweighted and study.scale != "nominal" and len(levels) > 2 and not own_metric:
         yield notice(
             "ordinal_unweighted",
-            f"The scale is {study.scale}, but without weights {show(levels[0])} against {show(levels[1])} counts as badly "
+            f"The scale is {study.scale}, but without weights {show(levels[0])} against "
+            f"{show(levels[1])} counts as badly "
             f'as against {show(levels[-1])}. Send `weights: "linear"` to give credit for near misses.',
         )
     if by_order and "scale" not in study.request and any(type(level) is str for level in levels):
@@ -152,7 +154,8 @@ def _skew(context: Context, estimator: Estimator) -> Iterator[Notice]:
         )
         yield notice(
             "skewed_prevalence",
-            f"The level {show(context.study.label(level))} makes up {share:.0%} of the ratings, so raters would match {p_e:.0%} of "
+            f"The level {show(context.study.label(level))} makes up {share:.0%} of the ratings, "
+            f"so raters would match {p_e:.0%} of "
             f"the time by chance. That holds kappa down, with raw agreement at {p_o:.0%}. {advice}",
         )
 
@@ -172,7 +175,8 @@ def about_raters(context: Context, estimator: Estimator | None = None) -> Iterat
         yield notice(
             "rater_bias",
             f"Rater {show(study.raters[use.rater[worst]])} gave {show(study.label(use.level[worst]))} to "
-            f"{use.share[worst]:.0%} of their subjects, where others gave it to {use.others[worst]:.0%}{also}. Part of the "
+            f"{use.share[worst]:.0%} of their subjects, "
+            f"where others gave it to {use.others[worst]:.0%}{also}. Part of the "
             f"disagreement is systematic. {advice}",
         )
     # In a crowd, a rater with a few subjects can be constant by luck.

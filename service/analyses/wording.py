@@ -52,6 +52,7 @@ def methods_sentence(primary: Answer) -> str:
             f" ({100 * limits['confidence']:g}% interval {limits['lower']:.3f} to {limits['upper']:.3f}, from {method})"
         )
     return (
-        f"Agreement among {counted(primary['n_raters'], 'rater')} on {counted(primary['n_subjects'], 'subject')}{clusters}, "
+        f"Agreement among {counted(primary['n_raters'], 'rater')} on "
+        f"{counted(primary['n_subjects'], 'subject')}{clusters}, "
         f"measured by {name[:-1]}; {source}), {result}, computed with kappa-service {__version__}."
     )

@@ -1,4 +1,7 @@
-"""One analysis, from the bytes of its request to the bytes of its answer. It needs no server, so it can run anywhere."""
+"""One analysis, from the bytes of its request to the bytes of its answer.
+
+It needs no server, so it can run anywhere.
+"""
 
 import gzip
 from dataclasses import dataclass

@@ -1,4 +1,7 @@
-"""A log line and metrics for each request. Neither holds anything that the caller wrote, but a well-formed request id."""
+"""A log line and metrics for each request.
+
+Neither holds anything that the caller wrote, but a well-formed request id.
+"""
 
 import os
 import re

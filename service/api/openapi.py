@@ -32,7 +32,9 @@ _FAILURES = {
 }
 _REQUEST_ID = {
     "name": "X-Request-ID",
-    "description": "Logged and echoed, if it is up to 64 letters, digits, dots, dashes and underscores. Else one is made.",
+    "description": (
+        "Logged and echoed, if it is up to 64 letters, digits, dots, dashes and underscores. Else one is made."
+    ),
     "schema": {"type": "string"},
 }
 _FILE = {"type": "string", "format": "binary"}
@@ -111,7 +113,8 @@ def spec_text() -> str:
     operations = {name: (e.summary, e.description, e.request, e.response) for name, e in ENDPOINTS.items()} | {
         "batch": (
             "Many analyses at once",
-            "Each request has its own status. Given a file, reports on every question in it; `questions` in its options "
+            "Each request has its own status. Given a file, reports on every question in it; "
+            "`questions` in its options "
             "then holds each question's own options, by name.",
             requests.BatchRequest(),
             responses.Batch,

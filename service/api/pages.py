@@ -8,7 +8,10 @@ from flask import Flask, Response, redirect, send_from_directory
 from service.api.openapi import spec_text
 from service.web.report import STYLE_HASH
 
-_COMMON = "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
+_COMMON = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+    "form-action 'none'; frame-ancestors 'self'"
+)
 # The report is shown in a frame that inherits the page's policy, and Swagger UI sets styles on its elements.
 _PAGES = {
     "index.html": f"{_COMMON}; style-src 'self' {STYLE_HASH}",

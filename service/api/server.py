@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import logging
 import shutil
 import socket
 import struct
@@ -12,10 +13,14 @@ from typing import Any
 
 from flask import Flask
 from gunicorn.app.base import BaseApplication
+from gunicorn.http.errors import ParseException
 from gunicorn.workers.gthread import TConn, ThreadWorker
 
 from schemas.limits import LIMITS
+from schemas.problems import problem_document, refusal
 from service.api import lanes
+from service.api.errors import PROBLEM
+from service.api.job import to_json
 from service.settings import Server
 
 _TRANSFER_SECONDS = 180  # for an upload and its answer together, however slowly they trickle
@@ -38,6 +43,21 @@ class Worker(ThreadWorker):
         finally:
             del self._deadlines[conn.sock]
 
+    def handle_error(self, req: Any, client: socket.socket, addr: Any, exc: BaseException) -> None:
+        """For malformed HTTP, gunicorn would log the bytes that it could not parse, which may be ratings."""
+        if not isinstance(exc, ParseException):
+            return super().handle_error(req, client, addr, exc)
+        body = to_json(
+            problem_document(refusal("", "invalid", f"The request is not valid HTTP ({type(exc).__name__}).", 400))
+        )
+        head = (
+            "HTTP/1.1 400 Bad Request\r\nConnection: close\r\nContent-Type: "
+            f"{PROBLEM}\r\nContent-Length: {len(body)}\r\n\r\n"
+        )
+        with suppress(OSError):
+            client.sendall(head.encode() + body)
+        return None
+
     def notify(self) -> None:
         """The main loop calls this on every turn, and at least once a second."""
         super().notify()
@@ -49,7 +69,9 @@ class Worker(ThreadWorker):
 
 
 def _hang_up(connection: socket.socket) -> None:
-    """Let the client read its answer before the close. gunicorn would wait for that in the loop that serves everyone."""
+    """Let the client read its answer before the close. gunicorn would wait for that in the loop
+    that serves everyone.
+    """
     with suppress(OSError):
         connection.shutdown(socket.SHUT_WR)
         connection.settimeout(_DRAIN_SECONDS)
@@ -70,12 +92,14 @@ def _keep_freed_memory() -> None:
 
 
 def _take_over_collection(worker: Worker) -> None:
-    """Passes of the garbage collector over a half-parsed body cost more than parsing it, so they run between requests."""
+    """Passes of the garbage collector over a half-parsed body cost more than parsing it, so they
+    run between requests.
+    """
     gc.freeze()
     gc.disable()
 
 
-def _collect(*_: Any) -> None:
+def _collect() -> None:
     if gc.get_count()[0] > 1000 and lanes.is_quiet():
         gc.collect()
 
@@ -112,5 +136,9 @@ def serve(app: Flask, server: Server, address: str, scratch: str, on_ready: Call
         def load(self) -> Any:
             return app
 
+    # A client that stalls in its headers is no fault of the server's.
+    logging.getLogger("gunicorn.error").addFilter(
+        lambda record: not record.exc_info or record.exc_info[0] is not BlockingIOError
+    )
     _keep_freed_memory()
     Application().run()

@@ -9,7 +9,8 @@ import numpy as np
 from schemas.coded import Coded
 from schemas.labels import as_number
 from schemas.problems import Problem, Refusal, show
-from service.importers.frame import Frame
+from schemas.ratings import Floats
+from service.importers.frame import Frame, concatenated
 from service.importers.source import Hints, split_set
 
 _WHOLE_IDS = re.compile(r"(?:(?:0|-?[1-9][0-9]{0,17})\n)+")
@@ -38,9 +39,7 @@ def as_labels(frame: Frame, names: list[str], cells: Coded, hints: Hints) -> Cod
     if hints.multi_label:
         return cells.mapped(
             lambda cell: (
-                cell
-                if type(cell) is not str or hints.is_missing(cell) or hints.level_of(cell) is not None
-                else split_set(cell)
+                cell if type(cell) is not str or hints.is_missing(cell) or hints.is_level(cell) else split_set(cell)
             )
         )
     if hints.levels is not None and all(type(level) is str for level in hints.levels):
@@ -56,7 +55,10 @@ def as_counts(frame: Frame, names: list[str], cells: Coded, hints: Hints, blank:
 
 
 def _with_decimal_point(frame: Frame, names: list[str], cells: Coded, hints: Hints, are_counts: bool) -> Coded:
-    """`cells` are the named columns, row by row. 1,234 is read only where the sheet or the caller settles what it is."""
+    """`cells` are the named columns, row by row.
+
+    1,234 is read only where the sheet or the caller settles what it is.
+    """
     usual = "," if frame.delimiter == ";" else "."
     texts = [value for value in cells.values if type(value) is str]
     if not re.search(
@@ -73,7 +75,10 @@ def _with_decimal_point(frame: Frame, names: list[str], cells: Coded, hints: Hin
         if unsure and not (are_counts and not all(text.endswith("000") for text in unsure)):
             row, column = divmod(int(np.argmax(cells.codes == cells.values.index(unsure[0]))), len(names))
             spot = frame.spot(row, names[column])
-            message = f'Row {spot.row}, column {show(spot.column)}: is {unsure[0]} a decimal, or thousands? Set `decimal` to "." or ",".'
+            message = (
+                f"Row {spot.row}, column {show(spot.column)}: is {unsure[0]} a decimal, "
+                'or thousands? Set `decimal` to "." or ",".'
+            )
             raise Refusal([Problem("/file", "ambiguous", message, spot.row, spot.column)])
     read = dict(zip(numbers, readings[mark], strict=True))
     return cells.mapped(lambda cell: (read.get(cell) or cell) if type(cell) is str else cell)
@@ -83,3 +88,22 @@ def _read(text: str, mark: str) -> str | None:
     if _PLAIN[mark].fullmatch(text):
         return text.replace(mark, ".")
     return re.sub(rf"[^0-9{mark}+-]", "", text).replace(mark, ".") if _GROUPED[mark].fullmatch(text) else None
+
+
+def is_numeric(cell: Any) -> bool:
+    return as_number(cell.replace(",", "") if type(cell) is str else cell) is not None
+
+
+def rough_numbers(column: Coded | None, size: int) -> Floats:
+    """For display and detection; validation comes later."""
+    return (
+        np.ones(size)
+        if column is None
+        else np.array([min(max(as_number(v) or 0.0, 0), 1e12) for v in column.values])[column.codes]
+    )
+
+
+def side_by_side(frame: Frame, names: list[str]) -> Coded:
+    zeros = Coded(np.zeros(len(frame), np.intp), [0])  # for a level that has no column
+    cells = concatenated([frame.columns.get(name, zeros) for name in names])
+    return replace(cells, codes=cells.codes.reshape(len(names), -1).T.ravel())

@@ -67,7 +67,10 @@ class Answers:
         source = export_source(frame, KEYS, order, names, self.skipped, self._hints, format_name, kinds_known)
         if unused := [model for model in self._models if model not in self._hints.named_raters]:
             count = counted(sum(self._models[model] for model in unused), "prediction")
-            message = f"Left out {count} by {show_some(unused)}. A model counts as a rater when `raters`, `gold` or `candidate` names it."
+            message = (
+                f"Left out {count} by {show_some(unused)}. A model counts as a rater when `raters`, "
+                "`gold` or `candidate` names it."
+            )
             self.notices.append(left_out(message))
         return replace(source, n_subjects=n_subjects, models=list(self._models), notices=self.notices + source.notices)
 

@@ -17,20 +17,28 @@ from service.stats.budget import admit
 
 # The names that people give each kind of column, without case, spaces or a closing "id" or "name". Likeliest first.
 _NAMES = {
-    "subject": "subject item task unit case patient participant document doc example sample record question clip image img "
-    "video audio slide essay student sentence review tweet post object target specimen lesion file filename uid uuid key "
-    "id index idx row nr num number name # unnamed0 objet sujet fall 编号 編號",
-    "rater": "rater annotator coder judge worker observer labeler labeller reviewer grader marker reader assessor "
-    "evaluator examiner scorer user expert doctor completedby annotatedby ratedby createdby username email model "
-    "bewerter annotateur évaluateur evaluador 评分者 評分者",
-    "label": "label rating score category class code answer annotation response value grade judgment judgement "
-    "decision choice diagnosis vote verdict tag result labels bewertung 标签 標籤",
+    "subject": """
+        subject item task unit case patient participant document doc example sample record question clip image img
+        video audio slide essay student sentence review tweet post object target specimen lesion file filename uid
+        uuid key id index idx row nr num number name # unnamed0 objet sujet fall 编号 編號
+    """,
+    "rater": """
+        rater annotator coder judge worker observer labeler labeller reviewer grader marker reader assessor
+        evaluator examiner scorer user expert doctor completedby annotatedby ratedby createdby username email model
+        bewerter annotateur évaluateur evaluador 评分者 評分者
+    """,
+    "label": """
+        label rating score category class code answer annotation response value grade judgment judgement decision
+        choice diagnosis vote verdict tag result labels bewertung 标签 標籤
+    """,
     "question": "question criterion dimension aspect attribute variable metric",
     "frequency": "frequency freq n count frequencies counts nsubjects anzahl",
     "cluster": "cluster",
-    "text": "text comment comments note notes remark remarks description content title prompt body url reason rationale "
-    "date time timestamp createdat updatedat submittedat leadtime duration seconds site batch group split source week "
-    "round project dataset language lang total sum",
+    "text": """
+        text comment comments note notes remark remarks description content title prompt body url reason rationale
+        date time timestamp createdat updatedat submittedat leadtime duration seconds site batch group split source
+        week round project dataset language lang total sum
+    """,
 }
 ROLES = {role: {name: rank for rank, name in enumerate(names.split())} for role, names in _NAMES.items()}
 
@@ -150,7 +158,7 @@ def is_free_text(column: Coded) -> bool:
     texts = [value for value in column.values[:200] if type(value) is str and value]
     if len(texts) < len(column.values[:200]) / 2 or not texts:
         return False
-    n_once = np.count_nonzero(np.bincount(column.codes) == 1)
+    n_once = int(np.count_nonzero(np.bincount(column.codes) == 1))
     rarely_repeats = n_once > 0.7 * len(column.values) and len(column.values) >= 4
     return sum(map(len, texts)) > 60 * len(texts) or (
         rarely_repeats and sum(" " in text for text in texts) > len(texts) / 2

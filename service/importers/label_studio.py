@@ -128,7 +128,10 @@ def read_tasks(tasks: list[dict[str, Any]], hints: Hints) -> Source:
             left_out(f"Left out {counted(n_skips, 'skipped annotation')}, with any results that they held.")
         )
     if n_bare:
-        message = f"The export lists {counted(n_bare, 'prediction')} by id alone. To use them, export a snapshot with predictions."
+        message = (
+            f"The export lists {counted(n_bare, 'prediction')} by id alone. To use them, "
+            "export a snapshot with predictions."
+        )
         answers.notices.append(cannot_tell(message))
     return answers.source("label-studio", len(tasks), kinds_known=True)
 

@@ -159,7 +159,10 @@ def _one_spelling(ids: Coded, other: Coded, notices: list[Notice]) -> Coded:
     if _n_pairs(merged.codes, other) < _n_pairs(ids.codes, other):
         return ids
     changed = [name for name in ids.values if first[name.lower()] != name]
-    message = f"Read the ids {show_some(changed)} as those that differ only in letter case, such as {show(first[changed[0].lower()])}."
+    message = (
+        f"Read the ids {show_some(changed)} as those that differ only in letter case, "
+        f"such as {show(first[changed[0].lower()])}."
+    )
     notices.append({"code": "labels_normalised", "message": message})
     return replace(merged, is_text=True)
 

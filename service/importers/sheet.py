@@ -29,7 +29,7 @@ def read_sheet(text: str, hints: Hints) -> Frame:
     dialect = clevercsv.Detector().detect(sample, delimiters=[",", ";", "\t", "|"])
     delimiter = (dialect and dialect.delimiter) or ","
     codes, values = _cells(text, delimiter)
-    rows = codes.any(1).nonzero()[0]
+    rows = np.flatnonzero(codes.any(1))
     if not len(rows):
         raise bad_file("The file is empty.")
     codes = codes if len(rows) == len(codes) else codes[rows]
@@ -131,7 +131,7 @@ def _first_row(top: list[list[str]], numbers: Ints, hints: Hints) -> tuple[int, 
 
 def _heads_counts(top: list[list[str]], hints: Hints) -> bool:
     """Whether the first row is distinct levels above numbers that are not."""
-    heads = [j for j, cell in enumerate(top[0]) if hints.levels and hints.level_of(cell) is not None]
+    heads = [j for j, cell in enumerate(top[0]) if hints.is_level(cell)]
     if len(heads) < 2 or len({hints.level_of(top[0][j]) for j in heads}) < len(heads):
         return False
     below = [row[j] for row in top[1:] for j in heads if row[j]]

@@ -66,6 +66,9 @@ class Hints:
         found = self._reader.candidates(value) or self._reader.candidates(_with_point(value))
         return found[0] if len(found) == 1 and found[0] != NOT_RATED else None
 
+    def is_level(self, value: Any) -> bool:
+        return self.level_of(value) is not None
+
     def is_missing(self, value: Any) -> bool:
         return self._reader.candidates(value) == [NOT_RATED]
 
@@ -75,10 +78,13 @@ class Hints:
             return as_number(_with_point(value)) is not None
         if self.multi_label and type(value) is str and self.level_of(value) is None:
             value = split_set(value)
-        return all(self.level_of(member) is not None for member in (value if type(value) is list else [value]))
+        return all(self.is_level(member) for member in (value if type(value) is list else [value]))
 
     def share(self, column: Coded, holds: Callable[[Any], bool]) -> float:
-        """The share of filled cells that pass a test, judged on up to 200 spread over the column. NaN if none is filled."""
+        """The share of filled cells that pass a test, judged on up to 200 spread over the column.
+
+        NaN if none is filled.
+        """
         filled = np.ones(len(column.values), bool)
         if len(column.values) <= 5000:
             filled[:] = [not self.is_missing(value) for value in column.values]

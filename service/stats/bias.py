@@ -28,7 +28,8 @@ class LevelUse:
 def level_use(ratings: Ratings) -> LevelUse:
     """Tests within subjects, so a rater who was given other subjects is not taken for a biased one.
 
-    If raters are interchangeable, a rater's label is a random one of the subject's. With two raters this is McNemar's test.
+    If raters are interchangeable, a rater's label is a random one of the subject's.
+    With two raters this is McNemar's test.
     """
     k, m, f, r = ratings.n_levels, ratings.n_raters, ratings.frequency, ratings.n_ratings
     charge(4 * float(ratings.sizes @ np.minimum(ratings.sizes, k)))
@@ -46,7 +47,7 @@ def level_use(ratings: Ratings) -> LevelUse:
         cell, weight / (r - 1)[ratings.row]
     )
     share, others = count / workload[rater], (others / workload[rater]).clip(0, 1)
-    n_tests = max(m - 1, 1) * max(np.count_nonzero(np.bincount(level)) - 1, 1)
+    n_tests = max(m - 1, 1) * max(int(np.count_nonzero(np.bincount(level))) - 1, 1)
     overused = ((z > -ndtri(_FALSE_ALARMS / 2 / n_tests)) & (share - others >= _CLEAR_GAP)).nonzero()[0]
     return LevelUse(rater, level, share, others, workload, overused[(-z[overused]).argsort(kind="stable")])
 

@@ -113,7 +113,8 @@ def _resample_one(sides: list[_Side], problem: int, plan: Plan, stream: int, is_
 
 
 def _grouped(sides: list[_Side], problem: int, active: Ints) -> tuple[Floats, list[tuple[Floats, Parts]]]:
-    """Units that move kappa alike, drawn as one: the sum of their weights has the law of one weight of their total mass.
+    """Units that move kappa alike, drawn as one: the sum of their weights has the law of one weight
+    of their total mass.
 
     Influence is cut into steps of a quarter of its SD, which keeps the SE to 0.3%. Chance disagreement is cut finely
     enough to keep it to 1%, which only matters when a level is rare.

@@ -33,7 +33,7 @@ class Distance:
         counts = level_counts(ratings)
         if isinstance(counts, np.ndarray):
             charge(counts.size * self.size / 20)
-            return np.einsum("ij,ij->i", counts @ self._matrix, counts)  # type: ignore[no-any-return]
+            return np.asarray(np.einsum("ij,ij->i", counts @ self._matrix, counts))
         ratings = tallied(ratings)
         charge(10 * float(ratings.sizes @ ratings.sizes))
         sums, first = np.zeros(len(ratings.level)), np.arange(len(ratings.level))
@@ -41,7 +41,7 @@ class Distance:
         for gap in range(1, ratings.sizes.max()):
             first = first[first + gap < end[first]]
             sums[first] += ratings.votes[first + gap] * self.between(ratings.level[first], ratings.level[first + gap])
-        return 2 * ratings.row_sums(sums * ratings.votes)
+        return np.asarray(2 * ratings.row_sums(sums * ratings.votes))
 
     def squared(self) -> "Distance":
         return Distance(self._matrix**2)
@@ -64,7 +64,7 @@ class Nominal(Distance):
         return np.not_equal(a, b).astype(float)
 
     def apply(self, shares: Floats) -> Floats:
-        return np.subtract(shares.sum(0), shares)
+        return np.asarray(shares.sum(0) - shares)
 
     def within(self, ratings: Ratings) -> Floats:
         ratings = tallied(ratings)
@@ -88,7 +88,7 @@ class Quadratic(Distance):
 
     def apply(self, shares: Floats) -> Floats:
         binomial = np.array([[(-1.0) ** j * comb(self._power, j)] for j in range(self._power + 1)])
-        return np.matmul(self._powers.T, binomial * (self._powers @ shares)[::-1])
+        return np.asarray(self._powers.T @ (binomial * (self._powers @ shares)[::-1]))
 
     @lazy
     def _powers(self) -> Floats:
@@ -102,7 +102,7 @@ class Quadratic(Distance):
         x = self._x[ratings.level]
         x = x - x[ratings.starts[:-1]][ratings.row]
         spread: Floats = ratings.n_ratings * ratings.row_sums(ratings.votes * x * x)
-        return 2 * (spread - ratings.row_sums(ratings.votes * x) ** 2)
+        return np.asarray(2 * (spread - ratings.row_sums(ratings.votes * x) ** 2))
 
     def squared(self) -> Distance:
         return Quadratic(self._x, 2 * self._power)
@@ -125,7 +125,7 @@ def _gaps(x: Floats) -> Floats:
 
 def _bipolar(x: Floats) -> Floats:
     x = (x - x.min()) / np.ptp(x)
-    return np.divide(_gaps(x) ** 2, (x[:, None] + x) * ((1 - x)[:, None] + (1 - x)))
+    return np.asarray(_gaps(x) ** 2 / ((x[:, None] + x) * ((1 - x)[:, None] + (1 - x))))
 
 
 # Gwet (2014), chapter 3, as irrCAC has them. Each is divided by its largest value.

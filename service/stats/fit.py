@@ -38,7 +38,8 @@ def kappa_of(observed: Floats, expected: Floats, least: float = 0) -> Floats:
 class Fit:
     """One model on several problems at once, such as a study's levels or its pairs of raters.
 
-    A unit is what a bootstrap draws: a pattern, or a cluster. The model has a row for each, then for each pseudo-subject.
+    A unit is what a bootstrap draws: a pattern, or a cluster.
+    The model has a row for each, then for each pseudo-subject.
     """
 
     model: Model
@@ -53,7 +54,7 @@ class Fit:
 
     @lazy
     def n(self) -> Floats:
-        return np.add.reduce(self.frequency)  # type: ignore[no-any-return]
+        return np.asarray(self.frequency.sum(0))
 
     @lazy
     def _evaluated(self) -> tuple[list[Term], tuple[Term, Term]]:
@@ -64,11 +65,11 @@ class Fit:
 
     @property
     def observed(self) -> Floats:
-        return np.maximum(self._evaluated[1][0].value[0], 0)  # type: ignore[no-any-return]
+        return np.asarray(np.maximum(self._evaluated[1][0].value[0], 0))
 
     @property
     def expected(self) -> Floats:
-        return self._evaluated[1][1].value[0]  # type: ignore[no-any-return]
+        return np.asarray(self._evaluated[1][1].value[0])
 
     @lazy
     def kappa(self) -> Floats:
@@ -134,7 +135,10 @@ def fit_patterns(
 def on_shared_units(
     fits: Sequence[Fit], indexes: Sequence[Ints], frequency: Floats, clusters: Ints | None
 ) -> list[Fit]:
-    """Fits that resample together: by cluster if there are any, else by subject. `indexes` map subjects to their units."""
+    """Fits that resample together: by cluster if there are any, else by subject.
+
+    `indexes` map subjects to their units.
+    """
     widths = [len(fit.frequency) for fit in fits]
     shared = units(indexes, widths, frequency, clusters)
     loading, ends = level_counts(shared), np.cumsum(widths)

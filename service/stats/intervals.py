@@ -35,7 +35,9 @@ def intervals(fits: Sequence[Fit], plan: Plan) -> Iterator[Interval | None]:
 
 
 def degrees_of_freedom(samples: Sequence[tuple[Fit, Floats]]) -> Floats:
-    """Satterthwaite's, for a variance summed from independent samples' influence values: few, where few units carry it."""
+    """Satterthwaite's, for a variance summed from independent samples' influence values: few, where
+    few units carry it.
+    """
     variance, unsteadiness, most = np.zeros((3, len(samples[0][0].n)))
     for fit, influence in samples:
         total = (fit.frequency * influence**2).sum(0)
@@ -73,7 +75,7 @@ def _interval(found: Resampled, plan: Plan, estimate: float, df: float, accelera
         return None
     tail = (1 - plan.confidence) / 2
     if plan.smoothed:
-        tail = ndtr(stdtrit(df, tail))
+        tail = float(ndtr(stdtrit(df, tail)))
     tails = [tail, 1 - tail]
     if plan.method == "bca":
         below = values.searchsorted(estimate - 1e-12) + values.searchsorted(estimate + 1e-12)
@@ -104,7 +106,7 @@ def two_sided_p(z: float, df: float | None = None) -> float:
 
 
 def band_of(kappa: float) -> str:
-    return list(LANDIS_KOCH)[_UPPER_LIMITS.searchsorted(kappa)]
+    return list(LANDIS_KOCH)[int(_UPPER_LIMITS.searchsorted(kappa))]
 
 
 def band_probabilities(kappa: float, se: float, interval: Interval | None) -> Floats | None:
@@ -115,4 +117,4 @@ def band_probabilities(kappa: float, se: float, interval: Interval | None) -> Fl
         below = ndtr((np.minimum(_UPPER_LIMITS, 1) - kappa) / se) / ndtr((1 - kappa) / se)
     else:
         return None
-    return np.diff(below, prepend=0)
+    return np.asarray(np.diff(below, prepend=0))

@@ -31,7 +31,9 @@ def kappas_without(estimator: Estimator, ratings: Ratings, scale: Scale, singles
 
 
 def _by_pairs(ratings: Ratings, scale: Scale) -> Floats:
-    """Without gaps, Conger's two parts are means over pairs, and a rater's own pairs are their table against the rest."""
+    """Without gaps, Conger's two parts are means over pairs, and a rater's own pairs are their
+    table against the rest.
+    """
     fits = list(rest_tables(ratings).fits(scale.distance))
     observed, expected = np.concatenate([[fit.observed, fit.expected] for fit in fits], axis=1)
     return kappa_of(observed.sum() - 2 * observed, expected.sum() - 2 * expected, 1e-12 * expected.sum())

@@ -21,7 +21,7 @@ def pair_moments(first: Floats, second: Floats, distance: Distance) -> tuple[flo
     mean, mean_square = first @ to_second, first @ distance.squared().apply(second[:, None])[:, 0]
     own = first @ to_second**2 - mean**2
     paired = mean_square - own - second @ to_first**2
-    return float(mean), without_rounding(paired, mean_square), without_rounding(own, mean_square)
+    return float(mean), without_rounding(paired, float(mean_square)), without_rounding(own, float(mean_square))
 
 
 def pooled_null_se(
@@ -37,4 +37,4 @@ def pooled_null_se(
 def equal_weights(ratings: Ratings) -> Floats:
     """Each subject's weight in p_o, where those with two or more ratings weigh alike."""
     paired = (ratings.n_ratings >= 2).astype(float)
-    return paired / float(ratings.frequency @ paired)
+    return np.asarray(paired / float(ratings.frequency @ paired))

@@ -64,7 +64,10 @@ def subjects_for_width(design: Design, kappa: float, half_width: float, confiden
 
 
 def subjects_for_power(design: Design, kappa: float, bar: float, power: float, confidence: float) -> int:
-    """Plans for the two-sided test of `null_kappa`. Its SE is estimated, so the larger of the two variances is assumed."""
+    """Plans for the two-sided test of `null_kappa`.
+
+    Its SE is estimated, so the larger of the two variances is assumed.
+    """
     at_kappa, at_bar = design.variance(kappa), design.variance(bar)
     in_test = max(at_kappa, at_bar) if bar else at_bar
     level = (1 + confidence) / 2

@@ -56,7 +56,9 @@ def levels_chart(by_level: list[Answer]) -> Drawing:
 
 
 def table_chart(levels: list[Any], table: list[list[float]], raters: list[Any] | None) -> Drawing:
-    """`raters` name the rows and columns of two raters' table; a table of pairs has none, and is drawn as a triangle."""
+    """`raters` name the rows and columns of two raters' table; a table of pairs has none, and is
+    drawn as a triangle.
+    """
     names = list(map(name_of, levels))
     cells: Cells = {
         (i, j): count
@@ -106,7 +108,10 @@ def raters_chart(answer: Answer) -> Drawing:
     note = ""
     if len(ranked) > len(dots):
         known = [row["kappa"] for row in ranked if is_known(row["kappa"])] or [None]
-        note = f"The {len(dots)} lowest of {len(ranked):,} raters. The median is {decimal(known[len(known) // 2])}, and the highest {decimal(known[-1])}."
+        note = (
+            f"The {len(dots)} lowest of {len(ranked):,} raters. The median is {decimal(known[len(known) // 2])}, "
+            f"and the highest {decimal(known[-1])}."
+        )
     return _noted(dot_plot(dots), note)
 
 

@@ -29,7 +29,8 @@ class Drawing:
         return Markup(
             f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{width:g}" height="{height:g}" '
             f'viewBox="{-margin} {-margin} {width:g} {height:g}" font-family="{_FONT}" font-size="13" fill="{INK}">'
-            f'{tooltip(title)}<rect x="{-margin}" y="{-margin}" width="100%" height="100%" fill="#fff"/>{self.body}</svg>'
+            f'{tooltip(title)}<rect x="{-margin}" y="{-margin}" width="100%" height="100%" '
+            f'fill="#fff"/>{self.body}</svg>'
         )
 
 
@@ -96,7 +97,10 @@ def text(
         return ""
     shown = shortened(label, room, size)
     content = f"{escape(_NOT_IN_XML.sub(' ', shown))}{'' if shown == label else tooltip(label)}"
-    return f'<text x="{x:.1f}" y="{y + 0.35 * size:.1f}" text-anchor="{anchor}" font-size="{size:g}" fill="{fill}"{extra}>{content}</text>'
+    return (
+        f'<text x="{x:.1f}" y="{y + 0.35 * size:.1f}" text-anchor="{anchor}" font-size="{size:g}" '
+        f'fill="{fill}"{extra}>{content}</text>'
+    )
 
 
 def line(x1: float, y1: float, x2: float, y2: float, stroke: str = RULE, width: float = 1) -> str:

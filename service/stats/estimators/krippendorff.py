@@ -11,7 +11,7 @@ from service.stats.terms import Term
 
 
 def midranks(level_totals: Floats) -> Floats:
-    return level_totals.cumsum(0) - level_totals / 2
+    return np.asarray(level_totals.cumsum(0) - level_totals / 2)
 
 
 def model(ratings: Ratings, scale: Scale) -> Model:
@@ -29,7 +29,10 @@ def _per_rating(observed: Term, expected: Term, n: Term) -> tuple[Term, Term]:
 
 
 def _ordinal_model(ratings: Ratings, scale: Scale) -> Model:
-    """Interval alpha on midranks. They move with every resample, so the formula takes the pattern weights as they are."""
+    """Interval alpha on midranks.
+
+    They move with every resample, so the formula takes the pattern weights as they are.
+    """
     counts, r = level_counts(ratings), ratings.n_ratings[:, None]
     # Ranks as a share of the whole scale's span, so that p_o and p_e match the fixed distance.
     level_totals = counts.T @ ratings.frequency
