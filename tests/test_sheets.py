@@ -13,6 +13,7 @@ from tests.conftest import codes, on_schema
 from tests.data import JUDGES, YES_NO
 
 ROWS = [["yes", "yes"]] * 3 + [["yes", "no"]] + [["no", "no"]] * 2  # Cohen's kappa is 2/3, and Scott's pi 23/35
+SCORES = {"levels": None, "scale": "interval"}
 BARE = "".join(f"{a},{b}\n" for a, b in ROWS)
 WIDE = "item,ann,bo\n" + "".join(f"{i},{a},{b}\n" for i, (a, b) in enumerate(ROWS, 1))
 LONG = "Item ID,Annotator,Label\n" + "".join(f"{i},ann,{a}\n{i},bo,{b}\n" for i, (a, b) in enumerate(ROWS, 1))
@@ -48,6 +49,13 @@ SHEETS = {
     + "".join(f'"Review {i}, of some\nlength",{a},{b}\n' for i, (a, b) in enumerate(ROWS)),
     "a rater named judge": WIDE.replace("ann,bo", "human,judge"),
     "n is the number of raters": WIDE.replace("\n", ",2\n").replace("bo,2", "bo,n"),
+    "a consensus column": "ann,bo,Majority vote\n" + "".join(f"{a},{b},{a}\n" for a, b in ROWS),
+    "each rater's confidence": "rater1,rater1_confidence,rater2\n"
+    + "".join(f"{a},{i % 2},{b}\n" for i, (a, b) in enumerate(ROWS)),
+    "a model that is judged": "item,model,judge_1,judge_2\n"
+    + "".join(f"{i // 2},m{i % 2},{a},{b}\n" for i, (a, b) in enumerate(ROWS)),
+    "a caption": "Study:,Pilot\nann,bo\n" + BARE,
+    "an unusual subject": LONG.replace("Item ID", "Stimulus"),
     "frequencies": "r1,r2,n\nyes,yes,3\nyes,no,1\nno,no,2\n",
     "table": ",no,yes,Total\nyes,1,3,4\nno,2,0,2\nTotal,3,3,6\n",
     "a file per rater": {
@@ -115,6 +123,18 @@ def test_decimal_marks(api, write):
     assert api.upload("icc", sheet)["icc"]["ICC3"]["value"] == approx(0.7148407148407147)
 
 
+def test_row_numbers_and_a_row_of_means_are_no_scores(api):
+    sheet = "a,b,c,d,pid\n" + "".join(f"{','.join(map(str, row))},{i}\n" for i, row in enumerate(JUDGES, 1))
+    with_means = (
+        "who,a,b,c,d\n"
+        + "".join(f"p{i},{','.join(map(str, row))}\n" for i, row in enumerate(JUDGES))
+        + "Mean,7.7,2.5,4.3,6.7"
+    )
+    assert [api.upload("icc", text)["icc"]["ICC3"]["value"] for text in (sheet, with_means)] == approx(
+        [0.7148407148407147] * 2
+    )
+
+
 def test_a_blank_is_not_rated_whatever_else_is(api):
     assert api.upload("cohen", WIDE + "7,skip,yes\n8,,no\n", levels=YES_NO, missing=["skip"])["kappa"] == approx(2 / 3)
 
@@ -171,8 +191,11 @@ def test_an_error_names_its_row_and_column(api):
         ("id,1,2\na,1,2\nb,2,1\n", {"levels": [1, 2]}, "`format`"),
         ("ann,bo,cy\n" + "yes,yes,Y\nno,no,N\n" * 3, {}, "`columns.ignore`"),
         ("yes,no,mabye\n1,2,0\n3,0,1\n", {"levels": [*YES_NO, "maybe"]}, 'did you mean "maybe"'),
+        ("visit,rater1,rater2\n1,1,1\n1,2,2\n2,2,1\n", {"levels": [1, 2]}, "`columns.ignore`"),
+        ("code,x,y\n" + "".join(f"{900 + 7 * i},{i}.5,{i}.1\n" for i in range(8)), SCORES, "far from"),
+        ("foo,bar,baz\n" + "".join(f"{i // 2},{i % 2},{i}.5\n" for i in range(8)), SCORES, "a row per rating"),
         ("rater,s1,s2,s3\nann,yes,no,no\nbo,yes,no,yes\n", {}, "Transpose"),
-        ("a\tb\n1,234\t1,500\n2,100\t2,250\n", {"levels": None, "scale": "interval"}, "`decimal`"),
+        ("a\tb\n1,234\t1,500\n2,100\t2,250\n", SCORES, "`decimal`"),
         (WIDE.replace("3,yes", '3,"yes'), {}, "quotation mark"),
         (zipped({"[Content_Types].xml": "", "xl/workbook.xml": ""}), {}, "CSV"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", {}, "not text"),

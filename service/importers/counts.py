@@ -49,16 +49,20 @@ def level_columns(frame: Frame, names: list[str], hints: Hints) -> list[str]:
 
 
 def _is_no_count(frame: Frame, name: str, names: list[str], hints: Hints) -> bool:
-    """A group's number, which leads the row and is never 0, where the counts have zeros; or a row's total."""
-    numbers = rough_numbers(frame.columns[name], len(frame))
-    if not numbers.all():
+    """A row's total, or a group's number. Neither is ever 0; a group comes in runs, or leads counts that have zeros."""
+    column = frame.columns[name]
+    if not rough_numbers(column, len(frame)).all():
         return False
-    later = names[names.index(name) + 1 :]
-    heads = [head for head in names if hints.is_level(head)]
-    leads = name == names[0] if hints.levels is None else len(heads) == len(hints.levels) and heads[0] in later
-    return has_role(name, "frequency") or (
-        leads and not any(rough_numbers(frame.columns[head], len(frame)).all() for head in heads or later)
+    heads = [head for head in names if (hints.is_level(head) if hints.levels else head != name)]
+    if not heads:
+        return False
+    if hints.levels is not None and len(heads) < len(hints.levels):
+        return has_role(name, "frequency")  # it may be the missing level, mistyped
+    in_runs = np.count_nonzero(np.diff(column.codes)) < min(len(column.values), len(frame) / 10)
+    leads = names.index(name) < names.index(heads[0]) and not any(
+        rough_numbers(frame.columns[head], len(frame)).all() for head in heads
     )
+    return bool(has_role(name, "frequency") or in_runs or leads)
 
 
 def level_totals(names: list[str], cells: Coded, frequency: Floats) -> tuple[Coded, Floats]:

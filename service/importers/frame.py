@@ -36,10 +36,14 @@ _NAMES = {
     "cluster": "cluster",
     "text": """
         text comment comments note notes remark remarks description content title prompt body url reason rationale
-        date time timestamp createdat updatedat submittedat leadtime duration seconds site batch group split source
-        week round project dataset language lang total sum
+        date time timestamp createdat updatedat submittedat leadtime duration seconds site batch
+        group split source age sex gender week round project dataset language lang total sum
     """,
 }
+_ABOUT_RATINGS = re.compile(
+    r"(?<![a-z])(consensus|majority|final|adjudicated|resolved|mean|average|avg|median|agree(ment)?|match|diff(erence)?"
+    r"|confidence|certainty|comments?|notes?|time|seconds|duration|reason|rationale|explanation)(?![a-z])"
+)
 ROLES = {role: {name: rank for rank, name in enumerate(names.split())} for role, names in _NAMES.items()}
 
 
@@ -57,7 +61,16 @@ def has_role(name: str, role: str) -> bool:
 
 
 def is_id_name(name: str) -> bool:
-    return has_role(name, "subject") or bool(re.search(r"[ _.-](id|ID|Id)$|[a-z](Id|ID)$", name))
+    return has_role(name, "subject") or bool(re.search(r"[ _.-](id|ID|Id)$|[A-Za-z]Id$|[a-z]ID$", name))
+
+
+def is_about_ratings(name: str) -> bool:
+    """A column that annotates the ratings or sums them up, such as `rater1_confidence` or `Majority vote`."""
+    return bool(_ABOUT_RATINGS.search(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:100]).casefold()))
+
+
+def is_numbered_rater(name: str) -> bool:
+    return is_rater_name(name) and not has_role(name, "rater") and not is_about_ratings(name)
 
 
 def is_rater_name(name: str) -> bool:

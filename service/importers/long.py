@@ -13,7 +13,15 @@ from schemas.problems import Notice, show, show_some
 from schemas.ratings import Ints, distinct
 from service.importers.cells import as_ids, as_labels
 from service.importers.files import bad_file
-from service.importers.frame import Frame, has_role, is_free_text, is_id_name, plain_name
+from service.importers.frame import (
+    Frame,
+    has_role,
+    is_about_ratings,
+    is_free_text,
+    is_id_name,
+    is_numbered_rater,
+    plain_name,
+)
 from service.importers.source import Hints, Question, Source, Spot
 
 
@@ -27,6 +35,15 @@ class Keys:
 def find_keys(frame: Frame, hints: Hints) -> Keys | None:
     """The subject and rater columns, if the frame is long: both have names for that, and a subject has several rows."""
     insists = hints.format in ("long", "records") or "rater" in hints.columns
+    if (
+        not insists
+        and sum(
+            is_numbered_rater(name) and not is_id_name(name) and hints.share(column, hints.is_rating) > 0.5
+            for name, column in frame.columns.items()
+        )
+        > 1
+    ):
+        return None
     rater = frame.chosen("rater", hints) or next(iter(frame.with_role("rater")), None)
     subject = frame.chosen("subject", hints)
     if rater and subject is None:
@@ -51,7 +68,8 @@ def _subject_column(frame: Frame, rater: str, may_be_unique: bool) -> str | None
     ids = [name for name in frame.columns if is_id_name(name) and name != rater and not has_role(name, "rater")]
     named = [name for name in frame.with_role("subject") if name in ids and not has_role(name, "question")]
     texts = [name for name in frame.columns if plain_name(name) in ("text", "prompt", "title", "content")]
-    for group in (named, ids, texts):
+    rest = [name for name in frame.columns if name != rater and not has_role(name, "label")]
+    for group in (named, ids, texts, rest if len(rest) == 1 and len(frame.columns) > 2 else []):
         if repeating := [name for name in group if 1 < size(name) < len(frame)]:
             best = frame.columns[max(repeating, key=size)]
             nested = [name for name in ids if size(name) < len(frame) and is_constant_within(best, frame.columns[name])]
@@ -105,7 +123,9 @@ def source_of(frame: Frame, keys: Keys, hints: Hints, names: list[str], format_n
             return not has_role(name, "text")
         if has_role(name, "text") or is_free_text(column):
             return False
-        describes_subject = is_id_name(name) or is_constant_within(column, frame.columns[keys.subject])
+        describes_subject = (
+            is_id_name(name) or is_about_ratings(name) or is_constant_within(column, frame.columns[keys.subject])
+        )
         return has_role(name, "label") or not (describes_subject or has_role(name, "rater"))
 
     likely = names if sure or len(names) == 1 else list(filter(is_question, names)) or names

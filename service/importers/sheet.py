@@ -18,7 +18,7 @@ from service.importers.frame import ROLES, Frame, has_role
 from service.importers.source import Hints
 from service.stats.budget import admit
 
-_TOTALS = {"total", "totals", "sum", "all", "grand total"}
+_TOTALS = {"total", "totals", "sum", "all", "grand total", "mean", "average", "median", "sd"}
 _TOP = 60  # rows in which to look for the header
 
 csv.field_size_limit(LIMITS.body_bytes)
@@ -108,9 +108,10 @@ def _first_row(top: list[list[str]], numbers: Ints, hints: Hints) -> tuple[int, 
 
     def is_wide_enough(i: int) -> bool:
         has_roles = all(any(has_role(cell, role) for cell in top[i][:50]) for role in ("subject", "rater"))
-        return has_roles or filled[i] + (not top[i][0] and filled[i] > 1) >= usual
+        is_caption = top[i][0].endswith(":") and filled[i] <= 2 and i < len(top) - 1
+        return has_roles or (filled[i] + (not top[i][0] and filled[i] > 1) >= usual and not is_caption)
 
-    start = next(filter(is_wide_enough, range(len(top))))
+    start = next(filter(is_wide_enough, range(len(top))), 0)
     # A title with separators in it is narrower than the header, or stands apart from it.
     for later in range(start + 1, min(start + 8, len(top) - 1)):
         if data_cells(later):
@@ -138,7 +139,7 @@ def _heads_counts(top: list[list[str]], hints: Hints) -> bool:
     n_counts = sum(
         as_number(cell) is not None and not hints.is_rating(cell) and not hints.is_missing(cell) for cell in below
     )
-    return hints.format in ("counts", "table") or n_counts >= max(0.1 * len(below), 1)
+    return hints.format in ("counts", "table") or len(top) == 1 or n_counts >= max(0.1 * len(below), 1)
 
 
 def _check_not_numbered(row: list[str], number: int) -> None:

@@ -8,11 +8,17 @@ import numpy as np
 from schemas.bulk import Grid
 from schemas.coded import Coded
 from schemas.labels import as_number
-from schemas.problems import Notice, pointer_to, show, show_some
+from schemas.problems import Notice, pointer_to, show_some
 from service.importers.cells import as_counts, as_ids, as_labels, is_numeric, rough_numbers, side_by_side
 from service.importers.counts import level_columns, level_totals, looks_like_counts, read_table
 from service.importers.files import bad_file
-from service.importers.frame import Frame, has_role, is_free_text, is_id_name, is_rater_name
+from service.importers.frame import (
+    Frame,
+    has_role,
+    is_id_name,
+    is_rater_name,
+)
+from service.importers.rater_columns import counts_up, rater_columns
 from service.importers.source import Hints, Question, Source, Spot
 
 
@@ -33,7 +39,7 @@ def read_wide(frame: Frame, hints: Hints) -> Source:
         data["counts"] = Grid(cells, np.full(len(frame), len(used)))
         labels, counts = level_totals(used, cells, rough_numbers(data.get("frequencies"), len(frame)))
     else:
-        used = _rater_columns(frame, names, hints)
+        used = rater_columns(frame, names, hints)
         labels = as_labels(frame, used, side_by_side(frame, used), hints)
         unnamed = not frame.has_header and hints.raters and len(hints.raters) == len(used)
         data["ratings"] = Grid(labels, np.full(len(frame), len(used)), hints.raters if unnamed else used)
@@ -49,7 +55,9 @@ def read_wide(frame: Frame, hints: Hints) -> Source:
     notices: list[Notice] = []
     left_out = [name for name in names if name not in used and not (is_id_name(name) or has_role(name, "text"))]
     if left_out and not (hints.raters or "raters" in hints.columns):
-        message = f"Left out {show_some(left_out)}, as holding no {'counts' if layout == 'counts' else 'ratings'}."
+        message = (
+            f"Left out {show_some(left_out)}, which did not look like {'a level' if layout == 'counts' else 'a rater'}."
+        )
         notices.append({"code": "columns_left_out", "message": f"{message} `columns` says which column is which."})
     defaults = {"multi_label": True} if list in set(map(type, labels.values)) else {}
     question = Question(data, labels, locate, counts, defaults)
@@ -84,21 +92,13 @@ def _roles(frame: Frame, hints: Hints) -> dict[str, str]:
     ):
         column = frame.columns[first]
         is_word = as_number(column[0]) is None and not hints.share(column, hints.is_rating) >= 0.5
-        if is_id_name(first) or (len(frame.columns) > 2 and (is_word or _counts_up(column))):
+        if is_id_name(first) or (len(frame.columns) > 2 and (is_word or counts_up(column))):
             subject = first
     frequency = by_name("frequency", lambda column: hints.share(column, is_numeric) > 0.5)
     if frequency and "frequency" not in hints.columns and _is_no_frequency(frame, frequency, subject, hints):
         frequency = None
     found = {"subjects": subject, "frequencies": frequency, "clusters": by_name("cluster", lambda _: True)}
     return {key: name for key, name in found.items() if name}
-
-
-def _counts_up(column: Coded) -> bool:
-    numbers = [as_number(column[i]) for i in range(min(len(column), 50))]
-    is_whole = all(number is not None and number == int(number) for number in numbers)
-    return (
-        is_whole and (numbers[0] in (0, 1) or len(numbers) > 5) and bool((np.diff(np.array(numbers, float)) == 1).all())
-    )
 
 
 def _is_no_frequency(frame: Frame, name: str, subject: str | None, hints: Hints) -> bool:
@@ -143,55 +143,3 @@ def _layout(frame: Frame, names: list[str], hints: Hints) -> str:
         'Set `format` to "wide" or "counts".',
         "ambiguous",
     )
-
-
-def _rater_columns(frame: Frame, names: list[str], hints: Hints) -> list[str]:
-    if "raters" in hints.columns:
-        return [frame.find(name, f"/columns/raters/{i}") for i, name in enumerate(hints.columns["raters"])]
-    if hints.raters and frame.has_header:
-        return [name for name in names if name in hints.named_raters] or names
-    for name in frame.with_role("subject"):
-        column = frame.columns[name]
-        if name in names and len(names) == 3 == len(frame.columns) and len(column.values) <= len(frame) / 2:
-            message = (
-                f"{show(name)} repeats, so this may be a row per rating. If so, set `columns.rater` and `columns.label`"
-            )
-            raise bad_file(f"{message}; if each row is a subject, set `columns.raters`.", "ambiguous")
-    found = [name for name in names if _holds_ratings(frame, name, hints)]
-    if len(found) < 2:
-        message = (
-            f"Found {len(found)} columns of ratings among {show_some(list(frame.columns))}; "
-            "agreement needs two. Check `levels`"
-        )
-        raise bad_file(f"{message}, or say which column is which with `format` and `columns`.", "ambiguous")
-    return found
-
-
-def _holds_ratings(frame: Frame, name: str, hints: Hints) -> bool:
-    column = frame.columns[name]
-    if is_rater_name(name) and not is_id_name(name) and not is_free_text(column):
-        return True
-    if frame.has_header and (is_id_name(name) or has_role(name, "text")):
-        return False
-    fit = hints.share(column, hints.is_rating)
-    if np.isnan(fit):
-        return False
-    if hints.levels is None:
-        return fit > 0.5 or not (is_free_text(column) or len(column.values) > max(0.9 * len(frame), 20))
-    if fit >= 0.5:
-        return True
-    if (
-        len(column.values) > max(len(frame) / 2, 2 * len(hints.levels))
-        or is_free_text(column)
-        or len(column.values) == 1
-    ):
-        return False
-    if fit > 0:
-        return True  # a rater with mistyped labels, which are then refused one by one
-    if len(column.values) == len(frame):
-        return False
-    message = (
-        f"The column {show(name)} holds {show_some(column.values, 4)}, none of them in levels. "
-        "If it is a rater, fix its labels"
-    )
-    raise bad_file(f"{message} or `levels`; if not, list it in `columns.ignore`.", "ambiguous")

@@ -1,5 +1,6 @@
 """The charts of an answer. The report and the dashboards' SVG both draw with these."""
 
+import re
 from collections import Counter
 from typing import Any
 
@@ -7,7 +8,7 @@ from service.analyses.context import Answer
 from service.analyses.wording import limits_of, title
 from service.web.dot_plot import Dot, dot_plot
 from service.web.heat_map import Cells, heat_map
-from service.web.svg import MUTED, Drawing, decimal, is_known, name_of, text
+from service.web.svg import MUTED, Drawing, decimal, is_known, name_of, text, text_width
 
 _MOST_ROWS = 40
 _LOWEST_RATERS = 25
@@ -23,20 +24,26 @@ def _limits(interval: Answer | None) -> tuple[float | None, float | None]:
 
 
 def _noted(drawing: Drawing, note: str) -> Drawing:
-    return drawing.above(Drawing(text(0, 10, note, size=12, fill=MUTED), 22)) if note else drawing
+    return drawing.above(Drawing(text(0, 10, note, size=12, fill=MUTED), 22, text_width(note, 12))) if note else drawing
 
 
-def coefficients_chart(answers: list[Answer]) -> Drawing:
+def _short_title(answer: Answer) -> str:
+    return re.sub(r"'s? (kappa|alpha|pi)| coefficient| weights| metric| correlation", "", title(answer))
+
+
+def coefficients_chart(answers: list[Answer], narrow: bool = False) -> Drawing:
     dots = [
         Dot(
-            title(answer).replace("Brennan-Prediger coefficient", "PABAK"), answer["kappa"], *_limits(limits_of(answer))
+            _short_title(answer) if narrow else title(answer).replace("Brennan-Prediger coefficient", "PABAK"),
+            answer["kappa"],
+            *_limits(limits_of(answer)),
         )
         for answer in answers
     ]
-    return dot_plot(dots, "coefficient")
+    return dot_plot(dots, "coefficient", narrow)
 
 
-def levels_chart(by_level: list[Answer]) -> Drawing:
+def levels_chart(by_level: list[Answer], narrow: bool = False) -> Drawing:
     commonest = sorted(range(len(by_level)), key=lambda i: -by_level[i]["prevalence"])[:_MOST_ROWS]
     dots = [
         Dot(
@@ -51,7 +58,8 @@ def levels_chart(by_level: list[Answer]) -> Drawing:
         for row in map(by_level.__getitem__, sorted(commonest))
     ]
     return _noted(
-        dot_plot(dots), f"The {len(dots)} commonest of {len(by_level):,} levels." if len(dots) < len(by_level) else ""
+        dot_plot(dots, narrow=narrow),
+        f"The {len(dots)} commonest of {len(by_level):,} levels." if len(dots) < len(by_level) else "",
     )
 
 
@@ -99,7 +107,7 @@ def pairwise_matrix(answer: Answer) -> Drawing:
     return _noted(heat_map(names[1:], names[:-1], cells, 1, write), note)
 
 
-def raters_chart(answer: Answer) -> Drawing:
+def raters_chart(answer: Answer, narrow: bool = False) -> Drawing:
     ranked = sorted(answer["raters"], key=lambda row: row["kappa"] if is_known(row["kappa"]) else 2)
     dots = [
         Dot(rater_name(row["rater"]), row["kappa"], *_limits(row.get("bootstrap_ci")), note=_rater_note(row))
@@ -108,11 +116,9 @@ def raters_chart(answer: Answer) -> Drawing:
     note = ""
     if len(ranked) > len(dots):
         known = [row["kappa"] for row in ranked if is_known(row["kappa"])] or [None]
-        note = (
-            f"The {len(dots)} lowest of {len(ranked):,} raters. The median is {decimal(known[len(known) // 2])}, "
-            f"and the highest {decimal(known[-1])}."
-        )
-    return _noted(dot_plot(dots), note)
+        median = decimal(known[len(known) // 2])
+        note = f"The {len(dots)} lowest of {len(ranked):,} raters; the median is {median}."
+    return _noted(dot_plot(dots, narrow=narrow), note)
 
 
 def _rater_note(row: Answer) -> str:

@@ -96,7 +96,7 @@ def heat_map(
             text(8, middle, titles[0], "middle", 12, MUTED, height + 30, f' transform="rotate(-90 8 {middle:.1f})"')
         )
         parts.append(text(left + width / 2, 8, titles[1], "middle", 12, MUTED, max(width, 150)))
-    drawing = Drawing("".join(parts), above + height + 8, max(WIDTH, left + width + (0 if is_flat else 0.5 * room)))
+    drawing = Drawing("".join(parts), above + height + 8, left + width + (2 if is_flat else 0.5 * room))
     return drawing.above(_legend(left, top, write, shapes)) if n > 6 else drawing
 
 
@@ -116,4 +116,4 @@ def _legend(left: float, top: float, write: Callable[[float | None], str], used:
         swatches.append((left + 230 + 96 * i, colour))
         parts.append(text(left + 254 + 96 * i, 10, _OTHER_COLOURS[colour], size=12, fill=MUTED))
     parts += [f'<rect x="{x:.1f}" y="4" width="18" height="12" fill="{colour}"/>' for x, colour in swatches]
-    return Drawing("".join(parts), 22)
+    return Drawing("".join(parts), 22, swatches[-1][0] + 90)
