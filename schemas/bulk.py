@@ -62,7 +62,8 @@ def _row_lengths(rows: list[Any], keys: Iterable[Any]) -> Ints:
             for key, row in zip(keys, rows, strict=True)
             if type(row) is not list
         )
-    return np.fromiter(map(len, rows), np.intp, len(rows))
+    is_even = countOf(map(len, rows), len(rows[0])) == len(rows)
+    return np.full(len(rows), len(rows[0])) if is_even else np.fromiter(map(len, rows), np.intp, len(rows))
 
 
 def _check_same_length(lengths: Ints, key: Callable[[int], Any], advice: str) -> None:

@@ -79,12 +79,13 @@ def identity(value: Any) -> Hashable:
 
 
 def look_up(index: Mapping[Any, int], keys: Sequence[Any]) -> Ints:
-    """index[key] for each key. Batches through itemgetter and struct take half the time of np.fromiter."""
+    """Each key's number in a `numbering`. Packing batches into bytes takes half the time of np.fromiter."""
     codes = np.empty(len(keys), np.intp)
     for start in range(0, len(keys), _BATCH):
         batch = keys[start : start + _BATCH]
         found = itemgetter(*batch)(index) if len(batch) > 1 else (index[batch[0]],)
-        codes[start : start + _BATCH] = np.frombuffer(Struct(f"{len(batch)}n").pack(*found), np.intp)
+        packed = bytearray(found) if len(index) <= 256 else Struct(f"{len(batch)}I").pack(*found)
+        codes[start : start + _BATCH] = np.frombuffer(packed, np.uint8 if len(index) <= 256 else np.uintc)
     return codes
 
 

@@ -194,6 +194,7 @@ def test_an_error_names_its_row_and_column(api):
         ("visit,rater1,rater2\n1,1,1\n1,2,2\n2,2,1\n", {"levels": [1, 2]}, "`columns.ignore`"),
         ("code,x,y\n" + "".join(f"{900 + 7 * i},{i}.5,{i}.1\n" for i in range(8)), SCORES, "far from"),
         ("foo,bar,baz\n" + "".join(f"{i // 2},{i % 2},{i}.5\n" for i in range(8)), SCORES, "a row per rating"),
+        ("id,n\na,2\nb,3\n", {"raters": ["ann", "bo"]}, "not a rater"),
         ("rater,s1,s2,s3\nann,yes,no,no\nbo,yes,no,yes\n", {}, "Transpose"),
         ("a\tb\n1,234\t1,500\n2,100\t2,250\n", SCORES, "`decimal`"),
         (WIDE.replace("3,yes", '3,"yes'), {}, "quotation mark"),

@@ -86,5 +86,5 @@ def _from_zip(upload: Upload, size_so_far: int) -> Iterator[Upload]:
                     raise NotImplementedError
                 with archive.open(member) as file:
                     yield Upload(member.filename, file.read(member.file_size + 1))
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, ValueError, EOFError, OverflowError):
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, ValueError, LookupError, EOFError, OverflowError):
         raise bad_file(f"{upload.title} is a zip that is damaged, encrypted or not packed with deflate.") from None

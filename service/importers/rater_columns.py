@@ -36,7 +36,7 @@ def rater_columns(frame: Frame, names: list[str], hints: Hints) -> list[str]:
     if "raters" in hints.columns:
         return [frame.find(name, f"/columns/raters/{i}") for i, name in enumerate(hints.columns["raters"])]
     if hints.raters and frame.has_header:
-        return [name for name in names if name in hints.named_raters] or names
+        return [name for name in names if name in hints.named_raters] or list(frame.columns)
     _check_not_long(frame, names)
     found = [name for name in names if _holds_ratings(frame, name, hints)]
     strangers = [
