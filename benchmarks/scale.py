@@ -67,7 +67,7 @@ def extremes(rng):
     yield (
         "The largest sheet allowed",
         "report",
-        multipart({"a.csv": b"a,b\n" + b"y,n\nn,n\n" * 2_500_000}, {"levels": ["y", "n"]}),
+        multipart({"a.csv": b"a,b\n" + b"y,n\nn,n\n" * 2_400_000}, {"levels": ["y", "n"]}),
         MULTIPART,
     )
     yield "All pairs of 1,000 raters", "pairwise", study(rng, 20, 1000).body(), None

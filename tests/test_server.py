@@ -80,6 +80,16 @@ def test_malformed_http_gets_a_problem_document_without_its_bytes(live):
     assert b"secret" not in answer
 
 
+def test_a_small_answer_arrives_in_one_piece_after_100_continue(live):
+    with socket.create_connection(("127.0.0.1", live.port), timeout=30) as connection:
+        connection.sendall(
+            b"POST /v1/cohen HTTP/1.1\r\nHost: test\r\nExpect: 100-continue\r\nContent-Length: %d\r\n\r\n" % len(BODY)
+        )
+        assert connection.recv(1000).startswith(b"HTTP/1.1 100")
+        connection.sendall(BODY)
+        assert json.loads(connection.recv(1 << 16).partition(b"\r\n\r\n")[2])["kappa"] == approx(0.375)
+
+
 def test_a_job_past_its_time_is_stopped():
     slow = study(np.random.default_rng(0), 20, 200).body(bootstrap={"resamples": 100_000})
     with service(KAPPA_MAX_SECONDS="1", KAPPA_MAX_WORK=str(10**15)) as server:

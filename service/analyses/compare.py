@@ -88,6 +88,10 @@ def _difference(
     variance = sum(float(fit.variance(influence)[0]) for fit, influence in samples)
     df = float(degrees_of_freedom(samples)[0])
     test = z_test(difference, variance**0.5, df if df < _NEARLY_NORMAL_DF else None)
+    if test and df < _NEARLY_NORMAL_DF and interval and context.smoothed:
+        # A side with no disagreement has an SE of 0, which only the prior makes up for.
+        beyond_zero = min((interval.values <= 0).mean(), (interval.values >= 0).mean())
+        test["p_value"] = max(test["p_value"], min(2 * float(beyond_zero), 1.0))
     return {
         "difference": difference,
         "se": variance**0.5,

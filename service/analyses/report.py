@@ -78,6 +78,8 @@ def _pairwise(context: Context, weights: Weights | None) -> Answer:
     without_intervals.plan = None
     overlaps = np.sort(tables.n)
     least = int(overlaps[-_PAIRS_SHOWN]) if len(overlaps) > _PAIRS_SHOWN else 1
+    if len(overlaps) > 2 * _PAIRS_SHOWN and overlaps[-2 * _PAIRS_SHOWN] == least < overlaps[-1]:
+        least += 1  # too many pairs tie
     return pairs_of(without_intervals, tables, context.request.get("min_overlap", least), weights)
 
 

@@ -38,7 +38,7 @@ def is_quiet() -> bool:
 
 def run_in_lane(job: Job, body: bytes) -> Reply:
     """A job that turns out too heavy for its lane starts again in the next."""
-    for lane, most_bytes, allowance in ((_small, 256 << 10, 2e8), (_medium, 20 << 20, 1e9)):
+    for lane, most_bytes, allowance in ((_small, 1 << 20, 2e8), (_medium, 20 << 20, 1e9)):
         if len(body) <= most_bytes:
             with suppress(TooHeavy), _turn(lane):
                 return run(job, body, allowance)

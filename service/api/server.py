@@ -9,7 +9,7 @@ import struct
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 from flask import Flask
 from gunicorn.app.base import BaseApplication
@@ -28,6 +28,23 @@ _DRAIN_SECONDS = 2
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # from malloc.h
 
 
+class _OneWrite:
+    """A socket that sends a 200's headers with its body. If a worker died between them, a proxy could not retry."""
+
+    def __init__(self, connection: socket.socket) -> None:
+        self._connection, self._headers, self._started = connection, b"", False
+
+    def sendall(self, data: bytes) -> None:
+        if not self._started and data[8:13] == b" 200 ":
+            self._headers, self._started = data, True
+        else:
+            self._connection.sendall(self._headers + data)
+            self._headers = b""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._connection, name)
+
+
 class Worker(ThreadWorker):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -42,6 +59,16 @@ class Worker(ThreadWorker):
             return keep_open
         finally:
             del self._deadlines[conn.sock]
+
+    def handle_request(self, req: Any, conn: TConn) -> Any:
+        if req.method != "POST":
+            return super().handle_request(req, conn)
+        connection = conn.sock
+        conn.sock = cast(socket.socket, _OneWrite(connection))
+        try:
+            return super().handle_request(req, conn)
+        finally:
+            conn.sock = connection
 
     def handle_error(self, req: Any, client: socket.socket, addr: Any, exc: BaseException) -> None:
         """For malformed HTTP, gunicorn would log the bytes that it could not parse, which may be ratings."""

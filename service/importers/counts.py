@@ -90,7 +90,7 @@ def read_table(frame: Frame, hints: Hints) -> Source:
     order = [row_names.index(str(match_name(name, row_names))) if name else len(frame) for name in used]
     cells = as_counts(frame, used, side_by_side(frame, used), hints, blank=0)
     padded = np.vstack([cells.codes.reshape(len(frame), -1), np.full(len(used), len(cells.values))])
-    cells = Coded(padded[order].ravel(), [*cells.values, 0])
+    cells = Coded(padded[order].ravel(), [*cells.values, 0], has_repeats=True).trimmed()
     table = rough_numbers(cells, 0).reshape(len(used), -1)
     question = Question(
         {"table": Grid(cells, np.full(len(used), len(used)))},
