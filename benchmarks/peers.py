@@ -81,8 +81,8 @@ class Job:
 
 
 JOBS = [
-    Job("Cohen, 100 subjects", "cohen", {"n": 100, "m": 2}, cohen_peer, RESAMPLES, 41),
-    Job("Fleiss, 30 x 6", "fleiss", {"n": 30, "m": 6}, fleiss_peer, RESAMPLES, 41),
+    Job("Cohen, 100 subjects", "cohen", {"n": 100, "m": 2}, cohen_peer, RESAMPLES, 301),
+    Job("Fleiss, 30 x 6", "fleiss", {"n": 30, "m": 6}, fleiss_peer, RESAMPLES, 301),
     Job("Conger, 10,000 x 10", "conger", {"n": 10_000, "m": 10}, conger_peer, 200, 11),
     Job("All pairs with intervals, 5,000 x 30", "pairwise", {"n": 5000, "m": 30}, pairs_peer, 20, 7),
     Job(

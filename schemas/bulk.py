@@ -1,14 +1,13 @@
 """Fields for bulk data. Each checks a whole array at once; a field per cell would be 25 times as slow."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from operator import countOf, itemgetter, methodcaller
+from operator import countOf, itemgetter
 from typing import Any
 
 import numpy as np
 
-from schemas.coded import Coded, Place, encode, encode_labels, flattened
+from schemas.coded import Coded, Coder, Place, batches, encode, encode_labels, flattened, may_be_scores
 from schemas.fields import LABEL, NAME, Strict, invalid, is_name, is_number
 from schemas.problems import Problem, Refusal, counted, pointer_to, refusal, refuse_any, show
 from schemas.ratings import Floats, Ints, starts_of
@@ -153,17 +152,23 @@ class RecordsField(Strict):
         )
 
     def _columns(self, records: list[Any]) -> Records:
-        def column(getter: Callable[[Any], Any]) -> Coded:
-            return encode(list(map(getter, records)))
-
-        with suppress(KeyError, TypeError):
-            labels = encode_labels(list(map(itemgetter("label"), records)))
-            found = Records(column(itemgetter("subject")), column(itemgetter("rater")), labels)
-            if sum(map(len, records)) == 3 * len(records):
-                return found
-            cluster = column(methodcaller("get", "cluster"))
-            return found if cluster.values == [None] else replace(found, cluster=cluster)
-        raise Refusal(self._malformed(records))
+        coders, n_keys = {key: Coder() for key in ("subject", "rater", "label")}, 0
+        try:
+            coders["label"].is_sound = not may_be_scores(map(itemgetter("label"), records))
+            for batch in batches(records):
+                n_keys += sum(map(len, batch))
+                for key, coder in coders.items():
+                    coder.add(list(map(itemgetter(key), batch)))
+        except (KeyError, TypeError):
+            raise Refusal(self._malformed(records)) from None
+        subject, rater, label = (
+            coder.coded() if coder.is_sound else encode_labels(list(map(itemgetter(key), records)))
+            for key, coder in coders.items()
+        )
+        cluster = encode([record.get("cluster") for record in records] if n_keys > 3 * len(records) else [None])
+        return Records(
+            subject.without_repeats(), rater.without_repeats(), label, None if cluster.values == [None] else cluster
+        )
 
     @staticmethod
     def _malformed(records: list[Any]) -> Iterator[Problem]:

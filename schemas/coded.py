@@ -1,8 +1,7 @@
 """Many cells as few values and a code a cell, so that checks run once a value and not once a cell."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import count, islice
@@ -15,7 +14,7 @@ import numpy as np
 from schemas.problems import MAX_PROBLEMS, Problem
 from schemas.ratings import Ints, distinct
 
-_BATCH = 4096
+_BATCH = 2048
 Place = Callable[[int], str]  # a cell's position -> its JSON Pointer
 
 
@@ -63,11 +62,6 @@ class Coded:
             yield Problem(place(cell), *faults[self.codes[cell]])
 
 
-def numbering() -> defaultdict[Any, int]:
-    """A mapping that gives each new key the next number."""
-    return defaultdict(count().__next__)
-
-
 def identity(value: Any) -> Hashable:
     """A key under which 1 and 1.0 are one value, true is another, and lists and objects can be looked up."""
     kind = type(value)
@@ -78,15 +72,37 @@ def identity(value: Any) -> Hashable:
     return (bool, value) if kind is bool else value
 
 
-def look_up(index: Mapping[Any, int], keys: Sequence[Any]) -> Ints:
-    """Each key's number in a `numbering`. Packing batches into bytes takes half the time of np.fromiter."""
-    codes = np.empty(len(keys), np.intp)
-    for start in range(0, len(keys), _BATCH):
-        batch = keys[start : start + _BATCH]
-        found = itemgetter(*batch)(index) if len(batch) > 1 else (index[batch[0]],)
-        packed = bytearray(found) if len(index) <= 256 else Struct(f"{len(batch)}I").pack(*found)
-        codes[start : start + _BATCH] = np.frombuffer(packed, np.uint8 if len(index) <= 256 else np.uintc)
-    return codes
+class Coder:
+    """Codes cells in order of first appearance, a batch at a time, while each batch is in the processor's cache."""
+
+    def __init__(self, *first_values: Any) -> None:
+        self._index = defaultdict(count(len(first_values)).__next__, {value: i for i, value in enumerate(first_values)})
+        self._parts = [np.zeros(0, np.intp)]
+        self._kinds: set[type] = set()
+        self.is_sound = True  # false once cells were met that a dict cannot hold or tell apart
+
+    def add(self, cells: Sequence[Any]) -> None:
+        if not (cells and self.is_sound):
+            return
+        index = self._index
+        try:
+            found = itemgetter(*cells)(index) if len(cells) > 1 else (index[cells[0]],)
+        except TypeError:
+            self.is_sound = False
+            return
+        if 0 in index or 1 in index:  # to a dict, true is 1
+            self._kinds.update(map(type, cells))
+            self.is_sound = bool not in self._kinds or self._kinds.isdisjoint((int, float))
+        # Packing into bytes takes half the time of np.fromiter.
+        packed = bytearray(found) if len(index) <= 256 else Struct(f"{len(cells)}I").pack(*found)
+        self._parts.append(np.frombuffer(packed, np.uint8 if len(index) <= 256 else np.uintc))
+
+    def coded(self) -> Coded:
+        return Coded(np.concatenate(self._parts), list(self._index))
+
+
+def batches(cells: Sequence[Any]) -> Iterator[Sequence[Any]]:
+    return (cells[start : start + _BATCH] for start in range(0, len(cells), _BATCH))
 
 
 def flattened(rows: Iterable[list[Any]]) -> list[Any]:
@@ -94,23 +110,19 @@ def flattened(rows: Iterable[list[Any]]) -> list[Any]:
 
 
 def encode(cells: Sequence[Any]) -> Coded:
-    """Code the cells in order of first appearance."""
-    index = numbering()
-    with suppress(TypeError):  # a list is no key
-        codes = look_up(index, cells)
-        if not (0 in index or 1 in index) or not _mixes_booleans(set(map(type, cells))):
-            return Coded(codes, list(index))
-    index = numbering()
-    codes = look_up(index, list(map(identity, cells)))
-    return Coded(codes, [cells[place] for place in distinct(codes, len(index))[0].tolist()])
+    coder = Coder()
+    for batch in batches(cells):
+        coder.add(batch)
+    if coder.is_sound:
+        return coder.coded()
+    keyed = encode(list(map(identity, cells)))
+    return Coded(keyed.codes, [cells[place] for place in distinct(keyed.codes, len(keyed.values))[0].tolist()])
+
+
+def may_be_scores(cells: Iterable[Any]) -> bool:
+    return float in set(map(type, islice(cells, 64)))
 
 
 def encode_labels(cells: list[Any]) -> Coded:
     """Continuous scores hardly repeat, so coding them would be wasted. It waits until levels are known to be there."""
-    if float in set(map(type, cells[:64])):
-        return Coded(np.arange(len(cells)), cells, has_repeats=True)
-    return encode(cells)
-
-
-def _mixes_booleans(kinds: set[type]) -> bool:
-    return bool in kinds and (int in kinds or float in kinds)
+    return Coded(np.arange(len(cells)), cells, has_repeats=True) if may_be_scores(cells) else encode(cells)

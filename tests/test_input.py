@@ -144,6 +144,12 @@ def test_problems_come_together_up_to_twenty(api):
     assert {"/confidence", "/ratings/0/1", "/ratings/50/0"} <= {error["pointer"] for error in errors}
 
 
+def test_true_is_not_1_however_far_apart(api):
+    records = [{"subject": i // 2, "rater": i % 2, "label": 1} for i in range(6000)]
+    error = api.errors("cohen", {"levels": [0, 1], "records": [*records, {"subject": 0, "rater": 0, "label": True}]})[0]
+    assert (error["pointer"], error["code"]) == ("/records/6000/label", "unknown_label")
+
+
 def test_a_bare_nan_is_pointed_at(api):
     (error,) = api.errors("cohen", BODY | {"ratings": [["yes", "no"], ["no", float("nan")]]}, status=400)
     assert error["pointer"] == "/ratings/1/1"

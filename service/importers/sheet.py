@@ -8,7 +8,7 @@ from itertools import islice
 import clevercsv
 import numpy as np
 
-from schemas.coded import Coded, encode, flattened, look_up, numbering
+from schemas.coded import Coded, Coder, encode, flattened
 from schemas.labels import as_number
 from schemas.limits import LIMITS, SEND_LESS, check_limit
 from schemas.problems import Problem, Refusal, show_some
@@ -57,8 +57,7 @@ def read_sheet(text: str, hints: Hints) -> Frame:
 def _cells(text: str, delimiter: str) -> tuple[Ints, list[str]]:
     """A code for every cell, trimmed, with 0 for a blank. Coding rows as they come keeps only distinct cells alive."""
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True)
-    index, code_parts, length_parts = numbering(), [np.zeros(0, np.intp)], [np.zeros(0, np.intp)]
-    index[""]
+    coder, length_parts = Coder(""), [np.zeros(0, np.intp)]
     batch: list[list[str]] = []
     while True:
         try:
@@ -70,9 +69,10 @@ def _cells(text: str, delimiter: str) -> tuple[Ints, list[str]]:
         if not batch:
             break
         length_parts.append(np.fromiter(map(len, batch), np.intp, len(batch)))
-        code_parts.append(look_up(index, flattened(batch)))
+        coder.add(flattened(batch))
         batch.clear()
-    flat, lengths, values = np.concatenate(code_parts), np.concatenate(length_parts), list(index)
+    cells, lengths = coder.coded(), np.concatenate(length_parts)
+    flat, values = cells.codes, cells.values
     if (trimmed := list(map(str.strip, values))) != values:
         recoded = encode(trimmed)
         flat, values = recoded.codes[flat], recoded.values
