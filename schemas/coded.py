@@ -37,7 +37,7 @@ class Coded:
 
     def trimmed(self) -> "Coded":
         places, codes = distinct(self.codes, len(self.values))
-        return replace(self, codes=codes, values=list(map(self.values.__getitem__, self.codes[places].tolist())))
+        return replace(self, codes=codes, values=list(_picked(self.values, self.codes[places].tolist())))
 
     def mapped(self, change: Callable[[Any], Any]) -> "Coded":
         """Each value changed; values that become equal share a code."""
@@ -86,7 +86,7 @@ class Coder:
             return
         index = self._index
         try:
-            found = itemgetter(*cells)(index) if len(cells) > 1 else (index[cells[0]],)
+            found = _picked(index, cells)
         except TypeError:
             self.is_sound = False
             return
@@ -99,6 +99,10 @@ class Coder:
 
     def coded(self) -> Coded:
         return Coded(np.concatenate(self._parts), list(self._index))
+
+
+def _picked(container: Any, keys: Sequence[Any]) -> Sequence[Any]:
+    return itemgetter(*keys)(container) if len(keys) > 1 else [container[key] for key in keys]
 
 
 def batches(cells: Sequence[Any]) -> Iterator[Sequence[Any]]:

@@ -197,7 +197,7 @@ def test_an_error_names_its_row_and_column(api):
         ("id,n\na,2\nb,3\n", {"raters": ["ann", "bo"]}, "not a rater"),
         ("rater,s1,s2,s3\nann,yes,no,no\nbo,yes,no,yes\n", {}, "Transpose"),
         ("a\tb\n1,234\t1,500\n2,100\t2,250\n", SCORES, "`decimal`"),
-        (WIDE.replace("3,yes", '3,"yes'), {}, "quotation mark"),
+        (WIDE.replace("3,yes", '3,"yes'), {}, "Row 4: a quotation mark"),
         (zipped({"[Content_Types].xml": "", "xl/workbook.xml": ""}), {}, "CSV"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", {}, "not text"),
         ("\n", {}, "empty"),

@@ -25,11 +25,14 @@ _PLAIN = {mark: re.compile(rf"[+-]?[0-9]+(?:[{mark}][0-9]*)?") for mark in ".,"}
 def as_ids(column: Coded) -> Coded:
     """Whole numbers become integers, so that rater 2 comes before rater 10, as in JSON. A blank becomes null."""
     values = column.values
-    if not column.is_text or set(map(type, values)) != {str}:
+    if not column.is_text:
         return column
-    if "" in values:
+    if not (values and all(values)):
         return column.mapped(lambda value: value or None)
-    is_whole = _WHOLE_IDS.fullmatch(joined := "\n".join(values) + "\n") and joined.count("\n") == len(values)
+    if not _WHOLE_IDS.fullmatch(f"{values[0]}\n"):
+        return column
+    joined = "\n".join(map(str, values)) + "\n"
+    is_whole = _WHOLE_IDS.fullmatch(joined) and joined.count("\n") == len(values)
     return replace(column, values=list(map(int, values))) if is_whole else column
 
 

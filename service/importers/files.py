@@ -14,13 +14,13 @@ from schemas.problems import Refusal, refusal, show
 from service.stats.budget import charge
 
 # What Excel saves in. Left to choose among all encodings, chardet misreads short Western texts.
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "gb18030", "big5hkscs", "cp932", "cp949"]
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "gb18030", "big5hkscs", "cp932", "cp949"]
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _IN_A_WORKBOOK = {"[Content_Types].xml", "mimetype", "xl/workbook.xml", "Index/Document.iwa"}
 _WORK_PER_BYTE = 40
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Upload:
     name: str
     content: bytes

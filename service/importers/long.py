@@ -169,9 +169,10 @@ def question_of(frame: Frame, keys: Keys, name: str, hints: Hints) -> Question:
 
 def _one_spelling(ids: Coded, other: Coded, notices: list[Notice]) -> Coded:
     """Ids typed as `Ann` and `ann` are one, unless they meet on a subject or rater, which shows them to be two."""
-    if set(map(type, ids.values)) != {str}:
+    try:
+        joined = "".join(ids.values)
+    except TypeError:  # numbers have no case
         return ids
-    joined = "".join(ids.values)
     if joined == joined.lower() or len(set(map(str.lower, ids.values))) == len(ids.values):
         return ids
     first: dict[str, Any] = {}

@@ -21,8 +21,8 @@ Objects = tuple[list[dict[str, Any]], Ints]  # with the line or position of each
 
 
 def read_source(uploads: list[Upload], hints: Hints, config: label_studio.Config | None) -> Source:
-    files = unpacked(uploads)
-    texts = [file.text() for file in files]
+    filled = {file: text for file in unpacked(uploads) if (text := file.text()) and not text.isspace()}
+    files, texts = list(filled), list(filled.values())
     is_json = [text.lstrip()[:1] in ("[", "{") and _starts_as_json(text) for text in texts]
     encoded = [text.encode() if json else b"" for text, json in zip(texts, is_json, strict=True)]
     sheets = b"".join(file.content for file, json in zip(files, is_json, strict=True) if not json)
@@ -30,9 +30,8 @@ def read_source(uploads: list[Upload], hints: Hints, config: label_studio.Config
     contents = [
         _objects(file, data) if data else read_sheet(text, hints)
         for file, text, data in zip(files, texts, encoded, strict=True)
-        if text.strip()
     ]
-    names = [file.stem for file, text in zip(files, texts, strict=True) if text.strip()]
+    names = [file.stem for file in files]
     if not contents:
         raise bad_file("The file is empty.")
     if not any(isinstance(content, Frame) for content in contents):

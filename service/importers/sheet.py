@@ -2,13 +2,14 @@
 
 import csv
 import io
+from array import array
 from collections import Counter
 from itertools import islice
 
 import clevercsv
 import numpy as np
 
-from schemas.coded import Coded, Coder, encode, flattened
+from schemas.coded import Coded, Coder, encode
 from schemas.labels import as_number
 from schemas.limits import LIMITS, SEND_LESS, check_limit
 from schemas.problems import Problem, Refusal, show_some
@@ -29,7 +30,7 @@ def read_sheet(text: str, hints: Hints) -> Frame:
     dialect = clevercsv.Detector().detect(sample, delimiters=[",", ";", "\t", "|"])
     delimiter = (dialect and dialect.delimiter) or ","
     codes, values = _cells(text, delimiter)
-    rows = np.flatnonzero(codes.any(1))
+    rows = np.flatnonzero(codes @ np.ones(codes.shape[1], np.intp))
     if not len(rows):
         raise bad_file("The file is empty.")
     codes = codes if len(rows) == len(codes) else codes[rows]
@@ -56,21 +57,22 @@ def read_sheet(text: str, hints: Hints) -> Frame:
 
 def _cells(text: str, delimiter: str) -> tuple[Ints, list[str]]:
     """A code for every cell, trimmed, with 0 for a blank. Coding rows as they come keeps only distinct cells alive."""
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True)
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")  # StringIO takes four bytes a character
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     coder, length_parts = Coder(""), [np.zeros(0, np.intp)]
-    batch: list[list[str]] = []
     while True:
+        batch: list[str] = []
+        ends = [0]
         try:
-            batch.extend(islice(reader, 512))
+            ends.extend(map(len, map(batch.__iadd__, islice(reader, 1024))))  # adds each row's cells, and notes its end
         except csv.Error:
-            row = sum(map(len, length_parts)) + len(batch) + 1
+            row = sum(map(len, length_parts)) + len(ends)
             message = f"Row {row}: a quotation mark is not closed, or is followed by more text."
             raise Refusal([Problem("/file", "invalid_file", message, row)]) from None
-        if not batch:
+        if len(ends) == 1:
             break
-        length_parts.append(np.fromiter(map(len, batch), np.intp, len(batch)))
-        coder.add(flattened(batch))
-        batch.clear()
+        length_parts.append(np.diff(np.asarray(array("I", ends))).astype(np.intp))
+        coder.add(batch)
     cells, lengths = coder.coded(), np.concatenate(length_parts)
     flat, values = cells.codes, cells.values
     if (trimmed := list(map(str.strip, values))) != values:
