@@ -36,8 +36,11 @@ class Coded:
         return replace(self, codes=self.codes[positions]).trimmed()
 
     def trimmed(self) -> "Coded":
-        places, codes = distinct(self.codes, len(self.values))
-        return replace(self, codes=codes, values=list(_picked(self.values, self.codes[places].tolist())))
+        used = np.zeros(len(self.values), bool)
+        used[self.codes] = True
+        kept, codes = used.nonzero()[0], np.empty(len(used), np.intp)
+        codes[kept] = np.arange(len(kept))
+        return replace(self, codes=codes[self.codes], values=list(_picked(self.values, kept.tolist())))
 
     def mapped(self, change: Callable[[Any], Any]) -> "Coded":
         """Each value changed; values that become equal share a code."""

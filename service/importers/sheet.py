@@ -30,7 +30,7 @@ def read_sheet(text: str, hints: Hints) -> Frame:
     dialect = clevercsv.Detector().detect(sample, delimiters=[",", ";", "\t", "|"])
     delimiter = (dialect and dialect.delimiter) or ","
     codes, values = _cells(text, delimiter)
-    rows = np.flatnonzero(codes @ np.ones(codes.shape[1], np.intp))
+    rows = np.einsum("ij->i", codes).nonzero()[0]
     if not len(rows):
         raise bad_file("The file is empty.")
     codes = codes if len(rows) == len(codes) else codes[rows]
@@ -59,21 +59,21 @@ def _cells(text: str, delimiter: str) -> tuple[Ints, list[str]]:
     """A code for every cell, trimmed, with 0 for a blank. Coding rows as they come keeps only distinct cells alive."""
     lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")  # StringIO takes four bytes a character
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    coder, length_parts = Coder(""), [np.zeros(0, np.intp)]
+    coder, ends, batch_starts = Coder(""), array("I"), [0]
     while True:
         batch: list[str] = []
-        ends = [0]
         try:
             ends.extend(map(len, map(batch.__iadd__, islice(reader, 1024))))  # adds each row's cells, and notes its end
         except csv.Error:
-            row = sum(map(len, length_parts)) + len(ends)
-            message = f"Row {row}: a quotation mark is not closed, or is followed by more text."
-            raise Refusal([Problem("/file", "invalid_file", message, row)]) from None
-        if len(ends) == 1:
+            message = f"Row {len(ends) + 1}: a quotation mark is not closed, or is followed by more text."
+            raise Refusal([Problem("/file", "invalid_file", message, len(ends) + 1)]) from None
+        if len(ends) == batch_starts[-1]:
             break
-        length_parts.append(np.diff(np.asarray(array("I", ends))).astype(np.intp))
+        batch_starts.append(len(ends))
         coder.add(batch)
-    cells, lengths = coder.coded(), np.concatenate(length_parts)
+    cells, row_ends = coder.coded(), np.asarray(ends).astype(np.intp)
+    lengths = np.diff(row_ends, prepend=0)
+    lengths[batch_starts[:-1]] = row_ends[batch_starts[:-1]]
     flat, values = cells.codes, cells.values
     if (trimmed := list(map(str.strip, values))) != values:
         recoded = encode(trimmed)
