@@ -28,6 +28,11 @@ class Shaped:
     notices: list[Notice] = field(default_factory=list)
 
 
+def id_order(name: int | str) -> tuple[bool, int | str]:
+    """Integers come first, by value, and then strings."""
+    return type(name) is str, name
+
+
 def find_rater(name: Any, names: Sequence[Any], pointer: str) -> int:
     return _find_raters([name], names, lambda _: pointer)[0]
 
@@ -117,7 +122,7 @@ def from_records(request: Request, reader: LabelReader) -> Shaped:
     if "raters" in request:
         order = _find_raters(request["raters"], found, "/raters/{}".format)
     else:
-        order = sorted(range(len(found)), key=lambda i: (type(found[i]) is str, found[i]))
+        order = sorted(range(len(found)), key=lambda i: id_order(found[i]))
     _check_rater_limit(len(order), "/records")
     rank = np.full(len(found), -1)
     rank[order] = np.arange(len(order))

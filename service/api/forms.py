@@ -2,9 +2,8 @@
 
 from multipart import MultipartError, MultipartSegment, PushMultipartParser
 
-from schemas.limits import check_limit
 from schemas.problems import refusal
-from service.importers.files import Upload
+from service.importers.files import Upload, check_file_count
 
 _OTHER_PARTS = 2  # options and config
 
@@ -16,9 +15,7 @@ def read_parts(body: bytes, boundary: str) -> dict[str, list[Upload]]:
             for event in parser.parse(body):
                 if isinstance(event, MultipartSegment):
                     parts.append((event, []))
-                    check_limit(
-                        "files", len(parts) - _OTHER_PARTS, "files", "Send one long sheet instead.", "/file", 413
-                    )
+                    check_file_count(len(parts) - _OTHER_PARTS)
                 elif event:
                     parts[-1][1].append(event)
     except MultipartError:

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from schemas.problems import show_some
-from service.importers.exports import KEYS, cannot_tell, export_source, left_out
+from service.importers.exports import KEYS, cannot_tell, export_source, left_out, unanswered
 from service.importers.files import bad_file
-from service.importers.frame import Frame
+from service.importers.frame import Frame, is_filled
 from service.importers.source import Hints, Source
 
 _LABEL_KEYS = ("label", "labels", "cats", "entities", "relations", "bbox", "segmentation")
@@ -28,10 +28,10 @@ def read_files(frame: Frame, hints: Hints) -> Source:
     columns |= {KEYS.subject: columns[frame.find("id", "/format")], KEYS.rater: frame.files}
     labelled = np.zeros(len(frame), bool)
     for name in names:
-        labelled |= np.array([value is not None for value in columns[name].values])[columns[name].codes]
+        labelled |= is_filled(columns[name])
     active = np.bincount(frame.files.codes[labelled], minlength=len(frame.files.values)) > 0
     if not active.any():
-        raise bad_file("Nobody has answered anything in this export.", "no_overlap")
+        raise unanswered()
     rows = replace(frame, columns=columns).take(active[frame.files.codes].nonzero()[0])
     source = export_source(rows, KEYS, np.zeros(len(rows), np.intp), names, {}, hints, "doccano", kinds_known=True)
     if not active.all():

@@ -8,7 +8,7 @@ import numpy as np
 
 from schemas.coded import Coded
 from schemas.fields import is_label
-from schemas.problems import Notice, counted, show_some
+from schemas.problems import Notice, Refusal, counted, show_some
 from schemas.ratings import Ints
 from service.importers.files import bad_file
 from service.importers.frame import Frame, frame_of_records, is_free_text
@@ -17,6 +17,10 @@ from service.importers.source import Hints, Source
 
 KEYS = Keys(" subject", " rater")  # no tool lets a question's name start with a space
 TIME = " time"
+
+
+def unanswered() -> Refusal:
+    return bad_file("Nobody has answered anything in this export.", "no_overlap")
 
 
 def left_out(message: str) -> Notice:
@@ -60,7 +64,7 @@ class Answers:
 
     def source(self, format_name: str, n_subjects: int, kinds_known: bool) -> Source:
         if not self._rows:
-            raise bad_file("Nobody has answered anything in this export.", "no_overlap")
+            raise unanswered()
         frame = frame_of_records(self._rows, np.array(self._numbers))
         names = [name for name in frame.columns if name not in (KEYS.subject, KEYS.rater, TIME)]
         order = text_order(frame.columns[TIME])

@@ -15,6 +15,7 @@ from service.importers.frame import has_role, match_name
 from service.importers.label_studio import Config
 from service.importers.reading import read_source
 from service.importers.source import Hints, Question
+from service.importers.wide import WIDE_LAYOUTS
 
 Options = dict[str, Any]
 
@@ -51,7 +52,7 @@ class FileRequest:
             raise bad_file(
                 " ".join(["The file has no question that can be analysed.", *(n["message"] for n in self.notices())])
             )
-        if len(names) == 1 and (asked is None or source.format in ("doccano", "wide", "counts", "table")):
+        if len(names) == 1 and (asked is None or source.format in ("doccano", *WIDE_LAYOUTS)):
             return names[0]  # these formats do not name their question
         if asked is not None:
             raise refusal(
@@ -89,7 +90,7 @@ class FileRequest:
         for part in (answer, answer.get("primary")):
             if part:
                 part["warnings"] += self.notices() + question.notices
-        is_named = endpoint == "report" and self.source.format not in ("wide", "counts", "table")
+        is_named = endpoint == "report" and self.source.format not in WIDE_LAYOUTS
         return answer | {"question": name} if is_named else answer
 
 

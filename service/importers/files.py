@@ -50,6 +50,10 @@ def bad_file(message: str, code: str = "invalid_file") -> Refusal:
     return refusal("/file", code, message)
 
 
+def check_file_count(count: int, what: str = "files") -> None:
+    check_limit("files", count, what, "Send one long sheet instead.", "/file", 413)
+
+
 def unpacked(uploads: list[Upload]) -> list[Upload]:
     files, size = [], 0
     for upload in uploads:
@@ -58,7 +62,7 @@ def unpacked(uploads: list[Upload]) -> list[Upload]:
         found = list(_from_zip(upload, size)) if upload.content.startswith(b"PK\x03\x04") else [upload]
         size += sum(len(file.content) for file in found)
         files += found
-    check_limit("files", len(files), "files", "Send one long sheet instead.", "/file", 413)
+    check_file_count(len(files))
     charge(_WORK_PER_BYTE * size + 1e6 * len(files))
     return files
 
@@ -69,7 +73,7 @@ def _workbook(upload: Upload) -> Refusal:
 
 def _from_zip(upload: Upload, size_so_far: int) -> Iterator[Upload]:
     n_entries = upload.content.count(b"PK\x01\x02")
-    check_limit("files", n_entries, "files in the zip", "Send one long sheet instead.", "/file", 413)
+    check_file_count(n_entries, "files in the zip")
     try:
         with zipfile.ZipFile(io.BytesIO(upload.content)) as archive:
             if _IN_A_WORKBOOK & set(archive.namelist()):

@@ -11,7 +11,7 @@ import numpy as np
 from schemas.coded import Coded, encode
 from schemas.limits import SEND_LESS, check_limit
 from schemas.problems import did_you_mean, refusal, show
-from schemas.ratings import Ints
+from schemas.ratings import Flags, Ints, distinct
 from service.importers.source import Hints, Spot
 from service.stats.budget import admit
 
@@ -164,6 +164,15 @@ def stacked(frames: dict[str, Frame]) -> Frame:
     return Frame(
         columns, np.concatenate([frame.rows for frame in frames.values()]), files, next(iter(frames.values())).delimiter
     )
+
+
+def is_filled(column: Coded) -> Flags:
+    return np.array([value not in ("", None) for value in column.values], bool)[column.codes]
+
+
+def count_pairs(first: Coded, second: Coded) -> int:
+    """How many distinct pairs of values the rows hold."""
+    return len(distinct(first.codes * len(second.values) + second.codes)[0])
 
 
 def is_free_text(column: Coded) -> bool:

@@ -11,9 +11,8 @@ import numpy as np
 from schemas.labels import as_number
 from schemas.limits import LIMITS
 from schemas.problems import counted, refusal, show
-from service.importers.exports import Answers, cannot_tell, export_source, left_out, text_order
-from service.importers.files import bad_file
-from service.importers.frame import Frame, has_role, is_free_text, match_name
+from service.importers.exports import Answers, cannot_tell, export_source, left_out, text_order, unanswered
+from service.importers.frame import Frame, has_role, is_filled, is_free_text, match_name
 from service.importers.long import Keys, is_constant_within
 from service.importers.source import Hints, Source
 
@@ -144,9 +143,9 @@ def read_flat(frame: Frame, hints: Hints, config: Config | None) -> Source:
     """JSON_MIN and CSV have a row per annotation, with the task's data and the answers side by side."""
     keys = Keys(frame.find("id", "/format"), frame.find("annotator", "/format"))
     n_subjects, raters = len(frame.columns[keys.subject].values), frame.columns[keys.rater]
-    frame = frame.take(np.array([rater not in ("", None) for rater in raters.values])[raters.codes].nonzero()[0])
+    frame = frame.take(is_filled(raters).nonzero()[0])
     if not len(frame):
-        raise bad_file("Nobody has answered anything in this export.", "no_overlap")
+        raise unanswered()
     names = [name for name in frame.columns if not match_name(name, _BOOKKEEPING)]
     if config:
         names = [name for name in names if match_name(name, config.questions)]

@@ -10,13 +10,15 @@ import numpy as np
 from schemas.bulk import Records
 from schemas.coded import Coded
 from schemas.problems import Notice, show, show_some
-from schemas.ratings import Ints, distinct
+from schemas.shapes import id_order
 from service.importers.cells import as_ids, as_labels
 from service.importers.files import bad_file
 from service.importers.frame import (
     Frame,
+    count_pairs,
     has_role,
     is_about_ratings,
+    is_filled,
     is_free_text,
     is_id_name,
     is_numbered_rater,
@@ -35,14 +37,7 @@ class Keys:
 def find_keys(frame: Frame, hints: Hints) -> Keys | None:
     """The subject and rater columns, if the frame is long: both have names for that, and a subject has several rows."""
     insists = hints.format in ("long", "records") or "rater" in hints.columns
-    if (
-        not insists
-        and sum(
-            is_numbered_rater(name) and not is_id_name(name) and hints.share(column, hints.is_rating) > 0.5
-            for name, column in frame.columns.items()
-        )
-        > 1
-    ):
+    if not insists and _has_rater_columns(frame, hints):
         return None
     rater = frame.chosen("rater", hints) or next(iter(frame.with_role("rater")), None)
     subject = frame.chosen("subject", hints)
@@ -59,6 +54,11 @@ def find_keys(frame: Frame, hints: Hints) -> Keys | None:
     return Keys(subject, rater, frame.chosen("cluster", hints) or next(iter(frame.with_role("cluster")), None))
 
 
+def _has_rater_columns(frame: Frame, hints: Hints) -> bool:
+    numbered = [column for name, column in frame.columns.items() if is_numbered_rater(name) and not is_id_name(name)]
+    return sum(hints.share(column, hints.is_rating) > 0.5 for column in numbered) > 1
+
+
 def _subject_column(frame: Frame, rater: str, may_be_unique: bool) -> str | None:
     """Subjects nest in patients or documents, so this is the finest id that still repeats."""
 
@@ -71,9 +71,13 @@ def _subject_column(frame: Frame, rater: str, may_be_unique: bool) -> str | None
     rest = [name for name in frame.columns if name != rater and not has_role(name, "label")]
     for group in (named, ids, texts, rest if len(rest) == 1 and len(frame.columns) > 2 else []):
         if repeating := [name for name in group if 1 < size(name) < len(frame)]:
-            best = frame.columns[max(repeating, key=size)]
-            nested = [name for name in ids if size(name) < len(frame) and is_constant_within(best, frame.columns[name])]
-            return max([max(repeating, key=size), *nested], key=size)
+            best = max(repeating, key=size)
+            nested = [
+                name
+                for name in ids
+                if size(name) < len(frame) and is_constant_within(frame.columns[best], frame.columns[name])
+            ]
+            return max([best, *nested], key=size)
     return next(iter(named + ids + texts), None) if may_be_unique else None
 
 
@@ -136,7 +140,7 @@ def source_of(frame: Frame, keys: Keys, hints: Hints, names: list[str], format_n
     return Source(
         format_name,
         n_subjects=len(frame.columns[keys.subject].values),
-        raters=sorted(raters, key=lambda rater: (type(rater) is str, rater)),
+        raters=sorted(raters, key=id_order),
         questions={name: builders.pop(name) for name in likely},
         doubtful=builders,
     )
@@ -144,11 +148,7 @@ def source_of(frame: Frame, keys: Keys, hints: Hints, names: list[str], format_n
 
 def question_of(frame: Frame, keys: Keys, name: str, hints: Hints) -> Question:
     # A row with neither a rater nor a label is a subject that nobody has reached.
-    blank = [
-        np.array([value in ("", None) for value in frame.columns[key].values])[frame.columns[key].codes]
-        for key in (keys.rater, name)
-    ]
-    frame = frame.take((~(blank[0] & blank[1])).nonzero()[0])
+    frame = frame.take((is_filled(frame.columns[keys.rater]) | is_filled(frame.columns[name])).nonzero()[0])
     if not len(frame):
         raise bad_file(f"Nobody has answered {show(name)}.", "no_overlap")
     labels = as_labels(frame, [name], frame.columns[name], hints)
@@ -163,8 +163,7 @@ def question_of(frame: Frame, keys: Keys, name: str, hints: Hints) -> Question:
     def locate(steps: list[str]) -> Spot:
         return frame.spot(steps[1], columns.get(steps[-1], name))
 
-    defaults = {"multi_label": True} if list in set(map(type, labels.values)) else {}
-    return Question({"records": Records(subject, rater, labels, cluster)}, labels, locate, None, defaults, notices)
+    return Question({"records": Records(subject, rater, labels, cluster)}, labels, locate, notices=notices)
 
 
 def _one_spelling(ids: Coded, other: Coded, notices: list[Notice]) -> Coded:
@@ -177,7 +176,7 @@ def _one_spelling(ids: Coded, other: Coded, notices: list[Notice]) -> Coded:
         return ids
     first: dict[str, Any] = {}
     merged = ids.mapped(lambda name: first.setdefault(name.lower(), name))
-    if _n_pairs(merged.codes, other) < _n_pairs(ids.codes, other):
+    if count_pairs(merged, other) < count_pairs(ids, other):
         return ids
     changed = [name for name in ids.values if first[name.lower()] != name]
     message = (
@@ -186,7 +185,3 @@ def _one_spelling(ids: Coded, other: Coded, notices: list[Notice]) -> Coded:
     )
     notices.append({"code": "labels_normalised", "message": message})
     return replace(merged, is_text=True)
-
-
-def _n_pairs(codes: Ints, other: Coded) -> int:
-    return len(distinct(codes * len(other.values) + other.codes)[0])

@@ -7,11 +7,11 @@ import numpy as np
 from schemas.coded import Coded
 from schemas.labels import as_number
 from schemas.problems import show, show_some
-from schemas.ratings import distinct
 from service.importers.cells import is_numeric
 from service.importers.files import bad_file
 from service.importers.frame import (
     Frame,
+    count_pairs,
     has_role,
     is_about_ratings,
     is_free_text,
@@ -68,7 +68,7 @@ def _check_not_long(frame: Frame, names: list[str]) -> None:
     if max(len(first.values), len(second.values)) > len(frame) / 2 or any(map(is_numbered_rater, names[:2])):
         return
     in_runs = any(np.count_nonzero(np.diff(column.codes)) < len(column.values) for column in (first, second))
-    if in_runs and len(distinct(first.codes * len(second.values) + second.codes)[0]) == len(frame):
+    if in_runs and count_pairs(first, second) == len(frame):
         message = (
             f"{show_some(names[:2])} look like the subject and rater of a row per rating. If so, set `columns.subject`"
         )
@@ -81,14 +81,8 @@ def _check_one_scale(frame: Frame, names: list[str], hints: Hints) -> None:
     for name in names:
         column = frame.columns[name]
         cells = (str(column[i]).replace(",", ".") for i in range(0, len(frame), len(frame) // 50 + 1))
-        if (
-            len(
-                numbers := sorted(
-                    n for cell in cells if not hints.is_missing(cell) and (n := as_number(cell)) is not None
-                )
-            )
-            >= 5
-        ):
+        numbers = sorted(n for cell in cells if not hints.is_missing(cell) and (n := as_number(cell)) is not None)
+        if len(numbers) >= 5:
             middles[name], spans[name] = numbers[len(numbers) // 2], numbers[-1] - numbers[0]
     for name in middles:
         others = [other for other in middles if other != name]

@@ -14,7 +14,7 @@ from service.importers.frame import Frame, frame_of_records, stacked
 from service.importers.long import find_keys, read_long
 from service.importers.sheet import read_sheet
 from service.importers.source import Hints, Source
-from service.importers.wide import read_wide
+from service.importers.wide import WIDE_LAYOUTS, read_wide
 from service.stats.budget import admit
 
 Objects = tuple[list[dict[str, Any]], Ints]  # with the line or position of each
@@ -100,7 +100,7 @@ def _read_frame(frame: Frame, hints: Hints, config: label_studio.Config | None) 
     ):
         frame = replace(frame, columns=frame.columns | {"rater": frame.files})
         hints = replace(hints, format="long")
-    is_wide = hints.format in ("wide", "counts", "table") or "raters" in hints.columns
+    is_wide = hints.format in WIDE_LAYOUTS or "raters" in hints.columns
     if not is_wide and (keys := find_keys(frame, hints)):
         return read_long(frame, keys, hints, "long" if frame.delimiter else "records")
     if not is_wide and (rater := next(iter(frame.with_role("rater")), None)) and rater == next(iter(frame.columns)):

@@ -26,8 +26,12 @@ class Question:
     labels: Coded  # every rating, for `inspect`
     locate: Callable[[list[str]], Spot]  # the steps of a pointer into `data` -> its place in the file
     label_counts: Floats | None = None  # how many ratings each of `labels` stands for
-    defaults: dict[str, Any] = field(default_factory=dict)
     notices: list[Notice] = field(default_factory=list)
+
+    @property
+    def defaults(self) -> dict[str, Any]:
+        """The options that the labels imply."""
+        return {"multi_label": True} if list in set(map(type, self.labels.values)) else {}
 
 
 @dataclass

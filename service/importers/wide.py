@@ -15,11 +15,14 @@ from service.importers.files import bad_file
 from service.importers.frame import (
     Frame,
     has_role,
+    is_filled,
     is_id_name,
     is_rater_name,
 )
 from service.importers.rater_columns import counts_up, rater_columns
 from service.importers.source import Hints, Question, Source, Spot
+
+WIDE_LAYOUTS = ("wide", "counts", "table")
 
 
 def read_wide(frame: Frame, hints: Hints) -> Source:
@@ -59,8 +62,7 @@ def read_wide(frame: Frame, hints: Hints) -> Source:
             f"Left out {show_some(left_out)}, which did not look like {'a level' if layout == 'counts' else 'a rater'}."
         )
         notices.append({"code": "columns_left_out", "message": f"{message} `columns` says which column is which."})
-    defaults = {"multi_label": True} if list in set(map(type, labels.values)) else {}
-    question = Question(data, labels, locate, counts, defaults)
+    question = Question(data, labels, locate, counts)
     n_subjects = int(rough_numbers(data.get("frequencies"), len(frame)).sum())
     return Source(layout, n_subjects, raters, {"rating": lambda: question}, notices=notices)
 
@@ -110,10 +112,7 @@ def _is_no_frequency(frame: Frame, name: str, subject: str | None, hints: Hints)
         return not numbers.all() or np.array_equal(
             sum(rough_numbers(frame.columns[head], len(frame)) for head in counted), numbers
         )
-    filled = (
-        np.array([cell not in ("", None) for cell in frame.columns[head].values])[frame.columns[head].codes]
-        for head in others
-    )
+    filled = (is_filled(frame.columns[head]) for head in others)
     return subject is not None and np.array_equal(sum(filled), numbers)
 
 
