@@ -11,7 +11,7 @@ from schemas.coded import Coded, Place
 from schemas.labels import NOT_RATED, Labelled, LabelReader
 from schemas.limits import check_limit
 from schemas.problems import Notice, Problem, counted, did_you_mean, refusal, refuse_any, show
-from schemas.ratings import Floats, Ints, Ratings, distinct, starts_of
+from schemas.ratings import Floats, Ints, Ratings, distinct, paired_ratings, starts_of
 
 Request = dict[str, Any]
 
@@ -208,10 +208,9 @@ def from_table(request: Request, reader: LabelReader) -> Shaped:
     table: Floats = request["table"]
     _check_width(table, reader, "table", (len(reader.merged_index),) * 2)
     first, second = table.nonzero()
-    level = np.array(reader.merged_index)[np.column_stack([first, second]).ravel()]
-    frequency, n, k = table[first, second], len(first), len(reader.levels)
-    ratings = Ratings(np.arange(n + 1) * 2, level, frequency, k, np.tile([0, 1], n), 2)
-    return Shaped(ratings, Labelled(level, k), np.arange(n), frequency, _column_names(request, 2))
+    level, frequency, k = np.array(reader.merged_index), table[first, second], len(reader.levels)
+    ratings = paired_ratings(level[first], level[second], frequency, k)
+    return Shaped(ratings, Labelled(ratings.level, k), np.arange(len(first)), frequency, _column_names(request, 2))
 
 
 def from_counts(request: Request, reader: LabelReader) -> Shaped:

@@ -12,7 +12,7 @@ from service.analyses.context import Answer, Context, notice
 from service.analyses.estimate import estimate, z_test
 from service.stats.bootstrap import contrast
 from service.stats.estimators import ESTIMATORS
-from service.stats.fit import Fit, on_shared_units
+from service.stats.fit import Fit, influence_on, on_shared_units
 from service.stats.intervals import Interval, degrees_of_freedom, independent_interval, intervals
 from service.stats.model import Estimator
 
@@ -67,9 +67,9 @@ def _estimator(a: Context, b: Context) -> Estimator:
 
 def paired_difference(context: Context, fits: list[Fit]) -> Answer:
     """The first kappa less the second, for fits on the same units."""
-    influence = contrast([fit.influence for fit in fits])
+    influence = influence_on(fits)
     return _difference(
-        context, fits, [(fits[0], influence)], next(intervals(fits, context.plan)) if context.plan else None
+        context, fits, [(fits[0], influence)], intervals(fits, context.plan)[0] if context.plan else None
     )
 
 

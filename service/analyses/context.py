@@ -7,7 +7,7 @@ import numpy as np
 from schemas.lazy import lazy
 from schemas.limits import check_limit
 from schemas.problems import Notice, counted, refusal
-from schemas.ratings import Floats, Ratings, totals
+from schemas.ratings import Floats, Ratings
 from schemas.study import Study
 from schemas.weights import Weights
 from service.stats import distances
@@ -67,10 +67,9 @@ class Context:
         """`paired`, with no regard to who rated. Two raters' patterns are few enough as they are."""
         return self.sample.patterns(by_rater=self.study.ratings.n_raters == 2).ratings
 
-    @lazy
+    @property
     def value_totals(self) -> Floats:
-        pooled = self.pooled
-        return totals(pooled.level, pooled.frequency[pooled.row] * pooled.votes, pooled.n_levels)
+        return self.pooled.level_totals
 
     @lazy
     def mismatch(self) -> float:
@@ -199,8 +198,8 @@ class Context:
             "resamples": plan.resamples,
             "seed": plan.seed,
         }
-        if interval.groups is not None:
+        if interval.groups:
             answer["groups"] = interval.groups
-        if len(interval.values) < plan.resamples:
-            answer["undefined_resamples"] = plan.resamples - len(interval.values)
+        if interval.n_defined < plan.resamples:
+            answer["undefined_resamples"] = plan.resamples - interval.n_defined
         return answer

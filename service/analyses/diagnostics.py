@@ -16,6 +16,7 @@ from service.stats.levels import split_levels
 from service.stats.matrices import dense, entries, level_counts, scale_rows
 from service.stats.model import Estimator, Scale
 from service.stats.patterns import Patterns
+from service.stats.weighting import Weighting
 
 MOST_LEVELS_IN_TABLE = 200
 _MOST_RATER_SHARES = 400_000
@@ -51,14 +52,16 @@ def by_level(context: Context, estimator: Estimator) -> list[Answer]:
     if not len(split.levels):
         return answers
     scale = Scale(_PRESENT_OR_NOT, _PRESENT_OR_NOT, all_pairs=context.uses_singles(estimator))
-    fit = fit_patterns(estimator, split.ratings, scale, context.smoothed, split.frequency)
+    fit = fit_patterns(estimator, split.ratings, scale, context.smoothed, Weighting.of(split.frequency.T))
     fits: Iterable[Fit] = [fit]
     if context.study.clusters is not None:
         charge(
             150 * len(split.levels) * (len(context.study.ratings) + 5000), "Join rare levels, or leave out `clusters`."
         )
         fits = (
-            context.clustered(fit.only(column), Patterns(split.ratings, (*patterns.steps, split.index(column))))
+            context.clustered(
+                fit.only(np.array([column])), Patterns(split.ratings, (*patterns.steps, split.index(column)))
+            )
             for column in range(len(split.levels))
         )
     shares = np.column_stack(split.prevalence_and_agreement()).tolist()
@@ -70,7 +73,7 @@ def by_level(context: Context, estimator: Estimator) -> list[Answer]:
 def kappas(context: Context, fits: Iterable[Fit]) -> Iterator[Answer]:
     """Each problem's kappa, SE and interval."""
     for fit in fits:
-        found = map(context.interval_json, intervals([fit], context.plan)) if context.plan else [None] * len(fit.n)
+        found = map(context.interval_json, intervals([fit], context.plan)) if context.plan else [None] * len(fit.kappa)
         for kappa, se, interval in zip(fit.kappa.tolist(), fit.se.tolist(), found, strict=True):
             yield {"kappa": kappa, "se_unrestricted": se, "bootstrap_ci": interval}
 

@@ -7,7 +7,7 @@ from service.analyses import warnings
 from service.analyses.context import Answer, Context, whole
 from service.analyses.diagnostics import confusions
 from service.stats.budget import produce
-from service.stats.model import Scale, disagreement
+from service.stats.model import Scale, Subjects
 from service.stats.patterns import tallied
 
 
@@ -19,7 +19,7 @@ def disputes(context: Context, weights: Weights | None = None) -> Answer:
     study, limit = context.study, context.request["limit"]
     patterns, distance = context.sample.patterns(by_rater=False), context.distance(weights)
     # Rounding makes equal disputes tie, so that they fall to more ratings first and then to the order sent.
-    apart = np.append(disagreement(patterns.ratings, Scale(distance, distance)), 0)[patterns.index]
+    apart = np.append(Subjects(patterns.ratings, Scale(distance, distance)).disagreement, 0)[patterns.index]
     rows = apart.nonzero()[0]
     n_disputed = int(study.ratings.frequency[rows].sum())
     worst = -apart[rows].round(12)

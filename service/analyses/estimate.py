@@ -49,7 +49,7 @@ def coefficient(context: Context, estimator: Estimator, weights: Weights | None 
     if fit is not by_subject:
         se_null *= _design_effect(context, by_subject, fit) ** 0.5
         df = int(fit.n_informative[0]) - 1
-    interval = next(intervals([fit], context.plan)) if context.plan else None
+    interval = intervals([fit], context.plan)[0] if context.plan else None
     bar = context.request["null_kappa"]
     answer = context.heading(estimator, weights) | {
         "p_o": 1 - float(by_subject.observed[0]),
@@ -84,7 +84,7 @@ def _design_effect(context: Context, by_subject: Fit, by_cluster: Fit) -> float:
 
     With no variance to go by, subjects in a cluster are taken as copies.
     """
-    plain, clustered = (float(fit.frequency[:, 0] @ fit.influence[:, 0] ** 2) for fit in (by_subject, by_cluster))
+    plain, clustered = (float(fit.weighting.total(fit.influence**2)[0]) for fit in (by_subject, by_cluster))
     if plain > 0 and clustered > 0:
         return clustered / plain
     return context.n_subjects / float(by_cluster.n_informative[0])

@@ -3,7 +3,6 @@
 import numpy as np
 
 from schemas.problems import refusal
-from schemas.ratings import totals
 from schemas.shapes import find_rater
 from schemas.weights import Weights
 from service.analyses import warnings
@@ -11,9 +10,10 @@ from service.analyses.choice import choose
 from service.analyses.context import Answer, Context, notice
 from service.analyses.gold import against_gold
 from service.analyses.stand_in import stand_in
+from service.stats.fit import kappa_of
 from service.stats.leave_out import kappas_without
 from service.stats.model import Estimator
-from service.stats.tables import rest_tables
+from service.stats.rest import against_rest
 
 _NOT_ACCURACY = (
     "Without a gold standard these figures show agreement, not accuracy: the rater who differs may be the one who is "
@@ -48,9 +48,8 @@ def rater_figures(context: Context, estimator: Estimator, weights: Weights | Non
     panel = context if gold is None else Context(study.keeping_raters(listed))
     if panel.study.ratings.sizes.max() >= 2:
         kappa = float(panel.fit(estimator, weights)[0].kappa[0])
-        singles = panel.uses_singles(estimator)
         without = kappas_without(
-            estimator, panel.sample.patterns(singles=singles).ratings, panel.scale(estimator, weights), singles
+            estimator, panel.sample, panel.scale(estimator, weights), panel.uses_singles(estimator)
         )
 
     overused = _overused(context)
@@ -73,13 +72,14 @@ def rater_figures(context: Context, estimator: Estimator, weights: Weights | Non
 
 
 def _against_rest(context: Context, estimator: Estimator, weights: Weights | None) -> dict[int, Answer]:
-    paired = context.paired
-    tables, workload = rest_tables(paired), totals(paired.who, paired.frequency[paired.row])
-    fits = tables.fits(context.scale(estimator, weights).distance)
-    columns = np.concatenate([[1 - fit.observed, 1 - fit.expected, fit.kappa] for fit in fits], axis=1)
+    n, observed, expected = against_rest(context.paired, context.scale(estimator, weights))
+    columns = [n.astype(int), 1 - observed, 1 - expected, kappa_of(observed, expected)]
     return {
-        rater: {"n_subjects": int(workload[rater]), "p_o": p_o, "p_e": p_e, "kappa": kappa}
-        for rater, (p_o, p_e, kappa) in zip(tables.keys.tolist(), columns.T.tolist(), strict=True)
+        rater: {"n_subjects": n_subjects, "p_o": p_o, "p_e": p_e, "kappa": kappa}
+        for rater, (n_subjects, p_o, p_e, kappa) in enumerate(
+            zip(*(column.tolist() for column in columns), strict=True)
+        )
+        if n_subjects
     }
 
 

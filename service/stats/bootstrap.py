@@ -1,19 +1,23 @@
 """Resample a fit: its formula again, on random weights."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
-from schemas.ratings import Floats, Ints, distinct, totals
+from schemas.ratings import Floats, Ints, distinct, starts_of, totals
 from service.stats.budget import charge
-from service.stats.draws import BLOCK, gamma_weights, multinomial_weights
-from service.stats.fit import Fit, kappa_of
-from service.stats.matrices import dense
+from service.stats.draws import BLOCK, gamma_sums, multinomial_sums
+from service.stats.fit import Fit, influence_on, kappa_of
+from service.stats.matrices import chunks, dense
+from service.stats.model import Model
 from service.stats.terms import Term
+from service.stats.weighting import Weighting
 
 FEWER_RESAMPLES = "Ask for fewer resamples, or send `bootstrap: false`."
 _MOST_UNITS = 256
+_SUMS_AT_ONCE = 1 << 17  # so that they stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -30,118 +34,119 @@ class Plan:
 
 @dataclass(frozen=True)
 class Resampled:
-    values: Floats  # NaN where a resample's kappa is undefined
-    groups: int | None  # set where the formula was linearised
+    problems: Ints
+    values: Floats  # (problems, resamples); NaN where a resample's kappa is undefined
+    groups: Ints  # how many were drawn in place of each problem's units; 0 where each unit was drawn
 
 
-Parts = Callable[[Floats], tuple[Floats, Floats]]  # (features, batch) sums -> observed and chance disagreement
-
-
+@dataclass(frozen=True)
 class _Side:
-    """One fit's share of a resampling: its statistics as one dense matrix, and its prior's draws."""
+    """What one fit sums in a resample, and how the sums give observed and chance disagreement."""
 
-    def __init__(self, fit: Fit, plan: Plan, stream: int) -> None:
-        self.fit, self._key = fit, (plan.seed, stream)
-        self._prior_order = fit.prior[:, 0].argsort(kind="stable")
-        self._prior_rows = len(fit.frequency) + self._prior_order
-        self._whole: Floats | None = None
-        self._prior_weights: tuple[int, Floats] | None = None
-
-    def prior_weights(self, block: int, size: int) -> Floats:
-        if self._prior_weights is None or self._prior_weights[0] != block:
-            shape, scale = self.fit.prior[self._prior_order].T
-            self._prior_weights = block, gamma_weights((*self._key, block), shape, size) * scale[:, None]
-        return self._prior_weights[1]
-
-    def exact(self, active: Ints) -> tuple[Floats, Parts]:
-        blocks, rows = self.fit.model.statistics, np.concatenate([active, self._prior_rows])
-        if self._whole is None and all(isinstance(block, np.ndarray) for block in blocks):
-            self._whole = np.hstack(blocks)
-        statistics = np.hstack([dense(block[rows]) for block in blocks]) if self._whole is None else self._whole[rows]
-        return statistics, self._formula
-
-    def _formula(self, sums: Floats) -> tuple[Floats, Floats]:
-        terms, start = [], 0
-        for block in self.fit.model.statistics:
-            terms.append(Term(sums[start : start + block.shape[1]]))
-            start += block.shape[1]
-        observed, expected = self.fit.model.formula(*terms)
-        return observed.value[0], expected.value[0]
-
-    def tangent(self, active: Ints, problem: int) -> Floats:
-        """For each unit and pseudo-subject, two numbers whose weighted means follow the formula to first order."""
-        fit, rows = self.fit, np.concatenate([active, self._prior_rows])
-        parts = zip((fit.observed, fit.expected), fit.slopes, strict=True)
-        return np.array([value[problem] + fit.n[problem] * slope[rows, problem] for value, slope in parts])
+    statistics: Floats  # (features, entries)
+    pseudo: Floats  # (features, problems or 1, pseudo-subjects)
+    parts: Callable[[Floats], Sequence[Floats]]
 
 
-def resample(fits: Sequence[Fit], plan: Plan, stream: int = 0) -> Iterator[Resampled | None]:
-    """For each problem, resamples of one fit's kappa, or of the difference between two fits on the same units."""
-    first = fits[0]
-    sides = [_Side(fit, plan, 3 * stream + 1 + i) for i, fit in enumerate(fits)]
+def resample(fits: Sequence[Fit], plan: Plan, stream: int = 0) -> Iterator[Resampled]:
+    """Resamples of one fit's kappa, or of the difference between two on the same units, some problems at a time.
+
+    A problem with no kappa, or only one unit, has none.
+    """
+    n, n_units = fits[0].weighting.n, fits[0].weighting.sizes
     width = sum(fit.width for fit in fits)
-    n_units = np.count_nonzero(first.frequency, axis=0)
-    is_exact = (n_units <= _MOST_UNITS) & ((width <= 64) | ((first.n < 200) & (width <= 2000)))
-    is_defined = np.isfinite(sum(fit.kappa for fit in fits)) & (first.n_informative > 1)
-    rows = np.where(is_exact, n_units, 50)
+    # The tangent plane's error falls as 1/n. The classic methods keep to the formula, as a resample may lack a level.
+    most_subjects = 0 if width > 2000 else 200 if width > 64 else 1000 if plan.smoothed else np.inf
+    is_exact = (n_units <= _MOST_UNITS) & (n < most_subjects)
+    is_defined = np.isfinite(sum(fit.kappa for fit in fits)) & (fits[0].n_informative > 1)
+    rows = np.where(is_exact, n_units, np.minimum(n_units, 50))
     cost = rows * (4 if plan.smoothed else 80) + np.where(is_exact, width * (15 + rows / 10), 0) + 60
     charge(plan.resamples * float(cost @ is_defined), FEWER_RESAMPLES)
-    for problem in range(len(first.n)):
-        yield _resample_one(sides, problem, plan, 3 * stream, is_exact[problem]) if is_defined[problem] else None
+    for prepare, chosen, n_sums in ((_exact, is_exact, width), (_on_tangent, ~is_exact, 2)):
+        problems = (chosen & is_defined).nonzero()[0]
+        for part in chunks(len(problems), n_sums * plan.resamples, _SUMS_AT_ONCE):
+            some = problems[part]
+            weighting, sides = prepare(fits, some)
+            values = _values(fits, some, weighting, sides, plan, 3 * stream)
+            yield Resampled(some, values, weighting.sizes * (weighting.sizes < n_units[some]))
 
 
-def _resample_one(sides: list[_Side], problem: int, plan: Plan, stream: int, is_exact: bool) -> Resampled:
-    frequency = sides[0].fit.frequency[:, problem]
-    active = frequency.nonzero()[0]
-    if is_exact:
-        active = active[frequency[active].argsort(kind="stable")]
-        masses, models = frequency[active], [side.exact(active) for side in sides]
-    else:
-        masses, models = _grouped(sides, problem, active)
-    values = np.zeros(plan.resamples)
-    draw = gamma_weights if plan.smoothed else multinomial_weights
+def _values(
+    fits: Sequence[Fit], problems: Ints, weighting: Weighting, sides: list[_Side], plan: Plan, stream: int
+) -> Floats:
+    draw, blocks = gamma_sums if plan.smoothed else multinomial_sums, []
+    order = np.lexsort((weighting.count, weighting.problem))  # so that one table gets one interval, wherever it occurs
+    weighting = replace(weighting, unit=weighting.unit[order], count=weighting.count[order])
     for block, start in enumerate(range(0, plan.resamples, BLOCK)):
-        size = min(BLOCK, plan.resamples - start)
-        weights = draw((plan.seed, stream, block), masses, size)
-        for sign, side, (statistics, parts) in zip((1, -1), sides, models, strict=False):
-            sums = statistics[: len(masses)].T @ weights
-            if len(side.fit.prior):
-                sums += statistics[len(masses) :].T @ side.prior_weights(block, size)
-            rounding = 1e-12 * side.fit.expected[problem]
-            values[start : start + size] += sign * kappa_of(*parts(sums), rounding)
-    return Resampled(values, None if is_exact else len(masses))
+        size, kappas = min(BLOCK, plan.resamples - start), []
+        for i, (fit, side) in enumerate(zip(fits, sides, strict=True)):
+            sums = draw((plan.seed, stream, block), weighting, side.statistics[:, order], size)
+            if len(fit.prior):  # each side has pseudo-subjects of its own
+                shape, scale = fit.prior.T
+                pseudo = (side.pseudo * scale).reshape(-1, len(scale))
+                key = (plan.seed, stream + 1 + i, block)
+                sums += gamma_sums(key, Weighting.single(shape), pseudo, size).reshape(len(sums), -1, size)
+            observed, expected = (part.reshape(-1, size) for part in side.parts(sums.reshape(len(sums), -1)))
+            kappas.append(kappa_of(observed, expected, 1e-12 * fit.expected[problems, None]))
+        blocks.append(contrast(kappas))
+    return blocks[0] if len(blocks) == 1 else np.hstack(blocks)
 
 
-def _grouped(sides: list[_Side], problem: int, active: Ints) -> tuple[Floats, list[tuple[Floats, Parts]]]:
-    """Units that move kappa alike, drawn as one: the sum of their weights has the law of one weight
-    of their total mass.
+def _exact(fits: Sequence[Fit], problems: Ints) -> tuple[Weighting, list[_Side]]:
+    weighting, sides = fits[0].weighting.take(problems)[0], []
+    for fit in fits:
+        rows = np.concatenate([weighting.unit, weighting.n_units + np.arange(len(fit.prior))])
+        statistics = np.hstack([dense(block[rows]) for block in fit.model.statistics]).T
+        real = len(weighting.unit)
+        sides.append(_Side(statistics[:, :real], statistics[:, None, real:], partial(_by_formula, fit.model)))
+    return weighting, sides
+
+
+def _by_formula(model: Model, sums: Floats) -> list[Floats]:
+    terms, start = [], 0
+    for block in model.statistics:
+        terms.append(Term(sums[start : start + block.shape[1]]))
+        start += block.shape[1]
+    return [part.value for part in model.formula(*terms)]
+
+
+def _on_tangent(fits: Sequence[Fit], problems: Ints) -> tuple[Weighting, list[_Side]]:
+    """Each unit as two numbers, whose weighted means follow observed and chance disagreement to first order.
+
+    Units that move kappa alike are drawn as one: the sum of their weights has the law of one weight of their mass.
+    """
+    weighting, entries = fits[0].weighting.take(problems)
+    group = _like_units(fits, problems, weighting, entries)
+    mass = totals(group, weighting.count)
+    problem = np.empty(len(mass), np.intp)
+    problem[group] = weighting.problem
+    n, sides = weighting.n, []
+    for fit in fits:
+        at = np.array([fit.observed[problems], fit.expected[problems]])
+        means = np.array([totals(group, weighting.count * slope.of_entries[entries]) for slope in fit.slopes]) / mass
+        pseudo = np.array([slope.of_pseudo_subjects[problems] for slope in fit.slopes])
+        sides.append(_Side(at[:, problem] + n[problem] * means, at[..., None] + n[:, None] * pseudo, list))
+    return Weighting(starts_of(np.bincount(problem)), np.arange(len(mass)), mass, len(mass)), sides
+
+
+def _like_units(fits: Sequence[Fit], problems: Ints, weighting: Weighting, entries: Ints | slice) -> Ints:
+    """Each entry's group, ordered by problem.
 
     Influence is cut into steps of a quarter of its SD, which keeps the SE to 0.3%. Chance disagreement is cut finely
     enough to keep it to 1%, which only matters when a level is rare.
     """
-    fit = sides[0].fit
-    frequency, n = fit.frequency[active, problem], fit.n[problem]
-    tangents = [side.tangent(active, problem) for side in sides]
-    influence = contrast([side.fit.influence[active, problem] for side in sides])
-    step = np.sqrt(frequency @ influence**2 / n) / 4
-    key = np.rint(influence / (step or 1)).astype(np.int64)
-    for side, tangent in zip(sides, tangents, strict=True):
-        relative = tangent[1, : len(active)] / side.fit.expected[problem] - 1
-        key = key * 1_000_003 + np.rint(relative / (0.035 * np.sqrt(n))).astype(np.int64)
-    group = distinct(key)[1]
-    masses = totals(group, frequency)
-    order = masses.argsort(kind="stable")
-
-    def group_means(values: Floats) -> Floats:
-        return np.concatenate(
-            [(totals(group, frequency * values[: len(active)]) / masses)[order], values[len(active) :]]
-        )
-
-    return masses[order], [(np.column_stack([*map(group_means, tangent)]), _as_parts) for tangent in tangents]
-
-
-def _as_parts(sums: Floats) -> tuple[Floats, Floats]:
-    return sums[0], sums[1]
+    influence, each, n = influence_on(fits)[entries], weighting.each, weighting.n
+    step = np.sqrt(weighting.total(influence**2) / n) / 4
+    traits = [influence / each(np.where(step > 0, step, 1))]
+    traits += [fit.slopes[1].of_entries[entries] * each(np.sqrt(n) / 0.035 / fit.expected[problems]) for fit in fits]
+    group, n_groups = weighting.problem, len(weighting)
+    for trait in traits:
+        steps = np.rint(trait).astype(np.intp)
+        lowest, span = steps.min(), int(np.ptp(steps)) + 1
+        if span > 1:
+            places, group = distinct(group * span + (steps - lowest), n_groups * span)
+            n_groups = len(places)
+    return group
 
 
 def contrast(values: Sequence[Floats]) -> Floats:

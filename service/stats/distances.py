@@ -6,10 +6,11 @@ from math import comb
 import numpy as np
 
 from schemas.lazy import lazy
-from schemas.ratings import Floats, Ints, Ratings
+from schemas.ratings import Floats, Ints, Ratings, distinct, totals
 from service.stats.budget import charge, reserve
-from service.stats.matrices import level_counts
-from service.stats.patterns import tallied
+from service.stats.matrices import Matrix, indicators, is_worth_filling, level_counts, summed
+from service.stats.patterns import tally_of
+from service.stats.terms import Term
 
 _SMALL = 64  # up to this many levels, a plain matrix is the quickest and most exact form
 
@@ -28,20 +29,43 @@ class Distance:
         """D @ shares, for a (levels, batch) array."""
         return self._matrix @ shares
 
+    def margins(self, ratings: Ratings) -> Matrix:
+        """For each row, all that `chance` needs to know of its ratings. Margins add up, and here they are counts."""
+        return level_counts(ratings)
+
+    def margins_by(self, group: Ints, level: Ints, weight: Floats, n_groups: int) -> Matrix:
+        """The margins of any groups of weighted ratings."""
+        return summed(group, level, weight, (n_groups, self.size))
+
+    def margins_alone(self, level: Ints) -> Matrix:
+        """The margins of each rating on its own."""
+        return indicators(level, self.size)
+
+    def chance(self, first: Term, second: Term) -> Term:
+        """The sum of distances from each rating in one margin to each in the other."""
+        return first.dot(second.mapped(self.apply, self.apply))
+
+    def to_rest(self, ratings: Ratings) -> Floats:
+        """For each entry, the sum of distances from one of its ratings to those in its row."""
+        if is_worth_filling(len(ratings) * self.size, len(ratings.level)):
+            charge(len(ratings) * self.size**2 / 20)
+            return np.asarray(level_counts(ratings) @ self._matrix).take(ratings.row * self.size + ratings.level)
+        tally, entry = tally_of(ratings)
+        charge(10 * float(tally.sizes @ tally.sizes))
+        sums, first = np.zeros(len(tally.level)), np.arange(len(tally.level))
+        end = tally.each(tally.starts[1:])
+        for gap in range(1, tally.sizes.max()):
+            first = first.compress(first + gap < end[first])
+            apart = self.between(tally.level[first], tally.level[first + gap])
+            sums[first] += tally.votes[first + gap] * apart
+            sums[first + gap] += tally.votes[first] * apart
+        return sums[entry]
+
     def within(self, ratings: Ratings) -> Floats:
-        """For each subject, the sum of distances over ordered pairs of its ratings."""
-        counts = level_counts(ratings)
-        if isinstance(counts, np.ndarray):
-            charge(counts.size * self.size / 20)
-            return np.asarray(np.einsum("ij,ij->i", counts @ self._matrix, counts))
-        ratings = tallied(ratings)
-        charge(10 * float(ratings.sizes @ ratings.sizes))
-        sums, first = np.zeros(len(ratings.level)), np.arange(len(ratings.level))
-        end = ratings.starts[1:][ratings.row]
-        for gap in range(1, ratings.sizes.max()):
-            first = first[first + gap < end[first]]
-            sums[first] += ratings.votes[first + gap] * self.between(ratings.level[first], ratings.level[first + gap])
-        return np.asarray(2 * ratings.row_sums(sums * ratings.votes))
+        """For each row, the sum of distances over ordered pairs of its ratings."""
+        if ratings.is_in_pairs:
+            return 2 * self.between(ratings.level[::2], ratings.level[1::2])
+        return ratings.row_sums(ratings.weighted(self.to_rest(ratings)))
 
     def squared(self) -> "Distance":
         return Distance(self._matrix**2)
@@ -66,9 +90,12 @@ class Nominal(Distance):
     def apply(self, shares: Floats) -> Floats:
         return np.asarray(shares.sum(0) - shares)
 
-    def within(self, ratings: Ratings) -> Floats:
-        ratings = tallied(ratings)
-        return ratings.row_sums(ratings.votes * (ratings.n_ratings[ratings.row] - ratings.votes))
+    def to_rest(self, ratings: Ratings) -> Floats:
+        n_cells, cell = len(ratings) * self.size, ratings.row * self.size + ratings.level
+        if not is_worth_filling(n_cells, len(cell)):
+            n_cells, cell = len(cell), distinct(cell, n_cells)[1]
+        alike: Floats = totals(cell, ratings.count, n_cells).take(cell)
+        return np.asarray(ratings.each(ratings.n_ratings) - alike)
 
     def squared(self) -> Distance:
         return self
@@ -78,37 +105,66 @@ class Nominal(Distance):
 
 
 class Quadratic(Distance):
-    """(x_a - x_b) ** power, which needs only the moments of x. The power is 2, or 4 once squared."""
+    """(x_a - x_b) ** power, whose margins are only the moments of x. The power is 2, or 4 in the null SE."""
 
     def __init__(self, x: Floats, power: int = 2) -> None:
         self._x, self._power, self.size = x, power, len(x)
 
     def between(self, a: Ints, b: Ints) -> Floats:
-        return np.square(self._x[a] - self._x[b]) ** (self._power // 2)
+        return (self._x.take(a) - self._x.take(b)) ** self._power
 
     def apply(self, shares: Floats) -> Floats:
-        binomial = np.array([[(-1.0) ** j * comb(self._power, j)] for j in range(self._power + 1)])
-        return np.asarray(self._powers.T @ (binomial * (self._powers @ shares)[::-1]))
+        return np.asarray(self._powers.T @ self._paired(self._powers @ shares))
+
+    def _paired(self, moments: Floats) -> Floats:
+        """What each power of one score is multiplied by in the binomial expansion."""
+        binomial: Floats = np.array([[(-1.0) ** j * comb(self._power, j)] for j in range(self._power + 1)])
+        return binomial * moments[::-1]
 
     @lazy
     def _powers(self) -> Floats:
-        centred = self._x - self._x[self.size // 2]  # keeps the expansion from cancelling
-        powers = np.ones((self._power + 1, self.size))
-        for j in range(self._power):
-            np.multiply(powers[j], centred, out=powers[j + 1])
-        return powers
+        return _powers_of(self._centred, self._power)
 
-    def within(self, ratings: Ratings) -> Floats:
-        x = self._x[ratings.level]
-        x = x - x[ratings.starts[:-1]][ratings.row]
-        spread: Floats = ratings.n_ratings * ratings.row_sums(ratings.votes * x * x)
-        return np.asarray(2 * (spread - ratings.row_sums(ratings.votes * x) ** 2))
+    @lazy
+    def _centred(self) -> Floats:
+        return np.asarray(self._x - self._x[self.size // 2])  # keeps the expansion from cancelling
+
+    def margins(self, ratings: Ratings) -> Matrix:
+        x = self._centred.take(ratings.level)
+        sums = [ratings.row_sums(ratings.weighted(power)) for power in (x, x * x)]
+        return np.array([ratings.n_ratings, *sums]).T
+
+    def margins_by(self, group: Ints, level: Ints, weight: Floats, n_groups: int) -> Matrix:
+        return np.array([totals(group, weight * power, n_groups) for power in self.margins_alone(level).T]).T
+
+    def margins_alone(self, level: Ints) -> Matrix:
+        return _powers_of(self._centred.take(level), 2).T
+
+    def chance(self, first: Term, second: Term) -> Term:
+        found = first.dot(second.mapped(self._paired, self._paired))
+        size = first.value[0] * second.value[2] + first.value[2] * second.value[0]
+        found.value[found.value <= 1e-13 * size] = 0  # equal scores must not differ by rounding error
+        return found
+
+    def to_rest(self, ratings: Ratings) -> Floats:
+        x = self._x.take(ratings.level)
+        x -= ratings.each(x.take(ratings.starts[:-1]))
+        total, squares = (ratings.each(ratings.row_sums(ratings.weighted(power))) for power in (x, x * x))
+        return np.asarray(x * (ratings.each(ratings.n_ratings) * x - 2 * total) + squares)
 
     def squared(self) -> Distance:
         return Quadratic(self._x, 2 * self._power)
 
     def _among_many(self, levels: Ints) -> Distance:
         return Quadratic(self._x[levels], self._power)
+
+
+def _powers_of(x: Floats, highest: int) -> Floats:
+    powers = np.empty((highest + 1, len(x)))
+    powers[0] = 1
+    for j in range(highest):
+        np.multiply(powers[j], x, out=powers[j + 1])
+    return powers
 
 
 def quadratic(x: Floats) -> Distance:

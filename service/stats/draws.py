@@ -1,40 +1,74 @@
-"""Random weights for resampling. Each is a function of the seed alone, so a request always gets the same answer."""
+"""Sums under random weights. Each weight is a function of the seed alone, so a request always gets the same answer.
+
+Both functions take the entries' (features, entries) statistics, and give (features, problems, resamples) sums.
+"""
 
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
-from schemas.ratings import Floats
+from schemas.ratings import Floats, Ints
+from service.stats.weighting import Weighting
 
 BLOCK = 2000  # resamples drawn at a time
-_LARGE = 32  # from this shape on, the Wilson-Hilferty cube of a normal is a gamma to within 0.0002 in probability
+_LARGE = 32.0  # from this shape on, the Wilson-Hilferty cube of a normal is a gamma to within 0.0002 in probability
 _NORMAL = -1.0
+_ONES = np.ones((1, BLOCK))
+
+Key = tuple[int, ...]
 
 
 @lru_cache(maxsize=2048)
-def _variates(key: tuple[int, ...], shape: float, number: int) -> Floats:
-    """One row of a fixed table of standard variates. Studies share the table: it holds nothing of their data."""
+def _variates(key: Key, shape: float, number: int) -> Floats:
+    """Rows of a fixed table, which holds nothing of any study: standard gammas, or normals to the powers 1 to 3."""
     generator = np.random.default_rng([*key, int(np.float64(shape).view(np.uint64)), number])
-    return generator.standard_normal(BLOCK) if shape == _NORMAL else generator.standard_gamma(shape, BLOCK)
+    if shape == _NORMAL:
+        return generator.standard_normal((1, BLOCK)).repeat(3, 0).cumprod(0)
+    return generator.standard_gamma(shape, (1, BLOCK))
 
 
-def gamma_weights(key: tuple[int, ...], shapes: Floats, size: int) -> Floats:
-    """(shapes, size) independent Gamma draws: the Bayesian bootstrap. Shapes are in rising order."""
-    n_small = int(shapes.searchsorted(_LARGE))
-    rows, previous, number = [], None, 0
-    for shape in shapes[:n_small].tolist() + [_NORMAL] * (len(shapes) - n_small):
-        number, previous = number + 1 if shape == previous else 0, shape
-        rows.append(_variates(key, shape, number))
-    weights = np.array(rows).reshape(-1, BLOCK)[:, :size]
-    if n_small < len(shapes):
-        shape, root = shapes[n_small:, None], weights[n_small:]
-        root *= np.cbrt(shape) / (3 * np.sqrt(shape))
-        root += np.cbrt(shape) * (1 - 1 / (9 * shape))
-        root *= root * root
-    return weights
+def gamma_sums(key: Key, weighting: Weighting, statistics: Floats, size: int) -> Floats:
+    """The Bayesian bootstrap: an entry's weight is a Gamma draw with its count as the shape.
+
+    Every weight is linear in rows of the table, so one matrix product resamples all the problems.
+    """
+    shapes, problem = weighting.count, weighting.problem
+    is_large = shapes >= _LARGE
+    table, row = _rows(key, np.where(is_large, _NORMAL, shapes).tolist(), weighting.starts.tolist())
+    loading = np.zeros((len(statistics), len(weighting), len(table)))
+    loading[:, problem, row] = statistics
+    if is_large.any():
+        large = is_large.nonzero()[0]
+        shape, statistics, problem, row = shapes[large], statistics[:, large], problem[large], row[large]
+        a, b = 1 - 1 / (9 * shape), 1 / (3 * np.sqrt(shape))  # the weight is shape * (a + b z) ** 3
+        terms = statistics[:, None] * (shape * np.array([a**3, 3 * a * a * b, 3 * a * b * b, b**3]))
+        loading[:, problem, row + np.arange(3)[:, None]] = terms[:, 1:]
+        np.add.at(loading[..., 0].T, problem, terms[:, 0].T)
+    return (loading.reshape(-1, len(table)) @ table[:, :size]).reshape(len(loading), -1, size)
 
 
-def multinomial_weights(key: tuple[int, ...], frequency: Floats, size: int) -> Floats:
-    """How often each unit is drawn when all are resampled with replacement: the classic bootstrap."""
-    n = frequency.sum()
-    return np.random.default_rng(key).multinomial(round(n), frequency / n, size).T.astype(float)
+def _rows(key: Key, shapes: list[float], starts: list[int]) -> tuple[Floats, Ints]:
+    """The table's rows that are needed, after one of ones; and each entry's first. No two in a problem share one."""
+    first_row: dict[tuple[float, int], int] = {}
+    parts, rows, n_rows = [_ONES], [], 1
+    for start, end in pairwise(starts):
+        seen: dict[float, int] = {}
+        for shape in shapes[start:end]:
+            number = seen[shape] = seen.get(shape, -1) + 1
+            rows.append(first_row.setdefault((shape, number), n_rows))
+            if rows[-1] == n_rows:
+                parts.append(_variates(key, shape, number))
+                n_rows += len(parts[-1])
+    return np.concatenate(parts), np.array(rows)
+
+
+def multinomial_sums(key: Key, weighting: Weighting, statistics: Floats, size: int) -> Floats:
+    """The classic bootstrap: a weight is how often the entry is drawn when all are resampled with replacement."""
+    sums = np.empty((len(statistics), len(weighting), size))
+    for problem, (start, end) in enumerate(pairwise(weighting.starts)):
+        n, count = weighting.n[problem], weighting.count[start:end]
+        sums[:, problem] = (
+            statistics[:, start:end] @ np.random.default_rng(key).multinomial(round(n), count / n, size).T
+        )
+    return sums

@@ -6,44 +6,45 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from schemas.lazy import lazy
-from schemas.ratings import Floats, Ints, Ratings, distinct
+from schemas.ratings import Floats, Ints, Ratings, renumbered
 from service.stats.budget import charge
 from service.stats.matrices import Matrix, level_counts, stack
-from service.stats.model import Estimator, Model, Scale
+from service.stats.model import Estimator, Model, Scale, Subjects
 from service.stats.patterns import Patterns, joined, units
 from service.stats.prior import pseudo_subjects
 from service.stats.terms import Term
+from service.stats.weighting import Weighting
 
 _NO_PRIOR = np.zeros((0, 2))
 
 
 def on_used_levels(ratings: Ratings, scale: Scale) -> tuple[Ratings, Scale]:
     """Drop the levels that nobody used; the rest keep their distances. A lone level keeps a neighbour."""
-    places, level = distinct(ratings.level, ratings.n_levels)
-    used = ratings.level[places]
+    used = ratings.used_levels
     if len(used) == 1 < ratings.n_levels:
-        first = min(used[0], ratings.n_levels - 2)
-        used, level = np.array([first, first + 1]), ratings.level - first
+        used = min(used[0], ratings.n_levels - 2) + np.arange(2)
     if len(used) < ratings.n_levels:
-        ratings = replace(ratings, level=level, n_levels=len(used))
+        ratings = replace(ratings, level=renumbered(ratings.level, used), n_levels=len(used))
     return ratings, replace(scale, distance=scale.distance.among(used))
 
 
-def kappa_of(observed: Floats, expected: Floats, least: float = 0) -> Floats:
+def kappa_of(observed: Floats, expected: Floats, least: Floats | float = 0) -> Floats:
     """NaN where chance disagreement is no more than `least`."""
-    return np.where(expected > least, 1 - np.maximum(observed, 0) / expected, np.nan)
+    kappa: Floats = np.minimum(1 - observed / expected, 1)
+    kappa[expected <= least] = np.nan
+    return kappa
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """One model on several problems at once, such as a study's levels or its pairs of raters.
+    """One model on several problems at once.
 
     A unit is what a bootstrap draws: a pattern, or a cluster.
     The model has a row for each, then for each pseudo-subject.
     """
 
     model: Model
-    frequency: Floats  # (units, problems)
+    weighting: Weighting
     n_informative: Floats  # per problem: clusters, or subjects with two or more ratings
     prior: Floats  # the shape and scale of each pseudo-subject's Gamma weight
     ddof: int
@@ -53,14 +54,9 @@ class Fit:
         return sum(int(block.shape[1]) for block in self.model.statistics) + self.model.hidden_width
 
     @lazy
-    def n(self) -> Floats:
-        return np.asarray(self.frequency.sum(0))
-
-    @lazy
     def _evaluated(self) -> tuple[list[Term], tuple[Term, Term]]:
-        charge(40 * self.frequency.shape[1] * (self.width + len(self.frequency)))
-        weights = np.concatenate([self.frequency, np.zeros((len(self.prior), len(self.n)))])
-        sums = [Term(block.T @ weights) for block in self.model.statistics]
+        charge(40 * (len(self.weighting) * self.width + 4 * len(self.weighting.unit)))
+        sums = list(map(Term, self.weighting.sums(self.model.statistics)))
         return sums, self.model.formula(*sums)
 
     @property
@@ -76,32 +72,36 @@ class Fit:
         return kappa_of(self.observed, self.expected)
 
     @lazy
-    def slopes(self) -> tuple[Floats, Floats]:
-        """How observed and chance disagreement change with the weight of each row, at a fixed total."""
-        sums, (observed, expected) = self._evaluated
-        return self._slope(observed, sums), self._slope(expected, sums)
+    def slopes(self) -> tuple["Slope", "Slope"]:
+        """Those of observed and of chance disagreement."""
+        observed, expected = self._evaluated[1]
+        return self._slope(observed), self._slope(expected)
 
-    def _slope(self, output: Term, sums: list[Term]) -> Floats:
+    def _slope(self, output: Term) -> "Slope":
         leaves: dict[Term, Floats] = {}
         output.add_slopes(np.ones_like(output.value), leaves)
-        slope = np.zeros((len(self.frequency) + len(self.prior), len(self.n)))
-        for block, term in zip(self.model.statistics, sums, strict=True):
-            if term in leaves:
-                slope += block @ leaves[term]
-        slope -= np.einsum("ij,ij->j", slope[: len(self.frequency)], self.frequency) / self.n
-        return slope
+        used = [
+            (block, leaves[term])
+            for block, term in zip(self.model.statistics, self._evaluated[0], strict=True)
+            if term in leaves
+        ]
+        return Slope([block for block, _ in used], [factor for _, factor in used], self.weighting, len(self.prior))
 
     @lazy
     def influence(self) -> Floats:
-        """The gradient of kappa in each unit's weight: the delta method."""
-        observed, expected = (slope[: len(self.frequency)] for slope in self.slopes)
-        influence: Floats = ((1 - self.kappa) * expected - observed) / self.expected
-        influence[abs(influence) * self.n < 1e-11] = 0  # rounding error must not pass for variance
+        """The gradient of kappa in each entry's weight: the delta method."""
+        each, (observed, expected) = self.weighting.each, self.slopes
+        influence: Floats = (each(1 - self.kappa) * expected.of_entries - observed.of_entries) / each(self.expected)
+        return self.without_rounding(influence)
+
+    def without_rounding(self, influence: Floats) -> Floats:
+        """Rounding error must not pass for variance."""
+        influence[abs(influence) < self.weighting.each(1e-11 / self.weighting.n)] = 0
         return influence
 
     def variance(self, influence: Floats) -> Floats:
-        squares = np.einsum("ij,ij,ij->j", self.frequency, influence, influence)
-        return np.where(self.n_informative > 1, squares * self.n / (self.n - self.ddof), np.nan)
+        n = self.weighting.n
+        return np.where(self.n_informative > 1, self.weighting.total(influence**2) * n / (n - self.ddof), np.nan)
 
     @lazy
     def se(self) -> Floats:
@@ -109,27 +109,62 @@ class Fit:
 
     def regrouped(self, loading: Matrix, frequency: Floats, n_informative: float) -> "Fit":
         """The same single problem with other units: `loading` is how much of each old unit a new one holds."""
-        real = len(self.frequency)
+        real = self.weighting.n_units
         unit_size = float(self.n_informative[0]) / n_informative  # a pseudo-subject weighs as much as a mean unit
         blocks = [stack(loading @ block[:real], block[real:] * unit_size) for block in self.model.statistics]
         model = replace(self.model, statistics=blocks)
-        return Fit(model, frequency[:, None], np.array([n_informative]), self.prior, self.ddof)
+        return Fit(model, Weighting.single(frequency), np.array([n_informative]), self.prior, self.ddof)
 
-    def only(self, problem: int) -> "Fit":
-        return replace(self, frequency=self.frequency[:, [problem]], n_informative=self.n_informative[[problem]])
+    def only(self, problems: Ints) -> "Fit":
+        return replace(self, weighting=self.weighting.take(problems)[0], n_informative=self.n_informative[problems])
+
+
+@dataclass(frozen=True, eq=False)
+class Slope:
+    """How a part of the formula changes with the weight of each row, at a fixed total."""
+
+    blocks: list[Matrix]
+    factors: list[Floats]  # its gradient in each block's sums
+    weighting: Weighting
+    n_pseudo: int
+
+    @lazy
+    def _plain(self) -> tuple[Floats, Floats]:
+        weighting = self.weighting
+        found = weighting.products(self.blocks, self.factors) if self.blocks else np.zeros(len(weighting.unit))
+        return found, weighting.total(found) / weighting.n
+
+    @lazy
+    def of_entries(self) -> Floats:
+        return self._plain[0] - self.weighting.each(self._plain[1])
+
+    @lazy
+    def of_pseudo_subjects(self) -> Floats:
+        """(problems, pseudo-subjects)"""
+        found = np.zeros((self.n_pseudo, len(self.weighting))) - self._plain[1]
+        for block, factor in zip(self.blocks, self.factors, strict=True) if self.n_pseudo else ():
+            found += block[self.weighting.n_units :] @ factor
+        return found.T
+
+
+def influence_on(fits: Sequence[Fit]) -> Floats:
+    """The influence on one fit's kappa, or on the difference between two on the same units."""
+    return fits[0].influence if len(fits) == 1 else fits[0].without_rounding(fits[0].influence - fits[1].influence)
 
 
 def fit_patterns(
-    estimator: Estimator, ratings: Ratings, scale: Scale, smoothed: bool, frequency: Floats | None = None
+    estimator: Estimator, ratings: Ratings, scale: Scale, smoothed: bool, weighting: Weighting | None = None
 ) -> Fit:
-    """`ratings` and `scale` come from `on_used_levels`. `frequency` gives each problem's own, if there are several."""
-    frequency = ratings.frequency[:, None] if frequency is None else frequency
-    n_informative = (ratings.n_ratings >= 2) @ frequency
+    """`ratings` and `scale` come from `on_used_levels`. Without a `weighting`, the patterns are one problem."""
+    weighting = weighting or Weighting.single(ratings.frequency)
+    is_paired = ratings.n_ratings >= 2
+    n_informative = weighting.n if is_paired.all() else weighting.total(is_paired.take(weighting.unit).astype(float))
     prior = _NO_PRIOR
     if smoothed and ratings.n_levels > 1:
         pseudo, prior = pseudo_subjects(ratings, scale.distance)
         ratings = joined(ratings, pseudo)
-    return Fit(estimator.model(ratings, scale), frequency, n_informative, prior, ddof=0 if estimator.two_raters else 1)
+    model = estimator.model(Subjects(ratings, scale))
+    return Fit(model, weighting, n_informative, prior, ddof=0 if estimator.two_raters else 1)
 
 
 def on_shared_units(
@@ -139,7 +174,7 @@ def on_shared_units(
 
     `indexes` map subjects to their units.
     """
-    widths = [len(fit.frequency) for fit in fits]
+    widths = [fit.weighting.n_units for fit in fits]
     shared = units(indexes, widths, frequency, clusters)
     loading, ends = level_counts(shared), np.cumsum(widths)
     n = float(shared.frequency.sum())

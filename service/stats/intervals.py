@@ -1,66 +1,73 @@
 """Intervals and tests, from resamples or from a standard error."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
 from schemas.ratings import Floats
-from service.stats.bootstrap import Plan, Resampled, contrast, resample
-from service.stats.fit import Fit
+from service.stats.bootstrap import Plan, contrast, resample
+from service.stats.fit import Fit, influence_on
 
 LANDIS_KOCH = {"poor": 0.0, "slight": 0.2, "fair": 0.4, "moderate": 0.6, "substantial": 0.8, "almost perfect": np.inf}
 _UPPER_LIMITS = np.array(list(LANDIS_KOCH.values())) + 1e-12  # a band includes its upper limit, rounding aside
+_NO_VALUES = np.zeros(0)
 
 
-@dataclass(frozen=True)
-class Interval:
+class Interval(NamedTuple):
     lower: float
     upper: float
-    values: Floats  # the defined resamples, sorted
-    groups: int | None
+    n_defined: int  # resamples
+    groups: int
+    values: Floats  # the defined resamples, sorted; kept only where there is one problem
 
 
-def intervals(fits: Sequence[Fit], plan: Plan) -> Iterator[Interval | None]:
+def intervals(fits: Sequence[Fit], plan: Plan) -> list[Interval | None]:
     """For each problem, the interval of one fit's kappa, or of the difference between two on the same units."""
     first, estimates = fits[0], contrast([fit.kappa for fit in fits])
     skews, dfs = np.zeros(len(estimates)), first.n_informative - 1
     if plan.method == "bca":
-        skews = _acceleration(*_moments(first.frequency, contrast([fit.influence for fit in fits])))
+        skews = _acceleration(*_moments(first, influence_on(fits)))
     if plan.smoothed and not len(first.prior):  # continuous scores: with no prior, the widening has more to do
-        dfs = degrees_of_freedom([(first, contrast([fit.influence for fit in fits]))])
-    for found, estimate, df, skew in zip(resample(fits, plan), estimates, dfs, skews, strict=True):
-        yield None if found is None else _interval(found, plan, estimate, df, skew)
+        dfs = degrees_of_freedom([(first, influence_on(fits))])
+    found: list[Interval | None] = [None] * len(estimates)
+    for some in resample(fits, plan):
+        figures = (figure[some.problems].tolist() for figure in (estimates, dfs, skews))
+        for problem, values, groups, *about in zip(
+            some.problems.tolist(), np.sort(some.values), some.groups.tolist(), *figures, strict=True
+        ):
+            interval = _interval(values, groups, plan, *about)
+            found[problem] = interval and (interval if len(found) == 1 else Interval(*interval[:4], _NO_VALUES))
+    return found
 
 
 def degrees_of_freedom(samples: Sequence[tuple[Fit, Floats]]) -> Floats:
-    """Satterthwaite's, for a variance summed from independent samples' influence values: few, where
-    few units carry it.
-    """
-    variance, unsteadiness, most = np.zeros((3, len(samples[0][0].n)))
+    """Satterthwaite's, for a variance summed from independent samples' influence: few, where few units carry it."""
+    variance, unsteadiness, most = np.zeros((3, len(samples[0][0].weighting)))
     for fit, influence in samples:
-        total = (fit.frequency * influence**2).sum(0)
+        weighting, squares = fit.weighting, influence**2
+        total = weighting.total(squares)
         variance += total
-        unsteadiness += (fit.frequency * (influence**2 - total / fit.n) ** 2).sum(0)
+        unsteadiness += weighting.total((squares - weighting.each(total / weighting.n)) ** 2)
         most += fit.n_informative - 1
     return np.fmin(most, 2 * variance**2 / unsteadiness)
 
 
 def independent_interval(a: Fit, b: Fit, plan: Plan) -> Interval | None:
     """The interval of a - b, where each is resampled on its own."""
-    first, second = next(resample([a], plan)), next(resample([b], plan, stream=1))
+    first, second = next(resample([a], plan), None), next(resample([b], plan, stream=1), None)
     if not (first and second):
         return None
-    moments = _moments(a.frequency, a.influence) + _moments(b.frequency, -b.influence)
-    found = Resampled(first.values - second.values, first.groups or second.groups)
+    skew = _acceleration(*(_moments(a, a.influence) + _moments(b, -b.influence)))[0]
+    values, groups = np.sort(first.values[0] - second.values[0]), int(first.groups[0] or second.groups[0])
     df = a.n_informative[0] + b.n_informative[0] - 2
-    return _interval(found, plan, a.kappa[0] - b.kappa[0], df, _acceleration(*moments)[0])
+    return _interval(values, groups, plan, float(a.kappa[0] - b.kappa[0]), df, skew)
 
 
-def _moments(frequency: Floats, influence: Floats) -> Floats:
-    squares = frequency * influence**2
-    return np.array([squares.sum(0), (squares * influence).sum(0)])
+def _moments(fit: Fit, influence: Floats) -> Floats:
+    squares = influence**2
+    return np.array([fit.weighting.total(squares), fit.weighting.total(squares * influence)])
 
 
 def _acceleration(second: Floats, third: Floats) -> Floats:
@@ -68,9 +75,9 @@ def _acceleration(second: Floats, third: Floats) -> Floats:
     return np.nan_to_num(third / (6 * second**1.5))
 
 
-def _interval(found: Resampled, plan: Plan, estimate: float, df: float, acceleration: float) -> Interval | None:
-    values = np.sort(found.values)
-    values = values[: values.searchsorted(np.inf)]  # NaN sorts last
+def _interval(values: Floats, groups: int, plan: Plan, estimate: float, df: float, skew: float) -> Interval | None:
+    """`values` are sorted, which puts NaN last."""
+    values = values[: values.searchsorted(np.inf)]
     if not len(values):
         return None
     tail = (1 - plan.confidence) / 2
@@ -81,18 +88,18 @@ def _interval(found: Resampled, plan: Plan, estimate: float, df: float, accelera
         below = values.searchsorted(estimate - 1e-12) + values.searchsorted(estimate + 1e-12)
         bias = ndtri(np.clip(below, 1, 2 * len(values) - 1) / (2 * len(values)))
         z = bias + ndtri(tails)
-        tails = ndtr(bias + z / np.maximum(1 - acceleration * z, 1e-9)).tolist()
-    lower, upper = (_quantile(values, share) for share in tails)
+        tails = ndtr(bias + z / np.maximum(1 - skew * z, 1e-9)).tolist()
+    lower, upper = _quantile(values, tails[0]), _quantile(values, tails[1])
     if plan.smoothed:
-        lower, upper = min(lower, float(estimate)), max(upper, float(estimate))
-    return Interval(lower, upper, values, found.groups)
+        lower, upper = min(lower, estimate), max(upper, estimate)
+    return Interval(lower, upper, len(values), groups, values)
 
 
 def _quantile(ordered: Floats, share: float) -> float:
     """As numpy's default, without its overhead on an array that is already sorted."""
     whole, fraction = divmod(share * (len(ordered) - 1), 1)
-    below, above = ordered[int(whole)], ordered[min(int(whole) + 1, len(ordered) - 1)]
-    return float(below + fraction * (above - below))
+    below, above = ordered.item(int(whole)), ordered.item(min(int(whole) + 1, len(ordered) - 1))
+    return below + fraction * (above - below)
 
 
 def wald_limits(estimate: float, se: float, confidence: float) -> tuple[float, float]:

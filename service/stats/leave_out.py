@@ -1,42 +1,45 @@
 """The coefficient without each rater in turn."""
 
-from dataclasses import replace
-
 import numpy as np
-from scipy import sparse
 
-from schemas.ratings import Floats, Ratings, distinct
+from schemas.ratings import Floats, Ints, Ratings, totals
 from service.stats.budget import charge, reserve
+from service.stats.distances import Distance
+from service.stats.estimators.conger import chance_without
 from service.stats.fit import fit_patterns, kappa_of, on_used_levels
-from service.stats.matrices import chunks, dense
-from service.stats.model import Estimator, Scale
-from service.stats.patterns import collapse, joined
-from service.stats.tables import rest_tables
+from service.stats.matrices import Matrix, chunks, dense, stack, summed
+from service.stats.model import Estimator, Scale, Subjects
+from service.stats.patterns import Sample
 from service.stats.terms import Term
 
 _REMEDY = "Pick fewer raters with `raters`, or use the estimator fleiss."
 
 
-def kappas_without(estimator: Estimator, ratings: Ratings, scale: Scale, singles: bool) -> Floats:
-    """`ratings` are patterns with known raters. `singles`: a subject left with one rating stays in."""
-    if ratings.n_raters < 3:
-        return np.full(ratings.n_raters, np.nan)
-    ratings, scale = on_used_levels(ratings, scale)
-    if not estimator.by_rater:
-        return _by_changed_sums(estimator, ratings, scale, singles)
-    if len(ratings.level) == len(ratings) * ratings.n_raters:
-        return _by_pairs(ratings, scale)
-    charge((150 + 8 * ratings.n_levels) * ratings.n_raters * len(ratings.level), _REMEDY)
-    return np.array([_refit(estimator, ratings, scale, singles, rater) for rater in range(ratings.n_raters)])
+def kappas_without(estimator: Estimator, sample: Sample, scale: Scale, singles: bool) -> Floats:
+    """The sample's raters are known. `singles`: a subject left with one rating stays in."""
+    if sample.ratings.n_raters < 3:
+        return np.full(sample.ratings.n_raters, np.nan)
+    if estimator.by_rater:
+        kappas = _by_rater(estimator, *on_used_levels(sample.patterns(singles=singles).ratings, scale), singles)
+    else:
+        kappas = _by_changed_sums(estimator, sample, scale, singles)
+    return np.where(np.isfinite(kappas), kappas, np.nan)
 
 
-def _by_pairs(ratings: Ratings, scale: Scale) -> Floats:
-    """Without gaps, Conger's two parts are means over pairs, and a rater's own pairs are their
-    table against the rest.
-    """
-    fits = list(rest_tables(ratings).fits(scale.distance))
-    observed, expected = np.concatenate([[fit.observed, fit.expected] for fit in fits], axis=1)
-    return kappa_of(observed.sum() - 2 * observed, expected.sum() - 2 * expected, 1e-12 * expected.sum())
+def _by_rater(estimator: Estimator, ratings: Ratings, scale: Scale, singles: bool) -> Floats:
+    """The others' margins stay as they are, unless a subject drops out with the rater. Then they are fitted anew."""
+    m, f, r = ratings.n_raters, ratings.frequency, ratings.n_ratings
+    subjects = Subjects(ratings, scale)
+    left = ratings.each(subjects.within()) - 2 * scale.distance.to_rest(ratings)
+    change = left * ratings.each((r > 2) / np.maximum((r - 1) * (r - 2), 1)) - ratings.each(subjects.disagreement)
+    apart = f @ subjects.disagreement + totals(ratings.who, ratings.weight * change, m)
+    n_dropped = totals(ratings.who, ratings.weight * ratings.each(r == 2), m)
+    expected = chance_without(ratings, scale)
+    kappas = kappa_of(apart / (f @ (r >= 2) - n_dropped), expected, 1e-12 * np.fmax.reduce(expected))
+    refitted = n_dropped.nonzero()[0]
+    charge((150 + 8 * ratings.n_levels) * len(refitted) * len(ratings.level), _REMEDY)
+    kappas[refitted] = [_refit(estimator, ratings, scale, singles, rater) for rater in refitted.tolist()]
+    return kappas
 
 
 def _refit(estimator: Estimator, ratings: Ratings, scale: Scale, singles: bool, rater: int) -> float:
@@ -47,31 +50,47 @@ def _refit(estimator: Estimator, ratings: Ratings, scale: Scale, singles: bool, 
     return float(fit_patterns(estimator, rest, scale, smoothed=False).kappa[0])
 
 
-def _by_changed_sums(estimator: Estimator, ratings: Ratings, scale: Scale, singles: bool) -> Floats:
+class _WithOneFewer(Subjects):
+    """The patterns, and then for each of some entries its pattern with one rating fewer there."""
+
+    def __init__(self, ratings: Ratings, scale: Scale, entries: Ints) -> None:
+        super().__init__(ratings, scale)
+        self._entries, self._source = entries, ratings.row.take(entries)
+        self.n_ratings = np.concatenate([ratings.n_ratings, ratings.n_ratings.take(self._source) - 1])
+        self.frequency = np.concatenate([ratings.frequency, np.zeros(len(entries))])
+
+    def margins(self, distance: Distance) -> Matrix:
+        whole = super().margins(distance)
+        sizes = np.minimum(self.ratings.sizes, whole.shape[1])
+        reserve(float(sizes @ self.ratings.sizes), "cells in the patterns without a rater", _REMEDY)
+        return stack(whole, whole[self._source] - distance.margins_alone(self.ratings.level.take(self._entries)))
+
+    def within(self) -> Floats:
+        to_rest = self.scale.distance.to_rest(self.ratings)
+        whole = self.ratings.row_sums(self.ratings.weighted(to_rest))
+        return np.concatenate([whole, whole.take(self._source) - 2 * to_rest.take(self._entries)])
+
+
+def _by_changed_sums(estimator: Estimator, sample: Sample, scale: Scale, singles: bool) -> Floats:
     """Leaving a rater out swaps each of their subjects' patterns for the one with a rating fewer."""
-    pooled, index = collapse(ratings.anonymous())
-    pattern, k, m = index[ratings.row], ratings.n_levels, ratings.n_raters
-    stays = (ratings.n_ratings[ratings.row] > (1 if singles else 2)).nonzero()[0]
-    places, swap = distinct(pattern[stays] * k + ratings.level[stays], len(pooled) * k)
-    source, removed = pattern[stays[places]], ratings.level[stays[places]]
-    reserve(int(pooled.sizes[source].sum()), "cells in the patterns without a rater", _REMEDY)
-    fewer = pooled.take(source)
-    fewer = replace(fewer, count=fewer.votes - (fewer.level == removed[fewer.row]), frequency=np.zeros(len(fewer)))
-    every = joined(pooled, fewer)
-    model = estimator.model(every, scale)
-    whole = [block.T @ every.frequency[:, None] for block in model.statistics]
+    known, m = sample.patterns(singles=singles).ratings, sample.ratings.n_raters
+    pooled, entry = sample.pooled_entries(singles)
+    pooled, scale = on_used_levels(pooled, scale)
+    stays = pooled.each(pooled.n_ratings > (1 if singles else 2))
+    subjects = _WithOneFewer(pooled, scale, stays.nonzero()[0])
+    model = estimator.model(subjects)
+    whole = [block.T @ subjects.frequency[:, None] for block in model.statistics]
     least = 1e-12 * model.formula(*map(Term, whole))[1].value[0, 0]
     width = sum(map(len, whole))
     charge(20 * m * width, _REMEDY)
 
-    weight = ratings.frequency[ratings.row]
-    cells = np.concatenate([ratings.who, ratings.who[stays]]), np.concatenate([pattern, len(pooled) + swap])
-    change = sparse.csr_array((np.concatenate([-weight, weight[stays]]), cells), shape=(m, len(every)))
+    swapped = np.concatenate([pooled.row.take(entry), (stays.cumsum() + len(pooled) - 1).take(entry)])
+    weight = np.concatenate([-known.weight, known.weight * stays.take(entry)])
+    change = summed(np.tile(known.who, 2), swapped, weight, (m, len(subjects.frequency)))
     kappas = np.empty(m)
     for part in chunks(m, width):
-        sums = (
-            Term(total + dense(change[part] @ block).T) for total, block in zip(whole, model.statistics, strict=True)
-        )
+        some = change if part == slice(0, m) else change[part]
+        sums = (Term(total + dense(some @ block).T) for total, block in zip(whole, model.statistics, strict=True))
         observed, expected = model.formula(*sums)
         kappas[part] = kappa_of(observed.value[0], expected.value[0], least)
-    return np.where(np.isfinite(kappas), kappas, np.nan)
+    return kappas

@@ -14,12 +14,28 @@ Matrix: TypeAlias = Any
 CHUNK = 1 << 20  # cells in a temporary array
 
 
+def is_worth_filling(n_cells: int, n_entries: int) -> bool:
+    return n_cells <= max(1 << 15, 4 * n_entries)
+
+
 def spread(ratings: Ratings, columns: Ints, values: Floats, width: int) -> Matrix:
     """A row per subject, with each entry's value added into its column."""
-    n = len(ratings)
-    if n * width <= max(1 << 15, 4 * len(columns)):
-        return totals(ratings.row * width + columns, values, n * width).reshape(n, width)
-    return sparse.csr_array((values, columns, ratings.starts), shape=(n, width))
+    if is_worth_filling(len(ratings) * width, len(columns)):
+        return summed(ratings.row, columns, values, (len(ratings), width))
+    return sparse.csr_array((values, columns, ratings.starts), shape=(len(ratings), width))
+
+
+def summed(rows: Ints, columns: Ints, values: Floats, shape: tuple[int, int]) -> Matrix:
+    """Each value added into its cell."""
+    if is_worth_filling(shape[0] * shape[1], len(values)):
+        return totals(rows * shape[1] + columns, values, shape[0] * shape[1]).reshape(shape)
+    return sparse.csr_array((values, (rows, columns)), shape=shape)
+
+
+def indicators(columns: Ints, width: int) -> Matrix:
+    """A row for each of `columns`, with a 1 in that column."""
+    ones = np.ones(len(columns))
+    return spread(Ratings(np.arange(len(columns) + 1), columns, ones, width), columns, ones, width)
 
 
 def level_counts(ratings: Ratings) -> Matrix:
@@ -27,7 +43,7 @@ def level_counts(ratings: Ratings) -> Matrix:
 
 
 def level_shares(ratings: Ratings) -> Matrix:
-    return spread(ratings, ratings.level, ratings.votes / ratings.n_ratings[ratings.row], ratings.n_levels)
+    return spread(ratings, ratings.level, ratings.weighted(ratings.each(1 / ratings.n_ratings)), ratings.n_levels)
 
 
 def scale_rows(matrix: Matrix, factors: Floats) -> Matrix:
@@ -74,14 +90,3 @@ def cells_at(matrix: Matrix, row: Ints, column: Ints) -> Floats:
 def chunks(length: int, cells_each: float, most: int = CHUNK) -> Iterator[slice]:
     step = max(1, int(most // max(cells_each, 1)))
     return (slice(start, min(start + step, length)) for start in range(0, length, step))
-
-
-def squared_products(weights: Matrix, left: Floats, right: Floats) -> float:
-    """The sum of weights[i, j] * (left[i] . right[j]) ** 2, where both the weights and the products are symmetric."""
-    if isinstance(weights, np.ndarray):
-        parts = chunks(len(left), len(right), 1 << 16)
-        return sum(float(np.vdot(weights[part], np.square(left[part] @ right.T))) for part in parts)
-    i, j, weight = entries(sparse.triu(weights))
-    weight = weight * (1 + (i < j))
-    parts = chunks(len(i), left.shape[1], 1 << 15)
-    return sum(float(weight[part] @ np.vecdot(left[i[part]], right[j[part]]) ** 2) for part in parts)

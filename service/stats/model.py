@@ -19,6 +19,26 @@ class Scale:
     all_pairs: bool = False  # every pair of raters weighs alike in p_e, whatever subjects they share
 
 
+class Subjects:
+    """Patterns, as an estimator reads them. One that pools its raters needs no more than the figures here."""
+
+    def __init__(self, ratings: Ratings, scale: Scale) -> None:
+        self.ratings, self.scale = ratings, scale
+        self.n_ratings, self.frequency = ratings.n_ratings, ratings.frequency
+
+    def margins(self, distance: Distance) -> Matrix:
+        return distance.margins(self.ratings)
+
+    def within(self) -> Floats:
+        """The sum of distances over ordered pairs of a pattern's ratings."""
+        return self.scale.distance.within(self.ratings)
+
+    @property
+    def disagreement(self) -> Floats:
+        """The mean distance between two of a pattern's ratings; 0 where it has only one."""
+        return self.within() / np.maximum(self.n_ratings * (self.n_ratings - 1), 1)
+
+
 @dataclass(frozen=True)
 class Model:
     """`statistics` are (patterns, features) matrices. `formula` takes the weighted sum of each.
@@ -37,7 +57,7 @@ class Estimator:
     title: str
     summary: str
     source: str
-    model: Callable[[Ratings, Scale], Model]
+    model: Callable[[Subjects], Model]
     null_se: Callable[[Ratings, Scale], float]
     two_raters: bool = False  # and then, as in the sources, the variance divides by n and not n - 1
     by_rater: bool = False  # needs to know who rated
@@ -49,17 +69,6 @@ class Estimator:
         return not (self.two_raters or self.own_metric)
 
 
-def disagreement(ratings: Ratings, scale: Scale) -> Floats:
-    """The mean distance between two of a subject's ratings; 0 where it has only one."""
-    r = ratings.n_ratings
-    return scale.distance.within(ratings) / np.maximum(r * (r - 1), 1)
-
-
-def observed_statistics(ratings: Ratings, scale: Scale) -> list[Matrix]:
+def observed_statistics(subjects: Subjects) -> list[Matrix]:
     """The ratio of their sums is the observed disagreement."""
-    return [disagreement(ratings, scale)[:, None], (ratings.n_ratings >= 2)[:, None].astype(float)]
-
-
-def chance(first: Term, second: Term, distance: Distance) -> Term:
-    """The mean distance between independent draws from two sets of level shares."""
-    return (first * second.mapped(distance.apply, distance.apply)).sum()
+    return [subjects.disagreement[:, None], (subjects.n_ratings >= 2)[:, None].astype(float)]

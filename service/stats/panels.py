@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+from scipy import sparse
 
 from schemas.ratings import Flags, Floats, Ints, Ratings, distinct
-from service.stats.budget import charge
+from service.stats.budget import charge, reserve
 from service.stats.distances import Distance
-from service.stats.matrices import chunks, product, scale_rows, spread
+from service.stats.matrices import chunks, entries, product, scale_rows, spread
 from service.stats.patterns import collapse
 from service.stats.terms import Term
 
@@ -66,6 +67,24 @@ class Panels:
                 len(values), -1, values.shape[2]
             )
         return result
+
+    def squared_products(self, weight: Floats, left: Floats, right: Floats) -> float:
+        """The sum of (left[g] . right[h]) ** 2 over each panel's ordered pairs, times its weight. It is symmetric."""
+        (m, k), n_pairs = left.shape, float(self.sizes @ self.sizes)
+        found = -float((self.members.T @ weight) @ np.vecdot(left, right) ** 2)  # nobody pairs with themselves
+        if self.seats * k * k < 10 * n_pairs + k * min(m * m, n_pairs):  # few levels: pool their products by panel
+            for level in range(k):
+                pooled = [self._pooled((x[:, level:] * x[:, [level]])[..., None])[..., 0] for x in (left, right)]
+                charge(3 * self.seats * k, USE_FLEISS)
+                found += float(weight @ (pooled[0] * pooled[1]) @ np.minimum(np.arange(1.0, k - level + 1), 2))
+            return found
+        reserve(min(m * m, n_pairs), "pairs of raters", USE_FLEISS)
+        charge(min(m * m, n_pairs) * (k + 10), USE_FLEISS)
+        g, h, together = entries(sparse.triu(self.members.T @ scale_rows(self.members, weight)))
+        together *= 1 + (g < h)
+        for part in chunks(len(g), k, 1 << 15):
+            found += float(together[part] @ np.vecdot(left.take(g[part], 0), right.take(h[part], 0)) ** 2)
+        return found
 
     def _parts(self, values: Floats) -> Iterator[slice]:
         """A few levels at a time, since panels x levels can be far larger than the input."""

@@ -11,10 +11,13 @@ from schemas.ratings import Floats, Ints, Ratings, distinct, starts_of, totals
 
 Hashes = NDArray[np.uint64]
 
+# Rows of continuous scores hardly repeat. This many are resampled in groups, so their order does not matter either.
+_MANY_ROWS = 4096
+
 
 def scrambled(keys: Ints) -> Hashes:
-    """The SplitMix64 output function."""
-    x = (keys + 1).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    """SplitMix64. Its seed must not be 0: doubling a key would then often double its hash, as a count of 2 does."""
+    x = keys.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15) + np.uint64(0x243F6A8885A308D3)
     x = (x ^ (x >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     x = (x ^ (x >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return np.asarray(x ^ (x >> np.uint64(31)))
@@ -31,15 +34,21 @@ def entry_hashes(ratings: Ratings) -> Hashes:
     return hashes if ratings.count is None else hashes * ratings.count.astype(np.uint64)
 
 
-def from_entries(row: Ints, level: Ints, count: Floats | None, frequency: Floats, n_levels: int) -> Ratings:
-    """Anonymous ratings with one entry for each row and level."""
-    places, rank = distinct(row * n_levels + level, len(frequency) * n_levels)
-    starts = starts_of(np.bincount(row[places], minlength=len(frequency)))
-    return Ratings(starts, level[places], frequency, n_levels, count=totals(rank, count))
+def from_entries(
+    row: Ints, level: Ints, count: Floats | None, frequency: Floats, n_levels: int
+) -> tuple[Ratings, Ints]:
+    """Anonymous ratings with one entry for each row and level, and the entry that each given one went into."""
+    places, entry = distinct(row * n_levels + level, len(frequency) * n_levels)
+    starts = starts_of(np.bincount(row.take(places), minlength=len(frequency)))
+    return Ratings(starts, level.take(places), frequency, n_levels, count=totals(entry, count, len(places))), entry
+
+
+def tally_of(ratings: Ratings) -> tuple[Ratings, Ints]:
+    return from_entries(ratings.row, ratings.level, ratings.count, ratings.frequency, ratings.n_levels)
 
 
 def tallied(ratings: Ratings) -> Ratings:
-    return from_entries(ratings.row, ratings.level, ratings.count, ratings.frequency, ratings.n_levels)
+    return tally_of(ratings)[0]
 
 
 def collapse(ratings: Ratings) -> tuple[Ratings, Ints]:
@@ -48,7 +57,7 @@ def collapse(ratings: Ratings) -> tuple[Ratings, Ints]:
     Rows are told apart by a 64-bit hash: among a million distinct rows, two collide once in 40 million studies.
     """
     examples, index = distinct(ratings.row_sums(entry_hashes(ratings)))
-    patterns = replace(ratings.take(examples), frequency=totals(index, ratings.frequency))
+    patterns = replace(ratings.take(examples), frequency=totals(index, ratings.frequency, len(examples)))
     return (tallied(patterns) if patterns.rater is None else patterns), index
 
 
@@ -93,6 +102,14 @@ class Sample:
             self._views[view] = self._build(*view)
         return self._views[view]
 
+    def pooled_entries(self, singles: bool) -> tuple[Ratings, Ints]:
+        """The patterns without their raters, and which entry of these each entry of the patterns with raters became."""
+        known, pooled = (self.patterns(by_rater, singles).ratings for by_rater in (True, False))
+        if pooled.rater is not None:  # left as they came
+            return pooled, np.arange(len(pooled.level))
+        pattern = distinct(known.row_sums(entry_hashes(known.anonymous())))[1]
+        return pooled, distinct(known.each(pattern) * known.n_levels + known.level, len(pooled) * known.n_levels)[1]
+
     def _build(self, by_rater: bool, singles: bool) -> Patterns:
         if not singles:
             every = self.patterns(by_rater, singles=True)
@@ -102,6 +119,8 @@ class Sample:
             return Patterns(
                 every.ratings.take(paired.nonzero()[0]), (*every.steps, np.where(paired, paired.cumsum() - 1, -1))
             )
+        if self.ratings.n_levels > len(self.ratings) > _MANY_ROWS:
+            return Patterns(self.ratings, (np.arange(len(self.ratings)),))
         if by_rater:
             ratings, index = collapse(self.ratings)
             return Patterns(ratings, (index,))
@@ -120,5 +139,5 @@ def units(indexes: Sequence[Ints], widths: Sequence[int], frequency: Floats, clu
     column = np.concatenate([index[index >= 0] + offset for index, offset in zip(indexes, offsets, strict=False)])
     places, unit = distinct(subject if clusters is None else clusters[subject])
     if clusters is None:
-        return collapse(from_entries(unit, column, None, frequency[subject[places]], offsets[-1]))[0]
-    return collapse(from_entries(unit, column, frequency[subject], np.ones(len(places)), offsets[-1]))[0]
+        return collapse(from_entries(unit, column, None, frequency[subject[places]], offsets[-1])[0])[0]
+    return collapse(from_entries(unit, column, frequency[subject], np.ones(len(places)), offsets[-1])[0])[0]

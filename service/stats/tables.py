@@ -1,17 +1,18 @@
-"""Many two-rater tables at once: every pair of raters, or each rater against the rest."""
+"""Many two-rater tables at once: every pair of raters, or each rater against one."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from schemas.ratings import Flags, Floats, Ints, Ratings, distinct, totals
+from schemas.ratings import Flags, Floats, Ints, Ratings, distinct, paired_ratings, sorted_keys, totals
 from service.stats.budget import charge, reserve
 from service.stats.distances import Distance
 from service.stats.estimators.cohen import COHEN
 from service.stats.fit import Fit, fit_patterns, on_used_levels
-from service.stats.matrices import CHUNK, Matrix, entries, level_counts, scale_rows, spread
+from service.stats.matrices import Matrix, chunks, entries, is_worth_filling, scale_rows, spread
 from service.stats.model import Scale
+from service.stats.weighting import Weighting
 
 _FEWER_RATERS = "Pick fewer raters with `raters`."
 
@@ -39,30 +40,25 @@ class Tables:
         return Tables(self.keys[keep], table, self.first[cells], self.second[cells], self.count[cells], self.n_levels)
 
     def fits(self, distance: Distance, smoothed: bool = False) -> Iterator[Fit]:
-        """Cohen's kappa of each table, in batches that stay small however many levels there are."""
-        per_table = len(self.table) / max(len(self.keys), 1)
-        step = max(1, CHUNK // self.n_levels**2, int((CHUNK / 4 / max(per_table, 1)) ** 0.5))
-        for start in range(0, len(self.keys), step):
-            size = min(step, len(self.keys) - start)
-            part = slice(*self.table.searchsorted([start, start + size]))
-            cells, row = cell_patterns(self.first[part], self.second[part], self.count[part], self.n_levels)
-            frequency = totals(row * size + self.table[part] - start, self.count[part], len(cells) * size)
-            yield fit_patterns(
-                COHEN, *on_used_levels(cells, Scale(distance, distance)), smoothed, frequency.reshape(-1, size)
-            )
+        """Cohen's kappa of each table, in batches that stay in the processor's cache."""
+        k, scale = self.n_levels, Scale(distance, distance)
+        width = distance.margins_alone(self.first[:1]).shape[1]
+        for tables in chunks(len(self.keys), len(self.table) / max(len(self.keys), 1) + width / 4, 1 << 16):
+            starts = self.table.searchsorted(np.arange(tables.start, tables.stop + 1))
+            part = slice(starts[0], starts[-1])
+            first, second, count = self.first[part], self.second[part], self.count[part]
+            if is_worth_filling(k * k, len(count)):
+                cells, unit = cell_patterns(first, second, count, k)
+            else:
+                cells, unit = paired_ratings(first, second, count, k), np.arange(len(count))
+            weighting = Weighting(starts - starts[0], unit, count, len(cells))
+            yield fit_patterns(COHEN, *on_used_levels(cells, scale), smoothed, weighting)
 
 
 def cell_patterns(first: Ints, second: Ints, count: Floats, k: int) -> tuple[Ratings, Ints]:
     """The distinct cells as two-rater patterns, and which of them each given cell is."""
     places, row = distinct(first * k + second, k * k)
-    level, n = np.column_stack([first[places], second[places]]).ravel(), len(places)
-    return Ratings(np.arange(n + 1) * 2, level, totals(row, count), k, np.tile([0, 1], n), 2), row
-
-
-def tables_of(key: Ints, bound: int, first: Ints, second: Ints, count: Floats, k: int) -> Tables:
-    places, table = distinct(key, bound)
-    order = table.argsort()
-    return Tables(key[places], table[order], first[order], second[order], count[order], k)
+    return paired_ratings(first.take(places), second.take(places), totals(row, count, len(places)), k), row
 
 
 def rater_cells(ratings: Ratings) -> tuple[Matrix, Ints, Ints]:
@@ -86,18 +82,6 @@ def pair_tables(ratings: Ratings, against: int | None = None) -> Tables:
     i = columns[i]
     keep = (rater[i] < rater[j] if against is None else rater[j] != against).nonzero()[0]
     i, j, m = i[keep], j[keep], ratings.n_raters
-    return tables_of(rater[i] * m + rater[j], m * m, level[i], level[j], count[keep], ratings.n_levels)
-
-
-def rest_tables(ratings: Ratings) -> Tables:
-    """A table for each rater: their rating against the others' on the same subject, who share a count of one."""
-    cells, rater, level = rater_cells(ratings)
-    products = float(ratings.sizes @ np.minimum(ratings.sizes, ratings.n_levels))
-    reserve(min(products, len(rater) * ratings.n_levels), "cells in the raters' tables", _FEWER_RATERS)
-    charge(4 * products, _FEWER_RATERS)
-    weight = ratings.frequency / (ratings.n_ratings - 1)
-    i, second, count = entries(cells.T @ scale_rows(level_counts(ratings), weight))
-    own = (cells.T @ weight)[i] * (level[i] == second)
-    keep = (count - own > 1e-12 * count).nonzero()[0]
-    i = i[keep]
-    return tables_of(rater[i], ratings.n_raters, level[i], second[keep], (count - own)[keep], ratings.n_levels)
+    key, order = sorted_keys(rater[i] * m + rater[j], m * m)
+    places, table = distinct(key, m * m)
+    return Tables(key[places], table, level[i[order]], level[j[order]], count[keep[order]], ratings.n_levels)

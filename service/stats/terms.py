@@ -5,6 +5,8 @@ Every value is (features, batch), and the columns of a batch never mix.
 
 from collections.abc import Callable
 
+import numpy as np
+
 from schemas.ratings import Floats
 
 Adjoint = Callable[[Floats], Floats]
@@ -45,6 +47,10 @@ class Term:
 
     def sum(self) -> "Term":
         return self.mapped(lambda value: value.sum(0, keepdims=True), lambda slope: slope.repeat(len(self.value), 0))
+
+    def dot(self, other: "Term") -> "Term":
+        value = np.einsum("ij,ij->j", self.value, other.value)[None]
+        return Term(value, (self, lambda s: s * other.value), (other, lambda s: s * self.value))
 
     def repeated(self, times: int) -> "Term":
         return self.mapped(lambda value: value.repeat(times, 0), lambda s: s.reshape(len(self.value), times, -1).sum(1))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from schemas.ratings import Ratings
-from service.stats.model import Estimator, Model, Scale, observed_statistics
+from service.stats.model import Estimator, Model, Scale, Subjects, observed_statistics
 from service.stats.null import equal_weights, pooled_null_se
 from service.stats.terms import Term
 
@@ -13,13 +13,13 @@ def guessing_distance(scale: Scale) -> float:
     return float(scale.whole.apply(np.ones((k, 1))).sum()) / k**2
 
 
-def model(ratings: Ratings, scale: Scale) -> Model:
-    by_guessing = guessing_distance(scale)
+def model(subjects: Subjects) -> Model:
+    by_guessing = guessing_distance(subjects.scale)
 
     def formula(observed: Term, n_paired: Term) -> tuple[Term, Term]:
         return observed / n_paired, Term(np.full_like(observed.value, by_guessing))
 
-    return Model(observed_statistics(ratings, scale), formula)
+    return Model(observed_statistics(subjects), formula)
 
 
 def null_se(ratings: Ratings, scale: Scale) -> float:

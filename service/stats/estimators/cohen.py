@@ -1,20 +1,24 @@
 """Cohen (1960, 1968); standard errors as in Fleiss, Cohen and Everitt (1969)."""
 
+from functools import partial
+
 import numpy as np
 
 from schemas.ratings import Ratings, totals
-from service.stats.matrices import spread
-from service.stats.model import Estimator, Model, Scale, chance, observed_statistics
+from service.stats.distances import Distance
+from service.stats.model import Estimator, Model, Scale, Subjects, observed_statistics
 from service.stats.null import pair_moments
 from service.stats.terms import Term
 
 
-def model(ratings: Ratings, scale: Scale) -> Model:
-    def formula(observed: Term, n: Term, first: Term, second: Term) -> tuple[Term, Term]:
-        return observed / n, chance(first, second, scale.distance) / (n * n)
+def formula(distance: Distance, observed: Term, n: Term, first: Term, second: Term) -> tuple[Term, Term]:
+    return observed / n, distance.chance(first, second) / (n * n)
 
-    margins = [spread(ratings, ratings.level, 1.0 * (ratings.who == rater), ratings.n_levels) for rater in (0, 1)]
-    return Model([*observed_statistics(ratings, scale), *margins], formula)
+
+def model(subjects: Subjects) -> Model:
+    distance, level = subjects.scale.distance, subjects.ratings.level
+    margins = [distance.margins_alone(level[rater::2]) for rater in (0, 1)]
+    return Model([*observed_statistics(subjects), *margins], partial(formula, distance))
 
 
 def null_se(ratings: Ratings, scale: Scale) -> float:

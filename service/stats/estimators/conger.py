@@ -3,19 +3,21 @@
 With gaps, each subject contributes the pairs that rated it. Under Gwet's rule, all pairs weigh alike.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from schemas.ratings import Floats, Ratings, totals
 from service.stats.budget import charge, reserve
-from service.stats.matrices import chunks, product, scale_rows, spread, squared_products
-from service.stats.model import Estimator, Model, Scale, observed_statistics
+from service.stats.matrices import chunks, indicators, spread
+from service.stats.model import Estimator, Model, Scale, Subjects, observed_statistics
 from service.stats.null import equal_weights, without_rounding
 from service.stats.panels import USE_FLEISS, Panels, distances_to, panels_of, present_raters
 from service.stats.terms import Term
 
 
-def model(ratings: Ratings, scale: Scale) -> Model:
-    ratings = present_raters(ratings)
+def model(subjects: Subjects) -> Model:
+    ratings, scale = present_raters(subjects.ratings), subjects.scale
     k, m = ratings.n_levels, ratings.n_raters
     reserve(1.6 * k * m, "cells for the raters' margins", USE_FLEISS)
     panels, panel = panels_of(ratings, everyone=scale.all_pairs)
@@ -26,65 +28,89 @@ def model(ratings: Ratings, scale: Scale) -> Model:
         by_panel = panels.mean_chance(
             cells / (workload + Term((~present).astype(float))).repeated(k), present, scale.distance
         )
-        return observed / n_paired, (by_panel * n_by_panel).sum() / n_by_panel.sum()
+        return observed / n_paired, by_panel.dot(n_by_panel) / n_by_panel.sum()
 
     statistics = [
         spread(ratings, ratings.who * k + ratings.level, ratings.votes, k * m),
         spread(ratings, ratings.who, ratings.votes, m),
-        spread(
-            Ratings(np.arange(len(panel) + 1), panel, ratings.frequency, 0), panel, np.ones(len(panel)), panels.count
-        ),
+        indicators(panel, panels.count),
     ]
-    return Model([*observed_statistics(ratings, scale), *statistics], formula, hidden_width=panels.seats * k // 8)
+    return Model([*observed_statistics(subjects), *statistics], formula, hidden_width=panels.seats * k // 8)
+
+
+@dataclass(frozen=True)
+class _Margins:
+    """Each rater's use of the levels, as (raters, levels) arrays."""
+
+    workload: Floats
+    shares: Floats
+    to_rater: Floats  # each level's mean distance to the rater's ratings
+
+    @classmethod
+    def of(cls, ratings: Ratings, scale: Scale) -> "_Margins":
+        k, m = ratings.n_levels, ratings.n_raters
+        shares = totals(ratings.who * k + ratings.level, ratings.weight, m * k).reshape(m, k)
+        workload = shares.sum(1)
+        shares /= np.maximum(workload, 1)[:, None]
+        return cls(workload, shares, distances_to(shares[..., None], scale.distance)[..., 0])
+
+    def to_others(self, rows: Ratings) -> tuple[Floats, Floats]:
+        """For each entry, the total distance to the margins of its row's other raters: from its level, and from its
+        rater's margin.
+        """
+        members = spread(rows, rows.who, rows.votes, rows.n_raters)
+        charge(4 * len(rows.level) * rows.n_levels, USE_FLEISS)
+        from_level = -self.to_rater.take(rows.who * rows.n_levels + rows.level)
+        from_margin = -np.vecdot(self.shares, self.to_rater).take(rows.who)
+        for part in chunks(len(rows), rows.n_levels * rows.sizes.max(), 1 << 17):
+            span = slice(rows.starts[part.start], rows.starts[part.stop])
+            row, to_panel = rows.row[span] - part.start, members[part] @ self.to_rater
+            from_level[span] += to_panel.take(row * rows.n_levels + rows.level[span])
+            from_margin[span] += np.einsum("ij,ij->i", to_panel.take(row, 0), self.shares.take(rows.who[span], 0))
+        return from_level, from_margin
+
+
+def chance_without(ratings: Ratings, scale: Scale) -> Floats:
+    """Chance disagreement without each rater's pairs, with the others' margins as they are."""
+    margins, m = _Margins.of(ratings, scale), ratings.n_raters
+    if scale.all_pairs or len(ratings.level) == len(ratings) * m:
+        who = margins.workload.nonzero()[0]
+        ratings = Ratings(np.array([0, len(who)]), 0 * who, np.ones(1), ratings.n_levels, who, m)
+    own, f, r = margins.to_others(ratings)[1], ratings.frequency, ratings.n_ratings
+    total = ratings.row_sums(own)
+    mean = total / (r * (r - 1))
+    change = (ratings.each(total) - 2 * own) / ratings.each((r - 1) * (r - 2)) - ratings.each(mean)
+    return np.asarray((f @ mean + totals(ratings.who, ratings.weight * change, m)) / f.sum())
 
 
 def null_se(ratings: Ratings, scale: Scale) -> float:
     """Each pair of raters adds its own variance. With gaps, a rating's terms in p_o and p_e no longer cancel."""
     ratings = present_raters(ratings)
-    k, m, f, r = ratings.n_levels, ratings.n_raters, ratings.frequency, ratings.n_ratings
-    shares = totals(ratings.who * k + ratings.level, f[ratings.row], m * k).reshape(m, k)
-    workload = shares.sum(1, keepdims=True)
-    shares /= workload
-    to_rater = distances_to(shares[..., None], scale.distance)[..., 0]
+    margins, f, r = _Margins.of(ratings, scale), ratings.frequency, ratings.n_ratings
     pair_weight = equal_weights(ratings) / np.maximum(r * (r - 1), 1)
     panels, panel = panels_of(ratings)
-    variance = _pair_variance(panels, totals(panel, 2 * f * pair_weight**2), shares, to_rater, scale)
+    variance = _pair_variance(panels, totals(panel, 2 * f * pair_weight**2), margins, scale)
 
     in_chance, panel = panels_of(ratings, everyone=True) if scale.all_pairs else (panels, panel)
     weight = totals(panel, f / f.sum()) / (in_chance.sizes * (in_chance.sizes - 1))
-    to_partners = distances_to(in_chance.of_partners(weight[:, None], shares[..., None]), scale.distance)[..., 0]
-    expected = np.vecdot(shares, to_partners)
+    partners = in_chance.of_partners(weight[:, None], margins.shares[..., None])
+    to_partners = distances_to(partners, scale.distance)[..., 0]
+    expected = np.vecdot(margins.shares, to_partners)
     if panels.count > 1:
-        in_p_e = 2 * (to_partners[ratings.who, ratings.level] - expected[ratings.who]) / workload[ratings.who, 0]
-        in_p_o = 2 * pair_weight[ratings.row] * _to_others(ratings, shares, to_rater)
-        variance += f[ratings.row] @ (in_p_o - in_p_e) ** 2
+        by_cell = 2 * (to_partners - expected[:, None]) / margins.workload[:, None]
+        in_p_e = by_cell.take(ratings.who * ratings.n_levels + ratings.level)
+        in_p_o = 2 * ratings.each(pair_weight) * np.subtract(*margins.to_others(ratings))
+        variance += ratings.weight @ (in_p_o - in_p_e) ** 2
     return float(np.sqrt(without_rounding(variance, (expected.sum() / f.sum()) ** 2 * 1e-6)) / expected.sum())
 
 
-def _pair_variance(panels: Panels, weight: Floats, shares: Floats, to_rater: Floats, scale: Scale) -> float:
+def _pair_variance(panels: Panels, weight: Floats, margins: _Margins, scale: Scale) -> float:
     """The doubly centred variance of each pair of raters, summed with the weights of the panels that they share."""
-    m, k = shares.shape
-    reserve(min(m * m, float(panels.sizes @ panels.sizes)), "pairs of raters", USE_FLEISS)
-    together = panels.members.T @ scale_rows(panels.members, weight)
-    charge(together.size * (2 * k + 10), USE_FLEISS)
-    mean_squares = distances_to(shares[..., None], scale.distance.squared())[..., 0]
-    size = float(together.sum(0) @ (mean_squares @ shares.mean(0)))
-    mean_squares -= 2 * to_rater**2
-    variance = np.vdot(product(together, shares), mean_squares) + squared_products(together, shares, to_rater)
-    with_self = np.vecdot(shares, mean_squares) + np.vecdot(shares, to_rater) ** 2
-    return without_rounding(float(variance - together.diagonal() @ with_self), size)
-
-
-def _to_others(ratings: Ratings, shares: Floats, to_rater: Floats) -> Floats:
-    """Each rating's total distance to the margins of the subject's other raters, less its rater's mean for that."""
-    members = spread(ratings, ratings.who, ratings.votes, ratings.n_raters)
-    charge(4 * len(ratings.level) * ratings.n_levels, USE_FLEISS)
-    found: Floats = np.vecdot(shares, to_rater)[ratings.who] - to_rater[ratings.who, ratings.level]
-    for part in chunks(len(ratings), ratings.n_levels * ratings.sizes.max(), 1 << 18):
-        span = slice(ratings.starts[part.start], ratings.starts[part.stop])
-        row, to_panel = ratings.row[span] - part.start, members[part] @ to_rater
-        found[span] += to_panel[row, ratings.level[span]] - np.vecdot(to_panel[row], shares[ratings.who[span]])
-    return found
+    shares, to_rater = margins.shares, margins.to_rater
+    partners = panels.of_partners(weight[:, None], shares[..., None])[..., 0]
+    mean_square = np.vdot(partners, distances_to(shares[..., None], scale.distance.squared()))
+    variance = mean_square - 2 * np.vdot(partners, to_rater**2) + panels.squared_products(weight, shares, to_rater)
+    return without_rounding(float(variance), float(mean_square))
 
 
 CONGER = Estimator(

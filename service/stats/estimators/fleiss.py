@@ -1,18 +1,22 @@
 """Fleiss (1971), with weights and unequal numbers of raters as in Gwet (2014)."""
 
+import numpy as np
+
 from schemas.ratings import Ratings
-from service.stats.matrices import level_shares
-from service.stats.model import Estimator, Model, Scale, chance, observed_statistics
+from service.stats.matrices import level_shares, scale_rows
+from service.stats.model import Estimator, Model, Scale, Subjects, observed_statistics
 from service.stats.null import equal_weights, pooled_null_se
 from service.stats.terms import Term
 
 
-def model(ratings: Ratings, scale: Scale) -> Model:
-    def formula(observed: Term, n_paired: Term, shares: Term) -> tuple[Term, Term]:
-        n = shares.sum()
-        return observed / n_paired, chance(shares, shares, scale.distance) / (n * n)
+def model(subjects: Subjects) -> Model:
+    distance, r = subjects.scale.distance, subjects.n_ratings
 
-    return Model([*observed_statistics(ratings, scale), level_shares(ratings)], formula)
+    def formula(observed: Term, n_paired: Term, n: Term, shares: Term) -> tuple[Term, Term]:
+        return observed / n_paired, distance.chance(shares, shares) / (n * n)
+
+    shares = scale_rows(subjects.margins(distance), 1 / r)
+    return Model([*observed_statistics(subjects), np.ones((len(r), 1)), shares], formula)
 
 
 def null_se(ratings: Ratings, scale: Scale) -> float:

@@ -1,21 +1,22 @@
 """Gwet (2008, 2014): AC1, or AC2 with weights."""
 
-from schemas.ratings import Ratings
+from service.stats.distances import Nominal
 from service.stats.estimators import brennan_prediger
-from service.stats.matrices import level_shares
-from service.stats.model import Estimator, Model, Scale, observed_statistics
+from service.stats.matrices import scale_rows
+from service.stats.model import Estimator, Model, Subjects, observed_statistics
 from service.stats.terms import Term
 
 
-def model(ratings: Ratings, scale: Scale) -> Model:
-    k = scale.whole.size
+def model(subjects: Subjects) -> Model:
+    scale, k = subjects.scale, subjects.scale.whole.size
     mean_weight = (1 - brennan_prediger.guessing_distance(scale)) * k / (k - 1)
 
     def formula(observed: Term, n_paired: Term, shares: Term) -> tuple[Term, Term]:
         prevalence = shares / shares.sum()
-        return observed / n_paired, 1 - (prevalence * (1 - prevalence)).sum() * mean_weight
+        return observed / n_paired, 1 - prevalence.dot(1 - prevalence) * mean_weight
 
-    return Model([*observed_statistics(ratings, scale), level_shares(ratings)], formula)
+    shares = scale_rows(subjects.margins(Nominal(scale.distance.size)), 1 / subjects.n_ratings)
+    return Model([*observed_statistics(subjects), shares], formula)
 
 
 GWET = Estimator(

@@ -4,8 +4,8 @@ import numpy as np
 from scipy import sparse
 
 from schemas.ratings import Floats, Ratings
-from service.stats.matrices import level_counts
-from service.stats.model import Estimator, Model, Scale, chance, disagreement
+from service.stats.distances import Nominal
+from service.stats.model import Estimator, Model, Scale, Subjects
 from service.stats.null import pooled_null_se
 from service.stats.terms import Term
 
@@ -14,29 +14,31 @@ def midranks(level_totals: Floats) -> Floats:
     return np.asarray(level_totals.cumsum(0) - level_totals / 2)
 
 
-def model(ratings: Ratings, scale: Scale) -> Model:
-    if scale.by_rank:
-        return _ordinal_model(ratings, scale)
+def model(subjects: Subjects) -> Model:
+    if subjects.scale.by_rank:
+        return _ordinal_model(subjects)
+    distance, r = subjects.scale.distance, subjects.n_ratings
 
-    def formula(observed: Term, counts: Term) -> tuple[Term, Term]:
-        return _per_rating(observed, chance(counts, counts, scale.distance), counts.sum())
+    def formula(observed: Term, n: Term, margins: Term) -> tuple[Term, Term]:
+        return _per_rating(observed, distance.chance(margins, margins), n)
 
-    return Model([(disagreement(ratings, scale) * ratings.n_ratings)[:, None], level_counts(ratings)], formula)
+    return Model([(subjects.disagreement * r)[:, None], r[:, None], subjects.margins(distance)], formula)
 
 
 def _per_rating(observed: Term, expected: Term, n: Term) -> tuple[Term, Term]:
     return observed / n * (1 - 1 / n), expected / (n * n)
 
 
-def _ordinal_model(ratings: Ratings, scale: Scale) -> Model:
+def _ordinal_model(subjects: Subjects) -> Model:
     """Interval alpha on midranks.
 
     They move with every resample, so the formula takes the pattern weights as they are.
     """
-    counts, r = level_counts(ratings), ratings.n_ratings[:, None]
+    distance, r = subjects.scale.distance, subjects.n_ratings[:, None]
+    counts = subjects.margins(Nominal(distance.size))
     # Ranks as a share of the whole scale's span, so that p_o and p_e match the fixed distance.
-    level_totals = counts.T @ ratings.frequency
-    span = float(scale.distance.between(np.array(0), np.array(-1))) ** 0.5 / float(np.ptp(midranks(level_totals)))
+    level_totals = counts.T @ subjects.frequency
+    span = float(distance.between(np.array(0), np.array(-1))) ** 0.5 / float(np.ptp(midranks(level_totals)))
 
     def by_pattern(values: Term) -> Term:
         return values.mapped(lambda value: counts @ value, lambda slope: counts.T @ slope)
@@ -46,16 +48,14 @@ def _ordinal_model(ratings: Ratings, scale: Scale) -> Model:
         n = used.sum()
         rank = (used.mapped(midranks, lambda slope: midranks(slope[::-1])[::-1]) - n * 0.5) * span
         square, total = rank * rank, by_pattern(rank)
-        observed = (weights * ((by_pattern(square) * r - total * total) * (2 / (r - 1)))).sum()
-        return _per_rating(observed, (used * square).sum() * n * 2, n)
+        observed = weights.dot((by_pattern(square) * r - total * total) * (2 / (r - 1)))
+        return _per_rating(observed, used.dot(square) * n * 2, n)
 
-    return Model(
-        [sparse.eye_array(len(ratings), format="csr") if len(ratings) > 300 else np.eye(len(ratings))], formula
-    )
+    return Model([sparse.eye_array(len(r), format="csr") if len(r) > 300 else np.eye(len(r))], formula)
 
 
 def null_se(ratings: Ratings, scale: Scale) -> float:
-    level_totals = level_counts(ratings).T @ ratings.frequency
+    level_totals = ratings.level_totals
     weight = ratings.n_ratings / level_totals.sum()
     return pooled_null_se(ratings, level_totals / level_totals.sum(), scale.distance, weight, weight)
 

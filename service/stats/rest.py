@@ -1,0 +1,31 @@
+"""Each rater against the rest: their rating against the others' on the same subject, who share a count of one."""
+
+import numpy as np
+
+from schemas.ratings import Floats, Ratings, totals
+from service.stats.budget import charge
+from service.stats.estimators import cohen
+from service.stats.fit import on_used_levels
+from service.stats.matrices import chunks, dense, spread
+from service.stats.model import Scale
+from service.stats.terms import Term
+
+
+def against_rest(ratings: Ratings, scale: Scale) -> Floats:
+    """Three rows, by rater: subjects, and Cohen's observed and chance disagreement. Every subject has two ratings."""
+    ratings, scale = on_used_levels(ratings, scale)
+    distance, who, m = scale.distance, ratings.who, ratings.n_raters
+    share = ratings.each(ratings.frequency / (ratings.n_ratings - 1))
+    n, apart = totals(who, ratings.weight, m), totals(who, share * distance.to_rest(ratings), m)
+    margins = distance.margins(ratings)
+    width = margins.shape[1]
+    charge(
+        4 * float(ratings.sizes @ np.minimum(ratings.sizes, width)) + 20 * m * width, "Pick fewer raters with `raters`."
+    )
+    own, own_share = (distance.margins_by(who, ratings.level, weight, m) for weight in (ratings.weight, share))
+    everyone = spread(ratings, who, share, m).T @ margins
+    figures = np.array([n, n, n])
+    for part in chunks(m, width, 1 << 16):
+        sums = apart[None, part], n[None, part], dense(own[part]).T, (dense(everyone[part]) - dense(own_share[part])).T
+        figures[1:, part] = [term.value[0] for term in cohen.formula(distance, *map(Term, sums))]
+    return figures.clip(0)
