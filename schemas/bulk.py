@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from schemas.arrays import Floats, Ints, starts_of
 from schemas.coded import Coded, Coder, Place, batches, encode, encode_labels, flattened, may_be_scores
 from schemas.fields import LABEL, NAME, Strict, invalid, is_name, is_number
 from schemas.problems import Problem, Refusal, counted, pointer_to, refusal, refuse_any, show
-from schemas.ratings import Floats, Ints, starts_of
 
 LARGEST_COUNT = 10**15  # whole numbers are exact in a float up to 2**53
 
@@ -101,7 +101,7 @@ def checked_counts(cells: Coded, place: Place) -> Floats:
         if not (is_number(cell) and 0 <= cell <= LARGEST_COUNT and cell == int(cell))
     }
     refuse_any(cells.blame(faults, place))
-    counts = np.array(cells.values, float)[cells.codes]
+    counts = np.array(cells.values, float).take(cells.codes)
     if counts.sum() > LARGEST_COUNT:
         raise refusal("", "limit", f"The counts add up to more than {LARGEST_COUNT:,}, past which they are not exact.")
     return counts

@@ -1,18 +1,19 @@
 """Many cells as few values and a code a cell, so that checks run once a value and not once a cell."""
 
+import marshal
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
-from itertools import count, islice
+from itertools import count, islice, repeat
 from operator import iconcat, itemgetter
 from struct import Struct
 from typing import Any
 
 import numpy as np
 
+from schemas.arrays import Ints, distinct, renumbered, used_keys
 from schemas.problems import MAX_PROBLEMS, Problem
-from schemas.ratings import Ints, distinct
 
 _BATCH = 2048
 Place = Callable[[int], str]  # a cell's position -> its JSON Pointer
@@ -36,11 +37,8 @@ class Coded:
         return replace(self, codes=self.codes[positions]).trimmed()
 
     def trimmed(self) -> "Coded":
-        used = np.zeros(len(self.values), bool)
-        used[self.codes] = True
-        kept, codes = used.nonzero()[0], np.empty(len(used), np.intp)
-        codes[kept] = np.arange(len(kept))
-        return replace(self, codes=codes[self.codes], values=list(_picked(self.values, kept.tolist())))
+        used = used_keys(self.codes, len(self.values))
+        return replace(self, codes=renumbered(self.codes, used), values=list(_picked(self.values, used.tolist())))
 
     def mapped(self, change: Callable[[Any], Any]) -> "Coded":
         """Each value changed; values that become equal share a code."""
@@ -117,12 +115,47 @@ def flattened(rows: Iterable[list[Any]]) -> list[Any]:
 
 
 def encode(cells: Sequence[Any]) -> Coded:
+    """Codes follow the order in which values first appear."""
+    if len(cells) < _BATCH or len(set(map(id, cells[:768]))) > 240:
+        return _by_value(cells)
+    source = _same_objects(cells)
+    firsts = used_keys(source, len(cells))
+    coded = _by_value(_picked(cells, firsts.tolist()))
+    code = np.empty(firsts[-1] + 1, np.intp)
+    code[firsts] = coded.codes
+    return Coded(code.take(source), coded.values)
+
+
+def _same_objects(cells: Sequence[Any]) -> Ints:
+    """For each cell, the first place of that very object; or its own place, if another object took its slot.
+
+    The parser hands out one object for a repeated label, so numpy can match nearly all cells by address.
+    """
+    address = np.frombuffer(np.fromiter(cells, object, len(cells)).tobytes(), np.uintp).astype(np.uint64, copy=False)
+    slot = (address * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(48)).view(np.int64)
+    first = np.full(1 << 16, len(cells))
+    np.minimum.at(first, slot, np.arange(len(cells)))
+    source = first.take(slot)
+    displaced = (address.take(source) != address).nonzero()[0]
+    source[displaced] = displaced
+    return source
+
+
+def _by_value(cells: Sequence[Any]) -> Coded:
     coder = Coder()
     for batch in batches(cells):
         coder.add(batch)
     if coder.is_sound:
         return coder.coded()
-    keyed = encode(list(map(identity, cells)))
+    # Lists and objects are first told apart by their bytes, so that few need the slower `identity`.
+    written = _with_examples(list(map(marshal.dumps, cells, repeat(2))), cells)
+    merged = _with_examples(list(map(identity, written.values)), written.values)
+    return Coded(merged.codes.take(written.codes), merged.values)
+
+
+def _with_examples(keys: list[Any], cells: Sequence[Any]) -> Coded:
+    """The cells coded by their keys."""
+    keyed = _by_value(keys)
     return Coded(keyed.codes, [cells[place] for place in distinct(keyed.codes, len(keyed.values))[0].tolist()])
 
 

@@ -1,19 +1,19 @@
 """Match labels to levels: exactly, or else leniently with a warning."""
 
 import re
+import struct
 import unicodedata
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
-from types import NoneType
 from typing import Any
 
 import numpy as np
 
+from schemas.arrays import Floats, Ints, distinct
 from schemas.coded import Coded, Place, identity
 from schemas.fields import LARGEST_NUMBER, is_label, is_number
 from schemas.lazy import lazy
 from schemas.problems import MAX_PROBLEMS, Notice, Problem, did_you_mean, pointer_to, refusal, refuse_any, show
-from schemas.ratings import Floats, Ints, distinct
 
 NOT_RATED = -1
 DEFAULT_MISSING = ["", "NA", "NaN"]
@@ -101,17 +101,19 @@ class LabelReader:
         if not self.levels:
             numbers = self._scores(cells, place)
             rated = (~np.isnan(numbers)).nonzero()[0]
-            places, ranks = distinct(numbers[rated])
+            places, ranks = distinct(numbers.take(rated))
             codes = np.full(len(numbers), NOT_RATED)
             codes[rated] = ranks
-            return Labelled(codes[cells.codes], len(places), scores=numbers[rated[places]])
+            return Labelled(codes.take(cells.codes), len(places), scores=numbers.take(rated.take(places)))
         cells = cells.without_repeats()
         if multi_label:
             found = self._each_value(cells, place, self._set)
             sets = sorted(set(found) - {None})
             index = {None: NOT_RATED} | {members: i for i, members in enumerate(sets)}
             return Labelled(np.array([index[members] for members in found], np.intp)[cells.codes], len(sets), sets=sets)
-        return Labelled(np.array(self._each_value(cells, place, self._level), np.intp)[cells.codes], len(self.levels))
+        return Labelled(
+            np.array(self._each_value(cells, place, self._level), np.intp).take(cells.codes), len(self.levels)
+        )
 
     def notices(self) -> list[Notice]:
         if not self._normalised:
@@ -172,11 +174,14 @@ class LabelReader:
 
         Only those that are not plain numbers are read one by one.
         """
-        values = cells.values
-        if set(map(type, values)) - {float, NoneType}:
-            values = [value if type(value) is float else None for value in values]
-        numbers = np.array(values, float)
-        others = (~(abs(numbers) <= LARGEST_NUMBER))[cells.codes].nonzero()[0]
+        pack = struct.Struct(f"{len(cells.values)}d").pack  # three times as fast as numpy, and it refuses text
+        try:
+            packed = pack(*cells.values)
+        except (struct.error, OverflowError):
+            packed = pack(*[value if type(value) is float else np.nan for value in cells.values])
+        numbers = np.frombuffer(packed).copy()
+        is_plain = (abs(numbers) < 2.0**63) & (numbers != 0) & (numbers != 1)  # false and true are packed as 0 and 1
+        others = (~is_plain).take(cells.codes).nonzero()[0]
         rest = cells.take(others).without_repeats()
         read = self._each_value(rest, lambda i: place(int(others[i])), self._score)
         numbers[cells.codes[others]] = np.array(read, float)[rest.codes]

@@ -1,15 +1,15 @@
-"""A property that is computed once."""
+"""Values that are computed once."""
 
 from collections.abc import Callable
+from functools import wraps
 from typing import Any, Generic, TypeVar
 
+Owner = TypeVar("Owner")
 Value = TypeVar("Value")
 
 
 class lazy(Generic[Value]):
-    """In Python 3.11, functools.cached_property holds one lock for all instances, so a large
-    request would block small ones.
-    """
+    """A property. Python 3.11's cached_property has one lock for all instances, which would hold up other requests."""
 
     def __init__(self, compute: Callable[[Any], Value]) -> None:
         self._compute = compute
@@ -17,3 +17,16 @@ class lazy(Generic[Value]):
     def __get__(self, instance: Any, owner: type | None = None) -> Value:
         value = instance.__dict__[self._compute.__name__] = self._compute(instance)
         return value
+
+
+def once(compute: Callable[[Owner], Value]) -> Callable[[Owner], Value]:
+    """For a function of one object: its value is kept on that object, and must not be changed."""
+
+    @wraps(compute)
+    def kept(owner: Owner) -> Value:
+        known: dict[str, Value] = owner.__dict__
+        if compute.__name__ not in known:
+            known[compute.__name__] = compute(owner)
+        return known[compute.__name__]
+
+    return kept

@@ -1,77 +1,14 @@
 """Ratings as arrays: the one form that every input shape becomes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from schemas.arrays import FEW, Flags, Floats, Ints, distinct, spans, starts_of, totals, used_keys
 from schemas.lazy import lazy
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.intp]
-Flags = NDArray[np.bool_]
-
-
-def starts_of(sizes: Ints) -> Ints:
-    starts = np.zeros(len(sizes) + 1, np.intp)
-    sizes.cumsum(out=starts[1:])
-    return starts
-
-
-def spans(first: Ints, sizes: Ints) -> Ints:
-    """The ranges first[i] .. first[i] + sizes[i], end to end."""
-    starts = starts_of(sizes)
-    return np.asarray(np.arange(starts[-1]) + (first - starts[:-1]).repeat(sizes))
-
-
-def used_keys(keys: Ints, bound: int) -> Ints:
-    """The distinct keys, in rising order. All are below `bound`."""
-    is_used = np.zeros(bound, bool)
-    is_used[keys] = True
-    return is_used.nonzero()[0]
-
-
-def renumbered(keys: Ints, used: Ints) -> Ints:
-    """Each key's place in `used`, which rises."""
-    number = np.empty(used.max(initial=0) + 1, np.intp)
-    number[used] = np.arange(len(used))
-    return number.take(keys)
-
-
-def sorted_keys(keys: Ints, bound: int) -> tuple[Ints, Ints]:
-    """Keys below `bound` in rising order, and where each was. Equal ones stay in their order."""
-    shift = len(keys).bit_length()
-    if int(bound).bit_length() + shift > 63:
-        order = keys.argsort(kind="stable")
-        return keys.take(order), order
-    packed = (keys << shift) | np.arange(len(keys))  # sorting values is several times as fast as sorting positions
-    packed.sort()
-    return packed >> shift, packed & ((1 << shift) - 1)
-
-
-def distinct(keys: NDArray[Any], bound: int | None = None) -> tuple[Ints, Ints]:
-    """For each distinct key, in rising order, a place that holds it; and each key's rank among them."""
-    if bound is not None and bound <= 4 * len(keys) + 4096:
-        place = np.full(bound, -1)
-        place[keys] = np.arange(len(keys))
-        used = (place >= 0).nonzero()[0]
-        return place.take(used), keys if len(used) == bound else renumbered(keys, used)
-    ordered, order = (keys.take(order := keys.argsort()), order) if bound is None else sorted_keys(keys, bound)
-    is_new = np.ones(len(keys), bool)
-    is_new[1:] = ordered[1:] != ordered[:-1]
-    rank = np.empty(len(keys), np.intp)
-    rank[order] = is_new.cumsum() - 1
-    return order.compress(is_new), rank
-
-
-def totals(keys: Ints, weights: Floats | None, length: int = 0) -> Floats:
-    """The weights summed by key. A `length` is above every key."""
-    if weights is None or not length:
-        return np.bincount(keys, weights, length).astype(float, copy=False)
-    sums = np.zeros(length)
-    np.add.at(sums, keys, weights)  # bincount would first search the keys for their range
-    return sums
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +33,7 @@ class Ratings:
     @lazy
     def row(self) -> Ints:
         """The row of each entry."""
-        return np.arange(len(self)).repeat(self.sizes)
+        return np.arange(len(self)).repeat(self._width or self.sizes)
 
     @lazy
     def votes(self) -> Floats:
@@ -122,13 +59,24 @@ class Ratings:
         return used_keys(self.level, self.n_levels)
 
     @lazy
+    def rater_levels(self) -> tuple[Ints, Ints, Ints]:
+        """Each level that each rater used, as the rater and the level, ordered by rater; and which each entry is."""
+        places, index = distinct(self.who * self.n_levels + self.level, self.n_raters * self.n_levels)
+        return self.who.take(places), self.level.take(places), index
+
+    @property
+    def is_complete(self) -> bool:
+        """Every row has every rater."""
+        return len(self.level) == len(self) * self.n_raters
+
+    @lazy
     def _width(self) -> int:
-        """The size of every row, or 0 if they differ."""
-        return int(self.sizes[0]) if len(self) and (self.sizes == self.sizes[0]).all() else 0
+        """The size of every row, where there are many and all are alike; else 0. That allows quicker numpy calls."""
+        return int(self.sizes[0]) if len(self.level) > 4 * FEW and (self.sizes == self.sizes[0]).all() else 0
 
     @property
     def is_in_pairs(self) -> bool:
-        return self.count is None and self._width == 2
+        return self.count is None and len(self.level) == 2 * len(self) and bool(self.sizes.max() == 2)
 
     @property
     def who(self) -> Ints:
@@ -138,39 +86,46 @@ class Ratings:
         return self.rater
 
     def row_sums(self, values: NDArray[Any]) -> NDArray[Any]:
-        if len(self) > 500 and self._width:  # reduceat is slow on short rows
+        if self._width:
             return np.asarray(values.reshape(len(self), -1) @ np.ones(self._width, values.dtype))
         return np.add.reduceat(values, self.starts[:-1])
 
-    def weighted(self, values: Floats) -> Floats:
+    def rater_sums(self, values: Floats) -> Floats:
+        if self.is_complete:
+            return np.ones(len(self)) @ values.reshape(len(self), -1)
+        return totals(self.who, values, self.n_raters)
+
+    def weighted(self, values: NDArray[Any]) -> NDArray[Any]:
         """Each entry's value times its number of ratings."""
         return values if self.count is None else values * self.count
 
     def each(self, values: NDArray[Any]) -> NDArray[Any]:
         """The value of each entry's row."""
-        return values.repeat(self._width) if len(self) > 500 and self._width else values.take(self.row)
+        return values.repeat(self._width) if self._width else values.take(self.row)
 
     def take(self, rows: Ints) -> "Ratings":
-        sizes = self.sizes[rows]
-        return self._select(spans(self.starts[rows], sizes), sizes, self.frequency[rows])
+        sizes, frequency = self.sizes.take(rows), self.frequency.take(rows)
+        if self._width:
+            return self._select(lambda values: values.reshape(len(self), -1).take(rows, 0).ravel(), sizes, frequency)
+        entries = spans(self.starts.take(rows), sizes)
+        return self._select(lambda values: values.take(entries), sizes, frequency)
 
     def where(self, keep: Flags) -> tuple["Ratings", Ints]:
         """The chosen entries, and the rows that still have one."""
         if keep.all():
             return self, np.arange(len(self))
-        sizes = np.add.reduceat(keep, self.starts[:-1], dtype=np.intp)
+        entries = keep.nonzero()[0]
+        sizes = np.bincount(entries // self._width if self._width else self.row.take(entries))
         rows = sizes.nonzero()[0]
-        return self._select(keep.nonzero()[0], sizes[rows], self.frequency[rows]), rows
+        return self._select(lambda values: values.take(entries), sizes.take(rows), self.frequency.take(rows)), rows
 
     def anonymous(self) -> "Ratings":
         return replace(self, rater=None, n_raters=0)
 
-    def _select(self, entries: Ints, sizes: Ints, frequency: Floats) -> "Ratings":
-        rater = None if self.rater is None else self.rater.take(entries)
-        count = None if self.count is None else self.count.take(entries)
-        return Ratings(
-            starts_of(sizes), self.level.take(entries), frequency, self.n_levels, rater, self.n_raters, count
-        )
+    def _select(self, pick: Callable[[NDArray[Any]], NDArray[Any]], sizes: Ints, frequency: Floats) -> "Ratings":
+        rater = None if self.rater is None else pick(self.rater)
+        count = None if self.count is None else pick(self.count)
+        return Ratings(starts_of(sizes), pick(self.level), frequency, self.n_levels, rater, self.n_raters, count)
 
 
 def paired_ratings(first: Ints, second: Ints, frequency: Floats, n_levels: int) -> Ratings:

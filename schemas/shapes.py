@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from schemas.arrays import Floats, Ints, filled_cells, sorted_keys, starts_of
 from schemas.bulk import Grid, Records
 from schemas.coded import Coded, Place
 from schemas.labels import NOT_RATED, Labelled, LabelReader
 from schemas.limits import check_limit
 from schemas.problems import Notice, Problem, counted, did_you_mean, refusal, refuse_any, show
-from schemas.ratings import Floats, Ints, Ratings, distinct, paired_ratings, starts_of
+from schemas.ratings import Ratings, paired_ratings
 
 Request = dict[str, Any]
 
@@ -134,8 +135,8 @@ def from_records(request: Request, reader: LabelReader) -> Shaped:
     rated = labelled.codes != NOT_RATED
     source, level = used[rated], labelled.codes[rated]
     key = records.subject.codes[source] * len(order) + rater[source]
-    by_key = key.argsort(kind="stable")
-    kept, notices = _without_repeats(key[by_key], level[by_key], source[by_key], records, request["duplicates"])
+    key, by_key = sorted_keys(key, len(records.subject.values) * len(order))
+    kept, notices = _without_repeats(key, level[by_key], source[by_key], records, request["duplicates"])
     source, level = source[by_key[kept]], level[by_key[kept]]
 
     n_subjects = len(records.subject.values)
@@ -207,8 +208,8 @@ def from_table(request: Request, reader: LabelReader) -> Shaped:
     _refuse_options(request, "table", no_rows)
     table: Floats = request["table"]
     _check_width(table, reader, "table", (len(reader.merged_index),) * 2)
-    first, second = table.nonzero()
-    level, frequency, k = np.array(reader.merged_index), table[first, second], len(reader.levels)
+    first, second, frequency = filled_cells(table)
+    level, k = np.array(reader.merged_index), len(reader.levels)
     ratings = paired_ratings(level[first], level[second], frequency, k)
     return Shaped(ratings, Labelled(ratings.level, k), np.arange(len(first)), frequency, _column_names(request, 2))
 
@@ -218,10 +219,10 @@ def from_counts(request: Request, reader: LabelReader) -> Shaped:
     counts: Floats = request["counts"]
     _check_width(counts, reader, "counts", (len(reader.merged_index),))
     frequency, subjects, clusters = _per_row(request, len(counts))
-    row, column = counts.nonzero()
-    places, rank = distinct(row, len(counts))
-    rows, level, k = row[places], np.array(reader.merged_index)[column], len(reader.levels)
-    ratings = Ratings(starts_of(np.bincount(rank)), level, frequency[rows], k, count=counts[row, column])
+    row, column, count = filled_cells(counts)
+    sizes, level, k = np.bincount(row), np.array(reader.merged_index).take(column), len(reader.levels)
+    rows = sizes.nonzero()[0]
+    ratings = Ratings(starts_of(sizes[rows]), level, frequency[rows], k, count=count)
     return Shaped(ratings, Labelled(level, k), rows, frequency, None, subjects, clusters)
 
 

@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from schemas.arrays import Floats, Ints, used_keys
 from schemas.bulk import LARGEST_COUNT
 from schemas.fields import is_number
 from schemas.labels import NOT_RATED, LabelReader, as_number
 from schemas.limits import check_limit
 from schemas.problems import Notice, Problem, counted, pointer_to, refusal, refuse_any, show
-from schemas.ratings import Floats, Ints, Ratings
+from schemas.ratings import Ratings
 from schemas.shapes import SHAPES, Request, Shaped, ragged_rows
 from schemas.weights import Weights
 
@@ -115,8 +116,8 @@ def read_study(request: Request, takes_scores: bool) -> Study:
     if study.clusters is not None and not np.ptp(study.clusters[ratings.n_ratings >= 2]):
         pointer = study.pointer if study.shape == "records" else "/clusters"
         raise refusal(pointer, "invalid", "Every rated subject is in one cluster; standard errors need two or more.")
-    if ratings.rater is not None and len(ratings.level) < len(ratings) * ratings.n_raters:
-        active = np.bincount(ratings.rater).nonzero()[0]
+    if ratings.rater is not None and not ratings.is_complete:
+        active = used_keys(ratings.rater, ratings.n_raters)
         if len(active) < ratings.n_raters:
             return study.keeping_raters(active.tolist())
     return study

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from schemas.arrays import Floats
 from schemas.fields import Choice, Strict, invalid, is_number
 from schemas.problems import Problem, Refusal, pointer_to, refusal, refuse_any, show
-from schemas.ratings import Floats
 
 FAMILIES = ("unweighted", "linear", "quadratic", "ordinal", "radical", "ratio", "circular", "bipolar")
 Weights = str | Floats  # a family, weights by distance, or a matrix

@@ -1,1 +1,1 @@
-"""A validated request in, its answer out as plain dicts and lists. NaN in an answer is written as null."""
+"""A validated request in, its answer out as dicts, lists and arrays. NaN in an answer is written as null."""

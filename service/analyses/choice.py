@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from schemas.problems import counted
-from schemas.weights import Weights
 from service.analyses.context import Context
 from service.stats.estimators import ESTIMATORS
 from service.stats.model import Estimator
@@ -53,7 +52,7 @@ def _by_design(context: Context) -> tuple[str, str]:
     return "krippendorff", f"{gaps}, so Krippendorff's alpha, which is made for gaps, uses every pair of ratings."
 
 
-def default_weights(context: Context) -> Weights | None:
+def default_weights(context: Context) -> str | None:
     """Linear on an ordered scale, unless the caller chose."""
     study = context.study
     is_ordered = study.is_categorical and study.scale != "nominal" and study.ratings.n_levels > 2

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.special import ndtri
 
+from schemas.arrays import Floats, Ints, totals
 from schemas.problems import Notice, Refusal, counted, refusal, show
-from schemas.ratings import Floats, Ints, totals
 from schemas.study import Study
 from service.analyses.context import Answer, Context, notice
 from service.analyses.estimate import estimate, z_test

@@ -1,15 +1,17 @@
 """What the analyses of one study share, computed once."""
 
+from copy import copy
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from schemas.arrays import Floats
 from schemas.lazy import lazy
 from schemas.limits import check_limit
 from schemas.problems import Notice, counted, refusal
-from schemas.ratings import Floats, Ratings
+from schemas.ratings import Ratings
 from schemas.study import Study
-from schemas.weights import Weights
 from service.stats import distances
 from service.stats.bias import LevelUse, level_use
 from service.stats.bootstrap import Plan
@@ -18,7 +20,7 @@ from service.stats.distances import Distance
 from service.stats.estimators.krippendorff import midranks
 from service.stats.fit import Fit, by_cluster, fit_patterns, on_used_levels
 from service.stats.intervals import Interval
-from service.stats.model import Estimator, Scale
+from service.stats.model import Estimator, Scale, Subjects
 from service.stats.patterns import Patterns, Sample
 
 Answer = dict[str, Any]
@@ -39,6 +41,7 @@ class Context:
         self.sample = Sample(study.ratings, study.clusters)
         self.confidence: float = self.request["confidence"]
         self.plan = Plan(**self.request["bootstrap"], confidence=self.confidence) if self.request["bootstrap"] else None
+        self._fits: dict[str, tuple[Fit, Ratings, Scale]] = {}
 
     @property
     def paired(self) -> Ratings:
@@ -63,9 +66,13 @@ class Context:
         return bool(self.paired.n_ratings.min() == self.n_raters)
 
     @property
+    def pooled_patterns(self) -> Patterns:
+        """Those of `paired`, with no regard to who rated. Two raters' patterns are few enough as they are."""
+        return self.sample.patterns(by_rater=self.study.ratings.n_raters == 2)
+
+    @property
     def pooled(self) -> Ratings:
-        """`paired`, with no regard to who rated. Two raters' patterns are few enough as they are."""
-        return self.sample.patterns(by_rater=self.study.ratings.n_raters == 2).ratings
+        return self.pooled_patterns.ratings
 
     @property
     def value_totals(self) -> Floats:
@@ -74,11 +81,8 @@ class Context:
     @lazy
     def mismatch(self) -> float:
         """Observed disagreement without weights."""
-        pooled, r = self.pooled, self.pooled.n_ratings
-        return (
-            float(pooled.frequency @ (distances.Nominal(pooled.n_levels).within(pooled) / (r * (r - 1))))
-            / self.n_subjects
-        )
+        pooled, nominal = self.pooled, distances.Nominal(self.pooled.n_levels)
+        return float(pooled.frequency @ Subjects(pooled, Scale(nominal, nominal)).disagreement) / self.n_subjects
 
     @lazy
     def use(self) -> LevelUse | None:
@@ -95,17 +99,18 @@ class Context:
         """Continuous scores have no levels to spread pseudo-subjects over."""
         return self.plan is not None and self.plan.smoothed and self.study.levels is not None
 
-    def distance(self, weights: Weights | None = None) -> Distance:
-        """The distance for everything but alpha: that of the weights, or alpha's own where there
-        are no plain levels.
-        """
-        if not self.study.is_categorical:
-            return self._metric
-        return self._weighted if weights is None else distances.from_weights(weights, self.study.positions)
+    def under(self, weights: str) -> "Context":
+        """The same study with other weights. What has been computed without any is shared."""
+        other = copy(self)
+        other.study, other._fits = replace(self.study, weights=weights), {}
+        other.__dict__.pop("distance", None)
+        return other
 
     @lazy
-    def _weighted(self) -> Distance:
-        return distances.from_weights(self.study.weights, self.study.positions)
+    def distance(self) -> Distance:
+        """For everything but alpha: that of the weights, or alpha's own where there are no plain levels."""
+        study = self.study
+        return distances.from_weights(study.weights, study.positions) if study.is_categorical else self._metric
 
     @lazy
     def _metric(self) -> Distance:
@@ -122,8 +127,8 @@ class Context:
         weights = {"nominal": "unweighted", "interval": "quadratic", "ratio": "ratio"}[study.scale]
         return distances.from_weights(weights, study.positions)
 
-    def scale(self, estimator: Estimator, weights: Weights | None = None) -> Scale:
-        distance = self._metric if estimator.own_metric else self.distance(weights)
+    def scale(self, estimator: Estimator) -> Scale:
+        distance = self._metric if estimator.own_metric else self.distance
         by_rank = estimator.own_metric and self.study.scale == "ordinal"
         return Scale(distance, distance, by_rank, all_pairs=self.uses_singles(estimator))
 
@@ -133,10 +138,12 @@ class Context:
     def patterns(self, estimator: Estimator) -> Patterns:
         return self.sample.patterns(estimator.by_rater, self.uses_singles(estimator))
 
-    def fit(self, estimator: Estimator, weights: Weights | None = None) -> tuple[Fit, Ratings, Scale]:
+    def fit(self, estimator: Estimator) -> tuple[Fit, Ratings, Scale]:
         """The estimator on the subjects' patterns, with the patterns and scale as it saw them."""
-        ratings, scale = on_used_levels(self.patterns(estimator).ratings, self.scale(estimator, weights))
-        return fit_patterns(estimator, ratings, scale, self.smoothed), ratings, scale
+        if estimator.name not in self._fits:
+            ratings, scale = on_used_levels(self.patterns(estimator).ratings, self.scale(estimator))
+            self._fits[estimator.name] = fit_patterns(estimator, ratings, scale, self.smoothed), ratings, scale
+        return self._fits[estimator.name]
 
     def clustered(self, fit: Fit, patterns: Patterns) -> Fit:
         return by_cluster(fit, patterns, self.study.ratings.frequency, self.study.clusters)
@@ -169,10 +176,9 @@ class Context:
         if estimator.by_rater:
             study.known_raters(estimator.title)
 
-    def heading(self, estimator: Estimator | None = None, weights: Weights | None = None) -> Answer:
+    def heading(self, estimator: Estimator | None = None) -> Answer:
         """The fields that say what was analysed."""
-        study = self.study
-        weights = study.weights if weights is None else weights
+        study, weights = self.study, self.study.weights
         produce(np.size(weights))
         has_metric = not study.is_categorical or (estimator is not None and estimator.own_metric)
         return {

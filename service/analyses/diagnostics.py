@@ -1,10 +1,14 @@
 """The figures that explain a coefficient: each level's own, the table, and how raters use the scale."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from schemas.ratings import Floats, Ints, Ratings, totals
+from schemas.arrays import Floats, Ints, totals
+from schemas.lazy import once
+from schemas.ratings import Ratings
 from service.analyses.context import Answer, Context, whole
 from service.stats.bias import ChiSquare, bowker, mcnemar_exact_p, stuart_maxwell
 from service.stats.budget import charge, produce, reserve
@@ -13,7 +17,7 @@ from service.stats.estimators.fleiss import FLEISS
 from service.stats.fit import Fit, fit_patterns
 from service.stats.intervals import intervals, wald_limits
 from service.stats.levels import split_levels
-from service.stats.matrices import dense, entries, level_counts, scale_rows
+from service.stats.matrices import entries, level_counts, scale_rows
 from service.stats.model import Estimator, Scale
 from service.stats.patterns import Patterns
 from service.stats.weighting import Weighting
@@ -87,25 +91,28 @@ def two_rater_table(context: Context) -> Floats | None:
     return totals(paired.level[::2] * k + paired.level[1::2], paired.frequency, k * k).reshape(k, k)
 
 
-def pair_table(context: Context) -> Floats | None:
+def pair_table(context: Context) -> NDArray[Any] | None:
     """For any number of raters: how many pairs of ratings of one subject have these two levels. It is symmetric."""
-    pooled, k = context.pooled, context.pooled.n_levels
+    k = context.pooled.n_levels
     if not context.study.is_categorical or k > MOST_LEVELS_IN_TABLE:
         return None
     produce(k * k)
-    counts = level_counts(pooled)
-    table = dense(counts.T @ scale_rows(counts, pooled.frequency))
-    np.fill_diagonal(table, (table.diagonal() - context.value_totals) / 2)
-    return table
+    a, b, count = level_pairs(context.pooled)
+    table = np.zeros((k, k))
+    table[a, b] = table[b, a] = count
+    return table.astype(int) if table.max() < 2**63 else table
 
 
-def confusions(ratings: Ratings) -> tuple[Ints, Ints, Floats]:
-    """For each pair of values a < b: a, b, and how many pairs of ratings of one subject were split that way."""
+@once
+def level_pairs(ratings: Ratings) -> tuple[Ints, Ints, Floats]:
+    """For each pair of values a <= b that occurs: a, b, and how many pairs of ratings of one subject have them."""
     reserve(min(float(ratings.sizes @ ratings.sizes), ratings.n_levels**2), "pairs of levels")
     charge(4 * float(ratings.sizes @ np.minimum(ratings.sizes, ratings.n_levels)))
     counts = level_counts(ratings)
     a, b, count = entries(counts.T @ scale_rows(counts, ratings.frequency))
-    return a[a < b], b[a < b], count[a < b]
+    kept = (a <= b).nonzero()[0]
+    a, b, count = a.take(kept), b.take(kept), count.take(kept)
+    return a, b, np.where(a == b, (count - ratings.level_totals.take(a)) / 2, count)
 
 
 def diagnostics(
@@ -134,7 +141,7 @@ def diagnostics(
             )
         ]
     if study.scale != "nominal":
-        a, b, count = confusions(context.patterns(estimator).ratings)
+        a, b, count = level_pairs(context.pooled)
         by_steps = totals(b - a, count, k).tolist()
         found["disagreements_by_distance"] = [
             {"distance": steps, "count": whole(by_steps[steps])} for steps in range(1, k)
@@ -144,7 +151,7 @@ def diagnostics(
 
 def _of_table(table: Floats) -> Answer:
     n, rows, columns = table.sum(), table.sum(1), table.sum(0)
-    found: Answer = {"expected_counts": (rows[:, None] * columns / n).tolist()}
+    found: Answer = {"expected_counts": rows[:, None] * columns / n}
     if len(table) > 2:
         return found | {"bowker": _test(bowker(table)), "stuart_maxwell": _test(stuart_maxwell(table))}
     mcnemar = _test(bowker(table)) | {"exact_p_value": mcnemar_exact_p(table)}

@@ -1,11 +1,14 @@
 """The subjects to adjudicate, and the levels that are confused."""
 
-import numpy as np
+from typing import Any
 
-from schemas.weights import Weights
+import numpy as np
+from numpy.typing import NDArray
+
+from schemas.arrays import Floats, Ints
 from service.analyses import warnings
 from service.analyses.context import Answer, Context, whole
-from service.analyses.diagnostics import confusions
+from service.analyses.diagnostics import level_pairs
 from service.stats.budget import produce
 from service.stats.model import Scale, Subjects
 from service.stats.patterns import tallied
@@ -15,18 +18,14 @@ def disputed(context: Context) -> Answer:
     return disputes(context) | {"warnings": [*warnings.about_scale(context), *warnings.about_input(context)]}
 
 
-def disputes(context: Context, weights: Weights | None = None) -> Answer:
+def disputes(context: Context) -> Answer:
     study, limit = context.study, context.request["limit"]
-    patterns, distance = context.sample.patterns(by_rater=False), context.distance(weights)
+    patterns, distance = context.pooled_patterns, context.distance
     # Rounding makes equal disputes tie, so that they fall to more ratings first and then to the order sent.
     apart = np.append(Subjects(patterns.ratings, Scale(distance, distance)).disagreement, 0)[patterns.index]
-    rows = apart.nonzero()[0]
-    n_disputed = int(study.ratings.frequency[rows].sum())
-    worst = -apart[rows].round(12)
-    if len(rows) > limit:
-        near_top = worst <= np.partition(worst, limit - 1)[limit - 1]
-        rows, worst = rows[near_top], worst[near_top]
-    rows = rows[np.lexsort((-study.ratings.n_ratings[rows], worst))[: 0 if study.shape == "table" else limit]]
+    n_disputed = int(study.ratings.frequency @ (apart > 0))
+    rows = _highest(np.maximum(apart.round(12), 1e-13 * (apart > 0)), -study.ratings.n_ratings, limit)
+    rows = rows[:0] if study.shape == "table" else rows
 
     votes, subjects = tallied(study.ratings.take(rows)), []
     produce(8 * len(votes.level) + 12 * len(rows), "Lower `limit`.")
@@ -46,13 +45,20 @@ def disputes(context: Context, weights: Weights | None = None) -> Answer:
         )
     confused = []
     if study.levels is not None:
-        a, b, count = confusions(patterns.ratings)
-        top = np.lexsort((b, a, -count))[:limit]
+        a, b, count = level_pairs(patterns.ratings)
+        top = _highest(count * (a < b), a * patterns.ratings.n_levels + b, limit)
         produce(10 * len(top), "Lower `limit`.")
         confused = [{"levels": [study.label(a[i]), study.label(b[i])], "count": whole(count[i])} for i in top]
-    return context.heading(weights=weights) | {
+    return context.heading() | {
         "n_disputed": n_disputed,
         "subjects": subjects,
         "confusions": confused,
         "warnings": [],
     }
+
+
+def _highest(values: Floats, tie_break: NDArray[Any], limit: int) -> Ints:
+    """The places of the highest values above 0. Among equals, the lowest `tie_break` comes first."""
+    least = np.partition(values, -limit)[-limit] if len(values) > limit else 0
+    places = (values >= least if least else values > 0).nonzero()[0]
+    return places.take(np.lexsort((tie_break.take(places), -values.take(places)))[:limit])

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from schemas.weights import Weights
 from service.analyses import warnings
 from service.analyses.context import Answer, Context
 from service.analyses.diagnostics import by_level, diagnostics, level_estimator, two_rater_table
@@ -21,27 +20,27 @@ from service.stats.model import Estimator
 _CONVENTION = "Landis and Koch (1977) chose these bands as a convention. What is good enough depends on the use."
 
 
-def estimate(context: Context, estimator: Estimator, weights: Weights | None = None) -> Answer:
-    """The whole answer. `weights` replaces the request's."""
-    answer = coefficient(context, estimator, weights)
+def estimate(context: Context, estimator: Estimator) -> Answer:
+    """The whole answer."""
+    answer = coefficient(context, estimator)
     kappa, p_o, p_e = answer["kappa"], answer["p_o"], answer["p_e"]
     table, for_levels = two_rater_table(context), level_estimator(context, estimator)
     return answer | {
         "by_level": by_level(context, for_levels),
         "by_level_estimator": for_levels.name,
-        "table": None if table is None else table.astype(int).tolist(),
+        "table": None if table is None else table.astype(int),
         "diagnostics": diagnostics(context, estimator, table, p_o, p_e, answer["weights"] == "unweighted"),
         "warnings": [
             *warnings.about_coefficient(context, estimator, kappa, p_o, p_e),
-            *warnings.about_scale(context, estimator, weights),
+            *warnings.about_scale(context, estimator),
             *warnings.about_input(context, context.uses_singles(estimator)),
         ],
     }
 
 
-def coefficient(context: Context, estimator: Estimator, weights: Weights | None = None) -> Answer:
+def coefficient(context: Context, estimator: Estimator) -> Answer:
     """The coefficient with its errors, test and intervals."""
-    by_subject, ratings, scale = context.fit(estimator, weights)
+    by_subject, ratings, scale = context.fit(estimator)
     fit = context.clustered(by_subject, context.patterns(estimator))
     kappa, se = float(by_subject.kappa[0]), float(fit.se[0])
     se_null = np.nan if np.isnan(kappa) else estimator.null_se(ratings, scale)
@@ -51,7 +50,7 @@ def coefficient(context: Context, estimator: Estimator, weights: Weights | None 
         df = int(fit.n_informative[0]) - 1
     interval = intervals([fit], context.plan)[0] if context.plan else None
     bar = context.request["null_kappa"]
-    answer = context.heading(estimator, weights) | {
+    answer = context.heading(estimator) | {
         "p_o": 1 - float(by_subject.observed[0]),
         "p_e": 1 - float(by_subject.expected[0]),
         "kappa": kappa,

@@ -1,10 +1,7 @@
 """Each rater against a gold standard."""
 
-import numpy as np
-
+from schemas.arrays import totals
 from schemas.problems import refusal, show
-from schemas.ratings import totals
-from schemas.weights import Weights
 from service.analyses.context import Answer, Context
 from service.analyses.diagnostics import MOST_LEVELS_IN_TABLE
 from service.analyses.pairwise import table_kappas
@@ -14,7 +11,7 @@ from service.stats.tables import pair_tables
 _MOST_TABLE_CELLS = 2_000_000
 
 
-def against_gold(context: Context, gold: int, weights: Weights | None) -> dict[int, Answer]:
+def against_gold(context: Context, gold: int) -> dict[int, Answer]:
     """By rater, for those who share a subject with the gold standard. Tables have the gold in rows."""
     study, levels = context.study, context.study.levels or []
     tables, k = pair_tables(context.paired, against=gold), len(levels)
@@ -23,8 +20,8 @@ def against_gold(context: Context, gold: int, weights: Weights | None) -> dict[i
         raise refusal("/gold", "no_overlap", f"No other rater rated a subject that {name} did.")
     with_table = study.is_categorical and k <= MOST_LEVELS_IN_TABLE and len(tables.keys) * k * k <= _MOST_TABLE_CELLS
     produce(len(tables.keys) * k * (12 + k * with_table))
-    starts, found = tables.table.searchsorted(np.arange(len(tables.keys) + 1)), {}
-    for i, figures in enumerate(table_kappas(context, tables, weights)):
+    starts, found = tables.starts, {}
+    for i, figures in enumerate(table_kappas(context, tables)):
         part = slice(starts[i], starts[i + 1])
         truth, given, count = tables.first[part], tables.second[part], tables.count[part]
         n, right = count.sum(), count * (truth == given)

@@ -6,12 +6,11 @@ import numpy as np
 
 from schemas.limits import check_limit
 from schemas.problems import counted
-from schemas.weights import Weights
 from service.analyses import warnings
 from service.analyses.context import Answer, Context, notice
 from service.analyses.diagnostics import kappas
 from service.stats.bootstrap import FEWER_RESAMPLES
-from service.stats.budget import charge, foresee, produce
+from service.stats.budget import FEWER_RATERS, charge, foresee, produce
 from service.stats.distances import Distance
 from service.stats.estimators.cohen import COHEN
 from service.stats.fit import Fit, fit_patterns, on_shared_units, on_used_levels
@@ -21,7 +20,7 @@ from service.stats.tables import Tables, cell_patterns, pair_tables
 
 def pairwise(context: Context) -> Answer:
     context.study.known_raters("Pairwise agreement")
-    answer = pairs_of(context, pair_tables(context.paired), context.request["min_overlap"])
+    answer = pairs_of(context, tables_of_pairs(context), context.request["min_overlap"])
     answer["warnings"] += [
         *warnings.about_raters(context),
         *warnings.about_scale(context),
@@ -30,11 +29,24 @@ def pairwise(context: Context) -> Answer:
     return answer
 
 
-def pairs_of(context: Context, every: Tables, min_overlap: int, weights: Weights | None = None) -> Answer:
+def tables_of_pairs(context: Context) -> Tables:
+    """No `min_overlap` can part the raters who rated everything, so their pairs are refused before any is counted."""
+    paired = context.paired
+    if context.request.get("min_overlap", 1) <= context.n_subjects:
+        n = int(np.count_nonzero(paired.rater_sums(paired.weight) == context.n_subjects))
+        _check_pair_limit(context, n * (n - 1) // 2, FEWER_RATERS)
+    return pair_tables(paired)
+
+
+def _check_pair_limit(context: Context, n_pairs: int, remedy: str) -> None:
+    check_limit("pairs", n_pairs, "pairs of raters share subjects", remedy, context.study.pointer)
+
+
+def pairs_of(context: Context, every: Tables, min_overlap: int) -> Answer:
     names = context.study.raters or []
     tables = every.where(every.n >= min_overlap)
     remedy = "Raise `min_overlap`, or pick fewer raters with `raters`."
-    check_limit("pairs", len(tables.keys), "pairs of raters share subjects", remedy, context.study.pointer)
+    _check_pair_limit(context, len(tables.keys), remedy)
     produce(len(tables.keys) * (25 if context.plan else 15), remedy)
     if context.plan:
         foresee(len(tables.keys) * (100_000 + 200 * context.plan.resamples), f"{FEWER_RESAMPLES} Or: {remedy}")
@@ -42,7 +54,7 @@ def pairs_of(context: Context, every: Tables, min_overlap: int, weights: Weights
     pairs = [
         {"raters": (names[g], names[h]), "n_subjects": n, **found}
         for g, h, n, found in zip(
-            first, second, tables.n.astype(int).tolist(), table_kappas(context, tables, weights), strict=True
+            first, second, tables.n.astype(int).tolist(), table_kappas(context, tables), strict=True
         )
     ]
     values = np.array([pair["kappa"] for pair in pairs], float)
@@ -62,7 +74,7 @@ def pairs_of(context: Context, every: Tables, min_overlap: int, weights: Weights
             "share fewer than 10 subjects, so their kappas are mostly noise. Raise `min_overlap` to leave them out."
         )
         notices.append(notice("small_overlap", f"{n_thin:,} of {counted(len(pairs), 'pair')} {message}"))
-    return context.heading(COHEN, weights) | {
+    return context.heading(COHEN) | {
         "raters": names,
         "min_overlap": min_overlap,
         "pairs": pairs,
@@ -71,15 +83,13 @@ def pairs_of(context: Context, every: Tables, min_overlap: int, weights: Weights
     }
 
 
-def table_kappas(context: Context, tables: Tables, weights: Weights | None) -> Iterator[Answer]:
+def table_kappas(context: Context, tables: Tables) -> Iterator[Answer]:
     """The figures of each pair's table."""
-    distance = context.distance(weights)
+    distance = context.distance
     if context.study.clusters is None:
         fits = tables.fits(distance, context.smoothed)
     else:
-        charge(
-            len(tables.keys) * (1_000_000 + 10 * len(context.study.ratings.level)), "Pick fewer raters with `raters`."
-        )
+        charge(len(tables.keys) * (1_000_000 + 10 * len(context.study.ratings.level)), FEWER_RATERS)
         fits = (_clustered_pair(context, key, distance) for key in tables.keys.tolist())
     for fit in fits:
         for p_o, p_e, found in zip(

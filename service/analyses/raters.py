@@ -4,7 +4,6 @@ import numpy as np
 
 from schemas.problems import refusal
 from schemas.shapes import find_rater
-from schemas.weights import Weights
 from service.analyses import warnings
 from service.analyses.choice import choose
 from service.analyses.context import Answer, Context, notice
@@ -33,7 +32,7 @@ def raters(context: Context) -> Answer:
     return answer
 
 
-def rater_figures(context: Context, estimator: Estimator, weights: Weights | None = None) -> Answer:
+def rater_figures(context: Context, estimator: Estimator) -> Answer:
     study, request, names = context.study, context.request, context.study.raters or []
     gold, candidate = (
         find_rater(request[key], names, f"/{key}") if key in request else None for key in ("gold", "candidate")
@@ -41,20 +40,18 @@ def rater_figures(context: Context, estimator: Estimator, weights: Weights | Non
     if gold is not None and gold == candidate:
         raise refusal("/candidate", "invalid", "The candidate cannot be the gold standard too.")
     listed = [rater for rater in range(len(names)) if rater != gold]
-    figures = _against_rest(context, estimator, weights) if gold is None else against_gold(context, gold, weights)
+    figures = _against_rest(context, estimator) if gold is None else against_gold(context, gold)
 
     # The coefficient is that of the listed raters, so the gold standard stays out of it.
     kappa, without = np.nan, np.full(len(listed), np.nan)
     panel = context if gold is None else Context(study.keeping_raters(listed))
     if panel.study.ratings.sizes.max() >= 2:
-        kappa = float(panel.fit(estimator, weights)[0].kappa[0])
-        without = kappas_without(
-            estimator, panel.sample, panel.scale(estimator, weights), panel.uses_singles(estimator)
-        )
+        kappa = float(panel.fit(estimator)[0].kappa[0])
+        without = kappas_without(estimator, panel.sample, panel.scale(estimator), panel.uses_singles(estimator))
 
     overused = _overused(context)
     unshared = {"n_subjects": 0, "kappa": None}
-    return context.heading(estimator, weights) | {
+    return context.heading(estimator) | {
         "kappa": kappa,
         "gold": None if gold is None else names[gold],
         "raters": [
@@ -66,13 +63,13 @@ def rater_figures(context: Context, estimator: Estimator, weights: Weights | Non
             }
             for rater, rest in zip(listed, without.tolist(), strict=True)
         ],
-        "stand_in": None if candidate is None else stand_in(context, candidate, weights),
+        "stand_in": None if candidate is None else stand_in(context, candidate),
         "warnings": [notice("no_gold", _NOT_ACCURACY)] if gold is None else [],
     }
 
 
-def _against_rest(context: Context, estimator: Estimator, weights: Weights | None) -> dict[int, Answer]:
-    n, observed, expected = against_rest(context.paired, context.scale(estimator, weights))
+def _against_rest(context: Context, estimator: Estimator) -> dict[int, Answer]:
+    n, observed, expected = against_rest(context.paired, context.scale(estimator))
     columns = [n.astype(int), 1 - observed, 1 - expected, kappa_of(observed, expected)]
     return {
         rater: {"n_subjects": n_subjects, "p_o": p_o, "p_e": p_e, "kappa": kappa}

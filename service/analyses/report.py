@@ -7,40 +7,38 @@ import numpy as np
 
 from schemas.problems import Notice, Refusal, show, show_some
 from schemas.study import NUMERIC_SCALES
-from schemas.weights import Weights
 from service import __version__
 from service.analyses.choice import choose, default_weights
-from service.analyses.context import Answer, Context, notice, whole
+from service.analyses.context import Answer, Context, notice
 from service.analyses.diagnostics import pair_table
 from service.analyses.disputed import disputes
 from service.analyses.estimate import coefficient, estimate
 from service.analyses.icc import icc
-from service.analyses.pairwise import pairs_of
+from service.analyses.pairwise import pairs_of, tables_of_pairs
 from service.analyses.raters import rater_figures
 from service.analyses.warnings import dominant_level
 from service.analyses.wording import methods_sentence
 from service.stats.estimators import ESTIMATORS
 from service.stats.model import Estimator
-from service.stats.tables import pair_tables
 
 _PAIRS_SHOWN = 20_000
 
 
 def report(context: Context) -> Answer:
-    study, choice, weights = context.study, choose(context), default_weights(context)
-    estimator = choice.estimator
-    primary = estimate(context, estimator, weights)
-    others = [coefficient(context, *other) for other in _beside(context, estimator, weights)]
+    study, choice = context.study, choose(context)
+    estimator, weights = choice.estimator, default_weights(context)
     rationale = [choice.reason, *_scale_reasons(context, estimator, weights)]
+    as_sent, context = context, context.under(weights) if weights else context
+    primary = estimate(context, estimator)
+    others = [coefficient(context.under(name), other) for other, name in _beside(context, estimator)]
     icc_applies = study.shape != "counts" and study.clusters is None and context.n_subjects > 1
     if study.scale in NUMERIC_SCALES and icc_applies and "weights" not in context.request:
-        others.append(icc(context))
+        others.append(icc(as_sent))
         if study.levels is None and "estimator" not in context.request:
             primary, others = others[-1], [primary]
             rationale = [
-                "The scores are continuous, so they get the intraclass correlation. "
-                f"{primary['form']} counts a rater's "
-                "steady offset as disagreement; alpha stands beside it."
+                "The scores are continuous, so they get the intraclass correlation.",
+                f"{primary['form']} counts a rater's steady offset as disagreement; alpha stands beside it.",
             ]
 
     notices: list[Notice] = list(primary["warnings"])
@@ -61,45 +59,42 @@ def report(context: Context) -> Answer:
         "primary": primary,
         "rationale": " ".join(rationale),
         "others": others,
-        "pair_table": None
-        if (table := pair_table(context)) is None
-        else [list(map(whole, row)) for row in table.tolist()],
-        "pairwise": study.raters and section("pairwise", lambda: _pairwise(context, weights)),
-        "raters": study.raters and section("raters", lambda: rater_figures(context, estimator, weights)),
-        "disputed": section("disputed", lambda: disputes(context, weights)),
+        "pair_table": pair_table(context),
+        "pairwise": study.raters and section("pairwise", lambda: _pairwise(context)),
+        "raters": study.raters and section("raters", lambda: rater_figures(context, estimator)),
+        "disputed": section("disputed", lambda: disputes(context)),
         "methods": methods_sentence(primary),
         "version": __version__,
         "warnings": notices,
     }
 
 
-def _pairwise(context: Context, weights: Weights | None) -> Answer:
-    tables, without_intervals = pair_tables(context.paired), copy(context)
+def _pairwise(context: Context) -> Answer:
+    tables, without_intervals = tables_of_pairs(context), copy(context)
     without_intervals.plan = None
     overlaps = np.sort(tables.n)
     least = int(overlaps[-_PAIRS_SHOWN]) if len(overlaps) > _PAIRS_SHOWN else 1
     if len(overlaps) > 2 * _PAIRS_SHOWN and overlaps[-2 * _PAIRS_SHOWN] == least < overlaps[-1]:
         least += 1  # too many pairs tie
-    return pairs_of(without_intervals, tables, context.request.get("min_overlap", least), weights)
+    return pairs_of(without_intervals, tables, context.request.get("min_overlap", least))
 
 
-def _beside(
-    context: Context, estimator: Estimator, weights: Weights | None
-) -> Iterator[tuple[Estimator, Weights | None]]:
+def _beside(context: Context, estimator: Estimator) -> Iterator[tuple[Estimator, str]]:
+    """Other coefficients to show, each with its weights."""
     study = context.study
     if study.is_categorical and study.scale != "nominal" and study.ratings.n_levels > 2:
-        weighted = ESTIMATORS["fleiss"] if estimator.own_metric else estimator
-        chosen = None if estimator.own_metric else weights or study.weights
         for name in ("unweighted", "linear", "quadratic"):
-            if not (isinstance(chosen, str) and chosen == name):
-                yield weighted, name
+            if estimator.own_metric:
+                yield ESTIMATORS["fleiss"], name
+            elif not (isinstance(study.weights, str) and study.weights == name):
+                yield estimator, name
     if dominant_level(context) or (study.is_categorical and np.count_nonzero(context.value_totals) == 1):
         yield from (
             (other, "unweighted") for other in ESTIMATORS.values() if other.counts_levels and other is not estimator
         )
 
 
-def _scale_reasons(context: Context, estimator: Estimator, weights: Weights | None) -> Iterator[str]:
+def _scale_reasons(context: Context, estimator: Estimator, weights: str | None) -> Iterator[str]:
     study = context.study
     if not study.is_categorical:
         return

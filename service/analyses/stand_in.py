@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from schemas.problems import refusal, show
-from schemas.weights import Weights
 from service.analyses.compare import paired_difference
 from service.analyses.context import Answer, Context
 from service.stats.estimators.cohen import COHEN
@@ -24,7 +23,7 @@ _VERDICTS = {
 }
 
 
-def stand_in(context: Context, candidate: int, weights: Weights | None) -> Answer:
+def stand_in(context: Context, candidate: int) -> Answer:
     """Both figures are means over pairs with each rater's own margins, on the subjects with the
     candidate and two others.
     """
@@ -38,7 +37,7 @@ def stand_in(context: Context, candidate: int, weights: Weights | None) -> Answe
         raise refusal("/candidate", "no_overlap", message)
     ratings = every.take(usable.nonzero()[0])
     people = ratings.where(ratings.who != candidate)[0]
-    distance = context.distance(weights)
+    distance = context.distance
     scale = Scale(distance, distance)
     among_people = fit_patterns(CONGER, *on_used_levels(people, scale), context.smoothed)
 

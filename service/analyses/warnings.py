@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from schemas.arrays import totals
 from schemas.labels import as_number
 from schemas.problems import Notice, counted, show, show_some
-from schemas.ratings import totals
 from schemas.weights import Weights
 from service.analyses.context import Context, notice
 from service.stats.model import Estimator
@@ -49,13 +49,11 @@ def about_input(context: Context, singles_kept: bool = False) -> Iterator[Notice
         )
 
 
-def about_scale(
-    context: Context, estimator: Estimator | None = None, weights: Weights | None = None
-) -> Iterator[Notice]:
+def about_scale(context: Context, estimator: Estimator | None = None) -> Iterator[Notice]:
     study = context.study
     if (levels := study.levels) is None:
         return
-    used = totals(context.sample.patterns(singles=True).ratings.level, None, study.ratings.n_levels)
+    used = context.sample.patterns(singles=True).ratings.level_totals
     used = used if context.members is None else used @ context.members
     if not used.all():
         effect = (
@@ -68,8 +66,8 @@ def about_scale(
             "unused_levels", f"Nobody chose {show_some([levels[i] for i in (used == 0).nonzero()[0]])}. {effect}"
         )
 
-    weights = study.weights if weights is None else weights
-    unweighted = isinstance(weights, str) and weights == "unweighted"
+    weights = study.weights
+    unweighted = not study.is_weighted
     by_order = not unweighted and (isinstance(weights, str) or weights.ndim == 1)
     own_metric = estimator is not None and estimator.own_metric
     if by_order and study.scale == "nominal":

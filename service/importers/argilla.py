@@ -1,6 +1,5 @@
 """Argilla: records as its client writes them, nested or flattened."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from schemas.problems import counted
@@ -14,26 +13,30 @@ def is_record(record: dict[str, Any]) -> bool:
 
 def read_records(records: list[dict[str, Any]], hints: Hints) -> Source:
     answers, n_unsubmitted, n_unmarked = Answers(hints), 0, 0
+    is_flat = any(key.endswith((".responses", ".suggestion")) for key in set().union(*records))
 
     def read_record(number: int, record: dict[str, Any]) -> None:
         nonlocal n_unsubmitted, n_unmarked
-        subject = record.get("id", number)
+        subject, record = record.get("id", number), _nested(record) if is_flat else record
         by_user: dict[Any, dict[str, Any]] = {}
         unsubmitted = set()
-        for question, user, value, status in _responses(record):
-            n_unmarked += status is None
-            if status is None or status.casefold() == "submitted":
-                by_user.setdefault(user, {})[question.strip()] = value
-            else:
-                unsubmitted.add(user)
+        for question, responses in (record.get("responses") or {}).items():
+            name = question.strip()
+            for response in responses or ():
+                user, status = response["user_id"], response.get("status")
+                if status is None:
+                    n_unmarked += 1
+                elif status.casefold() != "submitted":
+                    unsubmitted.add(user)
+                    continue
+                if user not in by_user:
+                    by_user[user] = {}
+                    answers.add(number, subject, user, by_user[user])
+                by_user[user][name] = response.get("value")
         n_unsubmitted += len(unsubmitted)
-        for user, given in by_user.items():
-            answers.add(number, subject, user, given)
-        by_agent: dict[str, dict[str, Any]] = {}
-        for question, agent, value in _suggestions(record):
-            by_agent.setdefault(str(agent or "suggestion"), {})[question.strip()] = value
-        for agent, given in by_agent.items():
-            answers.add_prediction(number, subject, agent, given)
+        if suggestions := record.get("suggestions"):
+            for agent, given in _by_agent(suggestions).items():
+                answers.add_prediction(number, subject, agent, given)
 
     answers.read(records, read_record, "Argilla")
     if n_unsubmitted:
@@ -47,20 +50,21 @@ def read_records(records: list[dict[str, Any]], hints: Hints) -> Source:
     return answers.source("argilla", len(records), kinds_known=False)
 
 
-def _responses(record: dict[str, Any]) -> Iterator[tuple[str, Any, Any, str | None]]:
-    for question, responses in (record.get("responses") or {}).items():
-        for response in responses or ():
-            yield question, response["user_id"], response.get("value"), response.get("status")
-    for key, values in record.items():
-        if values and key.endswith(".responses"):
-            statuses = record.get(f"{key}.status") or [None] * len(values)
-            for user, value, status in zip(record[f"{key}.users"], values, statuses, strict=True):
-                yield key.removesuffix(".responses"), user, value, status
+def _by_agent(suggestions: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    found: dict[str, dict[str, Any]] = {}
+    for question, suggestion in suggestions.items():
+        found.setdefault(str(suggestion.get("agent") or "suggestion"), {})[question.strip()] = suggestion.get("value")
+    return found
 
 
-def _suggestions(record: dict[str, Any]) -> Iterator[tuple[str, Any, Any]]:
-    for question, suggestion in (record.get("suggestions") or {}).items():
-        yield question, suggestion.get("agent"), suggestion.get("value")
+def _nested(record: dict[str, Any]) -> dict[str, Any]:
+    """A flattened record's responses and suggestions, in the nested form."""
+    responses, suggestions = dict(record.get("responses") or {}), dict(record.get("suggestions") or {})
     for key, value in record.items():
-        if value is not None and key.endswith(".suggestion"):
-            yield key.removesuffix(".suggestion"), record.get(f"{key}.agent"), value
+        question, dot, kind = key.rpartition(".")
+        if dot and kind == "responses" and value:
+            given = zip(record[f"{key}.users"], value, record.get(f"{key}.status") or [None] * len(value), strict=True)
+            responses[question] = [{"user_id": user, "value": x, "status": status} for user, x, status in given]
+        elif dot and kind == "suggestion" and value is not None:
+            suggestions[question] = {"agent": record.get(f"{key}.agent"), "value": value}
+    return {"responses": responses, "suggestions": suggestions}

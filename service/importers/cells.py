@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from schemas.arrays import Floats
 from schemas.coded import Coded
 from schemas.labels import as_number
 from schemas.problems import Problem, Refusal, show
-from schemas.ratings import Floats
 from service.importers.frame import Frame, concatenated
 from service.importers.source import Hints, split_set
 

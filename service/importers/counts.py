@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from schemas.arrays import Floats
 from schemas.bulk import Grid
 from schemas.coded import Coded
 from schemas.problems import did_you_mean, show, show_some
-from schemas.ratings import Floats
 from service.importers.cells import as_counts, is_numeric, rough_numbers, side_by_side
 from service.importers.files import bad_file
 from service.importers.frame import Frame, has_role, is_id_name, is_rater_name, match_name

@@ -6,17 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from schemas.coded import Coded
+from schemas.arrays import Ints
+from schemas.coded import Coded, encode
 from schemas.fields import is_label
 from schemas.problems import Notice, Refusal, counted, show_some
-from schemas.ratings import Ints
 from service.importers.files import bad_file
 from service.importers.frame import Frame, frame_of_records, is_free_text
 from service.importers.long import Keys, source_of
 from service.importers.source import Hints, Source
 
 KEYS = Keys(" subject", " rater")  # no tool lets a question's name start with a space
-TIME = " time"
 
 
 def unanswered() -> Refusal:
@@ -37,15 +36,14 @@ class Answers:
     def __init__(self, hints: Hints) -> None:
         self._hints = hints
         self._rows: list[dict[str, Any]] = []
-        self._numbers: list[int] = []
+        self._about: list[Any] = []  # four values for each row
         self._models: dict[str, int] = {}
         self.skipped: dict[str, str] = {}
         self.notices: list[Notice] = []
 
     def add(self, number: int, subject: Any, rater: Any, answers: dict[str, Any], time: str = "") -> None:
-        answers[KEYS.subject], answers[KEYS.rater], answers[TIME] = subject, rater, time
         self._rows.append(answers)
-        self._numbers.append(number)
+        self._about += (number, subject, rater, time)
 
     def add_prediction(self, number: int, subject: Any, model: str, answers: dict[str, Any], time: str = "") -> None:
         self._models[model] = self._models.get(model, 0) + 1
@@ -65,9 +63,10 @@ class Answers:
     def source(self, format_name: str, n_subjects: int, kinds_known: bool) -> Source:
         if not self._rows:
             raise unanswered()
-        frame = frame_of_records(self._rows, np.array(self._numbers))
-        names = [name for name in frame.columns if name not in (KEYS.subject, KEYS.rater, TIME)]
-        order = text_order(frame.columns[TIME])
+        frame = frame_of_records(self._rows, np.fromiter(self._about[::4], np.intp))
+        subject, rater, time = (encode(self._about[i::4]) for i in (1, 2, 3))
+        names, order = list(frame.columns), text_order(time)
+        frame.columns.update({KEYS.subject: subject, KEYS.rater: rater})
         source = export_source(frame, KEYS, order, names, self.skipped, self._hints, format_name, kinds_known)
         if unused := [model for model in self._models if model not in self._hints.named_raters]:
             count = counted(sum(self._models[model] for model in unused), "prediction")

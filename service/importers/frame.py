@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
 
-from schemas.coded import Coded, encode
+from schemas.arrays import Flags, Ints, distinct
+from schemas.coded import Coded, encode, flattened
 from schemas.limits import SEND_LESS, check_limit
 from schemas.problems import did_you_mean, refusal, show
-from schemas.ratings import Flags, Ints, distinct
 from service.importers.source import Hints, Spot
 from service.stats.budget import admit
 
@@ -131,17 +131,13 @@ def frame_of_records(records: Sequence[dict[str, Any]], rows: Ints | None = None
     check_limit(
         "values", len(keys) * len(records), "cells, counting every key in every record", SEND_LESS, "/file", 413
     )
-
     admit(len(keys) * len(records))
-
-    def column(key: str) -> Coded:
-        return encode([record.get(key) for record in records])
-
-    return Frame({key: column(key) for key in keys}, np.arange(1, len(records) + 1) if rows is None else rows)
+    columns = {key: encode(list(map(dict.get, records, repeat(key)))) for key in keys}
+    return Frame(columns, np.arange(1, len(records) + 1) if rows is None else rows)
 
 
 def concatenated(columns: Sequence[Coded]) -> Coded:
-    values = encode([value for column in columns for value in column.values])
+    values = encode(flattened(column.values for column in columns))
     offsets = np.cumsum([0, *(len(column.values) for column in columns)])
     codes = np.concatenate([column.codes + offset for column, offset in zip(columns, offsets, strict=False)])
     return Coded(values.codes[codes], values.values, any(column.is_text for column in columns))

@@ -3,10 +3,10 @@
 from collections.abc import Hashable
 from typing import Any
 
+from schemas.arrays import totals
 from schemas.fields import is_label
 from schemas.labels import as_number, loose
 from schemas.limits import LIMITS
-from schemas.ratings import totals
 from service.analyses.context import Answer, whole
 from service.importers.source import Hints, Question
 

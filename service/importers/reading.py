@@ -1,13 +1,15 @@
 """Tell a file's format, and hand it to its reader."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from schemas.arrays import Ints
+from schemas.coded import flattened
 from schemas.json_text import count_values, parse_json
 from schemas.problems import Problem, Refusal, show
-from schemas.ratings import Ints
 from service.importers import argilla, doccano, label_studio
 from service.importers.files import Upload, bad_file, unpacked
 from service.importers.frame import Frame, frame_of_records, stacked
@@ -16,6 +18,8 @@ from service.importers.sheet import read_sheet
 from service.importers.source import Hints, Source
 from service.importers.wide import WIDE_LAYOUTS, read_wide
 from service.stats.budget import admit
+
+_JSON_LINES = re.compile(rb"\s*+\{[^\r\n]*\}[ \t]*+[\r\n]\s*+\S")
 
 Objects = tuple[list[dict[str, Any]], Ints]  # with the line or position of each
 
@@ -35,7 +39,7 @@ def read_source(uploads: list[Upload], hints: Hints, config: label_studio.Config
     if not contents:
         raise bad_file("The file is empty.")
     if not any(isinstance(content, Frame) for content in contents):
-        items = [item for content in contents if not isinstance(content, Frame) for item in content[0]]
+        items = flattened(content[0] for content in contents if not isinstance(content, Frame))
         if hints.format in (None, "label-studio") and any("annotations" in item for item in items[:100]):
             return label_studio.read_tasks(items, hints)
         if hints.format == "argilla" or (hints.format is None and any(map(argilla.is_record, items[:100]))):
@@ -54,19 +58,13 @@ def _starts_as_json(text: str) -> bool:
 def _objects(file: Upload, text: bytes) -> Objects:
     """A JSON list of objects, or JSON Lines of them."""
     rows = None
-    if (
-        text.lstrip().startswith(b"{")
-        and b"\n" in text.strip()
-        and text.strip().partition(b"\n")[0].rstrip().endswith(b"}")
-    ):
-        lines = text.split(b"\n")
-        rows = np.array([number for number, line in enumerate(lines, 1) if line.strip()])
-        # One list, with each record still on its own line, so that the parser's line numbers hold.
-        text = (
-            b"["
-            + b"\n".join([line + b"," if line.strip() else b"" for line in lines]).rstrip().removesuffix(b",")
-            + b"]"
-        )
+    if _JSON_LINES.match(text):
+        lines = list(map(bytes.strip, text.splitlines()))
+        rows = np.flatnonzero(list(map(len, lines))) + 1
+        lines, n_blank = list(filter(None, lines)), np.diff(rows, prepend=0) - 1
+        for i in n_blank.nonzero()[0].tolist():  # each record keeps its line, so that the parser's line numbers hold
+            lines[i] = b"\n" * int(n_blank[i]) + lines[i]
+        text = b"[%s]" % b",\n".join(lines)
     try:
         items = parse_json(text, file.title)
     except Refusal as error:

@@ -9,11 +9,11 @@ from itertools import islice
 import clevercsv
 import numpy as np
 
+from schemas.arrays import Flags, Ints
 from schemas.coded import Coded, Coder, encode
 from schemas.labels import as_number
 from schemas.limits import LIMITS, SEND_LESS, check_limit
 from schemas.problems import Problem, Refusal, show_some
-from schemas.ratings import Flags, Ints
 from service.importers.files import bad_file
 from service.importers.frame import ROLES, Frame, has_role
 from service.importers.source import Hints

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from schemas.arrays import Floats, totals
 from schemas.coded import Coded
 from schemas.labels import DEFAULT_MISSING, NOT_RATED, LabelReader, as_number
 from schemas.lazy import lazy
 from schemas.problems import Notice
-from schemas.ratings import Floats, totals
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg.lapack import dpstrf, dtrtrs
 from scipy.special import betainc, chdtrc, ndtri
 
-from schemas.ratings import Floats, Ints, Ratings, distinct, totals
+from schemas.arrays import Floats, Ints, totals
+from schemas.ratings import Ratings
 from service.stats.budget import charge
 from service.stats.matrices import cells_at, level_shares, scale_rows, spread
 
@@ -33,19 +35,17 @@ def level_use(ratings: Ratings) -> LevelUse:
     """
     k, m, f, r = ratings.n_levels, ratings.n_raters, ratings.frequency, ratings.n_ratings
     charge(4 * float(ratings.sizes @ np.minimum(ratings.sizes, k)))
-    weight = f[ratings.row]
-    places, cell = distinct(ratings.who * k + ratings.level, m * k)
-    rater, level, count = ratings.who[places], ratings.level[places], totals(cell, weight)
-    rated, shares = spread(ratings, ratings.who, weight, m).T, level_shares(ratings)
+    rater, level, cell = ratings.rater_levels
+    count = totals(cell, ratings.weight, len(rater))
+    rated, shares = spread(ratings, ratings.who, ratings.weight, m).T, level_shares(ratings)
     expected = cells_at(rated @ shares, rater, level)
     variance = expected - cells_at(rated @ (shares * shares), rater, level)
     workload, excess = totals(rater, count, m), count - expected
     # With many raters a count is skewed, like a Poisson's. Bernstein's term keeps a few rare labels from alarming.
     skew = 1 - 2 * f.sum() / (f @ r)
     z = excess / np.sqrt(np.maximum(variance + skew * abs(excess) / 3, 1e-12))
-    others = cells_at(rated @ scale_rows(shares, r / (r - 1)), rater, level) - totals(
-        cell, weight / (r - 1)[ratings.row]
-    )
+    own = totals(cell, ratings.each(f / (r - 1)), len(rater))
+    others = cells_at(rated @ scale_rows(shares, r / (r - 1)), rater, level) - own
     share, others = count / workload[rater], (others / workload[rater]).clip(0, 1)
     n_tests = max(m - 1, 1) * max(int(np.count_nonzero(np.bincount(level))) - 1, 1)
     overused = ((z > -ndtri(_FALSE_ALARMS / 2 / n_tests)) & (share - others >= _CLEAR_GAP)).nonzero()[0]
@@ -65,8 +65,8 @@ class ChiSquare:
 def bowker(table: Floats) -> ChiSquare:
     """Symmetry; McNemar's test for 2 x 2. A pair of levels that was never confused has no degree of freedom."""
     both = table + table.T
-    confused = (both > 0) & ~np.eye(len(table), dtype=bool)
-    return ChiSquare(float(((table - table.T)[confused] ** 2 / both[confused]).sum() / 2), int(confused.sum()) // 2)
+    n_confused = int(np.count_nonzero(both > 0) - np.count_nonzero(both.diagonal())) // 2
+    return ChiSquare(float(((table - table.T) ** 2 / np.maximum(both, 1)).sum() / 2), n_confused)
 
 
 def mcnemar_exact_p(table: Floats) -> float:
@@ -75,10 +75,11 @@ def mcnemar_exact_p(table: Floats) -> float:
 
 
 def stuart_maxwell(table: Floats) -> ChiSquare:
-    """Equal margins. The generalised inverse copes with levels that were never confused."""
-    both = table + table.T
-    np.fill_diagonal(both, 0)
-    values, vectors = np.linalg.eigh(np.diag(both.sum(1)) - both)
-    informative = values > 1e-13 * values[-1]
-    projected = (table.sum(1) - table.sum(0)) @ vectors[:, informative]
-    return ChiSquare(float((projected**2 / values[informative]).sum()), int(informative.sum()))
+    """Equal margins. Pivoting finds the rank, which is lower where levels were never confused."""
+    covariance = -(table + table.T)
+    np.fill_diagonal(covariance, covariance.diagonal() - covariance.sum(1))
+    factor, pivots, rank, _ = dpstrf(covariance, tol=1e-13 * covariance.max())
+    if not rank:
+        return ChiSquare(0.0, 0)
+    scores = dtrtrs(factor[:rank, :rank], (table.sum(1) - table.sum(0))[pivots[:rank] - 1], trans=1)[0]
+    return ChiSquare(float(scores @ scores), int(rank))

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from schemas.ratings import Floats, Ints, distinct, starts_of, totals
+from schemas.arrays import Flags, Floats, Ints, distinct, starts_of, totals
 from service.stats.budget import charge
 from service.stats.draws import BLOCK, gamma_sums, multinomial_sums
 from service.stats.fit import Fit, influence_on, kappa_of
@@ -48,17 +48,17 @@ class _Side:
     parts: Callable[[Floats], Sequence[Floats]]
 
 
-def resample(fits: Sequence[Fit], plan: Plan, stream: int = 0) -> Iterator[Resampled]:
+def resample(fits: Sequence[Fit], plan: Plan, stream: int = 0, wanted: Flags | bool = True) -> Iterator[Resampled]:
     """Resamples of one fit's kappa, or of the difference between two on the same units, some problems at a time.
 
-    A problem with no kappa, or only one unit, has none.
+    A problem with no kappa, or only one unit, has none, whether or not it is `wanted`.
     """
     n, n_units = fits[0].weighting.n, fits[0].weighting.sizes
     width = sum(fit.width for fit in fits)
     # The tangent plane's error falls as 1/n. The classic methods keep to the formula, as a resample may lack a level.
     most_subjects = 0 if width > 2000 else 200 if width > 64 else 1000 if plan.smoothed else np.inf
     is_exact = (n_units <= _MOST_UNITS) & (n < most_subjects)
-    is_defined = np.isfinite(sum(fit.kappa for fit in fits)) & (fits[0].n_informative > 1)
+    is_defined = wanted & np.isfinite(sum(fit.kappa for fit in fits)) & (fits[0].n_informative > 1)
     rows = np.where(is_exact, n_units, np.minimum(n_units, 50))
     cost = rows * (4 if plan.smoothed else 80) + np.where(is_exact, width * (15 + rows / 10), 0) + 60
     charge(plan.resamples * float(cost @ is_defined), FEWER_RESAMPLES)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from schemas.limits import SEND_LESS, check_limit
 
+FEWER_RATERS = "Pick fewer raters with `raters`."
 _LIGHT_CELLS = 4_000_000
 _WORK_PER_VALUE = 380
 

@@ -5,8 +5,9 @@ from math import comb
 
 import numpy as np
 
+from schemas.arrays import Floats, Ints, distinct, totals
 from schemas.lazy import lazy
-from schemas.ratings import Floats, Ints, Ratings, distinct, totals
+from schemas.ratings import Ratings
 from service.stats.budget import charge, reserve
 from service.stats.matrices import Matrix, indicators, is_worth_filling, level_counts, summed
 from service.stats.patterns import tally_of
@@ -23,7 +24,7 @@ class Distance:
         self.size = len(matrix)
 
     def between(self, a: Ints, b: Ints) -> Floats:
-        return self._matrix[a, b]
+        return self._matrix.take(a * self.size + b)
 
     def apply(self, shares: Floats) -> Floats:
         """D @ shares, for a (levels, batch) array."""
@@ -33,9 +34,13 @@ class Distance:
         """For each row, all that `chance` needs to know of its ratings. Margins add up, and here they are counts."""
         return level_counts(ratings)
 
-    def margins_by(self, group: Ints, level: Ints, weight: Floats, n_groups: int) -> Matrix:
-        """The margins of any groups of weighted ratings."""
-        return summed(group, level, weight, (n_groups, self.size))
+    @property
+    def width(self) -> int:
+        """How many numbers a margin has."""
+        return self.size
+
+    def rater_margins(self, ratings: Ratings, weight: Floats) -> Matrix:
+        return summed(ratings.who, ratings.level, weight, (ratings.n_raters, self.size))
 
     def margins_alone(self, level: Ints) -> Matrix:
         """The margins of each rating on its own."""
@@ -65,6 +70,11 @@ class Distance:
         """For each row, the sum of distances over ordered pairs of its ratings."""
         if ratings.is_in_pairs:
             return 2 * self.between(ratings.level[::2], ratings.level[1::2])
+        return self._within(ratings)
+
+    def _within(self, ratings: Ratings) -> Floats:
+        if self.size <= _SMALL and isinstance(counts := level_counts(ratings), np.ndarray):
+            return np.asarray(np.einsum("ij,ji->i", counts, self.apply(counts.T)))
         return ratings.row_sums(ratings.weighted(self.to_rest(ratings)))
 
     def squared(self) -> "Distance":
@@ -134,8 +144,13 @@ class Quadratic(Distance):
         sums = [ratings.row_sums(ratings.weighted(power)) for power in (x, x * x)]
         return np.array([ratings.n_ratings, *sums]).T
 
-    def margins_by(self, group: Ints, level: Ints, weight: Floats, n_groups: int) -> Matrix:
-        return np.array([totals(group, weight * power, n_groups) for power in self.margins_alone(level).T]).T
+    @property
+    def width(self) -> int:
+        return 3
+
+    def rater_margins(self, ratings: Ratings, weight: Floats) -> Matrix:
+        x = self._centred.take(ratings.level)
+        return np.array([ratings.rater_sums(power) for power in (weight, weight * x, weight * x * x)]).T
 
     def margins_alone(self, level: Ints) -> Matrix:
         return _powers_of(self._centred.take(level), 2).T
@@ -147,10 +162,18 @@ class Quadratic(Distance):
         return found
 
     def to_rest(self, ratings: Ratings) -> Floats:
+        x, total, squares = self._from_first(ratings)
+        return np.asarray(x * (ratings.each(ratings.n_ratings) * x - ratings.each(2 * total)) + ratings.each(squares))
+
+    def _within(self, ratings: Ratings) -> Floats:
+        _, total, squares = self._from_first(ratings)
+        return np.asarray(2 * (ratings.n_ratings * squares - total**2))
+
+    def _from_first(self, ratings: Ratings) -> tuple[Floats, Floats, Floats]:
+        """Scores less their row's first, so that equal ones are exactly 0; then each row's sum, and sum of squares."""
         x = self._x.take(ratings.level)
         x -= ratings.each(x.take(ratings.starts[:-1]))
-        total, squares = (ratings.each(ratings.row_sums(ratings.weighted(power))) for power in (x, x * x))
-        return np.asarray(x * (ratings.each(ratings.n_ratings) * x - 2 * total) + squares)
+        return x, ratings.row_sums(ratings.weighted(x)), ratings.row_sums(ratings.weighted(x * x))
 
     def squared(self) -> Distance:
         return Quadratic(self._x, 2 * self._power)

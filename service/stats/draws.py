@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from schemas.ratings import Floats, Ints
+from schemas.arrays import Floats, Ints
 from service.stats.weighting import Weighting
 
 BLOCK = 2000  # resamples drawn at a time

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from schemas.arrays import Floats, Ints, renumbered
 from schemas.lazy import lazy
-from schemas.ratings import Floats, Ints, Ratings, renumbered
+from schemas.ratings import Ratings
 from service.stats.budget import charge
 from service.stats.matrices import Matrix, level_counts, stack
 from service.stats.model import Estimator, Model, Scale, Subjects

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import fdtrc, fdtri
 
-from schemas.ratings import Floats, Ratings, totals
+from schemas.arrays import Floats
+from schemas.ratings import Ratings
 
 
 @dataclass(frozen=True)
@@ -23,14 +24,14 @@ class Icc:
 def intraclass(ratings: Ratings, scores: Floats, confidence: float, two_way: bool) -> dict[str, Icc]:
     """`two_way` needs every rater on every subject. Without it only ICC1 exists, and subjects may differ in ratings."""
     f, r = ratings.frequency, ratings.n_ratings
-    x = (scores - scores[ratings.level[0]])[ratings.level] / (np.ptp(scores) or 1)
-    weight, n, n_ratings = f[ratings.row] * ratings.votes, f.sum(), f @ r
-    means = ratings.row_sums(x * ratings.votes) / r
-    deviation = x - means[ratings.row]
+    x = (scores - scores[ratings.level[0]]).take(ratings.level) / (np.ptp(scores) or 1)
+    weight, n, n_ratings = ratings.weight, f.sum(), f @ r
+    means = ratings.row_sums(ratings.weighted(x)) / r
+    deviation = x - ratings.each(means)
     squares = [(f * r) @ (means - weight @ x / n_ratings) ** 2, weight @ deviation**2]
     if two_way:
-        offsets = totals(ratings.who, weight * deviation) / n
-        squares += [n * offsets @ offsets, weight @ (deviation - offsets[ratings.who]) ** 2]
+        offsets = ratings.rater_sums(weight * deviation) / n
+        squares += [n * offsets @ offsets, weight @ (deviation - offsets.take(ratings.who)) ** 2]
     sums = np.where(np.array(squares) > 1e-24 * (weight @ x**2), squares, 0)  # the rest is rounding error
     m = (n_ratings - f @ r**2 / n_ratings) / (n - 1)  # the usual n0, which is m where all subjects have m ratings
     between, df1 = sums[0] / (n - 1), n - 1

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
-from schemas.ratings import Floats
+from schemas.arrays import Floats
 from service.stats.bootstrap import Plan, contrast, resample
 from service.stats.fit import Fit, influence_on
 
@@ -32,14 +32,15 @@ def intervals(fits: Sequence[Fit], plan: Plan) -> list[Interval | None]:
     if plan.smoothed and not len(first.prior):  # continuous scores: with no prior, the widening has more to do
         dfs = degrees_of_freedom([(first, influence_on(fits))])
     found: list[Interval | None] = [None] * len(estimates)
-    for some in resample(fits, plan):
+    twin = first.weighting.first_alike()
+    for some in resample(fits, plan, wanted=twin == np.arange(len(twin))):
         figures = (figure[some.problems].tolist() for figure in (estimates, dfs, skews))
         for problem, values, groups, *about in zip(
             some.problems.tolist(), np.sort(some.values), some.groups.tolist(), *figures, strict=True
         ):
             interval = _interval(values, groups, plan, *about)
             found[problem] = interval and (interval if len(found) == 1 else Interval(*interval[:4], _NO_VALUES))
-    return found
+    return [found[problem] for problem in twin.tolist()]
 
 
 def degrees_of_freedom(samples: Sequence[tuple[Fit, Floats]]) -> Floats:

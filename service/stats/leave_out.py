@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from schemas.ratings import Floats, Ints, Ratings, totals
+from schemas.arrays import Floats, Ints
+from schemas.ratings import Ratings
 from service.stats.budget import charge, reserve
 from service.stats.distances import Distance
 from service.stats.estimators.conger import chance_without
 from service.stats.fit import fit_patterns, kappa_of, on_used_levels
-from service.stats.matrices import Matrix, chunks, dense, stack, summed
+from service.stats.matrices import Matrix, chunks, dense, rows_of, stack, summed
 from service.stats.model import Estimator, Scale, Subjects
 from service.stats.patterns import Sample
 from service.stats.terms import Term
@@ -28,12 +29,12 @@ def kappas_without(estimator: Estimator, sample: Sample, scale: Scale, singles: 
 
 def _by_rater(estimator: Estimator, ratings: Ratings, scale: Scale, singles: bool) -> Floats:
     """The others' margins stay as they are, unless a subject drops out with the rater. Then they are fitted anew."""
-    m, f, r = ratings.n_raters, ratings.frequency, ratings.n_ratings
+    f, r = ratings.frequency, ratings.n_ratings
     subjects = Subjects(ratings, scale)
     left = ratings.each(subjects.within()) - 2 * scale.distance.to_rest(ratings)
     change = left * ratings.each((r > 2) / np.maximum((r - 1) * (r - 2), 1)) - ratings.each(subjects.disagreement)
-    apart = f @ subjects.disagreement + totals(ratings.who, ratings.weight * change, m)
-    n_dropped = totals(ratings.who, ratings.weight * ratings.each(r == 2), m)
+    apart = f @ subjects.disagreement + ratings.rater_sums(ratings.weight * change)
+    n_dropped = ratings.rater_sums(ratings.weight * ratings.each(r == 2))
     expected = chance_without(ratings, scale)
     kappas = kappa_of(apart / (f @ (r >= 2) - n_dropped), expected, 1e-12 * np.fmax.reduce(expected))
     refitted = n_dropped.nonzero()[0]
@@ -63,7 +64,8 @@ class _WithOneFewer(Subjects):
         whole = super().margins(distance)
         sizes = np.minimum(self.ratings.sizes, whole.shape[1])
         reserve(float(sizes @ self.ratings.sizes), "cells in the patterns without a rater", _REMEDY)
-        return stack(whole, whole[self._source] - distance.margins_alone(self.ratings.level.take(self._entries)))
+        removed = distance.margins_alone(self.ratings.level.take(self._entries))
+        return stack(whole, rows_of(whole, self._source) - removed)
 
     def within(self) -> Floats:
         to_rest = self.scale.distance.to_rest(self.ratings)

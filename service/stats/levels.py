@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from schemas.ratings import Floats, Ints, Ratings, distinct, spans, starts_of, totals
+from schemas.arrays import Floats, Ints, distinct, renumbered, spans, starts_of, totals, used_keys
+from schemas.ratings import Ratings
 from service.stats.budget import reserve
 from service.stats.patterns import entry_hashes, tallied
 
@@ -30,43 +31,43 @@ class LevelSplit:
         """The chance that a rating has the level, and that another rating of the subject then has it too."""
         ratings, r = self.ratings, self.ratings.n_ratings
         weight = self.frequency * (r >= 2)[:, None]
-        count = ratings.row_sums(ratings.votes * (ratings.level == PRESENT))
+        count = r - ratings.row_sums(ratings.weighted(ratings.level))  # less the ABSENT, which are 1
         once, twice = (count / r) @ weight, (count / r * (count - 1) / np.maximum(r - 1, 1)) @ weight
         return once / weight.sum(0), twice / once
 
 
 def split_levels(ratings: Ratings, members: Floats | None) -> LevelSplit:
     """`members` is (values, levels) where a value is a set of levels. Only levels that a pattern holds are visited."""
-    entry, level = np.arange(len(ratings.level)), ratings.level
-    k = ratings.n_levels if members is None else members.shape[1]
-    if members is not None:
-        sizes = np.count_nonzero(members, axis=1)
-        reserve(int(sizes[level].sum()), "labels in the sets")
-        entry, level = entry.repeat(sizes[level]), members.nonzero()[1][spans(starts_of(sizes)[level], sizes[level])]
-    places, column = distinct(level, k)
-    levels = level[places]
-
     absent, present = (
         entry_hashes(replace(ratings, level=np.full_like(ratings.level, x), n_levels=2)) for x in (ABSENT, PRESENT)
     )
-    places, holder = distinct(ratings.row[entry] * len(levels) + column, len(ratings) * len(levels))
-    pattern, column = ratings.row[entry[places]], column[places]
+    row, level, change = ratings.row, ratings.level, present - absent
+    if members is not None:
+        sizes = np.count_nonzero(members, axis=1)
+        reserve(int(sizes[level].sum()), "labels in the sets")
+        row, change = row.repeat(sizes[level]), change.repeat(sizes[level])
+        level = members.nonzero()[1][spans(starts_of(sizes)[level], sizes[level])]
+    levels = used_keys(level, ratings.n_levels if members is None else members.shape[1])
+    column = renumbered(level, levels)
+
+    places, holder = distinct(row * len(levels) + column, len(ratings) * len(levels))
+    pattern, column = row.take(places), column.take(places)
     if_absent = ratings.row_sums(absent)
-    if_held = if_absent[pattern]
-    np.add.at(if_held, holder, (present - absent)[entry])
+    if_held = if_absent.take(pattern)
+    np.add.at(if_held, holder, change)
     examples, row = distinct(np.concatenate([if_absent, if_held]))
     absent_row, held_row = row[: len(ratings)], row[len(ratings) :]
 
     source = np.concatenate([np.arange(len(ratings)), pattern])[examples]
     reserve(max(len(examples) * len(levels), int(ratings.sizes[source].sum())), "cells in the levels' tables")
     binary = ratings.take(source)
-    wanted = np.concatenate([np.full(len(ratings), -1), levels[column]])[examples][binary.row]
-    holds = binary.level == wanted if members is None else (members[binary.level, wanted] > 0) & (wanted >= 0)
+    wanted = binary.each(np.concatenate([np.full(len(ratings), -1), levels[column]])[examples])
+    lacks = binary.level != wanted if members is None else (members[binary.level, wanted] == 0) | (wanted < 0)
 
     size, f = len(examples) * len(levels), ratings.frequency
     moved = totals(held_row * len(levels) + column, f[pattern], size)
     moved -= totals(absent_row[pattern] * len(levels) + column, f[pattern], size)
     frequency = moved.reshape(len(examples), len(levels)) + totals(absent_row, f, len(examples))[:, None]
-    binary = replace(binary, level=np.where(holds, PRESENT, ABSENT), n_levels=2, frequency=frequency.sum(1))
+    binary = replace(binary, level=lacks.astype(np.intp), n_levels=2, frequency=frequency.sum(1))
     binary = tallied(binary) if binary.rater is None else binary
     return LevelSplit(binary, frequency, levels, absent_row, (pattern, column, held_row))

@@ -6,23 +6,24 @@ from typing import Any, TypeAlias
 import numpy as np
 from scipy import sparse
 
-from schemas.ratings import Floats, Ints, Ratings, totals
+from schemas.arrays import FEW, Floats, Ints, filled_cells, totals
+from schemas.lazy import once
+from schemas.ratings import Ratings
 
 # A numpy or scipy.sparse array. They share `@`, `*`, `.T` and indexing, but no type.
 Matrix: TypeAlias = Any
-
-CHUNK = 1 << 20  # cells in a temporary array
 
 
 def is_worth_filling(n_cells: int, n_entries: int) -> bool:
     return n_cells <= max(1 << 15, 4 * n_entries)
 
 
-def spread(ratings: Ratings, columns: Ints, values: Floats, width: int) -> Matrix:
-    """A row per subject, with each entry's value added into its column."""
-    if is_worth_filling(len(ratings) * width, len(columns)):
-        return summed(ratings.row, columns, values, (len(ratings), width))
-    return sparse.csr_array((values, columns, ratings.starts), shape=(len(ratings), width))
+def spread(ratings: Ratings, columns: Ints, values: Floats | None, width: int) -> Matrix:
+    """A row per subject, with each entry's value, or else 1, added into its column."""
+    n = len(ratings)
+    if is_worth_filling(n * width, len(columns)):
+        return totals(ratings.each(np.arange(n) * width) + columns, values, n * width).reshape(n, width)
+    return _compressed(ratings.starts, columns, values, width)
 
 
 def summed(rows: Ints, columns: Ints, values: Floats, shape: tuple[int, int]) -> Matrix:
@@ -34,19 +35,28 @@ def summed(rows: Ints, columns: Ints, values: Floats, shape: tuple[int, int]) ->
 
 def indicators(columns: Ints, width: int) -> Matrix:
     """A row for each of `columns`, with a 1 in that column."""
-    ones = np.ones(len(columns))
-    return spread(Ratings(np.arange(len(columns) + 1), columns, ones, width), columns, ones, width)
+    if is_worth_filling(len(columns) * width, len(columns)):
+        return np.equal(columns[:, None], np.arange(width)).astype(float)
+    return _compressed(np.arange(len(columns) + 1), columns, None, width)
 
 
+def _compressed(starts: Ints, columns: Ints, values: Floats | None, width: int) -> Matrix:
+    values = np.ones(len(columns)) if values is None else values
+    return sparse.csr_array((values, columns, starts), shape=(len(starts) - 1, width))
+
+
+@once
 def level_counts(ratings: Ratings) -> Matrix:
-    return spread(ratings, ratings.level, ratings.votes, ratings.n_levels)
+    return spread(ratings, ratings.level, ratings.count, ratings.n_levels)
 
 
 def level_shares(ratings: Ratings) -> Matrix:
-    return spread(ratings, ratings.level, ratings.weighted(ratings.each(1 / ratings.n_ratings)), ratings.n_levels)
+    return scale_rows(level_counts(ratings), 1 / ratings.n_ratings)
 
 
 def scale_rows(matrix: Matrix, factors: Floats) -> Matrix:
+    if len(factors) > FEW and (factors == 1).all():  # and numpy halves the work of a matrix's product with itself
+        return matrix
     if isinstance(matrix, np.ndarray):
         return matrix * factors[:, None]
     values = matrix.data * factors.repeat(np.diff(matrix.indptr))
@@ -56,6 +66,10 @@ def scale_rows(matrix: Matrix, factors: Floats) -> Matrix:
 def dense(matrix: Matrix) -> Floats:
     result: Floats = matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
     return result
+
+
+def rows_of(matrix: Matrix, rows: Ints) -> Matrix:
+    return matrix.T.take(rows, 1).T if isinstance(matrix, np.ndarray) and np.isfortran(matrix) else matrix[rows]
 
 
 def stack(top: Matrix, bottom: Matrix) -> Matrix:
@@ -74,19 +88,19 @@ def product(matrix: Matrix, values: Floats) -> Floats:
 def entries(matrix: Matrix) -> tuple[Ints, Ints, Floats]:
     """The row, column and value of each cell that is not zero."""
     if isinstance(matrix, np.ndarray):
-        row, column = matrix.nonzero()
-        return row, column, matrix[row, column]
-    cells = matrix.tocoo()
-    return cells.row.astype(np.intp), cells.col.astype(np.intp), cells.data
+        return filled_cells(matrix)
+    cells = matrix.tocoo(copy=False)
+    return cells.row.astype(np.intp, copy=False), cells.col.astype(np.intp, copy=False), cells.data
 
 
 def cells_at(matrix: Matrix, row: Ints, column: Ints) -> Floats:
-    if not isinstance(matrix, np.ndarray):
-        matrix = matrix.tocsr()
-        matrix.sum_duplicates()  # sorts each row, so that a look-up is a binary search
+    if isinstance(matrix, np.ndarray) or is_worth_filling(matrix.shape[0] * matrix.shape[1], len(row)):
+        return np.asarray(dense(matrix)[row, column])
+    matrix = matrix.tocsr()
+    matrix.sum_duplicates()  # sorts each row, so that a look-up is a binary search
     return dense(matrix[row, column])
 
 
-def chunks(length: int, cells_each: float, most: int = CHUNK) -> Iterator[slice]:
+def chunks(length: int, cells_each: float, most: int = 1 << 20) -> Iterator[slice]:
     step = max(1, int(most // max(cells_each, 1)))
     return (slice(start, min(start + step, length)) for start in range(0, length, step))

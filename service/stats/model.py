@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from schemas.ratings import Floats, Ratings
+from schemas.arrays import Floats
+from schemas.ratings import Ratings
 from service.stats.distances import Distance
 from service.stats.matrices import Matrix
 from service.stats.terms import Term

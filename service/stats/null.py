@@ -6,7 +6,8 @@ doubly centred distance. A rating also adds a term of its own, unless it weighs 
 
 import numpy as np
 
-from schemas.ratings import Floats, Ratings
+from schemas.arrays import Floats
+from schemas.ratings import Ratings
 from service.stats.distances import Distance
 
 

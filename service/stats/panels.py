@@ -6,11 +6,13 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from schemas.ratings import Flags, Floats, Ints, Ratings, distinct
+from schemas.arrays import Flags, Floats, Ints, renumbered, used_keys
+from schemas.lazy import once
+from schemas.ratings import Ratings
 from service.stats.budget import charge, reserve
 from service.stats.distances import Distance
 from service.stats.matrices import chunks, entries, product, scale_rows, spread
-from service.stats.patterns import collapse
+from service.stats.patterns import distinct_rows
 from service.stats.terms import Term
 
 USE_FLEISS = "With so many raters, use fleiss or krippendorff, which pool their margins."
@@ -18,14 +20,15 @@ USE_FLEISS = "With so many raters, use fleiss or krippendorff, which pool their 
 
 def present_raters(ratings: Ratings) -> Ratings:
     """The ratings, renumbered without the raters who have none."""
-    places, rater = distinct(ratings.who, ratings.n_raters)
-    return ratings if len(places) == ratings.n_raters else replace(ratings, rater=rater, n_raters=len(places))
+    if ratings.is_complete or len(present := used_keys(ratings.who, ratings.n_raters)) == ratings.n_raters:
+        return ratings
+    return replace(ratings, rater=renumbered(ratings.who, present), n_raters=len(present))
 
 
 class Panels:
     def __init__(self, panels: Ratings) -> None:
         self.count, self.sizes, self.seats = len(panels), panels.sizes, len(panels.level)
-        self.members = spread(panels, panels.level, np.ones(self.seats), panels.n_levels)
+        self.members = spread(panels, panels.level, None, panels.n_levels)
 
     def mean_chance(self, shares: Term, present: Flags, distance: Distance) -> Term:
         """For each panel, the mean chance distance over its pairs. `shares` is (raters x levels, batch).
@@ -41,31 +44,25 @@ class Panels:
             for part in self._parts(margins)
         )
         own = self.members @ np.einsum("mkb,mkb->mb", margins, distances)
-        return Term(
-            (total - own) / n_pairs,
-            (
-                shares,
-                lambda s: distances_to(self.of_partners(2 * s / n_pairs, margins), distance).reshape(
-                    shares.value.shape
-                ),
-            ),
-        )
+
+        def adjoint(slope: Floats) -> Floats:
+            return distances_to(self.of_partners(2 * slope / n_pairs, margins), distance).reshape(shares.value.shape)
+
+        return Term((total - own) / n_pairs, (shares, adjoint))
 
     def of_partners(self, weight: Floats, values: Floats) -> Floats:
         """For each rater, the sum over their panels of its weight times the other members' values."""
         result: Floats = -(self.members.T @ weight)[:, None] * values
-        if (
-            values.shape[2] == 1 and self.sizes @ self.sizes <= 4 * self.seats
-        ):  # small panels: multiply the sparse pair first
+        # With small panels and many levels, it is quicker to weigh each pair of raters first.
+        if values.shape[2] == 1 and 3 * (self.sizes @ self.sizes) <= self.seats * values.shape[1]:
             charge(6 * self.seats * values.shape[1], USE_FLEISS)
             result[..., 0] += product(self.members.T @ scale_rows(self.members, weight[:, 0]), values[..., 0])
             return result
         for part in self._parts(values):
             weighted = self._pooled(values[:, part])
             weighted *= weight[:, None]
-            result[:, part] += (self.members.T @ weighted.reshape(self.count, -1)).reshape(
-                len(values), -1, values.shape[2]
-            )
+            by_rater = self.members.T @ weighted.reshape(self.count, -1)
+            result[:, part] += by_rater.reshape(len(values), -1, values.shape[2])
         return result
 
     def squared_products(self, weight: Floats, left: Floats, right: Floats) -> float:
@@ -99,15 +96,20 @@ class Panels:
 def distances_to(margins: Floats, distance: Distance) -> Floats:
     """Each level's mean distance to a rater's ratings. Both are (raters, levels, batch)."""
     m, k, batch = margins.shape
-    return np.ascontiguousarray(
-        distance.apply(margins.swapaxes(0, 1).reshape(k, -1)).reshape(k, m, batch).swapaxes(0, 1)
-    )
+    by_level = distance.apply(margins.swapaxes(0, 1).reshape(k, -1))
+    return np.ascontiguousarray(by_level.reshape(k, m, batch).swapaxes(0, 1))
 
 
-def panels_of(ratings: Ratings, everyone: bool = False) -> tuple[Panels, Ints]:
-    """The panels, and each subject's. With `everyone`, all raters form one."""
+def whole_panel(ratings: Ratings) -> tuple[Panels, Ints]:
+    """All raters as one panel, which is every subject's."""
     m = ratings.n_raters
-    if everyone or len(ratings.level) == len(ratings) * m:
-        return Panels(Ratings(np.array([0, m]), np.arange(m), np.ones(1), m)), np.zeros(len(ratings), np.intp)
-    panels, index = collapse(Ratings(ratings.starts, ratings.who, ratings.frequency, m))
+    return Panels(Ratings(np.array([0, m]), np.arange(m), np.ones(1), m)), np.zeros(len(ratings), np.intp)
+
+
+@once
+def panels_of(ratings: Ratings) -> tuple[Panels, Ints]:
+    """The panels, and each subject's."""
+    if ratings.is_complete:
+        return whole_panel(ratings)
+    panels, index = distinct_rows(Ratings(ratings.starts, ratings.who, ratings.frequency, ratings.n_raters))
     return Panels(panels), index

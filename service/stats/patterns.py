@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from schemas.arrays import Floats, Ints, distinct, filled_cells, starts_of, totals
 from schemas.lazy import lazy
-from schemas.ratings import Floats, Ints, Ratings, distinct, starts_of, totals
+from schemas.ratings import Ratings
+from service.stats.matrices import is_worth_filling, level_counts
 
 Hashes = NDArray[np.uint64]
 
@@ -48,16 +50,24 @@ def tally_of(ratings: Ratings) -> tuple[Ratings, Ints]:
 
 
 def tallied(ratings: Ratings) -> Ratings:
-    return tally_of(ratings)[0]
+    if not is_worth_filling(len(ratings) * ratings.n_levels, len(ratings.level)):
+        return tally_of(ratings)[0]
+    row, level, count = filled_cells(level_counts(ratings))
+    return Ratings(starts_of(np.bincount(row)), level, ratings.frequency, ratings.n_levels, count=count)
 
 
-def collapse(ratings: Ratings) -> tuple[Ratings, Ints]:
+def distinct_rows(ratings: Ratings) -> tuple[Ratings, Ints]:
     """The distinct rows with their frequencies, and which of them each row is.
 
     Rows are told apart by a 64-bit hash: among a million distinct rows, two collide once in 40 million studies.
     """
     examples, index = distinct(ratings.row_sums(entry_hashes(ratings)))
-    patterns = replace(ratings.take(examples), frequency=totals(index, ratings.frequency, len(examples)))
+    return replace(ratings.take(examples), frequency=totals(index, ratings.frequency, len(examples))), index
+
+
+def collapse(ratings: Ratings) -> tuple[Ratings, Ints]:
+    """`distinct_rows`, with each row in one form whichever example stands for it."""
+    patterns, index = distinct_rows(ratings)
     return (tallied(patterns) if patterns.rater is None else patterns), index
 
 
@@ -107,8 +117,11 @@ class Sample:
         known, pooled = (self.patterns(by_rater, singles).ratings for by_rater in (True, False))
         if pooled.rater is not None:  # left as they came
             return pooled, np.arange(len(pooled.level))
-        pattern = distinct(known.row_sums(entry_hashes(known.anonymous())))[1]
-        return pooled, distinct(known.each(pattern) * known.n_levels + known.level, len(pooled) * known.n_levels)[1]
+        pattern = np.empty(len(known) + 1, np.intp)  # the last takes the subjects that were left out
+        pattern[self.patterns(True, singles).index] = self.patterns(False, singles).index
+        return pooled, distinct(known.each(pattern[:-1]) * known.n_levels + known.level, len(pooled) * known.n_levels)[
+            1
+        ]
 
     def _build(self, by_rater: bool, singles: bool) -> Patterns:
         if not singles:
@@ -139,5 +152,5 @@ def units(indexes: Sequence[Ints], widths: Sequence[int], frequency: Floats, clu
     column = np.concatenate([index[index >= 0] + offset for index, offset in zip(indexes, offsets, strict=False)])
     places, unit = distinct(subject if clusters is None else clusters[subject])
     if clusters is None:
-        return collapse(from_entries(unit, column, None, frequency[subject[places]], offsets[-1])[0])[0]
-    return collapse(from_entries(unit, column, frequency[subject], np.ones(len(places)), offsets[-1])[0])[0]
+        return distinct_rows(from_entries(unit, column, None, frequency[subject[places]], offsets[-1])[0])[0]
+    return distinct_rows(from_entries(unit, column, frequency[subject], np.ones(len(places)), offsets[-1])[0])[0]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri, stdtrit
 
-from schemas.ratings import Floats
+from schemas.arrays import Floats
 from service.stats.budget import reserve
 from service.stats.distances import Distance
 from service.stats.estimators.fleiss import FLEISS

@@ -6,7 +6,8 @@ from itertools import combinations
 
 import numpy as np
 
-from schemas.ratings import Floats, Ints, Ratings
+from schemas.arrays import Floats, Ints
+from schemas.ratings import Ratings
 from service.stats.distances import Distance
 
 # Both were set by simulation. A scale of 2 doubles the variance of the split weight at the same mean, which fills the

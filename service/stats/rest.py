@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from schemas.ratings import Floats, Ratings, totals
-from service.stats.budget import charge
+from schemas.arrays import Floats
+from schemas.ratings import Ratings
+from service.stats.budget import FEWER_RATERS, charge
 from service.stats.estimators import cohen
 from service.stats.fit import on_used_levels
 from service.stats.matrices import chunks, dense, spread
@@ -16,14 +17,11 @@ def against_rest(ratings: Ratings, scale: Scale) -> Floats:
     ratings, scale = on_used_levels(ratings, scale)
     distance, who, m = scale.distance, ratings.who, ratings.n_raters
     share = ratings.each(ratings.frequency / (ratings.n_ratings - 1))
-    n, apart = totals(who, ratings.weight, m), totals(who, share * distance.to_rest(ratings), m)
-    margins = distance.margins(ratings)
-    width = margins.shape[1]
-    charge(
-        4 * float(ratings.sizes @ np.minimum(ratings.sizes, width)) + 20 * m * width, "Pick fewer raters with `raters`."
-    )
-    own, own_share = (distance.margins_by(who, ratings.level, weight, m) for weight in (ratings.weight, share))
-    everyone = spread(ratings, who, share, m).T @ margins
+    n, apart = ratings.rater_sums(ratings.weight), ratings.rater_sums(share * distance.to_rest(ratings))
+    width = distance.width
+    charge(4 * float(ratings.sizes @ np.minimum(ratings.sizes, width)) + 20 * m * width, FEWER_RATERS)
+    own, own_share = (distance.rater_margins(ratings, weight) for weight in (ratings.weight, share))
+    everyone = spread(ratings, who, share, m).T @ distance.margins(ratings)
     figures = np.array([n, n, n])
     for part in chunks(m, width, 1 << 16):
         sums = apart[None, part], n[None, part], dense(own[part]).T, (dense(everyone[part]) - dense(own_share[part])).T

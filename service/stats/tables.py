@@ -5,54 +5,55 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from schemas.ratings import Flags, Floats, Ints, Ratings, distinct, paired_ratings, sorted_keys, totals
-from service.stats.budget import charge, reserve
+from schemas.arrays import Flags, Floats, Ints, distinct, sorted_keys, starts_of, totals
+from schemas.lazy import lazy
+from schemas.ratings import Ratings, paired_ratings
+from service.stats.budget import FEWER_RATERS, charge, reserve
 from service.stats.distances import Distance
 from service.stats.estimators.cohen import COHEN
 from service.stats.fit import Fit, fit_patterns, on_used_levels
-from service.stats.matrices import Matrix, chunks, entries, is_worth_filling, scale_rows, spread
+from service.stats.matrices import chunks, entries, is_worth_filling, scale_rows, spread
 from service.stats.model import Scale
 from service.stats.weighting import Weighting
 
-_FEWER_RATERS = "Pick fewer raters with `raters`."
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Tables:
-    """The filled cells of each table, ordered by table."""
+    """Table t has the cells starts[t] to starts[t + 1]. A cell may be listed more than once."""
 
-    keys: Ints  # what each table is about, rising
-    table: Ints
+    keys: Ints  # g * n_raters + h for the raters g and h, rising
+    starts: Ints
     first: Ints
     second: Ints
     count: Floats
     n_levels: int
 
-    @property
+    @lazy
     def n(self) -> Floats:
-        return totals(self.table, self.count, len(self.keys))
+        return np.add.reduceat(self.count, self.starts[:-1])
 
     def where(self, keep: Flags) -> "Tables":
         if keep.all():
             return self
-        cells = keep[self.table].nonzero()[0]
-        table = (keep.cumsum() - 1)[self.table[cells]]
-        return Tables(self.keys[keep], table, self.first[cells], self.second[cells], self.count[cells], self.n_levels)
+        sizes = np.diff(self.starts)
+        cells = keep.repeat(sizes).nonzero()[0]
+        first, second, count = self.first.take(cells), self.second.take(cells), self.count.take(cells)
+        return Tables(self.keys[keep], starts_of(sizes[keep]), first, second, count, self.n_levels)
 
     def fits(self, distance: Distance, smoothed: bool = False) -> Iterator[Fit]:
         """Cohen's kappa of each table, in batches that stay in the processor's cache."""
         k, scale = self.n_levels, Scale(distance, distance)
-        width = distance.margins_alone(self.first[:1]).shape[1]
-        for tables in chunks(len(self.keys), len(self.table) / max(len(self.keys), 1) + width / 4, 1 << 16):
-            starts = self.table.searchsorted(np.arange(tables.start, tables.stop + 1))
+        for tables in chunks(len(self.keys), len(self.count) / max(len(self.keys), 1) + distance.width / 4, 1 << 15):
+            starts = self.starts[tables.start : tables.stop + 1]
             part = slice(starts[0], starts[-1])
             first, second, count = self.first[part], self.second[part], self.count[part]
             if is_worth_filling(k * k, len(count)):
                 cells, unit = cell_patterns(first, second, count, k)
             else:
                 cells, unit = paired_ratings(first, second, count, k), np.arange(len(count))
-            weighting = Weighting(starts - starts[0], unit, count, len(cells))
-            yield fit_patterns(COHEN, *on_used_levels(cells, scale), smoothed, weighting)
+            # With no prior to spread over them, unused levels matter only if they widen the margins.
+            used = on_used_levels(cells, scale) if smoothed or distance.width == k else (cells, scale)
+            yield fit_patterns(COHEN, *used, smoothed, Weighting(starts - starts[0], unit, count, len(cells)))
 
 
 def cell_patterns(first: Ints, second: Ints, count: Floats, k: int) -> tuple[Ratings, Ints]:
@@ -61,27 +62,45 @@ def cell_patterns(first: Ints, second: Ints, count: Floats, k: int) -> tuple[Rat
     return paired_ratings(first.take(places), second.take(places), totals(row, count, len(places)), k), row
 
 
-def rater_cells(ratings: Ratings) -> tuple[Matrix, Ints, Ints]:
-    """A column for each level that each rater used, ordered by rater; then each column's rater and level."""
-    places, column = distinct(ratings.who * ratings.n_levels + ratings.level, ratings.n_raters * ratings.n_levels)
-    return spread(ratings, column, ratings.votes, len(places)), ratings.who[places], ratings.level[places]
-
-
 def pair_tables(ratings: Ratings, against: int | None = None) -> Tables:
-    """A table for each pair g < h that shares subjects, under the key g * n_raters + h.
+    """A table for each pair g < h that shares subjects. With `against`, only that rater's, who then comes first."""
+    n, m = len(ratings), ratings.n_raters
+    if ratings.n_levels**2 > n and n * m < 2 * len(ratings.level):
+        return _listed(ratings, against)
+    return _counted(ratings, against)
 
-    With `against`, only that rater's pairs, and that rater comes first.
-    """
-    cells, rater, level = rater_cells(ratings)
+
+def _listed(ratings: Ratings, against: int | None) -> Tables:
+    """A cell for each subject, where cells would hardly repeat and most raters rated most subjects."""
+    n, m = len(ratings), ratings.n_raters
+    reserve(n * m * (m / 2 if against is None else 1), "cells in the tables of the pairs", FEWER_RATERS)
+    g, h = np.triu_indices(m, 1) if against is None else (np.full(m - 1, against), np.delete(np.arange(m), against))
+    given = np.full((m, n), -1)
+    given.put(ratings.who * n + ratings.row, ratings.level)
+    first, second, count = given[g].ravel(), given[h].ravel(), np.tile(ratings.frequency, len(g))
+    sizes = np.full(len(g), n)
+    if len(ratings.level) < given.size:
+        shared = (first >= 0) & (second >= 0)
+        cells, sizes = shared.nonzero()[0], shared.reshape(-1, n).sum(1)
+        first, second, count = first.take(cells), second.take(cells), count.take(cells)
+    return Tables((g * m + h)[sizes > 0], starts_of(sizes[sizes > 0]), first, second, count, ratings.n_levels)
+
+
+def _counted(ratings: Ratings, against: int | None) -> Tables:
+    """All tables are blocks of one product, of a matrix with a column for each level that each rater used."""
+    rater, level, column = ratings.rater_levels
+    cells, m = spread(ratings, column, None, len(rater)), ratings.n_raters
     columns = np.arange(len(rater)) if against is None else (rater == against).nonzero()[0]
     products = float(ratings.sizes @ ratings.sizes) if against is None else len(ratings.level)
-    reserve(min(products, len(rater) * len(columns)), "cells in the tables of the pairs", _FEWER_RATERS)
-    charge(products * (1 if isinstance(cells, np.ndarray) else 4), _FEWER_RATERS)
+    reserve(min(products, len(rater) * len(columns)), "cells in the tables of the pairs", FEWER_RATERS)
+    charge(products * (1 if isinstance(cells, np.ndarray) else 4), FEWER_RATERS)
+    if isinstance(cells, np.ndarray) and ratings.frequency.sum() < 2**24:
+        cells = cells.astype(np.float32)  # exact for such counts, and twice as fast
     left = cells if against is None else cells[:, columns]
-    i, j, count = entries(left.T @ scale_rows(cells, ratings.frequency))
-    i = columns[i]
-    keep = (rater[i] < rater[j] if against is None else rater[j] != against).nonzero()[0]
-    i, j, m = i[keep], j[keep], ratings.n_raters
-    key, order = sorted_keys(rater[i] * m + rater[j], m * m)
-    places, table = distinct(key, m * m)
-    return Tables(key[places], table, level[i[order]], level[j[order]], count[keep[order]], ratings.n_levels)
+    i, j, count = entries(left.T @ scale_rows(cells, ratings.frequency.astype(cells.dtype)))
+    g, h = rater[columns].take(i), rater.take(j)
+    keep = (g < h if against is None else g != h).nonzero()[0]
+    key, order = sorted_keys(g.take(keep) * m + h.take(keep), m * m)
+    keep, starts = keep.take(order), np.diff(key, prepend=-1, append=-2).nonzero()[0]
+    first, second = level[columns].take(i.take(keep)), level.take(j.take(keep))
+    return Tables(key.take(starts[:-1]), starts, first, second, count.take(keep).astype(float), ratings.n_levels)

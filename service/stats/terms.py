@@ -4,16 +4,25 @@ Every value is (features, batch), and the columns of a batch never mix.
 """
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
-from schemas.ratings import Floats
+from schemas.arrays import Floats
 
 Adjoint = Callable[[Floats], Floats]
 
 
 def _same(slope: Floats) -> Floats:
     return slope
+
+
+def _in_groups(size: int, values: Floats) -> Floats:
+    return np.asarray(np.einsum("ijk->ik", values.reshape(-1, size, values.shape[1])))
+
+
+def _repeated(times: int, values: Floats) -> Floats:
+    return values.repeat(times, 0)
 
 
 class Term:
@@ -52,8 +61,12 @@ class Term:
         value = np.einsum("ij,ij->j", self.value, other.value)[None]
         return Term(value, (self, lambda s: s * other.value), (other, lambda s: s * self.value))
 
+    def in_groups(self, size: int) -> "Term":
+        """The sum of each run of `size` features."""
+        return self.mapped(partial(_in_groups, size), partial(_repeated, size))
+
     def repeated(self, times: int) -> "Term":
-        return self.mapped(lambda value: value.repeat(times, 0), lambda s: s.reshape(len(self.value), times, -1).sum(1))
+        return self.mapped(partial(_repeated, times), partial(_in_groups, times))
 
     def mapped(self, linear_map: Adjoint, transpose: Adjoint) -> "Term":
         return Term(linear_map(self.value), (self, transpose))

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import sparse
 
+from schemas.arrays import Floats, Ints, spans, starts_of, totals
 from schemas.lazy import lazy
-from schemas.ratings import Floats, Ints, spans, starts_of, totals
-from service.stats.matrices import Matrix, dense, entries
+from service.stats.matrices import Matrix, entries
+from service.stats.patterns import scrambled
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,37 +61,58 @@ class Weighting:
         starts = starts_of(self.sizes[problems])
         return replace(self, starts=starts, unit=self.unit[chosen], count=self.count[chosen]), chosen
 
+    def first_alike(self) -> Ints:
+        """For each problem, the first with the same counts of the same units. Rare levels and thin pairs have many."""
+        if len(self) < 10:
+            return np.arange(len(self))
+        hashes = scrambled(scrambled(self.unit).view(np.int64) + self.count.astype(np.int64))
+        _, first, kind = np.unique(np.add.reduceat(hashes, self.starts[:-1]), return_index=True, return_inverse=True)
+        return first[kind]
+
     def sums(self, blocks: list[Matrix]) -> list[Floats]:
         """Each (rows, features) block's weighted sums, as (features, problems). Rows past the units weigh nothing."""
         n_rows = blocks[0].shape[0]
         if self._is_full:
-            weights = np.zeros((n_rows, len(self)))
-            weights.put(self._cells, self.count)
+            weights = totals(self._cells, self.count, n_rows * len(self)).reshape(n_rows, -1)
             return [block.T @ weights for block in blocks]
-        matrix = sparse.csr_array((self.count, self.unit, self.starts), shape=(len(self), n_rows))
-        return [dense(matrix @ block).T for block in blocks]
+        return [self._sums_by_entry(self._rows(block)) for block in blocks]
+
+    def _sums_by_entry(self, rows: Matrix) -> Floats:
+        if isinstance(rows, np.ndarray):
+            return np.add.reduceat(rows.T * self.count, self.starts[:-1], axis=1)
+        entry, feature, value = entries(rows)
+        cell = feature * len(self) + self.problem.take(entry)
+        return totals(cell, value * self.count.take(entry), rows.shape[1] * len(self)).reshape(-1, len(self))
 
     def products(self, blocks: list[Matrix], factors: list[Floats]) -> Floats:
         """For each entry, its unit's rows of the blocks times its problem's columns of the factors."""
         if self._is_full:
-            every = blocks[0] @ factors[0]
-            for block, factor in zip(blocks[1:], factors[1:], strict=True):
-                every += block @ factor
-            return np.asarray(every.take(self._cells))
+            every = np.zeros((blocks[0].shape[0], len(self)))
+            for block, factor in zip(blocks, factors, strict=True):
+                every += block * factor if isinstance(block, np.ndarray) and len(factor) == 1 else block @ factor
+            return every.take(self._cells)
         found = np.zeros(len(self.unit))
-        for block, factor in zip(blocks, factors, strict=True):
-            if isinstance(block, np.ndarray):
-                for feature, by_problem in zip(block.T, factor, strict=True):
-                    found += feature[self.unit] * self.each(by_problem)
+        for rows, factor in zip(map(self._rows, blocks), factors, strict=True):
+            if isinstance(rows, np.ndarray):
+                found += np.einsum("ji,ij->j", rows, factor.repeat(self.sizes, 1))
             else:
-                entry, feature, value = entries(block[self.unit])
-                found += totals(entry, value * factor[feature, self.problem[entry]], len(found))
+                entry, feature, value = entries(rows)
+                found += totals(entry, value * factor[feature, self.problem.take(entry)], len(found))
         return found
+
+    def _rows(self, block: Matrix) -> Matrix:
+        return block if block.shape[0] == len(self.unit) and self._is_in_order else block[self.unit]
+
+    @lazy
+    def _is_in_order(self) -> bool:
+        return bool((self.unit[1:] > self.unit[:-1]).all())
 
     @property
     def _is_full(self) -> bool:
         """Whether a matrix of units by problems is cheaper than going entry by entry."""
-        return self.n_units * len(self) <= max(1 << 14, 8 * len(self.unit))
+        return len(self) == 1 or self.n_units * len(self) <= max(
+            1 << 14, (1 if self._is_in_order else 8) * len(self.unit)
+        )
 
     @lazy
     def _cells(self) -> Ints:

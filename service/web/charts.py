@@ -4,10 +4,13 @@ import re
 from collections import Counter
 from typing import Any
 
+import numpy as np
+
+from schemas.arrays import Floats
 from service.analyses.context import Answer
 from service.analyses.wording import limits_of, title
 from service.web.dot_plot import Dot, dot_plot
-from service.web.heat_map import Cells, heat_map
+from service.web.heat_map import heat_map
 from service.web.svg import MUTED, Drawing, decimal, is_known, name_of, text, text_width
 
 _MOST_ROWS = 40
@@ -63,27 +66,21 @@ def levels_chart(by_level: list[Answer], narrow: bool = False) -> Drawing:
     )
 
 
-def table_chart(levels: list[Any], table: list[list[float]], raters: list[Any] | None) -> Drawing:
-    """`raters` name the rows and columns of two raters' table; a table of pairs has none, and is
-    drawn as a triangle.
-    """
-    names = list(map(name_of, levels))
-    cells: Cells = {
-        (i, j): count
-        for i, row in enumerate(table)
-        for j, count in enumerate(row)
-        if (count or len(table) <= 12) and (raters or j <= i)
-    }
-    titles = (rater_name(raters[0]), rater_name(raters[1])) if raters else ("", "")
-    write = _short_count if len(table) > 12 else lambda count: f"{count:,.0f}"
-    return heat_map(names, names, cells, max(map(max, table)), write, titles, mark_diagonal=True)
+def table_chart(levels: list[Any], table: Floats, raters: list[Any] | None) -> Drawing:
+    """`raters` name the rows and columns of two raters' table. A table of pairs has none, and is a triangle."""
+    names, is_small = list(map(name_of, levels)), len(table) <= 12
+    is_drawn = (table > 0) | is_small
+    row, column = np.nonzero(is_drawn if raters else np.tril(is_drawn))
+    titles = (rater_name(raters[0]), rater_name(raters[1])) if raters else None
+    write = "{:,.0f}".format if is_small else _short_count
+    return heat_map(names, names, (row, column, table[row, column]), table.max(), write, titles, mark_diagonal=True)
 
 
-def _short_count(count: float | None) -> str:
-    size, suffix = next(
-        ((size, suffix) for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")) if (count or 0) >= size), (1, "")
-    )
-    return f"{(count or 0) / size:.0f}{suffix}"
+def _short_count(count: float) -> str:
+    for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if count >= size:
+            return f"{count / size:.0f}{suffix}"
+    return f"{count:.0f}"
 
 
 def pairwise_matrix(answer: Answer) -> Drawing:
@@ -98,11 +95,13 @@ def pairwise_matrix(answer: Answer) -> Drawing:
         note = f"The {len(busiest)} raters with the most pairs, of {len(raters):,}."
         raters = [rater for rater in raters if rater in busiest]
     place, names = {rater: i for i, rater in enumerate(raters)}, list(map(rater_name, raters))
-    cells: Cells = {
-        (place[pair["raters"][1]] - 1, place[pair["raters"][0]]): pair["kappa"]
+    drawn = [
+        (place[second] - 1, place[first], pair["kappa"])
         for pair in answer["pairs"]
-        if pair["raters"][0] in place and pair["raters"][1] in place
-    }
+        if (first := pair["raters"][0]) in place and (second := pair["raters"][1]) in place
+    ]
+    row, column, kappas = np.array(drawn).reshape(-1, 3).T
+    cells = row.astype(np.intp), column.astype(np.intp), kappas
     write = decimal if len(raters) <= 12 else lambda kappa: decimal(kappa).replace("0.", ".").replace("1.00", "1")
     return _noted(heat_map(names[1:], names[:-1], cells, 1, write), note)
 

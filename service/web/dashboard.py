@@ -16,7 +16,7 @@ def estimate_chart(answer: Answer) -> str:
     drawing = heading(f"{title(answer)}: {decimal(answer['kappa'])}", facts).above(coefficients_chart([answer]))
     if answer["by_level"]:
         drawing = drawing.above(heading("Each level against the rest"), 8).above(levels_chart(answer["by_level"]))
-    if answer["table"]:
+    if answer["table"] is not None:
         raters = [row["rater"] for row in answer["diagnostics"]["rater_shares"]]
         drawing = drawing.above(heading("Subjects, by the two ratings"), 8).above(
             table_chart(answer["levels"], answer["table"], raters)

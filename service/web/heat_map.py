@@ -1,18 +1,58 @@
 """A square matrix as shades of one blue, with orange for negative values: safe for colour-blind readers and in grey."""
 
 import math
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
-from service.web.svg import INK, MUTED, WIDTH, Drawing, is_known, text, text_width
+import numpy as np
+
+from schemas.arrays import Flags, Floats, Ints, used_keys
+from service.web.svg import INK, MUTED, WIDTH, Drawing, text, text_width
 
 _BLUES = ("#eef4fb", "#d6e6f5", "#b7d3ec", "#92bce0", "#69a2d3", "#2f74b5", "#1f5c9e", "#124680", "#0a305c")
 _NEGATIVE, _UNDEFINED = "#f3c08f", "#dddddd"
 _OTHER_COLOURS = {_NEGATIVE: "below 0", _UNDEFINED: "undefined"}
 _DARK = _BLUES[5:]
 _MOST_WITH_NUMBERS = 40
+_COLOURS = (*_BLUES, _NEGATIVE, _UNDEFINED)
 
-Cells = dict[tuple[int, int], float | None]
+Cells = tuple[Ints, Ints, Floats]  # the row, column and value of each cell to draw
+Writer = Callable[[float], str]
+
+
+@dataclass(frozen=True)
+class _Layout:
+    font: int
+    room: float  # for a label
+    left: float
+    above: float
+    side: float
+    tall: float
+    is_flat: bool  # the columns' labels fit without a slant
+
+    @classmethod
+    def of(cls, rows: Sequence[str], columns: Sequence[str], has_titles: bool) -> "_Layout":
+        n = max(len(rows), len(columns))
+        font = 13 if n <= 16 else 11
+        room = min(200 if n <= 16 else 130, max(text_width(label, font) for label in {*rows, *columns}) + 1)
+        left = room + (30 if has_titles else 8)
+        wanted = max(64 if n <= 6 else 44, min(room + 10, 110) if n <= 4 else 0)
+        side = min(wanted, (WIDTH - left - (0 if n <= 4 else 0.5 * room)) / n)
+        side = max(side, 19) if n <= _MOST_WITH_NUMBERS else side
+        is_flat = room + 6 <= side or n <= 3
+        above = (24 if is_flat else 0.87 * room + 18) + (20 if has_titles else 0)
+        return cls(font, room, left, above, side, min(side, 44), is_flat)
+
+    @property
+    def gap(self) -> int:
+        return 1 if self.side >= 8 else 0
+
+    def boxes(self, n: int) -> Callable[[Ints, Ints], str]:
+        """Writes the path of the cells at some rows and columns. Each place is formatted once."""
+        box = f"h{self.side - self.gap:.1f}v{self.tall - self.gap:.1f}h{self.gap - self.side:.1f}z"
+        xs = [f"M{self.left + j * self.side:.1f} " for j in range(n)]
+        parts = np.array(xs + [f"{self.above + i * self.tall:.1f}{box}" for i in range(n)], object)
+        return lambda i, j: "".join(parts.take(np.column_stack([j, n + i]).ravel()).tolist())
 
 
 def heat_map(
@@ -20,93 +60,66 @@ def heat_map(
     columns: Sequence[str],
     cells: Cells,
     top: float,
-    write: Callable[[float | None], str],
-    titles: tuple[str, str] = ("", ""),
+    write: Writer,
+    titles: tuple[str, str] | None = None,
     mark_diagonal: bool = False,
 ) -> Drawing:
     """`top` is the value of the darkest shade, and `titles` name the rows and the columns; a triangle has none."""
-    n = max(len(rows), len(columns))
-    size = 13 if n <= 16 else 11
-    room = min(200 if n <= 16 else 130, max(text_width(label, size) for label in (*rows, *columns)) + 1)
-    left = room + (30 if titles[0] else 8)
-    side = min(
-        max(64 if n <= 6 else 44, min(room + 10, 110) if n <= 4 else 0),
-        (WIDTH - left - (0 if n <= 4 else 0.5 * room)) / n,
-    )
-    side = max(side, 19) if n <= _MOST_WITH_NUMBERS else side
-    tall = min(side, 44)
-    is_flat = room + 6 <= side or n <= 3
-    above = (24 if is_flat else 0.87 * room + 18) + (20 if titles[1] else 0)
-    width, height = side * len(columns), tall * len(rows)
+    n, layout = max(len(rows), len(columns)), _Layout.of(rows, columns, titles is not None)
+    width, height, boxes = layout.side * len(columns), layout.tall * len(rows), layout.boxes(n)
+    row, column, value = cells
+    shade = _shades(value, top)
+    used = {_COLOURS[i]: shade == i for i in used_keys(shade, len(_COLOURS))}
+    parts = [f'<path fill="{colour}" d="{boxes(row[has], column[has])}"/>' for colour, has in used.items()]
 
-    shapes: defaultdict[str, list[str]] = defaultdict(list)
-    numbers = []
-    gap = 1 if side >= 8 else 0
-    box = f"h{side - gap:.1f}v{tall - gap:.1f}h{gap - side:.1f}z"
+    def outlines(chosen: Flags, stroke: str) -> str:
+        path = boxes(*chosen.nonzero())
+        return f'<path fill="none" stroke="{stroke}" stroke-width="{layout.gap or 0.3}" d="{path}"/>'
 
-    def outlines(places: Iterable[tuple[int, int]], stroke: str) -> str:
-        path = "".join(f"M{left + j * side:.1f} {above + i * tall:.1f}{box}" for i, j in places)
-        return f'<path fill="none" stroke="{stroke}" stroke-width="{1 if gap else 0.3}" d="{path}"/>'
-
-    for (i, j), value in cells.items():
-        colour, x, y = _shade(value, top), left + j * side, above + i * tall
-        shapes[colour].append(f"M{x:.1f} {y:.1f}{box}")
-        if n <= _MOST_WITH_NUMBERS:
-            figure = write(value)
-            font = min(size, (side - 3) / max(len(figure), 2) / 0.64)
-            numbers.append(
-                text(
-                    x + (side - 1) / 2,
-                    y + tall / 2,
-                    figure,
-                    "middle",
-                    round(font, 1),
-                    "#fff" if colour in _DARK else INK,
-                )
-            )
-    parts = [f'<path fill="{colour}" d="{"".join(boxes)}"/>' for colour, boxes in shapes.items()] + numbers
     if n <= _MOST_WITH_NUMBERS:
-        blanks = ((i, j) for i in range(n) for j in range(n if titles[0] else i + 1) if (i, j) not in cells)
-        parts.append(outlines(blanks, "#eef1f5"))
+        is_blank = np.ones((n, n), bool) if titles else np.tri(n, dtype=bool)
+        is_blank[row, column] = False
+        parts += [*_figures(layout, cells, shade, write), outlines(is_blank, "#eef1f5")]
     if mark_diagonal:
-        parts.append(outlines(((i, i) for i in range(n)), INK))
+        parts.append(outlines(np.eye(n, dtype=bool), INK))
+    parts += _labels(layout, rows, columns)
+    if titles:
+        middle = layout.above + height / 2
+        turn = f' transform="rotate(-90 8 {middle:.1f})"'
+        parts.append(text(8, middle, titles[0], "middle", 12, MUTED, height + 30, turn))
+        parts.append(text(layout.left + width / 2, 8, titles[1], "middle", 12, MUTED, max(width, 150)))
+    overhang = 2 if layout.is_flat else 0.5 * layout.room
+    drawing = Drawing("".join(parts), layout.above + height + 8, layout.left + width + overhang)
+    return drawing.above(_legend(layout.left, top, write, used)) if n > 6 else drawing
 
-    every = math.ceil((size + 2) / tall)
-    parts += [
-        text(left - 7, above + (i + 0.5) * tall, rows[i], "end", size, room=room) for i in range(0, len(rows), every)
-    ]
+
+def _shades(values: Floats, top: float) -> Ints:
+    """Places in `_COLOURS`."""
+    blue = np.minimum(np.nan_to_num(values).clip(0) / top * len(_BLUES), len(_BLUES) - 1).astype(np.intp)
+    return np.select([np.isnan(values), values < -0.005], [_COLOURS.index(c) for c in (_UNDEFINED, _NEGATIVE)], blue)
+
+
+def _figures(layout: _Layout, cells: Cells, shades: Ints, write: Writer) -> Iterator[str]:
+    for i, j, value, shade in zip(*(part.tolist() for part in cells), shades.tolist(), strict=True):
+        figure = write(value)
+        x, y = layout.left + (j + 0.5) * layout.side - 0.5, layout.above + (i + 0.5) * layout.tall
+        font = min(layout.font, (layout.side - 3) / max(len(figure), 2) / 0.64)
+        yield text(x, y, figure, "middle", round(font, 1), "#fff" if _COLOURS[shade] in _DARK else INK)
+
+
+def _labels(layout: _Layout, rows: Sequence[str], columns: Sequence[str]) -> Iterator[str]:
+    font, room, every = layout.font, layout.room, math.ceil((layout.font + 2) / layout.tall)
+    for i in range(0, len(rows), every):
+        yield text(layout.left - 7, layout.above + (i + 0.5) * layout.tall, rows[i], "end", font, room=room)
     for j in range(0, len(columns), every):
-        x = left + (j + 0.5) * side
-        if is_flat:
-            parts.append(text(x, above - 12, columns[j], "middle", size, room=side - 4))
+        x, y = layout.left + (j + 0.5) * layout.side, layout.above - 7
+        if layout.is_flat:
+            yield text(x, y - 5, columns[j], "middle", font, room=layout.side - 4)
         else:
-            parts.append(
-                text(
-                    x,
-                    above - 7,
-                    columns[j],
-                    size=size,
-                    room=room,
-                    extra=f' transform="rotate(-60 {x:.1f} {above - 7:.1f})"',
-                )
-            )
-    if titles[0]:
-        middle = above + height / 2
-        parts.append(
-            text(8, middle, titles[0], "middle", 12, MUTED, height + 30, f' transform="rotate(-90 8 {middle:.1f})"')
-        )
-        parts.append(text(left + width / 2, 8, titles[1], "middle", 12, MUTED, max(width, 150)))
-    drawing = Drawing("".join(parts), above + height + 8, left + width + (2 if is_flat else 0.5 * room))
-    return drawing.above(_legend(left, top, write, shapes)) if n > 6 else drawing
+            yield text(x, y, columns[j], size=font, room=room, extra=f' transform="rotate(-60 {x:.1f} {y:.1f})"')
 
 
-def _shade(value: float | None, top: float) -> str:
-    if value is None or not is_known(value):
-        return _UNDEFINED
-    return _NEGATIVE if value < -0.005 else _BLUES[min(int(max(value, 0) / top * len(_BLUES)), len(_BLUES) - 1)]
-
-
-def _legend(left: float, top: float, write: Callable[[float | None], str], used: Iterable[str]) -> Drawing:
+def _legend(left: float, top: float, write: Writer, used: Iterable[str]) -> Drawing:
     swatches = [(left + 16 + 18 * i, colour) for i, colour in enumerate(_BLUES)]
     parts = [
         text(left + 10, 10, "0", "end", 12, MUTED),

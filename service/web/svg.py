@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from markupsafe import Markup, escape
@@ -49,18 +50,15 @@ def decimal(value: float | None, digits: int = 2) -> str:
     return f"{value:z.{digits}f}".replace("-", "\N{MINUS SIGN}") if is_known(value) else "\N{EN DASH}"
 
 
+@lru_cache(maxsize=4096)
 def _ems(character: str) -> float:
     if unicodedata.east_asian_width(character) in "WF":
         return 1.02
-    return (
-        0.95
-        if character in "MWmw@%=\N{MINUS SIGN}"
-        else 0.72
-        if character.isupper()
-        else 0.36
-        if character in " .,:;'ijltfr|()"
-        else 0.62
-    )
+    if character in "MWmw@%=\N{MINUS SIGN}":
+        return 0.95
+    if character in " .,:;'ijltfr|()":
+        return 0.36
+    return 0.72 if character.isupper() else 0.62
 
 
 def text_width(label: str, size: float = 13) -> float:

@@ -4,7 +4,8 @@ from functools import partial
 
 import numpy as np
 
-from schemas.ratings import Ratings, totals
+from schemas.arrays import totals
+from schemas.ratings import Ratings
 from service.stats.distances import Distance
 from service.stats.model import Estimator, Model, Scale, Subjects, observed_statistics
 from service.stats.null import pair_moments

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from schemas.ratings import Floats, Ratings, totals
+from schemas.arrays import Floats, totals
+from schemas.ratings import Ratings
 from service.stats.budget import charge, reserve
 from service.stats.matrices import chunks, indicators, spread
 from service.stats.model import Estimator, Model, Scale, Subjects, observed_statistics
 from service.stats.null import equal_weights, without_rounding
-from service.stats.panels import USE_FLEISS, Panels, distances_to, panels_of, present_raters
+from service.stats.panels import USE_FLEISS, Panels, distances_to, panels_of, present_raters, whole_panel
 from service.stats.terms import Term
 
 
@@ -20,22 +21,17 @@ def model(subjects: Subjects) -> Model:
     ratings, scale = present_raters(subjects.ratings), subjects.scale
     k, m = ratings.n_levels, ratings.n_raters
     reserve(1.6 * k * m, "cells for the raters' margins", USE_FLEISS)
-    panels, panel = panels_of(ratings, everyone=scale.all_pairs)
+    panels, panel = whole_panel(ratings) if scale.all_pairs else panels_of(ratings)
 
-    def formula(observed: Term, n_paired: Term, cells: Term, workload: Term, n_by_panel: Term) -> tuple[Term, Term]:
-        # A rater who is absent from a resample has no margin, and no pair.
-        present = workload.value > 0
-        by_panel = panels.mean_chance(
-            cells / (workload + Term((~present).astype(float))).repeated(k), present, scale.distance
-        )
+    def formula(observed: Term, n_paired: Term, cells: Term, n_by_panel: Term) -> tuple[Term, Term]:
+        workload = cells.in_groups(k)
+        present = workload.value > 0  # a rater who is absent from a resample has no margin, and no pair
+        shares = cells / (workload + Term((~present).astype(float))).repeated(k)
+        by_panel = panels.mean_chance(shares, present, scale.distance)
         return observed / n_paired, by_panel.dot(n_by_panel) / n_by_panel.sum()
 
-    statistics = [
-        spread(ratings, ratings.who * k + ratings.level, ratings.votes, k * m),
-        spread(ratings, ratings.who, ratings.votes, m),
-        indicators(panel, panels.count),
-    ]
-    return Model([*observed_statistics(subjects), *statistics], formula, hidden_width=panels.seats * k // 8)
+    statistics = [spread(ratings, ratings.who * k + ratings.level, None, k * m), indicators(panel, panels.count)]
+    return Model([*observed_statistics(subjects), *statistics], formula, hidden_width=m + panels.seats * k // 8)
 
 
 @dataclass(frozen=True)
@@ -58,7 +54,7 @@ class _Margins:
         """For each entry, the total distance to the margins of its row's other raters: from its level, and from its
         rater's margin.
         """
-        members = spread(rows, rows.who, rows.votes, rows.n_raters)
+        members = spread(rows, rows.who, None, rows.n_raters)
         charge(4 * len(rows.level) * rows.n_levels, USE_FLEISS)
         from_level = -self.to_rater.take(rows.who * rows.n_levels + rows.level)
         from_margin = -np.vecdot(self.shares, self.to_rater).take(rows.who)
@@ -73,14 +69,14 @@ class _Margins:
 def chance_without(ratings: Ratings, scale: Scale) -> Floats:
     """Chance disagreement without each rater's pairs, with the others' margins as they are."""
     margins, m = _Margins.of(ratings, scale), ratings.n_raters
-    if scale.all_pairs or len(ratings.level) == len(ratings) * m:
+    if scale.all_pairs or ratings.is_complete:
         who = margins.workload.nonzero()[0]
         ratings = Ratings(np.array([0, len(who)]), 0 * who, np.ones(1), ratings.n_levels, who, m)
     own, f, r = margins.to_others(ratings)[1], ratings.frequency, ratings.n_ratings
     total = ratings.row_sums(own)
     mean = total / (r * (r - 1))
     change = (ratings.each(total) - 2 * own) / ratings.each((r - 1) * (r - 2)) - ratings.each(mean)
-    return np.asarray((f @ mean + totals(ratings.who, ratings.weight * change, m)) / f.sum())
+    return np.asarray((f @ mean + ratings.rater_sums(ratings.weight * change)) / f.sum())
 
 
 def null_se(ratings: Ratings, scale: Scale) -> float:
@@ -91,7 +87,7 @@ def null_se(ratings: Ratings, scale: Scale) -> float:
     panels, panel = panels_of(ratings)
     variance = _pair_variance(panels, totals(panel, 2 * f * pair_weight**2), margins, scale)
 
-    in_chance, panel = panels_of(ratings, everyone=True) if scale.all_pairs else (panels, panel)
+    in_chance, panel = whole_panel(ratings) if scale.all_pairs else (panels, panel)
     weight = totals(panel, f / f.sum()) / (in_chance.sizes * (in_chance.sizes - 1))
     partners = in_chance.of_partners(weight[:, None], margins.shares[..., None])
     to_partners = distances_to(partners, scale.distance)[..., 0]

@@ -3,7 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from schemas.ratings import Floats, Ratings
+from schemas.arrays import Floats
+from schemas.ratings import Ratings
 from service.stats.distances import Nominal
 from service.stats.model import Estimator, Model, Scale, Subjects
 from service.stats.null import pooled_null_se
@@ -38,7 +39,9 @@ def _ordinal_model(subjects: Subjects) -> Model:
     counts = subjects.margins(Nominal(distance.size))
     # Ranks as a share of the whole scale's span, so that p_o and p_e match the fixed distance.
     level_totals = counts.T @ subjects.frequency
-    span = float(distance.between(np.array(0), np.array(-1))) ** 0.5 / float(np.ptp(midranks(level_totals)))
+    span = float(distance.between(np.array(0), np.array(distance.size - 1))) ** 0.5 / float(
+        np.ptp(midranks(level_totals))
+    )
 
     def by_pattern(values: Term) -> Term:
         return values.mapped(lambda value: counts @ value, lambda slope: counts.T @ slope)
