@@ -1,152 +1,78 @@
-"""Every endpoint through every way in, against what its size explains.
+"""Every endpoint through every way in, by two yardsticks. An argument keeps the inputs whose name holds it.
 
-That is a small request's time, plus the floor on the JSON records or rows that hold the same data,
-plus the floor on the answer.
+Parsing: a small request, plus the floor on the same data as JSON and on the answer.
+Size: the plainest request that is as large, plus the floor on the answer and on each interval's random numbers.
 """
 
-import json
 import sys
+import time
+from functools import partial
 
 import numpy as np
 
-from benchmarks.harness import MULTIPART, Client, floor, multipart, service, table
-from benchmarks.studies import as_csv, study
+from benchmarks.harness import Client, floor, service, table
+from benchmarks.inputs import cases
+from benchmarks.studies import study
 
-HTML, SVG = {"Accept": "text/html"}, {"Accept": "image/svg+xml"}
-MANY = ("fleiss", "conger", "gwet", "krippendorff", "pairwise", "raters", "disputed", "report")
-
-
-def upload(data, files):
-    return multipart(files, {"levels": data.levels}), MULTIPART
+ROUNDS = 9
 
 
-def by_subject(data):
-    found = {}
-    for subject, rater, label in data.triples():
-        found.setdefault(subject, []).append((rater, label))
-    return found.items()
+def count_values(text):
+    return text.count(b",") + 1
 
 
-def label_studio(data):
-    def annotation(rater, label):
-        result = [{"from_name": "q", "to_name": "text", "type": "choices", "value": {"choices": [label]}}]
-        return {"completed_by": rater, "result": result, "was_cancelled": False, "updated_at": "2026-03-01T09:00:00Z"}
-
-    return json.dumps(
-        [
-            {"id": subject, "annotations": [annotation(*given) for given in ratings]}
-            for subject, ratings in by_subject(data)
-        ]
-    ).encode()
+def plain_request(rng, text):
+    """Fleiss on rows of four text labels, with as many bytes or as many values, whichever takes more rows."""
+    sample = study(rng, 1000, 4).body()
+    return study(rng, max(40, round(1000 * max(len(text) / len(sample), count_values(text) / 4000))), 4).body()
 
 
-def argilla(data):
-    return json.dumps(
-        [
-            {"id": s, "responses": {"q": [{"user_id": r, "value": x} for r, x in ratings]}}
-            for s, ratings in by_subject(data)
-        ]
-    ).encode()
+def draw_and_sort(rng, n_intervals):
+    """The least that a bootstrap can do: one random number for each resample, and their order."""
+    started = time.perf_counter()
+    for _ in range(n_intervals):
+        rng.standard_normal(2000).sort()
+    return time.perf_counter() - started
 
 
-def doccano(data):
-    lines = (
-        [json.dumps({"id": i, "text": "A sentence.", "label": [x]}) for i, x in enumerate(column)]
-        for column in data.columns().values()
+def medians(*timers):
+    """In milliseconds. The timers take turns, so that a slow moment of the machine falls on all of them."""
+    rounds = [[timer() for timer in timers] for _ in range(ROUNDS + 1)]
+    return 1000 * np.median(rounds[1:], axis=0)
+
+
+def seconds(client, path, body, headers=None):
+    return client.timed(path, body, headers)[0]
+
+
+def measure(rng, client, parser, case, endpoint):
+    """The time taken, and each yardstick's."""
+    path, data = f"/v1/{endpoint}", case.as_json or case.body
+    answer = client.timed(path, case.body, case.headers | {"Accept": "application/json"})[1]
+    taken, small, plain, parse_data, parse_answer, draws = medians(
+        partial(seconds, client, path, case.body, case.headers),
+        partial(seconds, client, "/v1/fleiss", study(rng, 40, 4).body()),
+        partial(seconds, client, "/v1/fleiss", plain_request(rng, data)),
+        partial(seconds, parser, "/parse", data),
+        partial(seconds, parser, "/parse", answer),
+        partial(draw_and_sort, rng, max(answer.count(b'"resamples"') - 6 * case.n_requests, 0)),  # a plain one has six
     )
-    return {f"rater{j}.jsonl": "\n".join(file).encode() for j, file in enumerate(lines)}
-
-
-def cases(rng):
-    """Name, endpoints, body, headers, and the JSON that the floor parses for it."""
-    plain, crowd = study(rng, 40_000, 4), study(rng, 100_000, 3, crowd=200)
-    rows, records = plain.body(), crowd.body("records")
-    shouted = rows.replace(b'"neutral"', b'" NEUTRAL"').replace(b'" NEUTRAL"', b'"neutral"', 1)
-    scores = json.dumps(
-        {"scale": "interval", "ratings": (rng.normal(size=(40_000, 1)) + rng.normal(size=(40_000, 3))).tolist()}
-    ).encode()
-    for name, endpoints, body in [
-        ("rows, 40 x 3", MANY, study(rng, 40, 3).body()),
-        ("rows, 40,000 x 4", MANY, rows),
-        ("columns, 40,000 x 4", ("fleiss",), plain.body("columns")),
-        ("counts, 40,000", ("fleiss", "report"), plain.body("counts")),
-        ("labels to normalise", ("fleiss",), shouted),
-        ("ordinal, 40,000 x 4", ("krippendorff", "report"), plain.body(scale="ordinal")),
-        ("clusters of 5", ("fleiss",), plain.body(clusters=(np.arange(40_000) // 5).tolist())),
-        (
-            "2 raters, 2 levels, 80,000",
-            ("cohen", "scott", "brennan-prediger", "report"),
-            study(rng, 80_000, 2, k=2).body(),
-        ),
-        ("200 levels, 40,000 x 2", ("cohen", "fleiss", "report"), study(rng, 40_000, 2, k=200).body()),
-        ("table, 200 levels", ("cohen",), study(rng, 40_000, 2, k=200).body("table")),
-        (
-            "2,000 raters, 100 subjects",
-            ("fleiss", "conger", "krippendorff", "raters", "report"),
-            study(rng, 100, 2000).body(),
-        ),
-        ("90% missing, 5,000 x 60", MANY, study(rng, 5000, 60, missing=0.9).body()),
-        ("records, 100,000 x 3 of 200", MANY, records),
-        ("records, 500 sparse raters", ("pairwise",), study(rng, 20_000, 3, crowd=500).body("records")),
-        ("records, long ids", ("krippendorff",), study(rng, 20_000, 3, crowd=50, id_prefix="x" * 80).body("records")),
-        ("scores, 40,000 x 3", ("icc", "krippendorff", "report"), scores),
-        (
-            "two sides, 40,000",
-            ("compare",),
-            plain.body("columns", a={"raters": ["rater0", "rater1"]}, b={"raters": ["rater0", "rater2"]}),
-        ),
-        ("gold and candidate", ("raters",), plain.body(gold=0, candidate=1)),
-    ]:
-        yield name, endpoints, body, {}, body
-    yield "HTML, 40,000 x 4", ("report",), rows, HTML, rows
-    yield "HTML, 100,000 x 3 of 200", ("report",), records, HTML, records
-    yield "SVG, 40,000 x 4", ("fleiss", "pairwise"), rows, SVG, rows
-    header, small = ["item", "rater", "label"], study(rng, 40, 3)
-    yield (
-        "long CSV, 40 x 3",
-        ("krippendorff",),
-        *upload(small, {"a.csv": as_csv(header, small.triples())}),
-        small.body("records"),
-    )
-    yield (
-        "long CSV, 100,000 x 3 of 200",
-        ("krippendorff", "inspect"),
-        *upload(crowd, {"a.csv": as_csv(header, crowd.triples())}),
-        records,
-    )
-    yield "wide CSV, 40,000 x 4", ("fleiss",), *upload(plain, {"a.csv": as_csv("abcd", plain.rows())}), rows
-    tasks = study(rng, 10_000, 3)
-    for name, content in (
-        ("Label Studio", label_studio(tasks)),
-        ("Argilla", argilla(tasks)),
-        ("JSON records file", json.dumps(tasks.records()).encode()),
-    ):
-        yield f"{name}, 10,000 x 3", ("krippendorff",), *upload(tasks, {"a.json": content}), content
-    files = doccano(tasks)
-    yield (
-        "doccano, 10,000 x 3",
-        ("krippendorff",),
-        *upload(tasks, files),
-        b"[%s]" % b"\n".join(files.values()).replace(b"\n", b","),
-    )
-
-
-def median_ms(client, path, body, headers=None):
-    times, answers = zip(*(client.timed(path, body, headers) for _ in range(7)), strict=True)
-    return 1000 * np.median(times), answers[0]
+    shared = small * (case.n_requests - 1) + parse_answer
+    return taken, shared + small + parse_data, shared + plain + draws
 
 
 def main(only=""):
-    rng = np.random.default_rng()
-    with service() as ours, floor() as bare, table("Input", "Endpoint", "ms", "Explained, ms", "Ratio") as row:
+    rng, ratios = np.random.default_rng(), []
+    with service() as ours, floor() as bare, table("Input", "Endpoint", "ms", "Times parsing", "Times size") as row:
         client, parser = Client(ours.port), Client(bare.port)
-        fixed = median_ms(client, "/v1/fleiss", study(rng, 40, 3).body())[0]
-        for name, endpoints, body, headers, as_json in cases(rng):
-            for endpoint in endpoints if only in name else ():
-                taken, answer = median_ms(client, f"/v1/{endpoint}", body, headers)
-                parsed = (as_json, answer) if answer.startswith(b"{") else (as_json,)
-                explained = fixed + sum(median_ms(parser, "/parse", text)[0] for text in parsed)
-                row(name, endpoint, f"{taken:.1f}", f"{explained:.1f}", f"{taken / explained:.1f}")
+        for case in cases(rng):
+            for endpoint in case.endpoints if only in case.name else ():
+                taken, *yardsticks = measure(rng, client, parser, case, endpoint)
+                ratios.append(taken / np.array(yardsticks))
+                row(case.name, endpoint, f"{taken:.1f}", *(f"{ratio:.1f}" for ratio in ratios[-1]))
+    for name, found in zip(("parsing", "size"), np.transpose(ratios), strict=True):
+        over = f"{(found > 3).sum()} of {len(found)} over 3"
+        print(f"By {name}: median {np.median(found):.1f}, worst {found.max():.1f}; {over}.")
 
 
 if __name__ == "__main__":

@@ -1,11 +1,10 @@
 """Many cells as few values and a code a cell, so that checks run once a value and not once a cell."""
 
-import marshal
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
-from itertools import count, islice, repeat
+from itertools import count, islice
 from operator import iconcat, itemgetter
 from struct import Struct
 from typing import Any
@@ -91,15 +90,20 @@ class Coder:
         except TypeError:
             self.is_sound = False
             return
-        if 0 in index or 1 in index:  # to a dict, true is 1
+        if 0 in index or 1 in index:
             self._kinds.update(map(type, cells))
-            self.is_sound = bool not in self._kinds or self._kinds.isdisjoint((int, float))
+            self.is_sound = _are_apart(self._kinds)
         # Packing into bytes takes half the time of np.fromiter.
         packed = bytearray(found) if len(index) <= 256 else Struct(f"{len(cells)}I").pack(*found)
         self._parts.append(np.frombuffer(packed, np.uint8 if len(index) <= 256 else np.uintc))
 
     def coded(self) -> Coded:
         return Coded(np.concatenate(self._parts), list(self._index))
+
+
+def _are_apart(kinds: set[type]) -> bool:
+    """To a dict, true is 1."""
+    return bool not in kinds or kinds.isdisjoint((int, float))
 
 
 def _picked(container: Any, keys: Sequence[Any]) -> Sequence[Any]:
@@ -142,21 +146,20 @@ def _same_objects(cells: Sequence[Any]) -> Ints:
 
 
 def _by_value(cells: Sequence[Any]) -> Coded:
+    if (coded := _hashed(cells)) is not None:
+        return coded
+    # Sets of labels can be looked up as tuples, which is quicker than their `identity`, unless true would pass for 1.
+    kinds = set(map(type, flattened([cell for cell in cells if type(cell) is list])))
+    keyed = _hashed([tuple(cell) if type(cell) is list else cell for cell in cells]) if _are_apart(kinds) else None
+    keyed = _by_value(list(map(identity, cells))) if keyed is None else keyed
+    return Coded(keyed.codes, [cells[place] for place in distinct(keyed.codes, len(keyed.values))[0].tolist()])
+
+
+def _hashed(cells: Sequence[Any]) -> Coded | None:
     coder = Coder()
     for batch in batches(cells):
         coder.add(batch)
-    if coder.is_sound:
-        return coder.coded()
-    # Lists and objects are first told apart by their bytes, so that few need the slower `identity`.
-    written = _with_examples(list(map(marshal.dumps, cells, repeat(2))), cells)
-    merged = _with_examples(list(map(identity, written.values)), written.values)
-    return Coded(merged.codes.take(written.codes), merged.values)
-
-
-def _with_examples(keys: list[Any], cells: Sequence[Any]) -> Coded:
-    """The cells coded by their keys."""
-    keyed = _by_value(keys)
-    return Coded(keyed.codes, [cells[place] for place in distinct(keyed.codes, len(keyed.values))[0].tolist()])
+    return coder.coded() if coder.is_sound else None
 
 
 def may_be_scores(cells: Iterable[Any]) -> bool:

@@ -35,6 +35,10 @@ def whole(count: float) -> int | float:
     return int(count) if count < 2**63 else float(count)
 
 
+def as_rows(columns: dict[str, list[Any]]) -> list[Answer]:
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
 class Context:
     def __init__(self, study: Study) -> None:
         self.study, self.request = study, study.request

@@ -1,6 +1,6 @@
 """The figures that explain a coefficient: each level's own, the table, and how raters use the scale."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from schemas.arrays import Floats, Ints, totals
 from schemas.lazy import once
 from schemas.ratings import Ratings
-from service.analyses.context import Answer, Context, whole
+from service.analyses.context import Answer, Context, as_rows, whole
 from service.stats.bias import ChiSquare, bowker, mcnemar_exact_p, stuart_maxwell
 from service.stats.budget import charge, produce, reserve
 from service.stats.distances import Distance
@@ -68,18 +68,23 @@ def by_level(context: Context, estimator: Estimator) -> list[Answer]:
             )
             for column in range(len(split.levels))
         )
-    shares = np.column_stack(split.prevalence_and_agreement()).tolist()
-    for level, (share, specific), found in zip(split.levels.tolist(), shares, kappas(context, fits), strict=True):
-        answers[level] |= {"prevalence": share, "specific_agreement": specific, **found}
+    figures = figures_of(context, fits)
+    columns = {key: figures[key] for key in ("kappa", "se_unrestricted", "bootstrap_ci")}
+    columns["prevalence"], columns["specific_agreement"] = (x.tolist() for x in split.prevalence_and_agreement())
+    for level, found in zip(split.levels.tolist(), as_rows(columns), strict=True):
+        answers[level] |= found
     return answers
 
 
-def kappas(context: Context, fits: Iterable[Fit]) -> Iterator[Answer]:
-    """Each problem's kappa, SE and interval."""
+def figures_of(context: Context, fits: Iterable[Fit]) -> dict[str, list[Any]]:
+    """Each figure, for all the fits' problems."""
+    found: dict[str, list[Any]] = {key: [] for key in ("p_o", "p_e", "kappa", "se_unrestricted", "bootstrap_ci")}
     for fit in fits:
-        found = map(context.interval_json, intervals([fit], context.plan)) if context.plan else [None] * len(fit.kappa)
-        for kappa, se, interval in zip(fit.kappa.tolist(), fit.se.tolist(), found, strict=True):
-            yield {"kappa": kappa, "se_unrestricted": se, "bootstrap_ci": interval}
+        for key, values in zip(found, (1 - fit.observed, 1 - fit.expected, fit.kappa, fit.se), strict=False):
+            found[key] += values.tolist()
+        limits = map(context.interval_json, intervals([fit], context.plan)) if context.plan else [None] * len(fit.se)
+        found["bootstrap_ci"] += limits
+    return found
 
 
 def two_rater_table(context: Context) -> Floats | None:

@@ -1,6 +1,6 @@
 """Cohen's kappa for every pair of raters, on the subjects that they share."""
 
-from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -8,10 +8,9 @@ from schemas.limits import check_limit
 from schemas.problems import counted
 from service.analyses import warnings
 from service.analyses.context import Answer, Context, notice
-from service.analyses.diagnostics import kappas
+from service.analyses.diagnostics import figures_of
 from service.stats.bootstrap import FEWER_RESAMPLES
 from service.stats.budget import FEWER_RATERS, charge, foresee, produce
-from service.stats.distances import Distance
 from service.stats.estimators.cohen import COHEN
 from service.stats.fit import Fit, fit_patterns, on_shared_units, on_used_levels
 from service.stats.model import Scale
@@ -50,14 +49,23 @@ def pairs_of(context: Context, every: Tables, min_overlap: int) -> Answer:
     produce(len(tables.keys) * (25 if context.plan else 15), remedy)
     if context.plan:
         foresee(len(tables.keys) * (100_000 + 200 * context.plan.resamples), f"{FEWER_RESAMPLES} Or: {remedy}")
-    first, second = (raters.tolist() for raters in np.divmod(tables.keys, len(names)))
+    figures = table_figures(context, tables)
+    raters = zip(*(map(names.__getitem__, side.tolist()) for side in np.divmod(tables.keys, len(names))), strict=True)
     pairs = [
-        {"raters": (names[g], names[h]), "n_subjects": n, **found}
-        for g, h, n, found in zip(
-            first, second, tables.n.astype(int).tolist(), table_kappas(context, tables), strict=True
+        {
+            "raters": pair,
+            "n_subjects": n,
+            "p_o": p_o,
+            "p_e": p_e,
+            "kappa": kappa,
+            "se_unrestricted": se,
+            "bootstrap_ci": ci,
+        }
+        for pair, n, p_o, p_e, kappa, se, ci in zip(
+            raters, tables.n.astype(int).tolist(), *figures.values(), strict=True
         )
     ]
-    values = np.array([pair["kappa"] for pair in pairs], float)
+    values = np.array(figures["kappa"])
     defined = values[~np.isnan(values)]
     low, median, high = np.quantile(defined, [0, 0.5, 1]).tolist() if len(defined) else [None] * 3
     notices = []
@@ -83,31 +91,24 @@ def pairs_of(context: Context, every: Tables, min_overlap: int) -> Answer:
     }
 
 
-def table_kappas(context: Context, tables: Tables) -> Iterator[Answer]:
-    """The figures of each pair's table."""
-    distance = context.distance
+def table_figures(context: Context, tables: Tables) -> dict[str, list[Any]]:
+    """Each figure, for all the pairs' tables."""
     if context.study.clusters is None:
-        fits = tables.fits(distance, context.smoothed)
-    else:
-        charge(len(tables.keys) * (1_000_000 + 10 * len(context.study.ratings.level)), FEWER_RATERS)
-        fits = (_clustered_pair(context, key, distance) for key in tables.keys.tolist())
-    for fit in fits:
-        for p_o, p_e, found in zip(
-            (1 - fit.observed).tolist(), (1 - fit.expected).tolist(), kappas(context, [fit]), strict=True
-        ):
-            yield {"p_o": p_o, "p_e": p_e, **found}
+        return figures_of(context, tables.fits(context.distance, context.smoothed))
+    charge(len(tables.keys) * (1_000_000 + 10 * len(context.study.ratings.level)), FEWER_RATERS)
+    return figures_of(context, (_clustered_pair(context, key) for key in tables.keys.tolist()))
 
 
-def _clustered_pair(context: Context, key: int, distance: Distance) -> Fit:
-    ratings = context.study.ratings
+def _clustered_pair(context: Context, key: int) -> Fit:
+    patterns, study = context.sample.patterns(), context.study
+    ratings = patterns.ratings
     given = np.full((2, len(ratings)), -1)
     for labels, rater in zip(given, divmod(key, context.n_raters), strict=True):
         own = (ratings.who == rater).nonzero()[0]
         labels[ratings.row[own]] = ratings.level[own]
-    shared = (given >= 0).all(0)
-    index = np.full(len(ratings), -1)
-    cells, index[shared] = cell_patterns(
-        given[0, shared], given[1, shared], ratings.frequency[shared], ratings.n_levels
-    )
-    fit = fit_patterns(COHEN, *on_used_levels(cells, Scale(distance, distance)), context.smoothed)
-    return on_shared_units([fit], [index], ratings.frequency, context.study.clusters)[0]
+    shared, cell = (given.min(0) >= 0).nonzero()[0], np.full(len(ratings), -1)
+    cells, cell[shared] = cell_patterns(given[0, shared], given[1, shared], ratings.frequency[shared], ratings.n_levels)
+    fit = fit_patterns(COHEN, *on_used_levels(cells, Scale(context.distance, context.distance)), context.smoothed)
+    return on_shared_units([fit], [np.append(cell, -1).take(patterns.index)], study.ratings.frequency, study.clusters)[
+        0
+    ]

@@ -1,10 +1,27 @@
 """Argilla: records as its client writes them, nested or flattened."""
 
+from itertools import repeat
 from typing import Any
 
-from schemas.problems import counted
-from service.importers.exports import Answers, cannot_tell, left_out
+import numpy as np
+
+from schemas.arrays import Ints, distinct
+from schemas.coded import Coded, encode
+from schemas.problems import Notice, counted
+from service.importers.exports import (
+    KEYS,
+    Models,
+    cannot_tell,
+    export_source,
+    left_out,
+    malformed,
+    read_each,
+    unanswered,
+)
+from service.importers.frame import Frame, check_cells, count_pairs, is_filled
 from service.importers.source import Hints, Source
+
+_TOOL = "Argilla"
 
 
 def is_record(record: dict[str, Any]) -> bool:
@@ -12,49 +29,77 @@ def is_record(record: dict[str, Any]) -> bool:
 
 
 def read_records(records: list[dict[str, Any]], hints: Hints) -> Source:
-    answers, n_unsubmitted, n_unmarked = Answers(hints), 0, 0
-    is_flat = any(key.endswith((".responses", ".suggestion")) for key in set().union(*records))
-
-    def read_record(number: int, record: dict[str, Any]) -> None:
-        nonlocal n_unsubmitted, n_unmarked
-        subject, record = record.get("id", number), _nested(record) if is_flat else record
-        by_user: dict[Any, dict[str, Any]] = {}
-        unsubmitted = set()
-        for question, responses in (record.get("responses") or {}).items():
-            name = question.strip()
-            for response in responses or ():
-                user, status = response["user_id"], response.get("status")
-                if status is None:
-                    n_unmarked += 1
-                elif status.casefold() != "submitted":
-                    unsubmitted.add(user)
-                    continue
-                if user not in by_user:
-                    by_user[user] = {}
-                    answers.add(number, subject, user, by_user[user])
-                by_user[user][name] = response.get("value")
-        n_unsubmitted += len(unsubmitted)
-        if suggestions := record.get("suggestions"):
-            for agent, given in _by_agent(suggestions).items():
-                answers.add_prediction(number, subject, agent, given)
-
-    answers.read(records, read_record, "Argilla")
-    if n_unsubmitted:
-        answers.notices.append(left_out(f"Left out {counted(n_unsubmitted, 'discarded or draft response')}."))
-    if n_unmarked:
+    models = Models(hints)
+    given = _responses(records, models)
+    status, record = given.columns["status"], Coded(given.rows - 1, list(range(len(records))))
+    is_submitted = np.array([text is None or text.casefold() == "submitted" for text in status.values])[status.codes]
+    notices: list[Notice] = []
+    if len(rest := (~is_submitted).nonzero()[0]):
+        n_left_out = count_pairs(record.take(rest), given.columns["user_id"].take(rest))
+        notices.append(left_out(f"Left out {counted(n_left_out, 'discarded or draft response')}."))
+    if None in status.values:
         message = (
             "This export does not say which responses were discarded or are drafts, so all of them count. "
             "`records.to_list(flatten=True)`, saved as JSON, keeps their status."
         )
-        answers.notices.append(cannot_tell(message))
-    return answers.source("argilla", len(records), kinds_known=False)
+        notices.append(cannot_tell(message))
+    if not is_submitted.any():
+        raise unanswered()
+    frame = _by_user(given.take(is_submitted.nonzero()[0]))
+    names = [name for name in frame.columns if name != KEYS.rater]
+    subjects = encode([record.get("id", number) for number, record in enumerate(records, 1)])
+    frame.columns[KEYS.subject] = subjects.take(frame.rows - 1)
+    source = export_source(frame, KEYS, np.zeros(len(frame), np.intp), names, {}, hints, "argilla", kinds_known=False)
+    return models.added_to(source, len(records), notices)
 
 
-def _by_agent(suggestions: dict[str, Any]) -> dict[str, dict[str, Any]]:
-    found: dict[str, dict[str, Any]] = {}
-    for question, suggestion in suggestions.items():
-        found.setdefault(str(suggestion.get("agent") or "suggestion"), {})[question.strip()] = suggestion.get("value")
-    return found
+def _responses(records: list[dict[str, Any]], models: Models) -> Frame:
+    """A row for each response to a question, numbered by its record. A named model's suggestion is one too."""
+    responses: list[Any] = []
+    runs: list[Any] = []  # for each run of responses: its record, question and length
+    is_flat = any(key.endswith((".responses", ".suggestion")) for key in set().union(*records))
+
+    def read_record(number: int, record: dict[str, Any]) -> None:
+        record = _nested(record) if is_flat else record
+        for question, run in (record.get("responses") or {}).items():
+            if run:
+                responses.extend(run)
+                runs.extend((number, question.strip(), len(run)))
+        if suggestions := record.get("suggestions"):
+            agents = [str(suggestion.get("agent") or "suggestion") for suggestion in suggestions.values()]
+            named = list(filter(models.counts_as_rater, dict.fromkeys(agents)))
+            for (question, suggestion), agent in zip(suggestions.items(), agents, strict=True):
+                if agent in named:
+                    responses.append({"user_id": agent, "value": suggestion.get("value"), "status": "submitted"})
+                    runs.extend((number, question.strip(), 1))
+
+    read_each(records, read_record, _TOOL)
+    if not responses:
+        raise unanswered()
+    numbers, question = np.repeat(runs[::3], runs[2::3]), encode(runs[1::3])
+    try:
+        columns = {key: encode(list(map(dict.get, responses, repeat(key)))) for key in ("user_id", "value", "status")}
+    except TypeError:
+        raise malformed(numbers[[type(response) is dict for response in responses].index(False)], _TOOL) from None
+    is_text = np.array([text is None or type(text) is str for text in columns["status"].values])
+    if not (is_sound := is_text[columns["status"].codes] & is_filled(columns["user_id"])).all():
+        raise malformed(numbers[is_sound.argmin()], _TOOL)
+    return Frame(columns | {"question": Coded(question.codes.repeat(runs[2::3]), question.values)}, numbers)
+
+
+def _by_user(given: Frame) -> Frame:
+    """A row for each user on each record, with a column for each question."""
+    user, question, value = (given.columns[key] for key in ("user_id", "question", "value"))
+    places, row = distinct(given.rows * len(user.values) + user.codes, (given.rows[-1] + 1) * len(user.values))
+    check_cells(len(question.values) * len(places), "cells, counting every question for every user and record")
+    codes: Ints = np.full((len(question.values), len(places)), len(value.values))
+    codes[question.codes, row] = value.codes
+    values = [*value.values, None]
+    columns = {
+        name: Coded(column, values, has_repeats=True).trimmed().without_repeats()
+        for name, column in zip(question.values, codes, strict=True)
+    }
+    return Frame(columns | {KEYS.rater: user.take(places)}, given.rows[places])
 
 
 def _nested(record: dict[str, Any]) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """The rules that tools' exports share: a rater's latest answer counts, and predictions only when named."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
@@ -7,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from schemas.arrays import Ints
-from schemas.coded import Coded, encode
+from schemas.coded import Coded
 from schemas.fields import is_label
 from schemas.problems import Notice, Refusal, counted, show_some
 from service.importers.files import bad_file
-from service.importers.frame import Frame, frame_of_records, is_free_text
+from service.importers.frame import Frame, is_free_text
 from service.importers.long import Keys, source_of
 from service.importers.source import Hints, Source
 
@@ -30,52 +31,37 @@ def cannot_tell(message: str) -> Notice:
     return {"code": "export_incomplete", "message": message}
 
 
-class Answers:
-    """Collects an export's answers, a row for each time that someone answered a subject."""
+def malformed(number: int, tool: str) -> Refusal:
+    return bad_file(f"Item {number} of the file does not have the form that {tool} exports.")
+
+
+def read_each(items: Iterable[dict[str, Any]], read_item: Callable[[int, dict[str, Any]], None], tool: str) -> None:
+    number = 0
+    try:
+        for number, item in enumerate(items, 1):
+            read_item(number, item)
+    except (TypeError, KeyError, AttributeError, ValueError):
+        raise malformed(number, tool) from None
+
+
+class Models:
+    """Counts an export's predictions, by the model that made them."""
 
     def __init__(self, hints: Hints) -> None:
-        self._hints = hints
-        self._rows: list[dict[str, Any]] = []
-        self._about: list[Any] = []  # four values for each row
-        self._models: dict[str, int] = {}
-        self.skipped: dict[str, str] = {}
-        self.notices: list[Notice] = []
+        self._named = hints.named_raters
+        self._counts: Counter[str] = Counter()
 
-    def add(self, number: int, subject: Any, rater: Any, answers: dict[str, Any], time: str = "") -> None:
-        self._rows.append(answers)
-        self._about += (number, subject, rater, time)
+    def counts_as_rater(self, model: str) -> bool:
+        """Call this once for each prediction."""
+        self._counts[model] += 1
+        return model in self._named
 
-    def add_prediction(self, number: int, subject: Any, model: str, answers: dict[str, Any], time: str = "") -> None:
-        self._models[model] = self._models.get(model, 0) + 1
-        if model in self._hints.named_raters:
-            self.add(number, subject, model, answers, time)
-
-    def read(
-        self, items: Iterable[dict[str, Any]], read_item: Callable[[int, dict[str, Any]], None], tool: str
-    ) -> None:
-        number = 0
-        try:
-            for number, item in enumerate(items, 1):
-                read_item(number, item)
-        except (TypeError, KeyError, AttributeError, ValueError):
-            raise bad_file(f"Item {number} of the file does not have the form that {tool} exports.") from None
-
-    def source(self, format_name: str, n_subjects: int, kinds_known: bool) -> Source:
-        if not self._rows:
-            raise unanswered()
-        frame = frame_of_records(self._rows, np.fromiter(self._about[::4], np.intp))
-        subject, rater, time = (encode(self._about[i::4]) for i in (1, 2, 3))
-        names, order = list(frame.columns), text_order(time)
-        frame.columns.update({KEYS.subject: subject, KEYS.rater: rater})
-        source = export_source(frame, KEYS, order, names, self.skipped, self._hints, format_name, kinds_known)
-        if unused := [model for model in self._models if model not in self._hints.named_raters]:
-            count = counted(sum(self._models[model] for model in unused), "prediction")
-            message = (
-                f"Left out {count} by {show_some(unused)}. A model counts as a rater when `raters`, "
-                "`gold` or `candidate` names it."
-            )
-            self.notices.append(left_out(message))
-        return replace(source, n_subjects=n_subjects, models=list(self._models), notices=self.notices + source.notices)
+    def added_to(self, source: Source, n_subjects: int, notices: list[Notice]) -> Source:
+        if unused := [model for model in self._counts if model not in self._named]:
+            count = counted(sum(self._counts[model] for model in unused), "prediction")
+            advice = "A model counts as a rater when `raters`, `gold` or `candidate` names it."
+            notices = [*notices, left_out(f"Left out {count} by {show_some(unused)}. {advice}")]
+        return replace(source, n_subjects=n_subjects, models=list(self._counts), notices=notices + source.notices)
 
 
 def text_order(column: Coded) -> Ints:
@@ -102,11 +88,8 @@ def export_source(
     notices = []
     if n_replaced := len(frame) - len(kept):
         rule, other = ("first", "later") if hints.keep_first else ("latest", "earlier")
-        notices.append(
-            left_out(
-                f"Left out {counted(n_replaced, other + ' answer')}: where a rater answered twice, the {rule} counts."
-            )
-        )
+        answers = counted(n_replaced, f"{other} answer")
+        notices.append(left_out(f"Left out {answers}: where a rater answered twice, the {rule} counts."))
     frame = frame.take(kept)
 
     skipped, columns = dict(skipped), dict(frame.columns)
@@ -116,20 +99,16 @@ def export_source(
         if not all(value is None or all(map(is_label, value if type(value) is list else [value])) for value in values):
             skipped.setdefault(name, "spans, boxes or other structured answers")
         elif not hints.multi_label and all(len(members) <= 1 for members in sets):
-            columns[name] = columns[name].mapped(
-                lambda value: next(iter(value), None) if type(value) is list else value
-            )
-        elif (
-            not kinds_known
-            and len(sets) > 2
-            and len({frozenset(members) for members in sets}) == 1
-            and len(sets) >= len(values) - 1
-        ):
+            columns[name] = columns[name].mapped(_only_member)
+        elif not kinds_known and len(sets) >= max(3, len(values) - 1) and len(set(map(frozenset, sets))) == 1:
             skipped.setdefault(name, "a ranking")
-    source = source_of(
-        replace(frame, columns=columns), keys, hints, [n for n in names if n not in skipped], format_name, sure=True
-    )
+    names = [name for name in names if name not in skipped]
+    source = source_of(replace(frame, columns=columns), keys, hints, names, format_name, sure=True)
     for name in list(source.questions):
         if not kinds_known and is_free_text(columns[name]):
             source.doubtful[name], skipped[name] = source.questions.pop(name), "free text"
     return replace(source, skipped=skipped, notices=notices)
+
+
+def _only_member(value: Any) -> Any:
+    return next(iter(value), None) if type(value) is list else value

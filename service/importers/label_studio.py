@@ -1,6 +1,7 @@
 """Label Studio: its JSON, JSON_MIN and CSV exports, and its labelling config."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 from xml.etree import ElementTree
@@ -8,11 +9,21 @@ from xml.etree import ElementTree
 import jiter
 import numpy as np
 
+from schemas.coded import encode
 from schemas.labels import as_number
 from schemas.limits import LIMITS
-from schemas.problems import counted, refusal, show
-from service.importers.exports import Answers, cannot_tell, export_source, left_out, text_order, unanswered
-from service.importers.frame import Frame, has_role, is_filled, is_free_text, match_name
+from schemas.problems import Notice, counted, refusal, show
+from service.importers.exports import (
+    KEYS,
+    Models,
+    cannot_tell,
+    export_source,
+    left_out,
+    read_each,
+    text_order,
+    unanswered,
+)
+from service.importers.frame import Frame, frame_of_records, has_role, is_filled, is_free_text, match_name
 from service.importers.long import Keys, is_constant_within
 from service.importers.source import Hints, Source
 
@@ -90,7 +101,10 @@ def _label(kind: str, answer: Any) -> Any:
 
 
 def read_tasks(tasks: list[dict[str, Any]], hints: Hints) -> Source:
-    answers, n_skips, n_bare = Answers(hints), 0, 0
+    models, n_skips, n_bare = Models(hints), 0, 0
+    answers: list[dict[str, Any]] = []
+    about: list[Any] = []  # for each answer: its task's number, subject, rater and time
+    skipped: dict[str, str] = {}
 
     def results(annotation: dict[str, Any]) -> dict[str, Any]:
         found: dict[str, Any] = {}
@@ -99,7 +113,7 @@ def read_tasks(tasks: list[dict[str, Any]], hints: Hints) -> Source:
                 continue
             name, kind, value = result["from_name"].strip(), result["type"], result["value"]
             if kind not in _ANALYSED or len(value) > 1 or name in found:
-                answers.skipped[name] = _kind_in_words(kind)
+                skipped[name] = _kind_in_words(kind)
             else:
                 found[name] = _label(kind, value[kind])
         return found
@@ -113,26 +127,31 @@ def read_tasks(tasks: list[dict[str, Any]], hints: Hints) -> Source:
                 continue
             rater = annotation["completed_by"]
             time = annotation.get("updated_at") or annotation.get("created_at") or ""
-            answers.add(number, subject, rater["id"] if type(rater) is dict else rater, results(annotation), time)
+            answers.append(results(annotation))
+            about.extend((number, subject, rater["id"] if type(rater) is dict else rater, time))
         for prediction in task.get("predictions") or ():
-            if type(prediction) is dict:
-                model = str(prediction.get("model_version") or "prediction")
-                answers.add_prediction(number, subject, model, results(prediction), prediction.get("created_at") or "")
-            else:
+            if type(prediction) is not dict:
                 n_bare += 1
+            elif models.counts_as_rater(model := str(prediction.get("model_version") or "prediction")):
+                answers.append(results(prediction))
+                about.extend((number, subject, model, prediction.get("created_at") or ""))
 
-    answers.read(tasks, read_task, "Label Studio")
+    read_each(tasks, read_task, "Label Studio")
+    if not answers:
+        raise unanswered()
+    frame = frame_of_records(answers, np.fromiter(about[::4], np.intp))
+    names, order = list(frame.columns), text_order(encode(about[3::4]))
+    frame.columns.update({KEYS.subject: encode(about[1::4]), KEYS.rater: encode(about[2::4])})
+    source = export_source(frame, KEYS, order, names, skipped, hints, "label-studio", kinds_known=True)
+    return models.added_to(source, len(tasks), list(_unread(n_skips, n_bare)))
+
+
+def _unread(n_skips: int, n_bare: int) -> Iterator[Notice]:
     if n_skips:
-        answers.notices.append(
-            left_out(f"Left out {counted(n_skips, 'skipped annotation')}, with any results that they held.")
-        )
+        yield left_out(f"Left out {counted(n_skips, 'skipped annotation')}, with any results that they held.")
     if n_bare:
-        message = (
-            f"The export lists {counted(n_bare, 'prediction')} by id alone. To use them, "
-            "export a snapshot with predictions."
-        )
-        answers.notices.append(cannot_tell(message))
-    return answers.source("label-studio", len(tasks), kinds_known=True)
+        advice = "To use them, export a snapshot with predictions."
+        yield cannot_tell(f"The export lists {counted(n_bare, 'prediction')} by id alone. {advice}")
 
 
 def is_flat_export(frame: Frame) -> bool:

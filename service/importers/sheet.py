@@ -12,12 +12,11 @@ import numpy as np
 from schemas.arrays import Flags, Ints
 from schemas.coded import Coded, Coder, encode
 from schemas.labels import as_number
-from schemas.limits import LIMITS, SEND_LESS, check_limit
+from schemas.limits import LIMITS, check_limit
 from schemas.problems import Problem, Refusal, show_some
 from service.importers.files import bad_file
-from service.importers.frame import ROLES, Frame, has_role
+from service.importers.frame import ROLES, Frame, check_cells, has_role
 from service.importers.source import Hints
-from service.stats.budget import admit
 
 _TOTALS = {"total", "totals", "sum", "all", "grand total", "mean", "average", "median", "sd"}
 _TOP = 60  # rows in which to look for the header
@@ -79,8 +78,7 @@ def _cells(text: str, delimiter: str) -> tuple[Ints, list[str]]:
         recoded = encode(trimmed)
         flat, values = recoded.codes[flat], recoded.values
     width = int(lengths.max(initial=0))
-    admit(len(lengths) * width)
-    check_limit("values", len(lengths) * width, "cells in the sheet", SEND_LESS, "/file", 413)
+    check_cells(len(lengths) * width, "cells in the sheet")
     check_limit("raters", width - 10, "columns of ratings", "Send a long sheet, with a row per rating.", "/file")
     if len(flat) == len(lengths) * width:
         return flat.reshape(len(lengths), width), values

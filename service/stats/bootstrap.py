@@ -64,7 +64,7 @@ def resample(fits: Sequence[Fit], plan: Plan, stream: int = 0, wanted: Flags | b
     charge(plan.resamples * float(cost @ is_defined), FEWER_RESAMPLES)
     for prepare, chosen, n_sums in ((_exact, is_exact, width), (_on_tangent, ~is_exact, 2)):
         problems = (chosen & is_defined).nonzero()[0]
-        for part in chunks(len(problems), n_sums * plan.resamples, _SUMS_AT_ONCE):
+        for part in chunks(len(problems), n_sums * max(plan.resamples, BLOCK // 2), _SUMS_AT_ONCE):
             some = problems[part]
             weighting, sides = prepare(fits, some)
             values = _values(fits, some, weighting, sides, plan, 3 * stream)

@@ -10,7 +10,7 @@ from schemas.lazy import lazy
 from schemas.ratings import Ratings
 from service.stats.budget import charge, reserve
 from service.stats.matrices import Matrix, indicators, is_worth_filling, level_counts, summed
-from service.stats.patterns import tally_of
+from service.stats.patterns import tallied
 from service.stats.terms import Term
 
 _SMALL = 64  # up to this many levels, a plain matrix is the quickest and most exact form
@@ -55,7 +55,7 @@ class Distance:
         if is_worth_filling(len(ratings) * self.size, len(ratings.level)):
             charge(len(ratings) * self.size**2 / 20)
             return np.asarray(level_counts(ratings) @ self._matrix).take(ratings.row * self.size + ratings.level)
-        tally, entry = tally_of(ratings)
+        tally = tallied(ratings)
         charge(10 * float(tally.sizes @ tally.sizes))
         sums, first = np.zeros(len(tally.level)), np.arange(len(tally.level))
         end = tally.each(tally.starts[1:])
@@ -64,7 +64,7 @@ class Distance:
             apart = self.between(tally.level[first], tally.level[first + gap])
             sums[first] += tally.votes[first + gap] * apart
             sums[first + gap] += tally.votes[first] * apart
-        return sums[entry]
+        return sums.take(distinct(ratings.row * self.size + ratings.level, len(ratings) * self.size)[1])
 
     def within(self, ratings: Ratings) -> Floats:
         """For each row, the sum of distances over ordered pairs of its ratings."""

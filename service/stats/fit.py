@@ -56,7 +56,7 @@ class Fit:
 
     @lazy
     def _evaluated(self) -> tuple[list[Term], tuple[Term, Term]]:
-        charge(40 * (len(self.weighting) * self.width + 4 * len(self.weighting.unit)))
+        charge(10 * len(self.weighting) * self.width + 100 * len(self.weighting.unit))
         sums = list(map(Term, self.weighting.sums(self.model.statistics)))
         return sums, self.model.formula(*sums)
 
@@ -158,8 +158,9 @@ def fit_patterns(
 ) -> Fit:
     """`ratings` and `scale` come from `on_used_levels`. Without a `weighting`, the patterns are one problem."""
     weighting = weighting or Weighting.single(ratings.frequency)
-    is_paired = ratings.n_ratings >= 2
-    n_informative = weighting.n if is_paired.all() else weighting.total(is_paired.take(weighting.unit).astype(float))
+    n_informative = weighting.n
+    if estimator.can_use_singles:
+        n_informative = weighting.total((ratings.n_ratings >= 2).take(weighting.unit).astype(float))
     prior = _NO_PRIOR
     if smoothed and ratings.n_levels > 1:
         pseudo, prior = pseudo_subjects(ratings, scale.distance)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from schemas.arrays import Floats, Ints
+from schemas.lazy import lazy
 from schemas.ratings import Ratings
 from service.stats.budget import charge, reserve
 from service.stats.distances import Distance
@@ -57,8 +58,11 @@ class _WithOneFewer(Subjects):
     def __init__(self, ratings: Ratings, scale: Scale, entries: Ints) -> None:
         super().__init__(ratings, scale)
         self._entries, self._source = entries, ratings.row.take(entries)
-        self.n_ratings = np.concatenate([ratings.n_ratings, ratings.n_ratings.take(self._source) - 1])
         self.frequency = np.concatenate([ratings.frequency, np.zeros(len(entries))])
+
+    @lazy
+    def n_ratings(self) -> Floats:
+        return np.concatenate([self.ratings.n_ratings, self.ratings.n_ratings.take(self._source) - 1])
 
     def margins(self, distance: Distance) -> Matrix:
         whole = super().margins(distance)

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from scipy import sparse
 
-from schemas.arrays import FEW, Floats, Ints, filled_cells, totals
+from schemas.arrays import FEW, Floats, Ints, filled_cells, sorted_keys, totals
 from schemas.lazy import once
 from schemas.ratings import Ratings
 
@@ -30,7 +30,8 @@ def summed(rows: Ints, columns: Ints, values: Floats, shape: tuple[int, int]) ->
     """Each value added into its cell."""
     if is_worth_filling(shape[0] * shape[1], len(values)):
         return totals(rows * shape[1] + columns, values, shape[0] * shape[1]).reshape(shape)
-    return sparse.csr_array((values, (rows, columns)), shape=shape)
+    rows, order = sorted_keys(rows, shape[0])
+    return _compressed(rows.searchsorted(np.arange(shape[0] + 1)), columns.take(order), values.take(order), shape[1])
 
 
 def indicators(columns: Ints, width: int) -> Matrix:
@@ -89,8 +90,8 @@ def entries(matrix: Matrix) -> tuple[Ints, Ints, Floats]:
     """The row, column and value of each cell that is not zero."""
     if isinstance(matrix, np.ndarray):
         return filled_cells(matrix)
-    cells = matrix.tocoo(copy=False)
-    return cells.row.astype(np.intp, copy=False), cells.col.astype(np.intp, copy=False), cells.data
+    major, minor = np.arange(len(matrix.indptr) - 1).repeat(np.diff(matrix.indptr)), matrix.indices.astype(np.intp)
+    return (major, minor, matrix.data) if matrix.format == "csr" else (minor, major, matrix.data)
 
 
 def cells_at(matrix: Matrix, row: Ints, column: Ints) -> Floats:

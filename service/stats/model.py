@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from schemas.arrays import Floats
+from schemas.lazy import lazy
 from schemas.ratings import Ratings
 from service.stats.distances import Distance
 from service.stats.matrices import Matrix
@@ -25,7 +26,11 @@ class Subjects:
 
     def __init__(self, ratings: Ratings, scale: Scale) -> None:
         self.ratings, self.scale = ratings, scale
-        self.n_ratings, self.frequency = ratings.n_ratings, ratings.frequency
+        self.frequency = ratings.frequency
+
+    @lazy
+    def n_ratings(self) -> Floats:
+        return self.ratings.n_ratings
 
     def margins(self, distance: Distance) -> Matrix:
         return distance.margins(self.ratings)

@@ -77,7 +77,7 @@ class Panels:
             return found
         reserve(min(m * m, n_pairs), "pairs of raters", USE_FLEISS)
         charge(min(m * m, n_pairs) * (k + 10), USE_FLEISS)
-        g, h, together = entries(sparse.triu(self.members.T @ scale_rows(self.members, weight)))
+        g, h, together = entries(sparse.triu(self.members.T @ scale_rows(self.members, weight), format="csr"))
         together *= 1 + (g < h)
         for part in chunks(len(g), k, 1 << 15):
             found += float(together[part] @ np.vecdot(left.take(g[part], 0), right.take(h[part], 0)) ** 2)

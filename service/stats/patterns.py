@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from schemas.arrays import Floats, Ints, distinct, filled_cells, starts_of, totals
 from schemas.lazy import lazy
 from schemas.ratings import Ratings
-from service.stats.matrices import is_worth_filling, level_counts
+from service.stats.matrices import is_worth_filling
 
 Hashes = NDArray[np.uint64]
 
@@ -36,24 +36,19 @@ def entry_hashes(ratings: Ratings) -> Hashes:
     return hashes if ratings.count is None else hashes * ratings.count.astype(np.uint64)
 
 
-def from_entries(
-    row: Ints, level: Ints, count: Floats | None, frequency: Floats, n_levels: int
-) -> tuple[Ratings, Ints]:
-    """Anonymous ratings with one entry for each row and level, and the entry that each given one went into."""
-    places, entry = distinct(row * n_levels + level, len(frequency) * n_levels)
-    starts = starts_of(np.bincount(row.take(places), minlength=len(frequency)))
-    return Ratings(starts, level.take(places), frequency, n_levels, count=totals(entry, count, len(places))), entry
-
-
-def tally_of(ratings: Ratings) -> tuple[Ratings, Ints]:
-    return from_entries(ratings.row, ratings.level, ratings.count, ratings.frequency, ratings.n_levels)
+def from_entries(row: Ints, level: Ints, count: Floats | None, frequency: Floats, n_levels: int) -> Ratings:
+    """Anonymous ratings with one entry for each row and level, in rising order."""
+    n_cells, cell = len(frequency) * n_levels, row * n_levels + level
+    if is_worth_filling(n_cells, len(cell)):
+        row, level, count = filled_cells(totals(cell, count, n_cells).reshape(-1, n_levels))
+    else:
+        places, entry = distinct(cell, n_cells)
+        row, level, count = row.take(places), level.take(places), totals(entry, count, len(places))
+    return Ratings(starts_of(np.bincount(row)), level, frequency, n_levels, count=count)
 
 
 def tallied(ratings: Ratings) -> Ratings:
-    if not is_worth_filling(len(ratings) * ratings.n_levels, len(ratings.level)):
-        return tally_of(ratings)[0]
-    row, level, count = filled_cells(level_counts(ratings))
-    return Ratings(starts_of(np.bincount(row)), level, ratings.frequency, ratings.n_levels, count=count)
+    return from_entries(ratings.row, ratings.level, ratings.count, ratings.frequency, ratings.n_levels)
 
 
 def distinct_rows(ratings: Ratings) -> tuple[Ratings, Ints]:
@@ -147,10 +142,11 @@ def units(indexes: Sequence[Ints], widths: Sequence[int], frequency: Floats, clu
 
     Each of `indexes` maps subjects to the patterns of one analysis; their columns stand side by side.
     """
-    subject = np.concatenate([(index >= 0).nonzero()[0] for index in indexes])
-    offsets = starts_of(np.array(widths))
-    column = np.concatenate([index[index >= 0] + offset for index, offset in zip(indexes, offsets, strict=False)])
-    places, unit = distinct(subject if clusters is None else clusters[subject])
+    counted = [(index >= 0).nonzero()[0] for index in indexes]
+    subject, offsets = np.concatenate(counted), starts_of(np.array(widths))
+    column = np.concatenate([index.take(rows) + at for index, rows, at in zip(indexes, counted, offsets, strict=False)])
+    key = subject if clusters is None else clusters.take(subject)
+    places, unit = distinct(key, key.max() + 1)
     if clusters is None:
-        return distinct_rows(from_entries(unit, column, None, frequency[subject[places]], offsets[-1])[0])[0]
-    return distinct_rows(from_entries(unit, column, frequency[subject], np.ones(len(places)), offsets[-1])[0])[0]
+        return distinct_rows(from_entries(unit, column, None, frequency[subject[places]], offsets[-1]))[0]
+    return distinct_rows(from_entries(unit, column, frequency.take(subject), np.ones(len(places)), offsets[-1]))[0]

@@ -12,7 +12,7 @@ from service.stats.budget import FEWER_RATERS, charge, reserve
 from service.stats.distances import Distance
 from service.stats.estimators.cohen import COHEN
 from service.stats.fit import Fit, fit_patterns, on_used_levels
-from service.stats.matrices import chunks, entries, is_worth_filling, scale_rows, spread
+from service.stats.matrices import chunks, dense, entries, is_worth_filling, scale_rows, spread
 from service.stats.model import Scale
 from service.stats.weighting import Weighting
 
@@ -93,9 +93,9 @@ def _counted(ratings: Ratings, against: int | None) -> Tables:
     columns = np.arange(len(rater)) if against is None else (rater == against).nonzero()[0]
     products = float(ratings.sizes @ ratings.sizes) if against is None else len(ratings.level)
     reserve(min(products, len(rater) * len(columns)), "cells in the tables of the pairs", FEWER_RATERS)
+    if ratings.frequency.sum() < 2**24 and is_worth_filling(len(ratings) * len(rater), 3 * len(column)):
+        cells = dense(cells.astype(np.float32))  # exact for such counts, and several times as fast
     charge(products * (1 if isinstance(cells, np.ndarray) else 4), FEWER_RATERS)
-    if isinstance(cells, np.ndarray) and ratings.frequency.sum() < 2**24:
-        cells = cells.astype(np.float32)  # exact for such counts, and twice as fast
     left = cells if against is None else cells[:, columns]
     i, j, count = entries(left.T @ scale_rows(cells, ratings.frequency.astype(cells.dtype)))
     g, h = rater[columns].take(i), rater.take(j)

@@ -79,7 +79,7 @@ class Weighting:
 
     def _sums_by_entry(self, rows: Matrix) -> Floats:
         if isinstance(rows, np.ndarray):
-            return np.add.reduceat(rows.T * self.count, self.starts[:-1], axis=1)
+            return np.array([self.total(feature) for feature in rows.T])
         entry, feature, value = entries(rows)
         cell = feature * len(self) + self.problem.take(entry)
         return totals(cell, value * self.count.take(entry), rows.shape[1] * len(self)).reshape(-1, len(self))
@@ -94,7 +94,8 @@ class Weighting:
         found = np.zeros(len(self.unit))
         for rows, factor in zip(map(self._rows, blocks), factors, strict=True):
             if isinstance(rows, np.ndarray):
-                found += np.einsum("ji,ij->j", rows, factor.repeat(self.sizes, 1))
+                for feature, by_problem in zip(rows.T, factor, strict=True):
+                    found += feature * self.each(by_problem)
             else:
                 entry, feature, value = entries(rows)
                 found += totals(entry, value * factor[feature, self.problem.take(entry)], len(found))

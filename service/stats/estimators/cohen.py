@@ -7,7 +7,7 @@ import numpy as np
 from schemas.arrays import totals
 from schemas.ratings import Ratings
 from service.stats.distances import Distance
-from service.stats.model import Estimator, Model, Scale, Subjects, observed_statistics
+from service.stats.model import Estimator, Model, Scale, Subjects
 from service.stats.null import pair_moments
 from service.stats.terms import Term
 
@@ -17,9 +17,9 @@ def formula(distance: Distance, observed: Term, n: Term, first: Term, second: Te
 
 
 def model(subjects: Subjects) -> Model:
-    distance, level = subjects.scale.distance, subjects.ratings.level
-    margins = [distance.margins_alone(level[rater::2]) for rater in (0, 1)]
-    return Model([*observed_statistics(subjects), *margins], partial(formula, distance))
+    distance, (first, second) = subjects.scale.distance, subjects.ratings.level.reshape(-1, 2).T.copy()
+    observed = [distance.between(first, second)[:, None], np.ones((len(first), 1))]
+    return Model([*observed, distance.margins_alone(first), distance.margins_alone(second)], partial(formula, distance))
 
 
 def null_se(ratings: Ratings, scale: Scale) -> float:
