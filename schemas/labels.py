@@ -17,25 +17,8 @@ from schemas.problems import MAX_PROBLEMS, Notice, Problem, did_you_mean, pointe
 
 NOT_RATED = -1
 DEFAULT_MISSING = ["", "NA", "NaN"]
-_OFTEN_MISSING = {
-    "",
-    "n/a",
-    "#n/a",
-    "na",
-    "nan",
-    "null",
-    "none",
-    "-",
-    ".",
-    "?",
-    "skip",
-    "missing",
-    -1,
-    -9,
-    -99,
-    99,
-    999,
-}
+_MISSING_WORDS = {"", "n/a", "#n/a", "na", "nan", "null", "none", "-", ".", "?", "skip", "missing"}
+_MISSING_NUMBERS = {-1, -9, -99, 99, 999}
 _NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?", re.ASCII | re.IGNORECASE)
 
 
@@ -57,7 +40,7 @@ def loose(value: Any) -> Hashable:
 
 
 def _missing_hint(label: Any) -> str:
-    looks_missing = is_label(label) and loose(label) in _OFTEN_MISSING
+    looks_missing = is_label(label) and loose(label) in _MISSING_WORDS | _MISSING_NUMBERS
     return " If it means not rated, list it in `missing`." if looks_missing else ""
 
 
@@ -172,7 +155,7 @@ class LabelReader:
     def _scores(self, cells: Coded, place: Place) -> Floats:
         """Each value as a number, or NaN where it is missing.
 
-        Only those that are not plain numbers are read one by one.
+        Only those that may not be plain numbers are read one by one.
         """
         pack = struct.Struct(f"{len(cells.values)}d").pack  # three times as fast as numpy, and it refuses text
         try:

@@ -11,7 +11,7 @@ from schemas.bulk import Grid, Records
 from schemas.coded import Coded, Place
 from schemas.labels import NOT_RATED, Labelled, LabelReader
 from schemas.limits import check_limit
-from schemas.problems import Notice, Problem, counted, did_you_mean, refusal, refuse_any, show
+from schemas.problems import Notice, Problem, Refusal, counted, did_you_mean, refusal, refuse_any, show
 from schemas.ratings import Ratings, paired_ratings
 
 Request = dict[str, Any]
@@ -105,7 +105,7 @@ def from_grid(request: Request, reader: LabelReader) -> Shaped:
     return Shaped(ratings, labelled, rows, frequency, names, subjects, clusters)
 
 
-def ragged_rows(grid: Grid) -> Exception:
+def ragged_rows(grid: Grid) -> Refusal:
     width = grid.lengths.max()
     row = int(((grid.lengths != width) & (grid.lengths > 0)).argmax())
     message = (

@@ -14,7 +14,7 @@ from schemas.limits import check_limit
 from schemas.problems import Notice, Problem, counted, pointer_to, refusal, refuse_any, show
 from schemas.ratings import Ratings
 from schemas.shapes import SHAPES, Request, Shaped, ragged_rows
-from schemas.weights import Weights
+from schemas.weights import Weights, is_named
 
 NUMERIC_SCALES = ("interval", "ratio")
 
@@ -45,7 +45,7 @@ class Study:
 
     @property
     def is_weighted(self) -> bool:
-        return not (isinstance(self.weights, str) and self.weights == "unweighted")
+        return not is_named(self.weights, "unweighted")
 
     @property
     def is_categorical(self) -> bool:
@@ -66,10 +66,8 @@ class Study:
             return self.raters
         if self.shape == "ratings":
             raise ragged_rows(self.request["ratings"])
-        message = (
-            f"{needed_by} needs to know who rated, and counts do not say. Send `ratings` or `records`, or use fleiss."
-        )
-        raise refusal(self.pointer, "wrong_shape", message)
+        message = f"{needed_by} needs to know who rated, and counts do not say."
+        raise refusal(self.pointer, "wrong_shape", f"{message} Send `ratings` or `records`, or use fleiss.")
 
     def keeping_raters(self, keep: Sequence[int]) -> "Study":
         """The study with only these raters, in their present order."""
@@ -85,7 +83,7 @@ class Study:
 def read_study(request: Request, takes_scores: bool) -> Study:
     """`takes_scores`: whether continuous scores may come without `levels`."""
     weights: Weights = request.get("weights", "unweighted")
-    plain = isinstance(weights, str) and weights == "unweighted"
+    plain = is_named(weights, "unweighted")
     scale = request.get("scale", "nominal" if plain else "ordinal")
     shapes = [shape for shape in SHAPES if shape in request]
     refuse_any(_missing_parts(request, shapes, takes_scores and scale in NUMERIC_SCALES))
@@ -171,7 +169,7 @@ def _positions(shaped: Shaped, reader: LabelReader, scale: str, weights: Weights
         positions, pointer = np.array([as_number(level) for level in reader.levels]), "/levels"
         if len(set(positions.tolist())) < len(positions):
             raise refusal(pointer, "duplicate_level", "Two levels have the same value.")
-    if positions.min() < 0 and "ratio" in (scale, weights if isinstance(weights, str) else None):
+    if positions.min() < 0 and (scale == "ratio" or is_named(weights, "ratio")):
         message = f"A ratio scale or ratio weights cannot hold {positions.min():g}. Use the interval scale."
         raise refusal(pointer, "invalid", message)
     return positions

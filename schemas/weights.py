@@ -15,6 +15,10 @@ _NUMBERS = {"type": "array", "items": {"type": "number", "minimum": 0, "maximum"
 _ROUNDING = 1e-9
 
 
+def is_named(weights: Weights | None, family: str) -> bool:
+    return isinstance(weights, str) and weights == family
+
+
 class WeightsField(Strict):
     def __init__(self, description: str) -> None:
         shapes = [{"type": "string", "enum": list(FAMILIES)}, _NUMBERS, {"type": "array", "items": _NUMBERS}]
@@ -46,11 +50,11 @@ def _agreement_weights(value: Any) -> Floats:
         message = "These look like disagreement weights, with 0 for a match. Send agreement weights: 1 - d / max(d)."
         raise refusal("", "invalid", message)
     matches = np.eye(len(value), dtype=bool) if is_matrix else np.arange(len(value)) == 0
+    is_lopsided = abs(weights - weights.T) > _ROUNDING
     faults = {
         "A match has weight 1.": matches & (abs(weights - 1) > _ROUNDING),
         "A weight lies between 0 and 1.": (weights < -_ROUNDING) | (weights > 1 + _ROUNDING),
-        "The matrix must be symmetric, but this cell differs from its mirror image.": abs(weights - weights.T)
-        > _ROUNDING,
+        "The matrix must be symmetric, but this cell differs from its mirror image.": is_lopsided,
     }
     refuse_any(
         Problem(pointer_to(*cell), "invalid", message)

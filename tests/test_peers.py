@@ -105,9 +105,7 @@ def test_each_pair_on_the_subjects_that_it_shares(api):
     ("method", "n", "m"), [("percentile", 40, 3), ("bca", 40, 3), ("percentile", 400, 12), ("bca", 400, 12)]
 )
 def test_classic_intervals_match_scipy(api, method, n, m):
-    """The larger study has too many patterns to draw one by one, so this also holds the grouped
-    bootstrap to the plain one.
-    """
+    """The larger study has too many patterns to draw one by one, so this also checks the grouped bootstrap."""
     rows = random_rows(4, n, m, 6)
     counts = aggregate_raters(rows, n_cat=6)[0]
     peer = stats.bootstrap(

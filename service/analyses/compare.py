@@ -5,16 +5,18 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.special import ndtri
 
-from schemas.arrays import Floats, Ints, totals
+from schemas.arrays import Floats, Ints
 from schemas.problems import Notice, Refusal, counted, refusal, show
 from schemas.study import Study
 from service.analyses.context import Answer, Context, notice
 from service.analyses.estimate import estimate, z_test
 from service.stats.bootstrap import contrast
 from service.stats.estimators import ESTIMATORS
-from service.stats.fit import Fit, influence_on, on_shared_units
+from service.stats.fit import Fit, influence_on
 from service.stats.intervals import Interval, degrees_of_freedom, independent_interval, intervals
+from service.stats.matrices import mean_shares
 from service.stats.model import Estimator
+from service.stats.units import on_shared_units
 
 _CLEAR_GAP = 0.1
 _NEARLY_NORMAL_DF = 40
@@ -38,9 +40,10 @@ def compare(a: Context, b: Context, paired: bool | None) -> Answer:
         ]
         if n_alone := frequency[(indexes[0] < 0) != (indexes[1] < 0)].sum():
             message = (
-                f"{counted(n_alone, 'subject')} count on one side only, so the two figures rest on different subjects."
+                f"{counted(n_alone, 'subject')} count on one side only, so the two figures rest on different "
+                "subjects. Remove those for a like-for-like comparison."
             )
-            notices.append(notice("partly_paired", f"{message} Remove those for a like-for-like comparison."))
+            notices.append(notice("partly_paired", message))
         found = paired_difference(a, on_shared_units(fits, indexes, frequency, clusters))
     else:
         found = _independent_difference(
@@ -81,9 +84,7 @@ def _independent_difference(context: Context, fits: list[Fit]) -> Answer:
 def _difference(
     context: Context, fits: list[Fit], samples: list[tuple[Fit, Floats]], interval: Interval | None
 ) -> Answer:
-    """Where few units carry the variance, as with a rare level, z is referred to t on
-    Satterthwaite's degrees of freedom.
-    """
+    """Where few units carry the variance, as with a rare level, z is referred to Student's t."""
     difference = float(contrast([fit.kappa for fit in fits])[0])
     variance = sum(float(fit.variance(influence)[0]) for fit, influence in samples)
     df = float(degrees_of_freedom(samples)[0])
@@ -167,7 +168,5 @@ def _prevalence_notice(a: Context, b: Context) -> Iterator[Notice]:
 
 def _prevalence(side: Context) -> tuple[Floats, Floats]:
     """Each level's share, and an upper bound on its variance."""
-    pooled = side.pooled
-    weights = (pooled.frequency / pooled.n_ratings)[pooled.row] * pooled.votes
-    share = totals(pooled.level, weights, pooled.n_levels) / side.n_subjects
+    share = mean_shares(side.pooled)
     return share, abs(share * (1 - share)) / side.n_subjects

@@ -12,16 +12,17 @@ from schemas.limits import check_limit
 from schemas.problems import Notice, counted, refusal
 from schemas.ratings import Ratings
 from schemas.study import Study
-from service.stats import distances
+from service.stats import metrics
 from service.stats.bias import LevelUse, level_use
 from service.stats.bootstrap import Plan
 from service.stats.budget import produce
-from service.stats.distances import Distance
+from service.stats.distances import Distance, Nominal
 from service.stats.estimators.krippendorff import midranks
-from service.stats.fit import Fit, by_cluster, fit_patterns, on_used_levels
+from service.stats.fit import Fit, fit_patterns, on_used_levels
 from service.stats.intervals import Interval
 from service.stats.model import Estimator, Scale, Subjects
 from service.stats.patterns import Patterns, Sample
+from service.stats.units import on_shared_units
 
 Answer = dict[str, Any]
 
@@ -33,10 +34,6 @@ def notice(code: str, message: str) -> Notice:
 def whole(count: float) -> int | float:
     """A count as an integer, where JSON can hold it as one."""
     return int(count) if count < 2**63 else float(count)
-
-
-def as_rows(columns: dict[str, list[Any]]) -> list[Answer]:
-    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
 class Context:
@@ -85,7 +82,7 @@ class Context:
     @lazy
     def mismatch(self) -> float:
         """Observed disagreement without weights."""
-        pooled, nominal = self.pooled, distances.Nominal(self.pooled.n_levels)
+        pooled, nominal = self.pooled, Nominal(self.pooled.n_levels)
         return float(pooled.frequency @ Subjects(pooled, Scale(nominal, nominal)).disagreement) / self.n_subjects
 
     @lazy
@@ -96,7 +93,7 @@ class Context:
     def members(self) -> Floats | None:
         """With label sets: which levels each holds."""
         study = self.study
-        return None if study.sets is None else distances.membership(study.sets, len(study.levels or ()))
+        return None if study.sets is None else metrics.membership(study.sets, len(study.levels or ()))
 
     @property
     def smoothed(self) -> bool:
@@ -114,22 +111,22 @@ class Context:
     def distance(self) -> Distance:
         """For everything but alpha: that of the weights, or alpha's own where there are no plain levels."""
         study = self.study
-        return distances.from_weights(study.weights, study.positions) if study.is_categorical else self._metric
+        return metrics.from_weights(study.weights, study.positions) if study.is_categorical else self._metric
 
     @lazy
     def _metric(self) -> Distance:
         study = self.study
         if self.members is not None:
-            return distances.masi(self.members)
+            return metrics.masi(self.members)
         if study.scale == "ordinal":
-            return distances.quadratic(midranks(self.value_totals))
+            return metrics.quadratic(midranks(self.value_totals))
         if study.scale == "ratio":
             remedy = "Round the scores, or use the interval scale, which has no such limit."
             check_limit(
                 "distinct_values", len(study.positions), "distinct values on a ratio scale", remedy, study.pointer
             )
         weights = {"nominal": "unweighted", "interval": "quadratic", "ratio": "ratio"}[study.scale]
-        return distances.from_weights(weights, study.positions)
+        return metrics.from_weights(weights, study.positions)
 
     def scale(self, estimator: Estimator) -> Scale:
         distance = self._metric if estimator.own_metric else self.distance
@@ -150,15 +147,14 @@ class Context:
         return self._fits[estimator.name]
 
     def clustered(self, fit: Fit, patterns: Patterns) -> Fit:
-        return by_cluster(fit, patterns, self.study.ratings.frequency, self.study.clusters)
+        frequency, clusters = self.study.ratings.frequency, self.study.clusters
+        return fit if clusters is None else on_shared_units([fit], [patterns.index], frequency, clusters)[0]
 
     def check_suits(self, estimator: Estimator) -> None:
         study = self.study
         if estimator.own_metric and "weights" in self.request:
-            message = (
-                "Alpha takes its metric from `scale` (nominal, ordinal, interval or ratio). For weights, use fleiss."
-            )
-            raise refusal("/weights", "invalid_weights", message)
+            message = "Alpha takes its metric from `scale` (nominal, ordinal, interval or ratio)."
+            raise refusal("/weights", "invalid_weights", f"{message} For weights, use fleiss.")
         if study.levels is None and not estimator.own_metric:
             raise refusal(
                 "/levels", "required", f"{estimator.title} needs `levels`. For continuous scores, use krippendorff."
@@ -173,10 +169,8 @@ class Context:
                 if swapped
                 else "Pick two with `raters`, or use fleiss, conger or pairwise."
             )
-            message = (
-                f"{estimator.title} is for two raters, but these data have {counted(self.n_raters, 'rater')}. {advice}"
-            )
-            raise refusal(study.pointer, "rater_count", message)
+            message = f"{estimator.title} is for two raters, but these data have {counted(self.n_raters, 'rater')}."
+            raise refusal(study.pointer, "rater_count", f"{message} {advice}")
         if estimator.by_rater:
             study.known_raters(estimator.title)
 

@@ -1,6 +1,5 @@
-"""The figures that explain a coefficient: each level's own, the table, and how raters use the scale."""
+"""The figures that explain a coefficient: the tables, and how raters use the scale."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -9,82 +8,15 @@ from numpy.typing import NDArray
 from schemas.arrays import Floats, Ints, totals
 from schemas.lazy import once
 from schemas.ratings import Ratings
-from service.analyses.context import Answer, Context, as_rows, whole
+from service.analyses.context import Answer, Context, whole
 from service.stats.bias import ChiSquare, bowker, mcnemar_exact_p, stuart_maxwell
 from service.stats.budget import charge, produce, reserve
-from service.stats.distances import Distance
-from service.stats.estimators.fleiss import FLEISS
-from service.stats.fit import Fit, fit_patterns
-from service.stats.intervals import intervals, wald_limits
-from service.stats.levels import split_levels
+from service.stats.intervals import wald_limits
 from service.stats.matrices import entries, level_counts, scale_rows
-from service.stats.model import Estimator, Scale
-from service.stats.patterns import Patterns
-from service.stats.weighting import Weighting
+from service.stats.model import Estimator
 
 MOST_LEVELS_IN_TABLE = 200
 _MOST_RATER_SHARES = 400_000
-_MOST_CELLS_BY_RATER = 5_000_000
-_PRESENT_OR_NOT = Distance(1 - np.eye(2))
-
-
-def level_estimator(context: Context, estimator: Estimator) -> Estimator:
-    """The estimator itself; but Fleiss' where a margin for every rater on every level would outgrow the input."""
-    if not estimator.by_rater or estimator.two_raters:
-        return estimator
-    ratings, k = context.patterns(estimator).ratings, len(context.study.levels or ())
-    rows = min(float(np.minimum(ratings.sizes, k).sum()) + len(ratings), 3 ** min(ratings.n_raters, 30))
-    cells = max(rows * k, rows * len(ratings.level) / len(ratings), ratings.n_raters * k)
-    return estimator if cells <= _MOST_CELLS_BY_RATER else FLEISS
-
-
-def by_level(context: Context, estimator: Estimator) -> list[Answer]:
-    """The same coefficient, unweighted, for each level against the rest."""
-    unused = {
-        "prevalence": 0.0,
-        "kappa": None,
-        "se_unrestricted": None,
-        "specific_agreement": None,
-        "bootstrap_ci": None,
-    }
-    produce(20 * len(context.study.levels or ()))
-    answers = [{"level": level, **unused} for level in context.study.levels or ()]
-    if not answers or (context.members is not None and not context.members.any()):
-        return answers
-    patterns = context.patterns(estimator)
-    split = split_levels(patterns.ratings, context.members)
-    if not len(split.levels):
-        return answers
-    scale = Scale(_PRESENT_OR_NOT, _PRESENT_OR_NOT, all_pairs=context.uses_singles(estimator))
-    fit = fit_patterns(estimator, split.ratings, scale, context.smoothed, Weighting.of(split.frequency.T))
-    fits: Iterable[Fit] = [fit]
-    if context.study.clusters is not None:
-        charge(
-            150 * len(split.levels) * (len(context.study.ratings) + 5000), "Join rare levels, or leave out `clusters`."
-        )
-        fits = (
-            context.clustered(
-                fit.only(np.array([column])), Patterns(split.ratings, (*patterns.steps, split.index(column)))
-            )
-            for column in range(len(split.levels))
-        )
-    figures = figures_of(context, fits)
-    columns = {key: figures[key] for key in ("kappa", "se_unrestricted", "bootstrap_ci")}
-    columns["prevalence"], columns["specific_agreement"] = (x.tolist() for x in split.prevalence_and_agreement())
-    for level, found in zip(split.levels.tolist(), as_rows(columns), strict=True):
-        answers[level] |= found
-    return answers
-
-
-def figures_of(context: Context, fits: Iterable[Fit]) -> dict[str, list[Any]]:
-    """Each figure, for all the fits' problems."""
-    found: dict[str, list[Any]] = {key: [] for key in ("p_o", "p_e", "kappa", "se_unrestricted", "bootstrap_ci")}
-    for fit in fits:
-        for key, values in zip(found, (1 - fit.observed, 1 - fit.expected, fit.kappa, fit.se), strict=False):
-            found[key] += values.tolist()
-        limits = map(context.interval_json, intervals([fit], context.plan)) if context.plan else [None] * len(fit.se)
-        found["bootstrap_ci"] += limits
-    return found
 
 
 def two_rater_table(context: Context) -> Floats | None:

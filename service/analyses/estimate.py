@@ -3,8 +3,9 @@
 import numpy as np
 
 from service.analyses import warnings
+from service.analyses.by_level import by_level, level_estimator
 from service.analyses.context import Answer, Context
-from service.analyses.diagnostics import by_level, diagnostics, level_estimator, two_rater_table
+from service.analyses.diagnostics import diagnostics, two_rater_table
 from service.stats.fit import Fit
 from service.stats.intervals import (
     LANDIS_KOCH,

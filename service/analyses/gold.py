@@ -2,8 +2,9 @@
 
 from schemas.arrays import Floats, Ints, totals
 from schemas.problems import refusal, show
-from service.analyses.context import Answer, Context, as_rows
+from service.analyses.context import Answer, Context
 from service.analyses.diagnostics import MOST_LEVELS_IN_TABLE
+from service.analyses.figures import as_rows
 from service.analyses.pairwise import table_figures
 from service.stats.budget import produce
 from service.stats.tables import pair_tables
@@ -40,9 +41,8 @@ def _errors_by_level(context: Context, truth: Ints, given: Ints, count: Floats) 
         cells = (truth, count), (given, count), (truth, count * (truth == given))
         actual, claimed, hits = (totals(level, weight, len(levels)) for level, weight in cells)
     else:
-        actual, claimed, hits = (
-            count @ held for held in (members[truth], members[given], members[truth] * members[given])
-        )
+        in_truth, in_given = members[truth], members[given]
+        actual, claimed, hits = count @ in_truth, count @ in_given, count @ (in_truth * in_given)
     columns = {
         "sensitivity": hits / actual,
         "specificity": 1 - (claimed - hits) / (count.sum() - actual),

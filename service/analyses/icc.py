@@ -38,17 +38,15 @@ def icc(context: Context) -> Answer:
     two_way = n_complete >= max(2, context.n_subjects / 2)
     if not two_way:
         message = (
-            f"Only {n_complete:,} of {context.n_subjects:,} subjects are known to have every "
-            "rater, so the two-way forms "
-            "(ICC2, ICC3) are null. ICC1 needs no fixed panel, and uses every subject with two or more ratings."
+            f"Only {n_complete:,} of {context.n_subjects:,} subjects are known to have every rater, so the two-way "
+            "forms (ICC2, ICC3) are null. ICC1 needs no fixed panel, and uses every subject with two or more ratings."
         )
         notices.append(notice("incomplete_subjects", message))
     elif n_complete < context.n_subjects:
         ratings = ratings.take(complete.nonzero()[0])
         message = (
-            f"Left out {counted(context.n_subjects - n_complete, 'subject')} that some rater "
-            "did not score, which leaves "
-            f"{n_complete:,}. To use every rating, ask for krippendorff on the interval scale."
+            f"Left out {counted(context.n_subjects - n_complete, 'subject')} that some rater did not score, which "
+            f"leaves {n_complete:,}. To use every rating, ask for krippendorff on the interval scale."
         )
         notices.append(notice("incomplete_subjects", message))
 
@@ -57,9 +55,8 @@ def icc(context: Context) -> Answer:
         name for name, form in forms.items() if not np.isfinite([form.value, form.f, form.lower, form.upper]).all()
     ]:
         message = (
-            f"Some figures of {', '.join(unfinished)} are null, "
-            "because the scores do not vary between subjects, or not "
-            "within them, and a ratio has no finite value. Check that the subjects span the range of interest."
+            f"Some figures of {', '.join(unfinished)} are null, because the scores do not vary between subjects, "
+            "or not within them, and a ratio has no finite value. Check that the subjects span the range of interest."
         )
         notices.append(notice("undefined", message))
     headline = "ICC2" if two_way else "ICC1"

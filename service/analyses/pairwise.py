@@ -8,12 +8,13 @@ from schemas.limits import check_limit
 from schemas.problems import counted
 from service.analyses import warnings
 from service.analyses.context import Answer, Context, notice
-from service.analyses.diagnostics import figures_of
+from service.analyses.figures import figures_of
 from service.stats.bootstrap import FEWER_RESAMPLES
 from service.stats.budget import FEWER_RATERS, charge, foresee, produce
 from service.stats.estimators.cohen import COHEN
-from service.stats.fit import Fit, fit_patterns, on_shared_units, on_used_levels
+from service.stats.fit import Fit, fit_patterns, on_used_levels
 from service.stats.model import Scale
+from service.stats.patterns import Patterns
 from service.stats.tables import Tables, cell_patterns, pair_tables
 
 
@@ -51,19 +52,10 @@ def pairs_of(context: Context, every: Tables, min_overlap: int) -> Answer:
         foresee(len(tables.keys) * (100_000 + 200 * context.plan.resamples), f"{FEWER_RESAMPLES} Or: {remedy}")
     figures = table_figures(context, tables)
     raters = zip(*(map(names.__getitem__, side.tolist()) for side in np.divmod(tables.keys, len(names))), strict=True)
-    pairs = [
-        {
-            "raters": pair,
-            "n_subjects": n,
-            "p_o": p_o,
-            "p_e": p_e,
-            "kappa": kappa,
-            "se_unrestricted": se,
-            "bootstrap_ci": ci,
-        }
-        for pair, n, p_o, p_e, kappa, se, ci in zip(
-            raters, tables.n.astype(int).tolist(), *figures.values(), strict=True
-        )
+    rows = zip(raters, tables.n.astype(int).tolist(), *figures.values(), strict=True)
+    pairs = [  # a literal is three times as fast as `as_rows`, and a crowd has many pairs
+        {"raters": two, "n_subjects": n, "p_o": p_o, "p_e": p_e, "kappa": k, "se_unrestricted": se, "bootstrap_ci": ci}
+        for two, n, p_o, p_e, k, se, ci in rows
     ]
     values = np.array(figures["kappa"])
     defined = values[~np.isnan(values)]
@@ -71,17 +63,19 @@ def pairs_of(context: Context, every: Tables, min_overlap: int) -> Answer:
     notices = []
     if n_undefined := len(values) - len(defined):
         message = (
-            "have no kappa, because both raters gave one and the same level throughout. The summary leaves them out."
+            f"{n_undefined:,} of {counted(len(pairs), 'pair')} have no kappa, because both raters gave one and the "
+            "same level throughout. The summary leaves them out."
         )
-        notices.append(notice("undefined", f"{n_undefined:,} of {counted(len(pairs), 'pair')} {message}"))
+        notices.append(notice("undefined", message))
     if n_left_out := len(every.keys) - len(pairs):
         message = f"Left out {counted(n_left_out, 'pair')} with fewer than {counted(min_overlap, 'shared subject')}"
         notices.append(notice("pairs_left_out", f"{message}. Lower `min_overlap` to see them."))
     if context.n_subjects >= 10 and (n_thin := int((tables.n < 10).sum())):
         message = (
-            "share fewer than 10 subjects, so their kappas are mostly noise. Raise `min_overlap` to leave them out."
+            f"{n_thin:,} of {counted(len(pairs), 'pair')} share fewer than 10 subjects, so their kappas are mostly "
+            "noise. Raise `min_overlap` to leave them out."
         )
-        notices.append(notice("small_overlap", f"{n_thin:,} of {counted(len(pairs), 'pair')} {message}"))
+        notices.append(notice("small_overlap", message))
     return context.heading(COHEN) | {
         "raters": names,
         "min_overlap": min_overlap,
@@ -100,7 +94,7 @@ def table_figures(context: Context, tables: Tables) -> dict[str, list[Any]]:
 
 
 def _clustered_pair(context: Context, key: int) -> Fit:
-    patterns, study = context.sample.patterns(), context.study
+    patterns = context.sample.patterns()
     ratings = patterns.ratings
     given = np.full((2, len(ratings)), -1)
     for labels, rater in zip(given, divmod(key, context.n_raters), strict=True):
@@ -109,6 +103,4 @@ def _clustered_pair(context: Context, key: int) -> Fit:
     shared, cell = (given.min(0) >= 0).nonzero()[0], np.full(len(ratings), -1)
     cells, cell[shared] = cell_patterns(given[0, shared], given[1, shared], ratings.frequency[shared], ratings.n_levels)
     fit = fit_patterns(COHEN, *on_used_levels(cells, Scale(context.distance, context.distance)), context.smoothed)
-    return on_shared_units([fit], [np.append(cell, -1).take(patterns.index)], study.ratings.frequency, study.clusters)[
-        0
-    ]
+    return context.clustered(fit, Patterns(cells, (*patterns.steps, cell)))

@@ -7,6 +7,7 @@ import numpy as np
 
 from schemas.problems import Notice, Refusal, show, show_some
 from schemas.study import NUMERIC_SCALES
+from schemas.weights import is_named
 from service import __version__
 from service.analyses.choice import choose, default_weights
 from service.analyses.context import Answer, Context, notice
@@ -86,7 +87,7 @@ def _beside(context: Context, estimator: Estimator) -> Iterator[tuple[Estimator,
         for name in ("unweighted", "linear", "quadratic"):
             if estimator.own_metric:
                 yield ESTIMATORS["fleiss"], name
-            elif not (isinstance(study.weights, str) and study.weights == name):
+            elif not is_named(study.weights, name):
                 yield estimator, name
     if dominant_level(context) or (study.is_categorical and np.count_nonzero(context.value_totals) == 1):
         yield from (

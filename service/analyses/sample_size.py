@@ -6,7 +6,7 @@ from schemas.problems import refusal, refuse_any
 from schemas.shapes import Request
 from schemas.study import weight_size_problems
 from service.analyses.context import Answer, notice, whole
-from service.stats.distances import from_weights
+from service.stats.metrics import from_weights
 from service.stats.planning import Design, subjects_for_power, subjects_for_width
 
 _MODEL = (

@@ -2,17 +2,16 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from schemas.problems import refusal, show
 from service.analyses.compare import paired_difference
 from service.analyses.context import Answer, Context
 from service.stats.estimators.cohen import COHEN
 from service.stats.estimators.conger import CONGER
-from service.stats.fit import fit_patterns, on_shared_units, on_used_levels
+from service.stats.fit import fit_patterns, on_used_levels
 from service.stats.matrices import spread
 from service.stats.model import Scale
 from service.stats.tables import cell_patterns
+from service.stats.units import on_shared_units
 
 _VERDICTS = {
     "worse": "agrees with the others less than they agree with each other",
@@ -24,9 +23,7 @@ _VERDICTS = {
 
 
 def stand_in(context: Context, candidate: int) -> Answer:
-    """Both figures are means over pairs with each rater's own margins, on the subjects with the
-    candidate and two others.
-    """
+    """Both figures are means over pairs with raters' own margins, on subjects with the candidate and two others."""
     name, patterns = (context.study.raters or [])[candidate], context.sample.patterns()
     every = patterns.ratings
     usable = (every.row_sums(1 * (every.who == candidate)) > 0) & (every.sizes >= 3)
@@ -35,7 +32,8 @@ def stand_in(context: Context, candidate: int) -> Answer:
             f"No subject has {show(name)} and two other raters, so there is no agreement among them to set it against."
         )
         raise refusal("/candidate", "no_overlap", message)
-    ratings = every.take(usable.nonzero()[0])
+    patterns = patterns.where(usable)
+    ratings = patterns.ratings
     people = ratings.where(ratings.who != candidate)[0]
     distance = context.distance
     scale = Scale(distance, distance)
@@ -51,8 +49,7 @@ def stand_in(context: Context, candidate: int) -> Answer:
 
     clusters = context.study.clusters
     if clusters is not None:
-        index = np.append(np.where(usable, usable.cumsum() - 1, -1), -1)[patterns.index]
-        fits = on_shared_units(fits, [index, index], context.study.ratings.frequency, clusters)
+        fits = on_shared_units(fits, [patterns.index] * 2, context.study.ratings.frequency, clusters)
     found = paired_difference(context, fits)
     limits = found["bootstrap_ci"]
     verdict = limits and ("worse" if limits["upper"] < 0 else "better" if limits["lower"] > 0 else "inconclusive")

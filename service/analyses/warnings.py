@@ -43,9 +43,8 @@ def about_input(context: Context, singles_kept: bool = False) -> Iterator[Notice
     if study.shape == "ratings" and context.n_raters > max(study.ratings.frequency.sum(), study.n_rows_sent):
         yield notice(
             "more_raters_than_subjects",
-            f"These data have {context.n_raters:,} raters and "
-            f"{counted(study.n_rows_sent, 'subject')}. Each row was read "
-            "as a subject; if your rows are raters, send an object with a list per rater.",
+            f"These data have {context.n_raters:,} raters and {counted(study.n_rows_sent, 'subject')}. "
+            "Each row was read as a subject; if your rows are raters, send an object with a list per rater.",
         )
 
 
@@ -79,9 +78,8 @@ def about_scale(context: Context, estimator: Estimator | None = None) -> Iterato
     if unweighted and study.scale != "nominal" and len(levels) > 2 and not own_metric:
         yield notice(
             "ordinal_unweighted",
-            f"The scale is {study.scale}, but without weights {show(levels[0])} against "
-            f"{show(levels[1])} counts as badly "
-            f'as against {show(levels[-1])}. Send `weights: "linear"` to give credit for near misses.',
+            f"The scale is {study.scale}, but without weights {show(levels[0])} against {show(levels[1])} counts as "
+            f'badly as against {show(levels[-1])}. Send `weights: "linear"` to give credit for near misses.',
         )
     if by_order and "scale" not in study.request and any(type(level) is str for level in levels):
         yield notice(
@@ -152,9 +150,8 @@ def _skew(context: Context, estimator: Estimator) -> Iterator[Notice]:
         )
         yield notice(
             "skewed_prevalence",
-            f"The level {show(context.study.label(level))} makes up {share:.0%} of the ratings, "
-            f"so raters would match {p_e:.0%} of "
-            f"the time by chance. That holds kappa down, with raw agreement at {p_o:.0%}. {advice}",
+            f"The level {show(context.study.label(level))} makes up {share:.0%} of the ratings, so raters would match "
+            f"{p_e:.0%} of the time by chance. That holds kappa down, with raw agreement at {p_o:.0%}. {advice}",
         )
 
 
@@ -173,9 +170,8 @@ def about_raters(context: Context, estimator: Estimator | None = None) -> Iterat
         yield notice(
             "rater_bias",
             f"Rater {show(study.raters[use.rater[worst]])} gave {show(study.label(use.level[worst]))} to "
-            f"{use.share[worst]:.0%} of their subjects, "
-            f"where others gave it to {use.others[worst]:.0%}{also}. Part of the "
-            f"disagreement is systematic. {advice}",
+            f"{use.share[worst]:.0%} of their subjects, where others gave it to {use.others[worst]:.0%}{also}. "
+            f"Part of the disagreement is systematic. {advice}",
         )
     # In a crowd, a rater with a few subjects can be constant by luck.
     constant = (totals(use.rater, None)[use.rater] == 1).nonzero()[0]

@@ -114,8 +114,7 @@ def spec_text() -> str:
         "batch": (
             "Many analyses at once",
             "Each request has its own status. Given a file, reports on every question in it; "
-            "`questions` in its options "
-            "then holds each question's own options, by name.",
+            "`questions` in its options then holds each question's own options, by name.",
             requests.BatchRequest(),
             responses.Batch,
         ),

@@ -78,8 +78,8 @@ class Worker(ThreadWorker):
             problem_document(refusal("", "invalid", f"The request is not valid HTTP ({type(exc).__name__}).", 400))
         )
         head = (
-            "HTTP/1.1 400 Bad Request\r\nConnection: close\r\nContent-Type: "
-            f"{PROBLEM}\r\nContent-Length: {len(body)}\r\n\r\n"
+            "HTTP/1.1 400 Bad Request\r\nConnection: close\r\n"
+            f"Content-Type: {PROBLEM}\r\nContent-Length: {len(body)}\r\n\r\n"
         )
         with suppress(OSError):
             client.sendall(head.encode() + body)
@@ -96,9 +96,7 @@ class Worker(ThreadWorker):
 
 
 def _hang_up(connection: socket.socket) -> None:
-    """Let the client read its answer before the close. gunicorn would wait for that in the loop
-    that serves everyone.
-    """
+    """Let the client read its answer before the close. gunicorn would wait in the loop that serves everyone."""
     with suppress(OSError):
         connection.shutdown(socket.SHUT_WR)
         connection.settimeout(_DRAIN_SECONDS)
@@ -119,9 +117,7 @@ def _keep_freed_memory() -> None:
 
 
 def _take_over_collection(worker: Worker) -> None:
-    """Passes of the garbage collector over a half-parsed body cost more than parsing it, so they
-    run between requests.
-    """
+    """Collecting garbage amid a half-parsed body costs more than parsing it, so that waits until between requests."""
     gc.freeze()
     gc.disable()
 

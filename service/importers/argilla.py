@@ -18,7 +18,7 @@ from service.importers.exports import (
     read_each,
     unanswered,
 )
-from service.importers.frame import Frame, check_cells, count_pairs, is_filled
+from service.importers.frame import Frame, check_size, count_pairs, is_filled
 from service.importers.source import Hints, Source
 
 _TOOL = "Argilla"
@@ -91,7 +91,7 @@ def _by_user(given: Frame) -> Frame:
     """A row for each user on each record, with a column for each question."""
     user, question, value = (given.columns[key] for key in ("user_id", "question", "value"))
     places, row = distinct(given.rows * len(user.values) + user.codes, (given.rows[-1] + 1) * len(user.values))
-    check_cells(len(question.values) * len(places), "cells, counting every question for every user and record")
+    check_size(len(places), len(question.values), "cells, counting every question for every user and record")
     codes: Ints = np.full((len(question.values), len(places)), len(value.values))
     codes[question.codes, row] = value.codes
     values = [*value.values, None]

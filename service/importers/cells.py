@@ -64,10 +64,8 @@ def _with_decimal_point(frame: Frame, names: list[str], cells: Coded, hints: Hin
     """
     usual = "," if frame.delimiter == ";" else "."
     texts = [value for value in cells.values if type(value) is str]
-    if not re.search(
-        r"[0-9][,' \xa0\u202f][0-9]" if (hints.decimal or usual) == "." else r"[0-9][.,' \xa0\u202f][0-9]",
-        "\n".join(texts),
-    ):
+    marks = "," if (hints.decimal or usual) == "." else ".,"
+    if not re.search(rf"[0-9][{marks}' \xa0\u202f][0-9]", "\n".join(texts)):
         return cells
     numbers = [text for text in texts if _MARKED.fullmatch(text)]
     readings = {mark: [_read(text, mark) for text in numbers] for mark in ".,"}

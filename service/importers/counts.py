@@ -38,9 +38,9 @@ def level_columns(frame: Frame, names: list[str], hints: Hints) -> list[str]:
     if numeric:
         message = (
             f"The column {show(numeric[0])} holds numbers, but is not in levels; "
-            f"{did_you_mean(numeric[0], hints.levels)}"
+            f"{did_you_mean(numeric[0], hints.levels)} If it is no level, list it in `columns.ignore`."
         )
-        raise bad_file(f"{message} If it is no level, list it in `columns.ignore`.", "unknown_label")
+        raise bad_file(message, "unknown_label")
     found: dict[int | None, str] = {}
     for name in names:
         if hints.is_level(name) and found.setdefault(hints.level_of(name), name) != name:
@@ -66,9 +66,8 @@ def _is_no_count(frame: Frame, name: str, names: list[str], hints: Hints) -> boo
 
 
 def level_totals(names: list[str], cells: Coded, frequency: Floats) -> tuple[Coded, Floats]:
-    return Coded(np.arange(len(names)), list(names), is_text=True), frequency @ rough_numbers(cells, 0).reshape(
-        -1, len(names)
-    )
+    counts = rough_numbers(cells, 0).reshape(-1, len(names))
+    return Coded(np.arange(len(names)), list(names), is_text=True), frequency @ counts
 
 
 def read_table(frame: Frame, hints: Hints) -> Source:
@@ -77,10 +76,8 @@ def read_table(frame: Frame, hints: Hints) -> Source:
     names = [name for name in frame.columns if not has_role(name, "text")]
     row_names = names
     if len(names) > len(frame):
-        names, row_names = (
-            [name for name in names if name != first],
-            [str(frame.columns[first][i]) for i in range(len(frame))],
-        )
+        names = [name for name in names if name != first]
+        row_names = [str(frame.columns[first][i]) for i in range(len(frame))]
     if len(names) != len(frame) or any(match_name(name, row_names) is None for name in names):
         raise bad_file(
             f"A table has a row for each of its columns, {show_some(names)}, but its rows are {show_some(row_names)}.",

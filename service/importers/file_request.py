@@ -60,9 +60,8 @@ class FileRequest:
             )
         if "label" in names and source.format == "records":
             return "label"  # as in JSON, a record's other keys are ignored
-        if len(labels := [name for name in names if has_role(name, "label")]) == 1 and self._fits_alone(
-            labels[0], names
-        ):
+        labels = [name for name in names if has_role(name, "label")]
+        if len(labels) == 1 and self._fits_alone(labels[0], names):
             return labels[0]
         raise refusal(
             "/question", "required", f"The file holds {show_some(names)}. Pick one with `question`, or use /v1/batch."
@@ -95,9 +94,7 @@ class FileRequest:
 
 
 def _hints(options: Options) -> Hints:
-    """Levels and missing values are checked now, since they help to read the file; the rest is
-    checked with the request.
-    """
+    """Levels and missing values help to read the file, so they are checked before the rest of the request."""
     given, problems = load(_FILE_OPTIONS, {key: options[key] for key in _FILE_OPTIONS.fields if key in options})
     for key in ("levels", "missing"):
         field = ENDPOINTS["report"].request.fields[key]

@@ -30,11 +30,9 @@ class Upload:
         return PurePosixPath(self.name.replace("\\", "/")).stem
 
     def text(self) -> str:
-        encoding = chardet.detect(self.content, max_bytes=len(self.content) + 1, include_encodings=_ENCODINGS)[
-            "encoding"
-        ]
+        found = chardet.detect(self.content, max_bytes=len(self.content) + 1, include_encodings=_ENCODINGS)
         try:
-            text = self.content.decode(encoding or "utf-8")
+            text = self.content.decode(found["encoding"] or "utf-8")
         except UnicodeError:
             text = "\0"
         if "\0" in text:

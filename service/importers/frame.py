@@ -126,14 +126,16 @@ def match_name(name: Any, names: Iterable[str]) -> str | None:
     return wanted if wanted in names else next((other for other in names if bare(other) == bare(wanted)), None)
 
 
-def check_cells(n_cells: int, what: str) -> None:
-    check_limit("values", n_cells, what, SEND_LESS, "/file", 413)
-    admit(n_cells)
+def check_size(n_rows: int, n_columns: int, what: str) -> None:
+    """Ask before building a frame. A few columns may be other than raters."""
+    check_limit("values", n_rows * n_columns, what, SEND_LESS, "/file", 413)
+    check_limit("raters", n_columns - 10, "columns of ratings", "Send a long sheet, with a row per rating.", "/file")
+    admit(n_rows * n_columns)
 
 
 def frame_of_records(records: Sequence[dict[str, Any]], rows: Ints | None = None) -> Frame:
     keys = dict.fromkeys(chain.from_iterable(records))
-    check_cells(len(keys) * len(records), "cells, counting every key in every record")
+    check_size(len(records), len(keys), "cells, counting every key in every record")
     columns = {key: encode(list(map(dict.get, records, repeat(key)))) for key in keys}
     return Frame(columns, np.arange(1, len(records) + 1) if rows is None else rows)
 
@@ -149,7 +151,7 @@ def stacked(frames: dict[str, Frame]) -> Frame:
     """Several files' rows, one below the other. Columns match by name, whatever their case."""
     names = {name.casefold(): name for frame in reversed(frames.values()) for name in frame.columns}
     sizes = [len(frame) for frame in frames.values()]
-    check_cells(len(names) * sum(sizes), "cells in the files")
+    check_size(sum(sizes), len(names), "cells in the files")
 
     def part(frame: Frame, name: str) -> Coded:
         found = match_name(name, frame.columns)

@@ -54,9 +54,9 @@ def rater_columns(frame: Frame, names: list[str], hints: Hints) -> list[str]:
     if len(found) < 2:
         message = (
             f"Found {len(found)} columns of ratings among {show_some(list(frame.columns))}; "
-            "agreement needs two. Check `levels`"
+            "agreement needs two. Check `levels`, or say which column is which with `format` and `columns`."
         )
-        raise bad_file(f"{message}, or say which column is which with `format` and `columns`.", "ambiguous")
+        raise bad_file(message, "ambiguous")
     return found
 
 
@@ -70,9 +70,10 @@ def _check_not_long(frame: Frame, names: list[str]) -> None:
     in_runs = any(np.count_nonzero(np.diff(column.codes)) < len(column.values) for column in (first, second))
     if in_runs and count_pairs(first, second) == len(frame):
         message = (
-            f"{show_some(names[:2])} look like the subject and rater of a row per rating. If so, set `columns.subject`"
+            f"{show_some(names[:2])} look like the subject and rater of a row per rating. "
+            "If so, set `columns.subject` and `columns.rater`; if each row is a subject, set `columns.raters`."
         )
-        raise bad_file(f"{message} and `columns.rater`; if each row is a subject, set `columns.raters`.", "ambiguous")
+        raise bad_file(message, "ambiguous")
 
 
 def _check_one_scale(frame: Frame, names: list[str], hints: Hints) -> None:
@@ -91,11 +92,9 @@ def _check_one_scale(frame: Frame, names: list[str], hints: Hints) -> None:
             if reach and min(abs(middles[name] - middles[other]) for other in others) > reach:
                 message = (
                     f"The numbers in {show(name)} are far from those in the other columns. "
-                    "If it is no rater, list it in"
+                    "If it is no rater, list it in `columns.ignore`; if it is, list the raters in `columns.raters`."
                 )
-                raise bad_file(
-                    f"{message} `columns.ignore`; if it is, list the raters in `columns.raters`.", "ambiguous"
-                )
+                raise bad_file(message, "ambiguous")
 
 
 def _holds_ratings(frame: Frame, name: str, hints: Hints) -> bool:
@@ -135,6 +134,6 @@ def _holds_ratings(frame: Frame, name: str, hints: Hints) -> bool:
         return False
     message = (
         f"The column {show(name)} holds {show_some(column.values, 4)}, none of them in levels. "
-        "If it is a rater, fix its labels"
+        "If it is a rater, fix its labels or `levels`; if not, list it in `columns.ignore`."
     )
-    raise bad_file(f"{message} or `levels`; if not, list it in `columns.ignore`.", "ambiguous")
+    raise bad_file(message, "ambiguous")

@@ -105,7 +105,8 @@ def _read_frame(frame: Frame, hints: Hints, config: label_studio.Config | None) 
         column = frame.columns[rater]
         if len(column.values) == len(frame) < len(frame.columns) and hints.share(column, hints.is_rating) != 1:
             message = (
-                f"The column {show(rater)} suggests a row per rater. Transpose the sheet, so that each row is a subject"
+                f"The column {show(rater)} suggests a row per rater. "
+                'Transpose the sheet, so that each row is a subject; if it already is, set `format` to "wide".'
             )
-            raise bad_file(f'{message}; if it already is, set `format` to "wide".', "ambiguous")
+            raise bad_file(message, "ambiguous")
     return read_wide(frame, hints)

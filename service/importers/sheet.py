@@ -12,10 +12,10 @@ import numpy as np
 from schemas.arrays import Flags, Ints
 from schemas.coded import Coded, Coder, encode
 from schemas.labels import as_number
-from schemas.limits import LIMITS, check_limit
+from schemas.limits import LIMITS
 from schemas.problems import Problem, Refusal, show_some
 from service.importers.files import bad_file
-from service.importers.frame import ROLES, Frame, check_cells, has_role
+from service.importers.frame import ROLES, Frame, check_size, has_role
 from service.importers.source import Hints
 
 _TOTALS = {"total", "totals", "sum", "all", "grand total", "mean", "average", "median", "sd"}
@@ -65,6 +65,8 @@ def _cells(text: str, delimiter: str) -> tuple[Ints, list[str]]:
             ends.extend(map(len, map(batch.__iadd__, islice(reader, 1024))))  # adds each row's cells, and notes its end
         except csv.Error:
             message = f"Row {len(ends) + 1}: a quotation mark is not closed, or is followed by more text."
+            if '":' in text[:2000]:
+                message += " If the file is JSON, remove all text outside its brackets."
             raise Refusal([Problem("/file", "invalid_file", message, len(ends) + 1)]) from None
         if len(ends) == batch_starts[-1]:
             break
@@ -78,8 +80,7 @@ def _cells(text: str, delimiter: str) -> tuple[Ints, list[str]]:
         recoded = encode(trimmed)
         flat, values = recoded.codes[flat], recoded.values
     width = int(lengths.max(initial=0))
-    check_cells(len(lengths) * width, "cells in the sheet")
-    check_limit("raters", width - 10, "columns of ratings", "Send a long sheet, with a row per rating.", "/file")
+    check_size(len(lengths), width, "cells in the sheet")
     if len(flat) == len(lengths) * width:
         return flat.reshape(len(lengths), width), values
     codes = np.zeros((len(lengths), width), np.intp)

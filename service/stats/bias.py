@@ -9,7 +9,7 @@ from scipy.special import betainc, chdtrc, ndtri
 from schemas.arrays import Floats, Ints, totals
 from schemas.ratings import Ratings
 from service.stats.budget import charge
-from service.stats.matrices import cells_at, level_shares, scale_rows, spread
+from service.stats.matrices import cells_at, level_counts, scale_rows, spread
 
 _FALSE_ALARMS = 0.01
 _CLEAR_GAP = 0.05
@@ -37,7 +37,7 @@ def level_use(ratings: Ratings) -> LevelUse:
     charge(4 * float(ratings.sizes @ np.minimum(ratings.sizes, k)))
     rater, level, cell = ratings.rater_levels
     count = totals(cell, ratings.weight, len(rater))
-    rated, shares = spread(ratings, ratings.who, ratings.weight, m).T, level_shares(ratings)
+    rated, shares = spread(ratings, ratings.who, ratings.weight, m).T, scale_rows(level_counts(ratings), 1 / r)
     expected = cells_at(rated @ shares, rater, level)
     variance = expected - cells_at(rated @ (shares * shares), rater, level)
     workload, excess = totals(rater, count, m), count - expected

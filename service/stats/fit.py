@@ -9,9 +9,9 @@ from schemas.arrays import Floats, Ints, renumbered
 from schemas.lazy import lazy
 from schemas.ratings import Ratings
 from service.stats.budget import charge
-from service.stats.matrices import Matrix, level_counts, stack
+from service.stats.matrices import Matrix, stack
 from service.stats.model import Estimator, Model, Scale, Subjects
-from service.stats.patterns import Patterns, joined, units
+from service.stats.patterns import joined
 from service.stats.prior import pseudo_subjects
 from service.stats.terms import Term
 from service.stats.weighting import Weighting
@@ -167,25 +167,3 @@ def fit_patterns(
         ratings = joined(ratings, pseudo)
     model = estimator.model(Subjects(ratings, scale))
     return Fit(model, weighting, n_informative, prior, ddof=0 if estimator.two_raters else 1)
-
-
-def on_shared_units(
-    fits: Sequence[Fit], indexes: Sequence[Ints], frequency: Floats, clusters: Ints | None
-) -> list[Fit]:
-    """Fits that resample together: by cluster if there are any, else by subject.
-
-    `indexes` map subjects to their units.
-    """
-    widths = [fit.weighting.n_units for fit in fits]
-    shared = units(indexes, widths, frequency, clusters)
-    loading, ends = level_counts(shared), np.cumsum(widths)
-    n = float(shared.frequency.sum())
-    n = min(n, max(float(fit.n_informative[0]) for fit in fits))
-    return [
-        fit.regrouped(loading[:, end - width : end], shared.frequency, n)
-        for fit, width, end in zip(fits, widths, ends, strict=True)
-    ]
-
-
-def by_cluster(fit: Fit, patterns: Patterns, frequency: Floats, clusters: Ints | None) -> Fit:
-    return fit if clusters is None else on_shared_units([fit], [patterns.index], frequency, clusters)[0]

@@ -51,8 +51,9 @@ def level_counts(ratings: Ratings) -> Matrix:
     return spread(ratings, ratings.level, ratings.count, ratings.n_levels)
 
 
-def level_shares(ratings: Ratings) -> Matrix:
-    return scale_rows(level_counts(ratings), 1 / ratings.n_ratings)
+def mean_shares(ratings: Ratings) -> Floats:
+    """Each level's share of a subject's ratings, averaged over subjects."""
+    return np.asarray(level_counts(ratings).T @ (ratings.frequency / ratings.n_ratings) / ratings.frequency.sum())
 
 
 def scale_rows(matrix: Matrix, factors: Floats) -> Matrix:

@@ -1,12 +1,11 @@
 """Collapse subjects into distinct rating patterns, in an order that does not depend on the input's."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from schemas.arrays import Floats, Ints, distinct, filled_cells, starts_of, totals
+from schemas.arrays import Flags, Floats, Ints, distinct, filled_cells, starts_of, totals
 from schemas.lazy import lazy
 from schemas.ratings import Ratings
 from service.stats.matrices import is_worth_filling
@@ -91,6 +90,11 @@ class Patterns:
             index = np.append(step, -1)[index]
         return index
 
+    def where(self, keep: Flags) -> "Patterns":
+        if keep.all():
+            return self
+        return Patterns(self.ratings.take(keep.nonzero()[0]), (*self.steps, np.where(keep, keep.cumsum() - 1, -1)))
+
 
 class Sample:
     """A study's subjects, collapsed once for each way that an estimator may see them."""
@@ -121,12 +125,7 @@ class Sample:
     def _build(self, by_rater: bool, singles: bool) -> Patterns:
         if not singles:
             every = self.patterns(by_rater, singles=True)
-            paired = every.ratings.n_ratings >= 2
-            if paired.all():
-                return every
-            return Patterns(
-                every.ratings.take(paired.nonzero()[0]), (*every.steps, np.where(paired, paired.cumsum() - 1, -1))
-            )
+            return every.where(every.ratings.n_ratings >= 2)
         if self.ratings.n_levels > len(self.ratings) > _MANY_ROWS:
             return Patterns(self.ratings, (np.arange(len(self.ratings)),))
         if by_rater:
@@ -135,18 +134,3 @@ class Sample:
         known = self.patterns(by_rater=True, singles=True)
         ratings, index = collapse(known.ratings.anonymous())
         return Patterns(ratings, (*known.steps, index))
-
-
-def units(indexes: Sequence[Ints], widths: Sequence[int], frequency: Floats, clusters: Ints | None) -> Ratings:
-    """What a bootstrap draws: distinct clusters, or subjects, as counts of patterns.
-
-    Each of `indexes` maps subjects to the patterns of one analysis; their columns stand side by side.
-    """
-    counted = [(index >= 0).nonzero()[0] for index in indexes]
-    subject, offsets = np.concatenate(counted), starts_of(np.array(widths))
-    column = np.concatenate([index.take(rows) + at for index, rows, at in zip(indexes, counted, offsets, strict=False)])
-    key = subject if clusters is None else clusters.take(subject)
-    places, unit = distinct(key, key.max() + 1)
-    if clusters is None:
-        return distinct_rows(from_entries(unit, column, None, frequency[subject[places]], offsets[-1]))[0]
-    return distinct_rows(from_entries(unit, column, frequency.take(subject), np.ones(len(places)), offsets[-1]))[0]

@@ -53,9 +53,7 @@ def levels_chart(by_level: list[Answer], narrow: bool = False) -> Drawing:
             name_of(row["level"]),
             row["kappa"],
             *_limits(row["bootstrap_ci"]),
-            note=f"{row['prevalence']:.{0 if row['prevalence'] >= 0.01 else 1}%} of ratings"
-            if row["prevalence"]
-            else "",
+            note=_prevalence_note(row["prevalence"]),
             absent="undefined" if row["prevalence"] else "never used",
         )
         for row in map(by_level.__getitem__, sorted(commonest))
@@ -64,6 +62,10 @@ def levels_chart(by_level: list[Answer], narrow: bool = False) -> Drawing:
         dot_plot(dots, narrow=narrow),
         f"The {len(dots)} commonest of {len(by_level):,} levels." if len(dots) < len(by_level) else "",
     )
+
+
+def _prevalence_note(share: float) -> str:
+    return f"{share:.{0 if share >= 0.01 else 1}%} of ratings" if share else ""
 
 
 def table_chart(levels: list[Any], table: Floats, raters: list[Any] | None) -> Drawing:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from schemas.ratings import Ratings
-from service.stats.matrices import level_shares, scale_rows
+from service.stats.matrices import mean_shares, scale_rows
 from service.stats.model import Estimator, Model, Scale, Subjects, observed_statistics
 from service.stats.null import equal_weights, pooled_null_se
 from service.stats.terms import Term
@@ -21,9 +21,8 @@ def model(subjects: Subjects) -> Model:
 
 def null_se(ratings: Ratings, scale: Scale) -> float:
     """Reduces to Fleiss, Nee and Landis (1979) without weights or gaps."""
-    n = float(ratings.frequency.sum())
-    shares = level_shares(ratings).T @ ratings.frequency / n
-    return pooled_null_se(ratings, shares, scale.distance, equal_weights(ratings), 1 / n)
+    in_p_e = 1 / float(ratings.frequency.sum())
+    return pooled_null_se(ratings, mean_shares(ratings), scale.distance, equal_weights(ratings), in_p_e)
 
 
 FLEISS = Estimator(

@@ -1,0 +1,67 @@
+"""Each level against the rest."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from service.analyses.context import Answer, Context
+from service.analyses.figures import as_rows, figures_of
+from service.stats.budget import charge, produce
+from service.stats.distances import Distance
+from service.stats.estimators.fleiss import FLEISS
+from service.stats.fit import Fit, fit_patterns
+from service.stats.levels import split_levels
+from service.stats.model import Estimator, Scale
+from service.stats.patterns import Patterns
+from service.stats.weighting import Weighting
+
+_MOST_CELLS_BY_RATER = 5_000_000
+_PRESENT_OR_NOT = Distance(1 - np.eye(2))
+
+
+def level_estimator(context: Context, estimator: Estimator) -> Estimator:
+    """The estimator itself; but Fleiss' where a margin for every rater on every level would outgrow the input."""
+    if not estimator.by_rater or estimator.two_raters:
+        return estimator
+    ratings, k = context.patterns(estimator).ratings, len(context.study.levels or ())
+    rows = min(float(np.minimum(ratings.sizes, k).sum()) + len(ratings), 3 ** min(ratings.n_raters, 30))
+    cells = max(rows * k, rows * len(ratings.level) / len(ratings), ratings.n_raters * k)
+    return estimator if cells <= _MOST_CELLS_BY_RATER else FLEISS
+
+
+def by_level(context: Context, estimator: Estimator) -> list[Answer]:
+    """The same coefficient, unweighted, for each level against the rest."""
+    unused = {
+        "prevalence": 0.0,
+        "kappa": None,
+        "se_unrestricted": None,
+        "specific_agreement": None,
+        "bootstrap_ci": None,
+    }
+    produce(20 * len(context.study.levels or ()))
+    answers = [{"level": level, **unused} for level in context.study.levels or ()]
+    if not answers or (context.members is not None and not context.members.any()):
+        return answers
+    patterns = context.patterns(estimator)
+    split = split_levels(patterns.ratings, context.members)
+    if not len(split.levels):
+        return answers
+    scale = Scale(_PRESENT_OR_NOT, _PRESENT_OR_NOT, all_pairs=context.uses_singles(estimator))
+    fit = fit_patterns(estimator, split.ratings, scale, context.smoothed, Weighting.of(split.frequency.T))
+    fits: Iterable[Fit] = [fit]
+    if context.study.clusters is not None:
+        charge(
+            150 * len(split.levels) * (len(context.study.ratings) + 5000), "Join rare levels, or leave out `clusters`."
+        )
+        fits = (
+            context.clustered(
+                fit.only(np.array([column])), Patterns(split.ratings, (*patterns.steps, split.index(column)))
+            )
+            for column in range(len(split.levels))
+        )
+    figures = figures_of(context, fits)
+    columns = {key: figures[key] for key in ("kappa", "se_unrestricted", "bootstrap_ci")}
+    columns["prevalence"], columns["specific_agreement"] = (x.tolist() for x in split.prevalence_and_agreement())
+    for level, found in zip(split.levels.tolist(), as_rows(columns), strict=True):
+        answers[level] |= found
+    return answers
