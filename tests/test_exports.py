@@ -186,3 +186,23 @@ def test_any_value_in_an_export_gets_an_answer_or_a_refusal(api, build, data, en
     container, key = data.draw(st.sampled_from(list(places(export))))
     container[key] = data.draw(ANY_JSON)
     on_schema(api.send_file(endpoint, json.dumps(export), {"levels": TONES, "bootstrap": False}), endpoint)
+
+
+def test_an_argilla_suggestion_is_a_rater_when_named(api):
+    options = {"levels": TONES, "question": "tone", "gold": "suggestion"}
+    raters = api.upload("raters", json.dumps(argilla_flat()), **options)["raters"]
+    shares = [[x == TONES.index("cold") for _, r, x in ANSWERS if r == rater] for rater in (1, 2, 3)]
+    assert [rater["accuracy"] for rater in raters] == approx([sum(share) / len(share) for share in shares])
+
+
+@pytest.mark.parametrize("response", ["warm", {"value": "warm"}, {"user_id": "u1", "status": 3}])
+def test_a_malformed_argilla_response_is_placed(api, response):
+    records = argilla_nested()
+    records[3]["responses"]["tone"].append(response)
+    assert "Item 4 " in api.upload_error("fleiss", json.dumps(records), levels=TONES)["message"]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\n \n"])
+def test_json_lines_may_end_in_any_way(api, end):
+    lines = end.join(json.dumps({"subject": t, "rater": r, "label": TONES[x]}) for t, r, x in ANSWERS)
+    assert api.upload("krippendorff", lines, levels=TONES)["kappa"] == approx(ALPHA)

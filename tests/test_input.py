@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from itertools import pairwise
 
 import pytest
 from pytest import approx
@@ -210,3 +211,29 @@ def test_the_body_limit_applies_after_unpacking(api, monkeypatch):
     monkeypatch.setattr(LIMITS, "body_bytes", 2 << 20)
     response = api.client.post("/v1/cohen", data=gzip.compress(b" " * (3 << 20)), headers={"Content-Encoding": "gzip"})
     assert response.status_code == 413
+
+
+def test_true_is_not_1_in_a_long_list(api):
+    rows = [[0, 1], [1, 1], [0, None]] * 1000 + [[1, True]]
+    assert api.errors("cohen", {"levels": [0, 1], "ratings": rows})[0]["pointer"] == "/ratings/3000/1"
+    sets = {"levels": [1, True], "multi_label": True, "ratings": [[[1], [True]], [[1], [1]]]}
+    assert api.disputed(**sets)["n_disputed"] == 1
+
+
+def test_every_label_keeps_its_level_among_very_many(api):
+    levels = [f"level {i}" for i in range(2000)]
+    rows = [[levels[0]] * 2] * 500 + [[level] * 2 for level in levels] + list(pairwise(levels))
+    answer = api.cohen(levels=levels, ratings=rows, bootstrap=False)
+    assert answer["p_o"] == approx(2500 / 4499)
+    assert [row["prevalence"] for row in answer["by_level"][1:-1]] == approx([2 / 4499] * 1998)
+
+
+@pytest.mark.parametrize("cell", [True, False, 10**19, 10**400, 1e101, [1.5]])
+def test_a_score_is_a_number_of_ordinary_size(api, cell):
+    assert api.errors("icc", {"ratings": [[0.5, 1], [0, 2.5], [3, cell]]})[0]["pointer"] == "/ratings/2/1"
+
+
+def test_close_scores_stay_apart_beside_a_far_one(api):
+    rows = [[i / 7, i / 7] for i in range(400, 0, -1)] + [[1e18, 1e18], [0.25, 1e18]]
+    found = api.disputed(scale="interval", ratings=rows)
+    assert (found["n_disputed"], [vote["level"] for vote in found["subjects"][0]["votes"]]) == (1, [0.25, 1e18])

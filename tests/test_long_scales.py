@@ -75,11 +75,12 @@ def test_pairs_and_raters_on_many_levels(api, weights):
 
 
 @pytest.mark.parametrize("rule", ["paired", "gwet"])
-def test_conger_without_each_of_a_large_panel_with_gaps(api, rule):
-    rows = [*random_rows(2, 40, 12, 3, missing=0.2), [0, 1] + [None] * 10]
-    answer = api.raters(levels=[0, 1, 2], ratings=rows, estimator="conger", missing_rule=rule)
+@pytest.mark.parametrize(("k", "missing"), [(3, 0.2), (3, 0.7), (7, 0.5), (12, 0.65)])
+def test_conger_without_each_of_a_large_panel_with_gaps(api, rule, k, missing):
+    rows = [*random_rows(2, 40, 12, k, missing), [0, 1] + [None] * 10]
+    answer = api.raters(levels=list(range(k)), ratings=rows, estimator="conger", missing_rule=rule)
     rest = ([row[:g] + row[g + 1 :] for row in rows] for g in range(12))
-    expected = [coefficient("conger", others, 1 - np.eye(3), rule=rule) for others in rest]
+    expected = [coefficient("conger", others, 1 - np.eye(k), rule=rule) for others in rest]
     assert [rater["kappa_without"] for rater in answer["raters"]] == approx(expected)
 
 

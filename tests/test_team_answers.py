@@ -141,3 +141,8 @@ def test_one_bad_request_does_not_fail_the_batch(api):
     results = api.batch(requests=requests)["results"]
     assert [(result["id"], result["status"]) for result in results] == [("x", 200), (1, 422), (7, 422), (3, 422)]
     assert results[0]["body"] == api.fleiss(**DIAGNOSES)
+
+
+def test_pairs_of_a_huge_panel_are_refused_by_their_number(api):
+    body = {"levels": LEVELS, "ratings": random_rows(1, 3, 2000, 4)}
+    assert "1,999,000 pairs" in api.errors("pairwise", body)[0]["message"]

@@ -102,5 +102,6 @@ def _clustered_pair(context: Context, key: int) -> Fit:
         labels[ratings.row[own]] = ratings.level[own]
     shared, cell = (given.min(0) >= 0).nonzero()[0], np.full(len(ratings), -1)
     cells, cell[shared] = cell_patterns(given[0, shared], given[1, shared], ratings.frequency[shared], ratings.n_levels)
-    fit = fit_patterns(COHEN, *on_used_levels(cells, Scale(context.distance, context.distance)), context.smoothed)
+    scale = Scale(context.distance, context.distance)
+    fit = fit_patterns(COHEN, *on_used_levels(cells, scale, ratings), context.smoothed)
     return context.clustered(fit, Patterns(cells, (*patterns.steps, cell)))

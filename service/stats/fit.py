@@ -19,9 +19,12 @@ from service.stats.weighting import Weighting
 _NO_PRIOR = np.zeros((0, 2))
 
 
-def on_used_levels(ratings: Ratings, scale: Scale) -> tuple[Ratings, Scale]:
-    """Drop the levels that nobody used; the rest keep their distances. A lone level keeps a neighbour."""
-    used = ratings.used_levels
+def on_used_levels(ratings: Ratings, scale: Scale, study: Ratings | None = None) -> tuple[Ratings, Scale]:
+    """Drop the levels that nobody used, here or else in the `study` that these ratings are part of.
+
+    The rest keep their distances. A lone level keeps a neighbour.
+    """
+    used = (ratings if study is None else study).used_levels
     if len(used) == 1 < ratings.n_levels:
         used = min(used[0], ratings.n_levels - 2) + np.arange(2)
     if len(used) < ratings.n_levels:

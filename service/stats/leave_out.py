@@ -36,8 +36,8 @@ def _by_rater(estimator: Estimator, ratings: Ratings, scale: Scale, singles: boo
     change = left * ratings.each((r > 2) / np.maximum((r - 1) * (r - 2), 1)) - ratings.each(subjects.disagreement)
     apart = f @ subjects.disagreement + ratings.rater_sums(ratings.weight * change)
     n_dropped = ratings.rater_sums(ratings.weight * ratings.each(r == 2))
-    expected = chance_without(ratings, scale)
-    kappas = kappa_of(apart / (f @ (r >= 2) - n_dropped), expected, 1e-12 * np.fmax.reduce(expected))
+    expected = np.where(n_dropped, 0, chance_without(ratings, scale))
+    kappas = kappa_of(apart / (f @ (r >= 2) - n_dropped), expected, 1e-12 * expected.max())
     refitted = n_dropped.nonzero()[0]
     charge((150 + 8 * ratings.n_levels) * len(refitted) * len(ratings.level), _REMEDY)
     kappas[refitted] = [_refit(estimator, ratings, scale, singles, rater) for rater in refitted.tolist()]

@@ -26,7 +26,7 @@ class Tables:
     first: Ints
     second: Ints
     count: Floats
-    n_levels: int
+    study: Ratings
 
     @lazy
     def n(self) -> Floats:
@@ -38,11 +38,11 @@ class Tables:
         sizes = np.diff(self.starts)
         cells = keep.repeat(sizes).nonzero()[0]
         first, second, count = self.first.take(cells), self.second.take(cells), self.count.take(cells)
-        return Tables(self.keys[keep], starts_of(sizes[keep]), first, second, count, self.n_levels)
+        return Tables(self.keys[keep], starts_of(sizes[keep]), first, second, count, self.study)
 
     def fits(self, distance: Distance, smoothed: bool = False) -> Iterator[Fit]:
         """Cohen's kappa of each table, in batches that stay in the processor's cache."""
-        k, scale = self.n_levels, Scale(distance, distance)
+        k, scale = self.study.n_levels, Scale(distance, distance)
         for tables in chunks(len(self.keys), len(self.count) / max(len(self.keys), 1) + distance.width / 4, 1 << 15):
             starts = self.starts[tables.start : tables.stop + 1]
             part = slice(starts[0], starts[-1])
@@ -51,8 +51,7 @@ class Tables:
                 cells, unit = cell_patterns(first, second, count, k)
             else:
                 cells, unit = paired_ratings(first, second, count, k), np.arange(len(count))
-            # With no prior to spread over them, unused levels matter only if they widen the margins.
-            used = on_used_levels(cells, scale) if smoothed or distance.width == k else (cells, scale)
+            used = on_used_levels(cells, scale, self.study)  # so that a table's prior does not depend on its batch
             yield fit_patterns(COHEN, *used, smoothed, Weighting(starts - starts[0], unit, count, len(cells)))
 
 
@@ -83,7 +82,7 @@ def _listed(ratings: Ratings, against: int | None) -> Tables:
         shared = (first >= 0) & (second >= 0)
         cells, sizes = shared.nonzero()[0], shared.reshape(-1, n).sum(1)
         first, second, count = first.take(cells), second.take(cells), count.take(cells)
-    return Tables((g * m + h)[sizes > 0], starts_of(sizes[sizes > 0]), first, second, count, ratings.n_levels)
+    return Tables((g * m + h)[sizes > 0], starts_of(sizes[sizes > 0]), first, second, count, ratings)
 
 
 def _counted(ratings: Ratings, against: int | None) -> Tables:
@@ -103,4 +102,4 @@ def _counted(ratings: Ratings, against: int | None) -> Tables:
     key, order = sorted_keys(g.take(keep) * m + h.take(keep), m * m)
     keep, starts = keep.take(order), np.diff(key, prepend=-1, append=-2).nonzero()[0]
     first, second = level[columns].take(i.take(keep)), level.take(j.take(keep))
-    return Tables(key.take(starts[:-1]), starts, first, second, count.take(keep).astype(float), ratings.n_levels)
+    return Tables(key.take(starts[:-1]), starts, first, second, count.take(keep).astype(float), ratings)
