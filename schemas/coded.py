@@ -79,6 +79,7 @@ class Coder:
         self._index = defaultdict(count(len(first_values)).__next__, {value: i for i, value in enumerate(first_values)})
         self._parts = [np.zeros(0, np.intp)]
         self._kinds: set[type] = set()
+        self._has_sets = False
         self.is_sound = True  # false once cells were met that a dict cannot hold or tell apart
 
     def add(self, cells: Sequence[Any]) -> None:
@@ -86,24 +87,28 @@ class Coder:
             return
         index = self._index
         try:
-            found = _picked(index, cells)
+            found = self._look_up(cells)
         except TypeError:
             self.is_sound = False
             return
         if 0 in index or 1 in index:
             self._kinds.update(map(type, cells))
-            self.is_sound = _are_apart(self._kinds)
+        self.is_sound = bool not in self._kinds or self._kinds.isdisjoint((int, float))  # to a dict, true is 1
         # Packing into bytes takes half the time of np.fromiter.
         packed = bytearray(found) if len(index) <= 256 else Struct(f"{len(cells)}I").pack(*found)
         self._parts.append(np.frombuffer(packed, np.uint8 if len(index) <= 256 else np.uintc))
 
+    def _look_up(self, cells: Sequence[Any]) -> Sequence[int]:
+        try:
+            return _picked(self._index, cells)
+        except TypeError:  # sets of labels, which can be looked up as tuples
+            self._has_sets = True
+            self._kinds.update(map(type, flattened([cell for cell in cells if type(cell) is list])))
+            return _picked(self._index, [tuple(cell) if type(cell) is list else cell for cell in cells])
+
     def coded(self) -> Coded:
-        return Coded(np.concatenate(self._parts), list(self._index))
-
-
-def _are_apart(kinds: set[type]) -> bool:
-    """To a dict, true is 1."""
-    return bool not in kinds or kinds.isdisjoint((int, float))
+        values = [list(key) if type(key) is tuple else key for key in self._index] if self._has_sets else self._index
+        return Coded(np.concatenate(self._parts), list(values))
 
 
 def _picked(container: Any, keys: Sequence[Any]) -> Sequence[Any]:
@@ -136,30 +141,24 @@ def _same_objects(cells: Sequence[Any]) -> Ints:
     The parser hands out one object for a repeated label, so numpy can match nearly all cells by address.
     """
     address = np.frombuffer(np.fromiter(cells, object, len(cells)).tobytes(), np.uintp).astype(np.uint64, copy=False)
-    slot = (address * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(48)).view(np.int64)
-    first = np.full(1 << 16, len(cells))
-    np.minimum.at(first, slot, np.arange(len(cells)))
-    source = first.take(slot)
-    displaced = (address.take(source) != address).nonzero()[0]
-    source[displaced] = displaced
+    first, source = np.full(1 << 16, len(cells)), np.arange(len(cells))
+    for start in range(0, len(cells), 1 << 15):
+        own, place = address[start : start + (1 << 15)], source[start : start + (1 << 15)]
+        slot = (own * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(48)).view(np.int64)
+        np.minimum.at(first, slot, place)
+        found = first.take(slot)
+        np.copyto(place, found, where=address.take(found) == own)
     return source
 
 
 def _by_value(cells: Sequence[Any]) -> Coded:
-    if (coded := _hashed(cells)) is not None:
-        return coded
-    # Sets of labels can be looked up as tuples, which is quicker than their `identity`, unless true would pass for 1.
-    kinds = set(map(type, flattened([cell for cell in cells if type(cell) is list])))
-    keyed = _hashed([tuple(cell) if type(cell) is list else cell for cell in cells]) if _are_apart(kinds) else None
-    keyed = _by_value(list(map(identity, cells))) if keyed is None else keyed
-    return Coded(keyed.codes, [cells[place] for place in distinct(keyed.codes, len(keyed.values))[0].tolist()])
-
-
-def _hashed(cells: Sequence[Any]) -> Coded | None:
     coder = Coder()
     for batch in batches(cells):
         coder.add(batch)
-    return coder.coded() if coder.is_sound else None
+    if coder.is_sound:
+        return coder.coded()
+    keyed = _by_value(list(map(identity, cells)))
+    return Coded(keyed.codes, [cells[place] for place in distinct(keyed.codes, len(keyed.values))[0].tolist()])
 
 
 def may_be_scores(cells: Iterable[Any]) -> bool:

@@ -84,7 +84,10 @@ def product(matrix: Matrix, values: Floats) -> Floats:
     """matrix @ values, without multiplying by the zeros of `values` where they are most of it."""
     if isinstance(matrix, np.ndarray) or np.count_nonzero(values) > values.size / 10:
         return dense(matrix @ values)
-    return dense(matrix.tocsr() @ sparse.csr_array(values))
+    matrix, filled, found = matrix.tocsr(), sparse.csr_array(values), np.zeros((matrix.shape[0], values.shape[1]))
+    for part in chunks(*found.shape):  # held as a sparse matrix, the whole product could be three times as large
+        found[part] = dense(matrix[part] @ filled)
+    return found
 
 
 def entries(matrix: Matrix) -> tuple[Ints, Ints, Floats]:

@@ -52,7 +52,7 @@ class Panels:
 
     def of_partners(self, weight: Floats, values: Floats) -> Floats:
         """For each rater, the sum over their panels of its weight times the other members' values."""
-        result: Floats = -(self.members.T @ weight)[:, None] * values
+        result: Floats = -(self.members.T @ weight)[:, None] * values  # nobody is their own partner
         # With small panels and many levels, it is quicker to weigh each pair of raters first.
         if values.shape[2] == 1 and 3 * (self.sizes @ self.sizes) <= self.seats * values.shape[1]:
             charge(6 * self.seats * values.shape[1], USE_FLEISS)

@@ -43,7 +43,7 @@ class Tables:
     def fits(self, distance: Distance, smoothed: bool = False) -> Iterator[Fit]:
         """Cohen's kappa of each table, in batches that stay in the processor's cache."""
         k, scale = self.study.n_levels, Scale(distance, distance)
-        for tables in chunks(len(self.keys), len(self.count) / max(len(self.keys), 1) + distance.width / 4, 1 << 15):
+        for tables in chunks(len(self.keys), len(self.count) / max(len(self.keys), 1) + distance.width / 4, 1 << 16):
             starts = self.starts[tables.start : tables.stop + 1]
             part = slice(starts[0], starts[-1])
             first, second, count = self.first[part], self.second[part], self.count[part]

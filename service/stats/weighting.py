@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from schemas.arrays import Floats, Ints, spans, starts_of, totals
+from schemas.arrays import FEW, Floats, Ints, spans, starts_of, totals
 from schemas.lazy import lazy
 from service.stats.matrices import Matrix, entries
 from service.stats.patterns import scrambled
@@ -47,7 +47,7 @@ class Weighting:
 
     def total(self, values: Floats) -> Floats:
         """For each problem, the sum of its entries' values, each times its count."""
-        return np.add.reduceat(self.count * values, self.starts[:-1])
+        return np.add.reduceat(values if self._counts_once else self.count * values, self.starts[:-1])
 
     def each(self, values: Floats) -> Floats:
         """The problems' values, to go with an array over the entries."""
@@ -103,6 +103,10 @@ class Weighting:
 
     def _rows(self, block: Matrix) -> Matrix:
         return block if block.shape[0] == len(self.unit) and self._is_in_order else block[self.unit]
+
+    @lazy
+    def _counts_once(self) -> bool:
+        return len(self.count) > FEW and bool((self.count == 1).all())
 
     @lazy
     def _is_in_order(self) -> bool:

@@ -89,12 +89,12 @@ def null_se(ratings: Ratings, scale: Scale) -> float:
 
     in_chance, panel = whole_panel(ratings) if scale.all_pairs else (panels, panel)
     weight = totals(panel, f / f.sum()) / (in_chance.sizes * (in_chance.sizes - 1))
-    partners = in_chance.of_partners(weight[:, None], margins.shares[..., None])
-    to_partners = distances_to(partners, scale.distance)[..., 0]
+    shares = margins.shares[..., None]
+    to_partners = distances_to(in_chance.of_partners(weight[:, None], shares), scale.distance)[..., 0]
     expected = np.vecdot(margins.shares, to_partners)
     if panels.count > 1:
-        by_cell = 2 * (to_partners - expected[:, None]) / margins.workload[:, None]
-        in_p_e = by_cell.take(ratings.who * ratings.n_levels + ratings.level)
+        in_p_e = to_partners.take(ratings.who * ratings.n_levels + ratings.level) - expected.take(ratings.who)
+        in_p_e *= 2 / margins.workload.take(ratings.who)
         in_p_o = 2 * ratings.each(pair_weight) * np.subtract(*margins.to_others(ratings))
         variance += ratings.weight @ (in_p_o - in_p_e) ** 2
     return float(np.sqrt(without_rounding(variance, (expected.sum() / f.sum()) ** 2 * 1e-6)) / expected.sum())
