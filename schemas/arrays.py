@@ -86,7 +86,7 @@ def totals(keys: Ints, weights: Floats | None, length: int = 0) -> Floats:
     return sums
 
 
-def filled_cells(matrix: Floats) -> tuple[Ints, Ints, Floats]:
+def filled_cells(matrix: NDArray[Any]) -> tuple[Ints, Ints, Floats]:
     """The row, column and value of each cell that is not zero. numpy's own search is quick only on a list of flags."""
     cell = (matrix != 0).ravel().nonzero()[0]
     row = cell // matrix.shape[1]

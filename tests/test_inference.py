@@ -7,7 +7,7 @@ from scipy import stats
 
 from benchmarks import calibration
 from benchmarks.raters_model import FIVE, RARE, Panel
-from service.stats.draws import gamma_sums
+from service.stats.draws import gamma_factors
 from service.stats.weighting import Weighting
 from tests.conftest import codes
 from tests.data import ESTIMATORS, JUDGES, YES_NO, as_records, random_rows
@@ -22,7 +22,8 @@ def width(interval):
 
 @pytest.mark.parametrize("shape", [0.1, 1, 7, 32, 1e10])
 def test_weights_follow_the_gamma_law(shape):
-    draws = gamma_sums((0, 0, 0), Weighting.single(np.full(20, float(shape))), np.eye(20), 2000)[:, 0]
+    loading, table = gamma_factors((0, 0, 0), Weighting.single(np.full(20, float(shape))), np.eye(20), 2000)
+    draws = loading[:, 0] @ np.concatenate(table)
     assert stats.kstest(draws.ravel(), stats.gamma(shape).cdf).pvalue > 0.001
     assert len({row[0] for row in draws}) == 20
 

@@ -10,12 +10,10 @@ from service.analyses import warnings
 from service.analyses.context import Answer, Context, notice
 from service.analyses.figures import figures_of
 from service.stats.bootstrap import FEWER_RESAMPLES
-from service.stats.budget import FEWER_RATERS, charge, foresee, produce
+from service.stats.budget import FEWER_RATERS, foresee, produce
+from service.stats.clustered_pairs import clustered_fits
 from service.stats.estimators.cohen import COHEN
-from service.stats.fit import Fit, fit_patterns, on_used_levels
-from service.stats.model import Scale
-from service.stats.patterns import Patterns
-from service.stats.tables import Tables, cell_patterns, pair_tables
+from service.stats.tables import Tables, pair_tables
 
 
 def pairwise(context: Context) -> Answer:
@@ -87,21 +85,7 @@ def pairs_of(context: Context, every: Tables, min_overlap: int) -> Answer:
 
 def table_figures(context: Context, tables: Tables) -> dict[str, list[Any]]:
     """Each figure, for all the pairs' tables."""
-    if context.study.clusters is None:
-        return figures_of(context, tables.fits(context.distance, context.smoothed))
-    charge(len(tables.keys) * (1_000_000 + 10 * len(context.study.ratings.level)), FEWER_RATERS)
-    return figures_of(context, (_clustered_pair(context, key) for key in tables.keys.tolist()))
-
-
-def _clustered_pair(context: Context, key: int) -> Fit:
-    patterns = context.sample.patterns()
-    ratings = patterns.ratings
-    given = np.full((2, len(ratings)), -1)
-    for labels, rater in zip(given, divmod(key, context.n_raters), strict=True):
-        own = (ratings.who == rater).nonzero()[0]
-        labels[ratings.row[own]] = ratings.level[own]
-    shared, cell = (given.min(0) >= 0).nonzero()[0], np.full(len(ratings), -1)
-    cells, cell[shared] = cell_patterns(given[0, shared], given[1, shared], ratings.frequency[shared], ratings.n_levels)
-    scale = Scale(context.distance, context.distance)
-    fit = fit_patterns(COHEN, *on_used_levels(cells, scale, ratings), context.smoothed)
-    return context.clustered(fit, Patterns(cells, (*patterns.steps, cell)))
+    study, distance = context.study, context.distance
+    if study.clusters is None:
+        return figures_of(context, tables.fits(distance, context.smoothed))
+    return figures_of(context, clustered_fits(tables, study.ratings, study.clusters, distance, context.smoothed))

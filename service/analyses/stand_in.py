@@ -45,7 +45,10 @@ def stand_in(context: Context, candidate: int) -> Answer:
     by_cell = fit_patterns(COHEN, *on_used_levels(cells, scale), context.smoothed)
     loading = spread(people, cell, share, len(cells))
     n = float(people.frequency.sum())
-    fits = [replace(by_cell.regrouped(loading, people.frequency, n), ddof=1), among_people]
+    fits = [
+        replace(by_cell.regrouped(loading, among_people.weighting, among_people.n_informative), ddof=1),
+        among_people,
+    ]
 
     clusters = context.study.clusters
     if clusters is not None:

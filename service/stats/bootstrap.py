@@ -8,7 +8,7 @@ import numpy as np
 
 from schemas.arrays import Flags, Floats, Ints, distinct, starts_of, totals
 from service.stats.budget import charge
-from service.stats.draws import BLOCK, gamma_sums, multinomial_sums
+from service.stats.draws import BLOCK, Factors, Key, gamma_factors, multinomial_factors
 from service.stats.fit import Fit, influence_on, kappa_of
 from service.stats.matrices import chunks, dense
 from service.stats.model import Model
@@ -16,6 +16,7 @@ from service.stats.terms import Term
 from service.stats.weighting import Weighting
 
 FEWER_RESAMPLES = "Ask for fewer resamples, or send `bootstrap: false`."
+WIDE = 2000
 _MOST_UNITS = 256
 _SUMS_AT_ONCE = 1 << 17  # so that they stay in the processor's cache
 
@@ -44,7 +45,7 @@ class _Side:
     """What one fit sums in a resample, and how the sums give observed and chance disagreement."""
 
     statistics: Floats  # (features, entries)
-    pseudo: Floats  # (features, problems or 1, pseudo-subjects)
+    pseudo: Floats  # (features, problems, pseudo-subjects)
     parts: Callable[[Floats], Sequence[Floats]]
 
 
@@ -56,7 +57,7 @@ def resample(fits: Sequence[Fit], plan: Plan, stream: int = 0, wanted: Flags | b
     n, n_units = fits[0].weighting.n, fits[0].weighting.sizes
     width = sum(fit.width for fit in fits)
     # The tangent plane's error falls as 1/n. The classic methods keep to the formula, as a resample may lack a level.
-    most_subjects = 0 if width > 2000 else 200 if width > 64 else 1000 if plan.smoothed else np.inf
+    most_subjects = 0 if width > WIDE else 200 if width > 64 else 1000 if plan.smoothed else np.inf
     is_exact = (n_units <= _MOST_UNITS) & (n < most_subjects)
     is_defined = wanted & np.isfinite(sum(fit.kappa for fit in fits)) & (fits[0].n_informative > 1)
     rows = np.where(is_exact, n_units, np.minimum(n_units, 50))
@@ -64,7 +65,7 @@ def resample(fits: Sequence[Fit], plan: Plan, stream: int = 0, wanted: Flags | b
     charge(plan.resamples * float(cost @ is_defined), FEWER_RESAMPLES)
     for prepare, chosen, n_sums in ((_exact, is_exact, width), (_on_tangent, ~is_exact, 2)):
         problems = (chosen & is_defined).nonzero()[0]
-        for part in chunks(len(problems), n_sums * max(plan.resamples, BLOCK // 2), _SUMS_AT_ONCE):
+        for part in chunks(len(problems), n_sums * max(plan.resamples, BLOCK), _SUMS_AT_ONCE):
             some = problems[part]
             weighting, sides = prepare(fits, some)
             values = _values(fits, some, weighting, sides, plan, 3 * stream)
@@ -74,22 +75,35 @@ def resample(fits: Sequence[Fit], plan: Plan, stream: int = 0, wanted: Flags | b
 def _values(
     fits: Sequence[Fit], problems: Ints, weighting: Weighting, sides: list[_Side], plan: Plan, stream: int
 ) -> Floats:
-    draw, blocks = gamma_sums if plan.smoothed else multinomial_sums, []
+    draw, kappas = gamma_factors if plan.smoothed else multinomial_factors, []
     order = np.lexsort((weighting.count, weighting.problem))  # so that one table gets one interval, wherever it occurs
     weighting = replace(weighting, unit=weighting.unit[order], count=weighting.count[order])
-    for block, start in enumerate(range(0, plan.resamples, BLOCK)):
-        size, kappas = min(BLOCK, plan.resamples - start), []
-        for i, (fit, side) in enumerate(zip(fits, sides, strict=True)):
-            sums = draw((plan.seed, stream, block), weighting, side.statistics[:, order], size)
+    for i, (fit, side) in enumerate(zip(fits, sides, strict=True)):
+        parts, rounding = [], 1e-12 * fit.expected[problems, None]
+        for block, start in enumerate(range(0, plan.resamples, BLOCK)):
+            size = min(BLOCK, plan.resamples - start)
+            factors = [draw((plan.seed, stream, block), weighting, side.statistics[:, order], size)]
             if len(fit.prior):  # each side has pseudo-subjects of its own
-                shape, scale = fit.prior.T
-                pseudo = (side.pseudo * scale).reshape(-1, len(scale))
-                key = (plan.seed, stream + 1 + i, block)
-                sums += gamma_sums(key, Weighting.single(shape), pseudo, size).reshape(len(sums), -1, size)
-            observed, expected = (part.reshape(-1, size) for part in side.parts(sums.reshape(len(sums), -1)))
-            kappas.append(kappa_of(observed, expected, 1e-12 * fit.expected[problems, None]))
-        blocks.append(contrast(kappas))
-    return blocks[0] if len(blocks) == 1 else np.hstack(blocks)
+                factors.append(_prior_factors((plan.seed, stream + 1 + i, block), fit.prior, side.pseudo, size))
+            parts += [kappa_of(o, e, rounding) for o, e in map(side.parts, _products(factors))]
+        kappas.append(parts[0] if len(parts) == 1 else np.hstack(parts))
+    return contrast(kappas)
+
+
+def _prior_factors(key: Key, prior: Floats, statistics: Floats, size: int) -> Factors:
+    """All problems share the draws."""
+    shape, scale = prior.T
+    loading, table = gamma_factors(key, Weighting.single(shape), (statistics * scale).reshape(-1, len(scale)), size)
+    return loading.reshape(*statistics.shape[:2], -1), table
+
+
+def _products(factors: list[Factors]) -> Iterator[Floats]:
+    """The (features, problems, resamples) sums, some resamples at a time."""
+    loading = np.concatenate([left for left, _ in factors], axis=2)
+    table = np.concatenate([rows for _, right in factors for rows in right])
+    flat = loading.reshape(-1, len(table))
+    for part in chunks(table.shape[1], len(flat), _SUMS_AT_ONCE):
+        yield (flat @ table[:, part]).reshape(*loading.shape[:2], -1)
 
 
 def _exact(fits: Sequence[Fit], problems: Ints) -> tuple[Weighting, list[_Side]]:
@@ -98,16 +112,17 @@ def _exact(fits: Sequence[Fit], problems: Ints) -> tuple[Weighting, list[_Side]]
         rows = np.concatenate([weighting.unit, weighting.n_units + np.arange(len(fit.prior))])
         statistics = np.hstack([dense(block[rows]) for block in fit.model.statistics]).T
         real = len(weighting.unit)
-        sides.append(_Side(statistics[:, :real], statistics[:, None, real:], partial(_by_formula, fit.model)))
+        pseudo = statistics[:, None, real:] * fit.unit_size[problems, None]
+        sides.append(_Side(statistics[:, :real], pseudo, partial(_by_formula, fit.model)))
     return weighting, sides
 
 
 def _by_formula(model: Model, sums: Floats) -> list[Floats]:
-    terms, start = [], 0
+    terms, start, flat = [], 0, sums.reshape(len(sums), -1)
     for block in model.statistics:
-        terms.append(Term(sums[start : start + block.shape[1]]))
+        terms.append(Term(flat[start : start + block.shape[1]]))
         start += block.shape[1]
-    return [part.value for part in model.formula(*terms)]
+    return [part.value.reshape(sums.shape[1:]) for part in model.formula(*terms)]
 
 
 def _on_tangent(fits: Sequence[Fit], problems: Ints) -> tuple[Weighting, list[_Side]]:
@@ -124,7 +139,7 @@ def _on_tangent(fits: Sequence[Fit], problems: Ints) -> tuple[Weighting, list[_S
     for fit in fits:
         at = np.array([fit.observed[problems], fit.expected[problems]])
         means = np.array([totals(group, weighting.count * slope.of_entries[entries]) for slope in fit.slopes]) / mass
-        pseudo = np.array([slope.of_pseudo_subjects[problems] for slope in fit.slopes])
+        pseudo = np.array([slope.of_pseudo_subjects(fit.unit_size)[problems] for slope in fit.slopes])
         sides.append(_Side(at[:, problem] + n[problem] * means, at[..., None] + n[:, None] * pseudo, list))
     return Weighting(starts_of(np.bincount(problem)), np.arange(len(mass)), mass, len(mass)), sides
 

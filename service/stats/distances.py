@@ -26,7 +26,7 @@ class Distance:
         return self._matrix.take(a * self.size + b)
 
     def apply(self, shares: Floats) -> Floats:
-        """D @ shares, for a (levels, batch) array."""
+        """D @ shares, for a (levels, batch) array or a stack of them."""
         return self._matrix @ shares
 
     def margins(self, ratings: Ratings) -> Matrix:
@@ -54,16 +54,19 @@ class Distance:
         if is_worth_filling(len(ratings) * self.size, len(ratings.level)):
             charge(len(ratings) * self.size**2 / 20)
             return np.asarray(level_counts(ratings) @ self._matrix).take(ratings.row * self.size + ratings.level)
-        tally = tallied(ratings)
-        charge(10 * float(tally.sizes @ tally.sizes))
-        sums, first = np.zeros(len(tally.level)), np.arange(len(tally.level))
-        end = tally.each(tally.starts[1:])
-        for gap in range(1, tally.sizes.max()):
-            first = first.compress(first + gap < end[first])
-            apart = self.between(tally.level[first], tally.level[first + gap])
-            sums[first] += tally.votes[first + gap] * apart
-            sums[first + gap] += tally.votes[first] * apart
-        return sums.take(distinct(ratings.row * self.size + ratings.level, len(ratings) * self.size)[1])
+        if ratings.count is None and ratings.sizes.max() > 12:  # a long row has far fewer levels than pairs
+            entry = distinct(ratings.row * self.size + ratings.level, len(ratings) * self.size)[1]
+            return self.to_rest(tallied(ratings)).take(entry)
+        charge(10 * float(ratings.sizes @ ratings.sizes))
+        sums, level, votes = np.zeros(len(ratings.level)), ratings.level, ratings.votes
+        n_after = ratings.each(ratings.starts[1:]) - np.arange(1, len(level) + 1)
+        first = n_after.nonzero()[0]
+        for gap in range(1, ratings.sizes.max()):
+            first = first.compress(n_after.take(first) >= gap)
+            apart = self.between(level.take(first), level.take(first + gap))
+            np.add.at(sums, first, votes.take(first + gap) * apart)
+            np.add.at(sums, first + gap, votes.take(first) * apart)
+        return sums
 
     def within(self, ratings: Ratings) -> Floats:
         """For each row, the sum of distances over ordered pairs of its ratings."""
@@ -97,7 +100,7 @@ class Nominal(Distance):
         return np.not_equal(a, b).astype(float)
 
     def apply(self, shares: Floats) -> Floats:
-        return np.asarray(shares.sum(0) - shares)
+        return np.asarray(shares.sum(-2, keepdims=True) - shares)
 
     def to_rest(self, ratings: Ratings) -> Floats:
         n_cells, cell = len(ratings) * self.size, ratings.row * self.size + ratings.level
@@ -128,7 +131,7 @@ class Quadratic(Distance):
     def _paired(self, moments: Floats) -> Floats:
         """What each power of one score is multiplied by in the binomial expansion."""
         binomial: Floats = np.array([[(-1.0) ** j * comb(self._power, j)] for j in range(self._power + 1)])
-        return binomial * moments[::-1]
+        return binomial * moments[..., ::-1, :]
 
     @lazy
     def _powers(self) -> Floats:

@@ -1,6 +1,7 @@
-"""Sums under random weights. Each weight is a function of the seed alone, so a request always gets the same answer.
+"""Random weights for resampling. Each is a function of the seed alone, so a request always gets the same answer.
 
-Both functions take the entries' (features, entries) statistics, and give (features, problems, resamples) sums.
+Both laws take the entries' (features, entries) statistics, and give their weighted sums as two factors:
+(features, problems, rows) and (rows, resamples). One matrix product then resamples all the problems.
 """
 
 from functools import lru_cache
@@ -17,6 +18,7 @@ _NORMAL = -1.0
 _ONES = np.ones((1, BLOCK))
 
 Key = tuple[int, ...]
+Factors = tuple[Floats, list[Floats]]  # the second as runs of rows
 
 
 @lru_cache(maxsize=2048)
@@ -28,15 +30,12 @@ def _variates(key: Key, shape: float, number: int) -> Floats:
     return generator.standard_gamma(shape, (1, BLOCK))
 
 
-def gamma_sums(key: Key, weighting: Weighting, statistics: Floats, size: int) -> Floats:
-    """The Bayesian bootstrap: an entry's weight is a Gamma draw with its count as the shape.
-
-    Every weight is linear in rows of the table, so one matrix product resamples all the problems.
-    """
+def gamma_factors(key: Key, weighting: Weighting, statistics: Floats, size: int) -> Factors:
+    """The Bayesian bootstrap: an entry's weight is a Gamma draw with its count as the shape."""
     shapes, problem = weighting.count, weighting.problem
     is_large = shapes >= _LARGE
     table, row = _rows(key, np.where(is_large, _NORMAL, shapes).tolist(), weighting.starts.tolist())
-    loading = np.zeros((len(statistics), len(weighting), len(table)))
+    loading = np.zeros((len(statistics), len(weighting), sum(map(len, table))))
     loading[:, problem, row] = statistics
     if is_large.any():
         large = is_large.nonzero()[0]
@@ -45,30 +44,28 @@ def gamma_sums(key: Key, weighting: Weighting, statistics: Floats, size: int) ->
         terms = statistics[:, None] * (shape * np.array([a**3, 3 * a * a * b, 3 * a * b * b, b**3]))
         loading[:, problem, row + np.arange(3)[:, None]] = terms[:, 1:]
         np.add.at(loading[..., 0].T, problem, terms[:, 0].T)
-    return (loading.reshape(-1, len(table)) @ table[:, :size]).reshape(len(loading), -1, size)
+    return loading, table if size == BLOCK else [rows[:, :size] for rows in table]
 
 
-def _rows(key: Key, shapes: list[float], starts: list[int]) -> tuple[Floats, Ints]:
+def _rows(key: Key, shapes: list[float], starts: list[int]) -> tuple[list[Floats], Ints]:
     """The table's rows that are needed, after one of ones; and each entry's first. No two in a problem share one."""
     first_row: dict[tuple[float, int], int] = {}
-    parts, rows, n_rows = [_ONES], [], 1
+    table, rows, n_rows = [_ONES], [], 1
     for start, end in pairwise(starts):
         seen: dict[float, int] = {}
         for shape in shapes[start:end]:
             number = seen[shape] = seen.get(shape, -1) + 1
             rows.append(first_row.setdefault((shape, number), n_rows))
             if rows[-1] == n_rows:
-                parts.append(_variates(key, shape, number))
-                n_rows += len(parts[-1])
-    return np.concatenate(parts), np.array(rows)
+                table.append(_variates(key, shape, number))
+                n_rows += len(table[-1])
+    return table, np.array(rows)
 
 
-def multinomial_sums(key: Key, weighting: Weighting, statistics: Floats, size: int) -> Floats:
+def multinomial_factors(key: Key, weighting: Weighting, statistics: Floats, size: int) -> Factors:
     """The classic bootstrap: a weight is how often the entry is drawn when all are resampled with replacement."""
-    sums = np.empty((len(statistics), len(weighting), size))
-    for problem, (start, end) in enumerate(pairwise(weighting.starts)):
-        n, count = weighting.n[problem], weighting.count[start:end]
-        sums[:, problem] = (
-            statistics[:, start:end] @ np.random.default_rng(key).multinomial(round(n), count / n, size).T
-        )
-    return sums
+    loading = np.zeros((len(statistics), len(weighting), len(weighting.count)))
+    loading[:, weighting.problem, np.arange(len(weighting.count))] = statistics
+    counts = zip(weighting.n, np.split(weighting.count, weighting.starts[1:-1]), strict=True)
+    draws = (np.random.default_rng(key).multinomial(round(n), count / n, size) for n, count in counts)
+    return loading, [times.T.astype(float) for times in draws]

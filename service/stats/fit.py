@@ -50,6 +50,7 @@ class Fit:
     model: Model
     weighting: Weighting
     n_informative: Floats  # per problem: clusters, or subjects with two or more ratings
+    unit_size: Floats  # per problem: subjects in a mean unit, and so in a pseudo-subject
     prior: Floats  # the shape and scale of each pseudo-subject's Gamma weight
     ddof: int
 
@@ -111,16 +112,18 @@ class Fit:
     def se(self) -> Floats:
         return np.sqrt(self.variance(self.influence))
 
-    def regrouped(self, loading: Matrix, frequency: Floats, n_informative: float) -> "Fit":
-        """The same single problem with other units: `loading` is how much of each old unit a new one holds."""
+    def regrouped(self, loading: Matrix, weighting: Weighting, n_informative: Floats) -> "Fit":
+        """The same problems with other units: `loading` is how much of each old unit a new one holds."""
         real = self.weighting.n_units
-        unit_size = float(self.n_informative[0]) / n_informative  # a pseudo-subject weighs as much as a mean unit
-        blocks = [stack(loading @ block[:real], block[real:] * unit_size) for block in self.model.statistics]
-        model = replace(self.model, statistics=blocks)
-        return Fit(model, Weighting.single(frequency), np.array([n_informative]), self.prior, self.ddof)
+        blocks = [stack(loading @ block[:real], block[real:]) for block in self.model.statistics]
+        model, unit_size = replace(self.model, statistics=blocks), self.unit_size * self.n_informative / n_informative
+        return replace(self, model=model, weighting=weighting, n_informative=n_informative, unit_size=unit_size)
 
     def only(self, problems: Ints) -> "Fit":
-        return replace(self, weighting=self.weighting.take(problems)[0], n_informative=self.n_informative[problems])
+        n_informative, unit_size = self.n_informative[problems], self.unit_size[problems]
+        return replace(
+            self, weighting=self.weighting.take(problems)[0], n_informative=n_informative, unit_size=unit_size
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,13 +145,16 @@ class Slope:
     def of_entries(self) -> Floats:
         return self._plain[0] - self.weighting.each(self._plain[1])
 
+    def of_pseudo_subjects(self, size: Floats) -> Floats:
+        """(problems, pseudo-subjects), where each stands for `size` subjects."""
+        return np.asarray(self._per_pseudo_subject * size - self._plain[1]).T
+
     @lazy
-    def of_pseudo_subjects(self) -> Floats:
-        """(problems, pseudo-subjects)"""
-        found = np.zeros((self.n_pseudo, len(self.weighting))) - self._plain[1]
+    def _per_pseudo_subject(self) -> Floats:
+        found = np.zeros((self.n_pseudo, len(self.weighting)))
         for block, factor in zip(self.blocks, self.factors, strict=True) if self.n_pseudo else ():
             found += block[self.weighting.n_units :] @ factor
-        return found.T
+        return found
 
 
 def influence_on(fits: Sequence[Fit]) -> Floats:
@@ -169,4 +175,4 @@ def fit_patterns(
         pseudo, prior = pseudo_subjects(ratings, scale.distance)
         ratings = joined(ratings, pseudo)
     model = estimator.model(Subjects(ratings, scale))
-    return Fit(model, weighting, n_informative, prior, ddof=0 if estimator.two_raters else 1)
+    return Fit(model, weighting, n_informative, np.ones(len(weighting)), prior, ddof=0 if estimator.two_raters else 1)

@@ -20,11 +20,12 @@ class LevelSplit:
     _if_absent: Ints
     _holders: tuple[Ints, Ints, Ints]  # pattern, column, two-level pattern
 
-    def index(self, column: int) -> Ints:
-        """The two-level pattern that each of the study's patterns becomes for one level."""
-        pattern, columns, row = self._holders
-        index, chosen = self._if_absent.copy(), columns == column
-        index[pattern[chosen]] = row[chosen]
+    def index(self, columns: slice) -> Ints:
+        """The two-level pattern that each of the study's patterns becomes, with a row for each of some levels."""
+        pattern, column, row = self._holders
+        index = np.tile(self._if_absent, (columns.stop - columns.start, 1))
+        chosen = ((column >= columns.start) & (column < columns.stop)).nonzero()[0]
+        index[column[chosen] - columns.start, pattern[chosen]] = row[chosen]
         return index
 
     def prevalence_and_agreement(self) -> tuple[Floats, Floats]:

@@ -37,7 +37,7 @@ class Panels:
         """
         margins = shares.value.reshape(len(present), -1, present.shape[1])
         distances = distances_to(margins, distance)
-        size = self.members @ present.astype(float)
+        size = self.sizes[:, None] if present.all() else self.members @ present.astype(float)
         n_pairs = np.maximum(size * (size - 1), 1)
         total = sum(
             np.einsum("pkb,pkb->pb", self._pooled(margins[:, part]), self._pooled(distances[:, part]))
@@ -95,9 +95,9 @@ class Panels:
 
 def distances_to(margins: Floats, distance: Distance) -> Floats:
     """Each level's mean distance to a rater's ratings. Both are (raters, levels, batch)."""
-    m, k, batch = margins.shape
-    by_level = distance.apply(margins.swapaxes(0, 1).reshape(k, -1))
-    return np.ascontiguousarray(by_level.reshape(k, m, batch).swapaxes(0, 1))
+    if margins.shape[2] > 1:
+        return distance.apply(margins)
+    return np.ascontiguousarray(distance.apply(margins[..., 0].T).T)[..., None]  # one product, and not one a rater
 
 
 def whole_panel(ratings: Ratings) -> tuple[Panels, Ints]:

@@ -4,25 +4,16 @@ Every value is (features, batch), and the columns of a batch never mix.
 """
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 
-from schemas.arrays import Floats
+from schemas.arrays import Flags, Floats
 
 Adjoint = Callable[[Floats], Floats]
 
 
 def _same(slope: Floats) -> Floats:
     return slope
-
-
-def _in_groups(size: int, values: Floats) -> Floats:
-    return np.asarray(np.einsum("ijk->ik", values.reshape(-1, size, values.shape[1])))
-
-
-def _repeated(times: int, values: Floats) -> Floats:
-    return values.repeat(times, 0)
 
 
 class Term:
@@ -61,12 +52,18 @@ class Term:
         value = np.einsum("ij,ij->j", self.value, other.value)[None]
         return Term(value, (self, lambda s: s * other.value), (other, lambda s: s * self.value))
 
-    def in_groups(self, size: int) -> "Term":
-        """The sum of each run of `size` features."""
-        return self.mapped(partial(_in_groups, size), partial(_repeated, size))
+    def shares(self, size: int) -> tuple["Term", Flags]:
+        """Each run of `size` features divided by its sum, or 0 where that is 0; and where it is not."""
+        runs = self.value.reshape(-1, size, self.value.shape[1])
+        total = np.einsum("ijk->ik", runs)
+        scale = 1 / np.where(total > 0, total, 1)[:, None]
+        shares = runs * scale
 
-    def repeated(self, times: int) -> "Term":
-        return self.mapped(partial(_repeated, times), partial(_in_groups, times))
+        def adjoint(slope: Floats) -> Floats:
+            slope = slope.reshape(runs.shape)
+            return np.reshape((slope - np.einsum("ijk,ijk->ik", slope, shares)[:, None]) * scale, self.value.shape)
+
+        return Term(shares.reshape(self.value.shape), (self, adjoint)), total > 0
 
     def mapped(self, linear_map: Adjoint, transpose: Adjoint) -> "Term":
         return Term(linear_map(self.value), (self, transpose))

@@ -8,37 +8,42 @@ from schemas.arrays import Floats, Ints, distinct, starts_of
 from schemas.ratings import Ratings
 from service.stats.fit import Fit
 from service.stats.matrices import level_counts
-from service.stats.patterns import distinct_rows, from_entries
+from service.stats.patterns import collapse, distinct_rows, from_entries
+from service.stats.weighting import Weighting
 
 
 def on_shared_units(
     fits: Sequence[Fit], indexes: Sequence[Ints], frequency: Floats, clusters: Ints | None
 ) -> list[Fit]:
-    """Fits that resample together: by cluster if there are any, else by subject.
+    """Fits of one problem that resample together: by cluster if there are any, else by subject.
 
-    `indexes` map subjects to their units.
+    `indexes` map subjects to each fit's units.
     """
-    widths = [fit.weighting.n_units for fit in fits]
-    shared = _units(indexes, widths, frequency, clusters)
-    loading, ends = level_counts(shared), np.cumsum(widths)
-    n = float(shared.frequency.sum())
-    n = min(n, max(float(fit.n_informative[0]) for fit in fits))
-    return [
-        fit.regrouped(loading[:, end - width : end], shared.frequency, n)
-        for fit, width, end in zip(fits, widths, ends, strict=True)
-    ]
-
-
-def _units(indexes: Sequence[Ints], widths: Sequence[int], frequency: Floats, clusters: Ints | None) -> Ratings:
-    """What a bootstrap draws: distinct clusters, or subjects, as counts of patterns.
-
-    Each of `indexes` maps subjects to the patterns of one analysis; their columns stand side by side.
-    """
+    offsets = starts_of(np.array([fit.weighting.n_units for fit in fits]))
     counted = [(index >= 0).nonzero()[0] for index in indexes]
-    subject, offsets = np.concatenate(counted), starts_of(np.array(widths))
+    subject = np.concatenate(counted)
     column = np.concatenate([index.take(rows) + at for index, rows, at in zip(indexes, counted, offsets, strict=False)])
     key = subject if clusters is None else clusters.take(subject)
     places, unit = distinct(key, key.max() + 1)
     if clusters is None:
-        return distinct_rows(from_entries(unit, column, None, frequency[subject[places]], offsets[-1]))[0]
-    return distinct_rows(from_entries(unit, column, frequency.take(subject), np.ones(len(places)), offsets[-1]))[0]
+        contents = from_entries(unit, column, None, frequency[subject[places]], offsets[-1])
+    else:
+        contents = from_entries(unit, column, frequency.take(subject), np.ones(len(places)), offsets[-1])
+    shared = distinct_rows(contents)[0]
+    loading, weighting = level_counts(shared), Weighting.single(shared.frequency)
+    n = np.minimum(weighting.n, max(fit.n_informative[0] for fit in fits))
+    return [
+        fit.regrouped(loading[:, start:end], weighting, n)
+        for fit, start, end in zip(fits, offsets, offsets[1:], strict=False)
+    ]
+
+
+def by_cluster(fit: Fit, problem: Ints, cluster: Ints, unit: Ints, count: Floats) -> Fit:
+    """A fit of many problems, on clusters. The arrays list each problem's subjects, by problem and then cluster."""
+    is_first = np.ones(len(unit) + 1, bool)
+    is_first[1:-1] = (cluster[1:] != cluster[:-1]) | (problem[1:] != problem[:-1])
+    starts = is_first.nonzero()[0]
+    kinds, kind = collapse(Ratings(starts, unit, np.ones(len(starts) - 1), fit.weighting.n_units, count=count))
+    held = from_entries(problem.take(starts[:-1]), kind, None, fit.n_informative, len(kinds))
+    weighting = Weighting(held.starts, held.level, held.votes, len(kinds))
+    return fit.regrouped(level_counts(kinds), weighting, np.minimum(weighting.n, fit.n_informative))

@@ -9,6 +9,8 @@ from schemas.lazy import lazy
 from service.stats.matrices import Matrix, entries
 from service.stats.patterns import scrambled
 
+MOSTLY_EMPTY = 24  # cells for each entry, past which a matrix of units by problems costs more than it saves
+
 
 @dataclass(frozen=True, eq=False)
 class Weighting:
@@ -116,7 +118,7 @@ class Weighting:
     def _is_full(self) -> bool:
         """Whether a matrix of units by problems is cheaper than going entry by entry."""
         return len(self) == 1 or self.n_units * len(self) <= max(
-            1 << 14, (1 if self._is_in_order else 8) * len(self.unit)
+            1 << 14, (1 if self._is_in_order else MOSTLY_EMPTY) * len(self.unit)
         )
 
     @lazy

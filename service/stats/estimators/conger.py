@@ -24,9 +24,7 @@ def model(subjects: Subjects) -> Model:
     panels, panel = whole_panel(ratings) if scale.all_pairs else panels_of(ratings)
 
     def formula(observed: Term, n_paired: Term, cells: Term, n_by_panel: Term) -> tuple[Term, Term]:
-        workload = cells.in_groups(k)
-        present = workload.value > 0  # a rater who is absent from a resample has no margin, and no pair
-        shares = cells / (workload + Term((~present).astype(float))).repeated(k)
+        shares, present = cells.shares(k)  # a rater who is absent from a resample has no margin, and no pair
         by_panel = panels.mean_chance(shares, present, scale.distance)
         return observed / n_paired, by_panel.dot(n_by_panel) / n_by_panel.sum()
 
