@@ -156,3 +156,28 @@ def doccano(labels):
 def cases(rng):
     for group in (shapes, many_levels, many_raters, options, scores, pictures, sheets, exports):
         yield from group(rng)
+
+
+def random_cases(rng):
+    """Any mix of size, levels, raters, gaps, bias, skew and options: inputs that nobody has tuned to."""
+
+    def pick(*choices):
+        return choices[rng.integers(len(choices))]
+
+    for _ in range(300):
+        endpoint, k = pick("cohen", *ANY_RATERS, "report"), pick(2, 3, 5, 7, 11, 30, 200)
+        m = 2 if endpoint == "cohen" else pick(2, 3, 3, 5, 8, 15, 50, 300)
+        n, missing = max(8, pick(200, 2000, 20_000, 150_000) // m), pick(0, 0, 0.1, 0.6) if m > 2 else 0
+        crowd = pick(None, None, 30, 400, 2000) if endpoint != "cohen" and m <= 8 else None
+        data, habit = study(rng, n, m, k, crowd, missing), pick("plain", "plain", "biased", "skewed")
+        if habit == "biased":
+            data.codes[rng.random(n) < 0.3, 0] = 0
+        if habit == "skewed":
+            data.codes[(rng.random((n, 1)) < 0.85) & (data.codes >= 0)] = 0
+        chosen = pick({}, {}, {}, {"scale": "ordinal"}, {"missing_rule": "gwet"})
+        if endpoint in ("raters", "report") and m > 3 and not crowd:
+            chosen |= pick({}, {}, {"gold": 0}, {"candidate": 0})
+        if not crowd and rng.random() < 0.12:
+            chosen |= {"clusters": (np.arange(n) // 4).tolist()}
+        facts = [f"{n:,} x {m}" + f" of {crowd}" * bool(crowd), f"{k} levels", f"{missing:.0%} missing", habit, *chosen]
+        yield Case(", ".join(facts), (endpoint,), data.body("records" if crowd else "ratings", **chosen))

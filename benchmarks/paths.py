@@ -1,4 +1,6 @@
-"""Every endpoint through every way in, by two yardsticks. An argument keeps the inputs whose name holds it.
+"""Every endpoint through every way in, by two yardsticks.
+
+An argument keeps the inputs whose name holds it; `random` times random designs instead.
 
 Parsing: a small request, plus the floor on the same data as JSON and on the answer.
 Size: the plainest request that is as large, plus the floor on the answer and on each interval's random numbers.
@@ -11,7 +13,7 @@ from functools import partial
 import numpy as np
 
 from benchmarks.harness import Client, floor, service, table
-from benchmarks.inputs import cases
+from benchmarks.inputs import cases, random_cases
 from benchmarks.studies import study
 
 ROUNDS = 9
@@ -65,8 +67,8 @@ def main(only=""):
     rng, ratios = np.random.default_rng(), []
     with service() as ours, floor() as bare, table("Input", "Endpoint", "ms", "Times parsing", "Times size") as row:
         client, parser = Client(ours.port), Client(bare.port)
-        for case in cases(rng):
-            for endpoint in case.endpoints if only in case.name else ():
+        for case in random_cases(rng) if only == "random" else (case for case in cases(rng) if only in case.name):
+            for endpoint in case.endpoints:
                 taken, *yardsticks = measure(rng, client, parser, case, endpoint)
                 ratios.append(taken / np.array(yardsticks))
                 row(case.name, endpoint, f"{taken:.1f}", *(f"{ratio:.1f}" for ratio in ratios[-1]))

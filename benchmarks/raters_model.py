@@ -1,6 +1,4 @@
-"""Raters whose true agreement is known exactly: each sees a subject's class with probability
-sqrt(skill), or guesses.
-"""
+"""Raters whose true agreement is known: each sees a subject's class with probability sqrt(skill), or guesses."""
 
 from dataclasses import dataclass, field
 

@@ -120,3 +120,23 @@ def test_sides_that_differ_by_rounding_alone_do_not_differ(api):
     sides = {"a": {"ratings": rows}, "b": {"ratings": [row[::-1] for row in rows]}}
     answer = api.compare(levels=[0, 1, 2], weights="quadratic", paired=True, **sides)
     assert (answer["se"], answer["test"]) == (0, None)
+
+
+def test_a_thin_pair_among_very_many_levels_keeps_its_interval_in_range(api):
+    rows = [[None, None, level, level] for level in range(1200)]
+    rows += [[5, 5, None, None], [5, 1100, None, None]]
+    answer = api.pairwise(levels=list(range(1200)), weights="linear", ratings=rows, bootstrap=True)
+    assert -1 <= answer["pairs"][0]["bootstrap_ci"]["lower"] < 0 < answer["pairs"][0]["bootstrap_ci"]["upper"] <= 1
+
+
+@pytest.mark.parametrize("missing", [0, 0.5])
+def test_every_clustered_pair_and_level_has_the_se_of_its_own_study(api, missing):
+    rows, options = np.array(random_rows(6, 3000, 8, 30, missing)), {"clusters": (np.arange(3000) ** 2 % 701).tolist()}
+    answer = api.report(levels=list(range(30)), ratings=rows.tolist(), estimator="fleiss", bootstrap=False, **options)
+    for pair in answer["pairwise"]["pairs"][::9]:
+        alone = api.cohen(levels=list(range(30)), ratings=rows[:, pair["raters"]].tolist(), bootstrap=False, **options)
+        assert pair["se_unrestricted"] == approx(alone["se_unrestricted"])
+    for level in (0, 29):
+        binary = [[None if x is None else x == level for x in row] for row in rows.tolist()]
+        alone = api.fleiss(levels=[True, False], ratings=binary, bootstrap=False, **options)
+        assert answer["primary"]["by_level"][level]["se_unrestricted"] == approx(alone["se_unrestricted"])

@@ -16,8 +16,8 @@ from service.stats.terms import Term
 from service.stats.weighting import Weighting
 
 FEWER_RESAMPLES = "Ask for fewer resamples, or send `bootstrap: false`."
-WIDE = 2000
 _MOST_UNITS = 256
+_FEW_SUBJECTS = 200
 _SUMS_AT_ONCE = 1 << 17  # so that they stay in the processor's cache
 
 
@@ -56,9 +56,7 @@ def resample(fits: Sequence[Fit], plan: Plan, stream: int = 0, wanted: Flags | b
     """
     n, n_units = fits[0].weighting.n, fits[0].weighting.sizes
     width = sum(fit.width for fit in fits)
-    # The tangent plane's error falls as 1/n. The classic methods keep to the formula, as a resample may lack a level.
-    most_subjects = 0 if width > WIDE else 200 if width > 64 else 1000 if plan.smoothed else np.inf
-    is_exact = (n_units <= _MOST_UNITS) & (n < most_subjects)
+    is_exact = (n_units <= _MOST_UNITS) & (n < _too_many_for_formula(width, plan))
     is_defined = wanted & np.isfinite(sum(fit.kappa for fit in fits)) & (fits[0].n_informative > 1)
     rows = np.where(is_exact, n_units, np.minimum(n_units, 50))
     cost = rows * (4 if plan.smoothed else 80) + np.where(is_exact, width * (15 + rows / 10), 0) + 60
@@ -70,6 +68,16 @@ def resample(fits: Sequence[Fit], plan: Plan, stream: int = 0, wanted: Flags | b
             weighting, sides = prepare(fits, some)
             values = _values(fits, some, weighting, sides, plan, 3 * stream)
             yield Resampled(some, values, weighting.sizes * (weighting.sizes < n_units[some]))
+
+
+def _too_many_for_formula(width: int, plan: Plan) -> float:
+    """The number of subjects from which the tangent plane stands in for a formula of `width` sums.
+
+    Its error falls as 1/n. With few subjects it is the last resort.
+    """
+    if width <= 64:
+        return 1000 if plan.smoothed else np.inf  # a classic resample may lack a level, which only the formula can tell
+    return _FEW_SUBJECTS if width <= 2000 else 0
 
 
 def _values(
@@ -140,8 +148,15 @@ def _on_tangent(fits: Sequence[Fit], problems: Ints) -> tuple[Weighting, list[_S
         at = np.array([fit.observed[problems], fit.expected[problems]])
         means = np.array([totals(group, weighting.count * slope.of_entries[entries]) for slope in fit.slopes]) / mass
         pseudo = np.array([slope.of_pseudo_subjects(fit.unit_size)[problems] for slope in fit.slopes])
-        sides.append(_Side(at[:, problem] + n[problem] * means, at[..., None] + n[:, None] * pseudo, list))
+        highest = np.where(n < _FEW_SUBJECTS, np.maximum(2, 1 - fit.kappa[problems]), np.inf)
+        parts = partial(_within_range, highest[:, None]) if n.min() < _FEW_SUBJECTS else list
+        sides.append(_Side(at[:, problem] + n[problem] * means, at[..., None] + n[:, None] * pseudo, parts))
     return Weighting(starts_of(np.bincount(problem)), np.arange(len(mass)), mass, len(mass)), sides
+
+
+def _within_range(highest_ratio: Floats, sums: Floats) -> list[Floats]:
+    """Far from where it touches, the plane's chance disagreement can near 0. Kappa is held to -1, or its estimate."""
+    return [sums[0], np.maximum(sums[1], sums[0] / highest_ratio)]
 
 
 def _like_units(fits: Sequence[Fit], problems: Ints, weighting: Weighting, entries: Ints | slice) -> Ints:
