@@ -5,7 +5,7 @@ from itertools import combinations, combinations_with_replacement
 import numpy as np
 import pytest
 from pytest import approx
-from sklearn.metrics import cohen_kappa_score
+from sklearn.metrics import cohen_kappa_score, confusion_matrix
 from statsmodels.stats.inter_rater import cohens_kappa
 
 from tests.data import YES_NO, random_rows
@@ -140,3 +140,15 @@ def test_every_clustered_pair_and_level_has_the_se_of_its_own_study(api, missing
         binary = [[None if x is None else x == level for x in row] for row in rows.tolist()]
         alone = api.fleiss(levels=[True, False], ratings=binary, bootstrap=False, **options)
         assert answer["primary"]["by_level"][level]["se_unrestricted"] == approx(alone["se_unrestricted"])
+
+
+@pytest.mark.parametrize(("k", "missing"), [(3, 0), (3, 0.7), (14, 0.1), (14, 0.8), (60, 0), (60, 0.4)])
+@pytest.mark.parametrize("weight", [1, 10**7 + 1])
+def test_every_way_of_counting_pairs(api, k, missing, weight):
+    rows = np.array(random_rows(7, 900, 6, k, missing))
+    body = {"levels": list(range(k)), "ratings": rows.tolist(), "frequencies": [weight] * 900, "bootstrap": False}
+    shared = np.array([pair for pair in rows[:, [2, 4]].tolist() if None not in pair]).T
+    pair = next(pair for pair in api.pairwise(**body)["pairs"] if pair["raters"] == [2, 4])
+    assert (pair["n_subjects"], pair["kappa"]) == (weight * shared.shape[1], approx(cohen_kappa_score(*shared)))
+    table = api.raters(**body, gold=4)["raters"][2]["table"]
+    assert table == (weight * confusion_matrix(shared[1], shared[0], labels=range(k))).tolist()

@@ -7,7 +7,7 @@ from service.analyses.diagnostics import MOST_LEVELS_IN_TABLE
 from service.analyses.figures import as_rows
 from service.analyses.pairwise import table_figures
 from service.stats.budget import produce
-from service.stats.tables import pair_tables
+from service.stats.pairs import pair_tables
 
 _MOST_TABLE_CELLS = 2_000_000
 

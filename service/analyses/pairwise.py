@@ -13,7 +13,8 @@ from service.stats.bootstrap import FEWER_RESAMPLES
 from service.stats.budget import FEWER_RATERS, foresee, produce
 from service.stats.clustered_pairs import clustered_fits
 from service.stats.estimators.cohen import COHEN
-from service.stats.tables import Tables, pair_tables
+from service.stats.pairs import pair_tables
+from service.stats.tables import Tables
 
 
 def pairwise(context: Context) -> Answer:
