@@ -7,7 +7,7 @@ import numpy as np
 from schemas.arrays import Floats, Ints, filled_cells, sorted_keys, starts_of, totals
 from schemas.ratings import Ratings
 from service.stats.budget import FEWER_RATERS, charge, reserve
-from service.stats.matrices import chunks, entries, scale_rows, spread
+from service.stats.matrices import Matrix, chunks, entries, scale_rows, spread
 from service.stats.tables import Tables
 
 _CELLS = "cells in the tables of the pairs"
@@ -69,7 +69,8 @@ def _by_product(ratings: Ratings, g: Ints, h: Ints) -> Iterator[_Part]:
     m, k = ratings.n_raters, ratings.n_levels
     kind = np.float32 if ratings.frequency.sum() < 2**24 else np.float64  # exact for such counts, and twice as fast
     left = slice(0, m * k) if g[0] < g[-1] else slice(g[0] * k, g[0] * k + k)
-    cell, blocks = (ratings.row * m + ratings.who) * k + ratings.level, np.zeros((left.stop - left.start, m * k), kind)
+    cell = (ratings.row * m + ratings.who) * k + ratings.level
+    blocks: Matrix = np.zeros((left.stop - left.start, m * k), kind)
     for rows in chunks(len(ratings), m * k, 1 << 22):
         cells = np.zeros((rows.stop - rows.start, m * k), kind)
         cells.put(cell[ratings.starts[rows.start] : ratings.starts[rows.stop]] - rows.start * m * k, 1)
