@@ -684,7 +684,7 @@ components:
         method: {type: string}
         resamples: {type: integer}
         seed: {type: integer}
-        groups: {type: integer, description: 'In a large study: subjects of like influence were resampled in this many groups.'}
+        groups: {type: integer, description: 'Where subjects of like influence were resampled in groups: how many.'}
         undefined_resamples: {type: integer, description: Resamples that had no kappa and were left out.}
       required: [confidence, lower, method, resamples, seed, upper]
       additionalProperties: false

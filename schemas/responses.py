@@ -74,7 +74,7 @@ class BootstrapInterval(WaldInterval):
     method = text()
     resamples = count()
     seed = count()
-    groups = count("In a large study: subjects of like influence were resampled in this many groups.", required=False)
+    groups = count("Where subjects of like influence were resampled in groups: how many.", required=False)
     undefined_resamples = count("Resamples that had no kappa and were left out.", required=False)
 
 

@@ -168,3 +168,9 @@ def test_icc_of_a_crowd_is_one_way(api):
 def test_icc_without_any_error_is_one(api):
     form = api.icc(ratings=[[0.1, 0.1], [0.7, 0.7], [0.3, 0.3]])["icc"]["ICC2"]
     assert (form["value"], form["lower"], form["f"], form["p_value"]) == (1, 1, None, 0)
+
+
+def test_a_small_crowd_with_few_ratings_each_is_covered():
+    rng, panel = np.random.default_rng(0), Panel("conger", 30, FIVE, missing=0.85, lean=0.2)
+    found = calibration.answers("conger", (panel.study(rng, 20, 0.6) for _ in range(300)))
+    assert calibration.covers([answer["bootstrap_ci"] for answer in found], panel.truth(0.6)) > 0.91

@@ -18,6 +18,7 @@ from service.stats.weighting import Weighting
 FEWER_RESAMPLES = "Ask for fewer resamples, or send `bootstrap: false`."
 _MOST_UNITS = 256
 _FEW_SUBJECTS = 200
+_FEW_SUMS = 64
 _SUMS_AT_ONCE = 1 << 17  # so that they stay in the processor's cache
 
 
@@ -57,6 +58,8 @@ def resample(fits: Sequence[Fit], plan: Plan, stream: int = 0, wanted: Flags | b
     n, n_units = fits[0].weighting.n, fits[0].weighting.sizes
     width = sum(fit.width for fit in fits)
     is_exact = (n_units <= _MOST_UNITS) & (n < _too_many_for_formula(width, plan))
+    if plan.smoothed and width > _FEW_SUMS and is_exact.any():
+        is_exact &= (n < 15) | ~np.all([_has_steady_chance(fit) for fit in fits], axis=0)
     is_defined = wanted & np.isfinite(sum(fit.kappa for fit in fits)) & (fits[0].n_informative > 1)
     rows = np.where(is_exact, n_units, np.minimum(n_units, 50))
     cost = rows * (4 if plan.smoothed else 80) + np.where(is_exact, width * (15 + rows / 10), 0) + 60
@@ -73,11 +76,21 @@ def resample(fits: Sequence[Fit], plan: Plan, stream: int = 0, wanted: Flags | b
 def _too_many_for_formula(width: int, plan: Plan) -> float:
     """The number of subjects from which the tangent plane stands in for a formula of `width` sums.
 
-    Its error falls as 1/n. With few subjects it is the last resort.
+    Its error falls as 1/n.
     """
-    if width <= 64:
+    if width <= _FEW_SUMS:
         return 1000 if plan.smoothed else np.inf  # a classic resample may lack a level, which only the formula can tell
     return _FEW_SUBJECTS if width <= 2000 else 0
+
+
+def _has_steady_chance(fit: Fit) -> Flags:
+    """Whether resamples move chance disagreement by little, so that its plane is safe even with few subjects.
+
+    It then covers better than a wide formula, in which resampling biases the margins of raters with few ratings.
+    """
+    slope, (shape, scale) = fit.slopes[1], fit.prior.T
+    from_prior = slope.of_pseudo_subjects(fit.unit_size) ** 2 @ (shape * scale**2)
+    return np.asarray(fit.weighting.total(slope.of_entries**2) + from_prior < (0.1 * fit.expected) ** 2)
 
 
 def _values(
