@@ -58,6 +58,7 @@ class Panels:
             charge(6 * self.seats * values.shape[1], USE_FLEISS)
             result[..., 0] += product(self.members.T @ scale_rows(self.members, weight[:, 0]), values[..., 0])
             return result
+        charge(6 * self.seats * values[0].size, USE_FLEISS)
         for part in self._parts(values):
             weighted = self._pooled(values[:, part])
             weighted *= weight[:, None]
@@ -86,7 +87,6 @@ class Panels:
     def _parts(self, values: Floats) -> Iterator[slice]:
         """A few levels at a time, since panels x levels can be far larger than the input."""
         m, k, batch = values.shape
-        charge(3 * self.seats * k * batch, USE_FLEISS)
         return chunks(k, max(self.count, m) * batch, 1 << 21)
 
     def _pooled(self, values: Floats) -> Floats:
