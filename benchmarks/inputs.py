@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from benchmarks.harness import MULTIPART, multipart
-from benchmarks.studies import as_csv, study
+from benchmarks.studies import Study, as_csv, study
 
 HTML, SVG = {"Accept": "text/html"}, {"Accept": "image/svg+xml"}
 ANY_RATERS = ("fleiss", "conger", "gwet", "krippendorff", "pairwise", "raters", "disputed", "report")
@@ -120,16 +120,12 @@ def sheets(rng):
 def exports(rng):
     for n in (40, 10_000):
         data = study(rng, n, 3)
-        for tool, write in (("Label Studio", label_studio), ("Argilla", argilla), ("JSON records", records)):
+        for tool, write in (("Label Studio", label_studio), ("Argilla", argilla), ("JSON records", Study.records)):
             content = dumps(write(data))
             yield upload(f"{tool} file, {n:,} x 3", ("krippendorff",), data, {"a.json": content}, content)
         files = {f"{rater}.jsonl": doccano(labels) for rater, labels in data.columns().items()}
         as_json = b"[%s]" % b"\n".join(files.values()).replace(b"\n", b",")
         yield upload(f"doccano files, {n:,} x 3", ("krippendorff",), data, files, as_json)
-
-
-def records(data):
-    return data.records()
 
 
 def label_studio(data):

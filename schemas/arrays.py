@@ -18,6 +18,11 @@ def starts_of(sizes: Ints) -> Ints:
     return starts
 
 
+def run_starts(keys: Ints) -> Ints:
+    """Where each run of equal keys starts, and then where the last ends. No key is negative."""
+    return np.diff(keys, prepend=-1, append=-2).nonzero()[0]
+
+
 def spans(first: Ints, sizes: Ints) -> Ints:
     """The ranges first[i] .. first[i] + sizes[i], end to end."""
     starts = starts_of(sizes)

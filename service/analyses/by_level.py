@@ -65,7 +65,8 @@ def _clustered(fit: Fit, split: LevelSplit, index: Ints, frequency: Floats, clus
     rows = (index >= 0).nonzero()[0]
     charge(30 * len(split.levels) * len(rows), "Join rare levels, or leave out `clusters`.")
     cluster, order = sorted_keys(clusters.take(rows), clusters.max() + 1)
-    pattern, count = index.take(rows.take(order)), frequency.take(rows.take(order))
+    rows = rows.take(order)
+    pattern, count = index.take(rows), frequency.take(rows)
     for part in chunks(len(split.levels), len(rows), 1 << 16):
         columns, n = np.arange(part.start, part.stop), part.stop - part.start
         unit = split.index(part).take(pattern, 1).ravel()

@@ -39,7 +39,7 @@ def whole(count: float) -> int | float:
 class Context:
     def __init__(self, study: Study) -> None:
         self.study, self.request = study, study.request
-        self.sample = Sample(study.ratings, study.clusters)
+        self.sample = Sample(study.ratings)
         self.confidence: float = self.request["confidence"]
         self.plan = Plan(**self.request["bootstrap"], confidence=self.confidence) if self.request["bootstrap"] else None
         self._fits: dict[str, tuple[Fit, Ratings, Scale]] = {}

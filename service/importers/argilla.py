@@ -31,10 +31,11 @@ def is_record(record: dict[str, Any]) -> bool:
 def read_records(records: list[dict[str, Any]], hints: Hints) -> Source:
     models = Models(hints)
     given = _responses(records, models)
-    status, record = given.columns["status"], Coded(given.rows - 1, list(range(len(records))))
+    status = given.columns["status"]
     is_submitted = np.array([text is None or text.casefold() == "submitted" for text in status.values])[status.codes]
     notices: list[Notice] = []
     if len(rest := (~is_submitted).nonzero()[0]):
+        record = Coded(given.rows - 1, list(range(len(records))))
         n_left_out = count_pairs(record.take(rest), given.columns["user_id"].take(rest))
         notices.append(left_out(f"Left out {counted(n_left_out, 'discarded or draft response')}."))
     if None in status.values:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from schemas.arrays import Ints, sorted_keys, spans
+from schemas.arrays import Ints, run_starts, sorted_keys, spans
 from schemas.ratings import Ratings
 from service.stats.budget import FEWER_RATERS, charge
 from service.stats.distances import Distance
@@ -23,13 +23,15 @@ def clustered_fits(
     clusters, order = sorted_keys(clusters, clusters.max() + 1)
     ratings, m = ratings.take(order), ratings.n_raters
     for own in _by_first_rater(ratings, tables.keys // m):
-        sizes = ratings.sizes.take(ratings.row.take(own))
-        own, other = own.repeat(sizes), spans(ratings.starts.take(ratings.row.take(own)), sizes)
+        row = ratings.row.take(own)
+        sizes = ratings.sizes.take(row)
+        own, other = own.repeat(sizes), spans(ratings.starts.take(row), sizes)
         key = ratings.who.take(own) * m + ratings.who.take(other)
         wanted = np.isin(key, tables.keys[slice(*tables.keys.searchsorted([key.min(), key.max() + 1]))]).nonzero()[0]
         key, order = sorted_keys(key.take(wanted), m * m)
-        own, other = own.take(wanted.take(order)), other.take(wanted.take(order))
-        row, starts = ratings.row.take(own), np.diff(key, prepend=-1, append=-2).nonzero()[0]
+        wanted = wanted.take(order)
+        own, other = own.take(wanted), other.take(wanted)
+        row, starts = ratings.row.take(own), run_starts(key)
         first, second, count = ratings.level.take(own), ratings.level.take(other), ratings.frequency.take(row)
         for fit in Tables(key.take(starts[:-1]), starts, first, second, count, tables.study).fits(distance, smoothed):
             subjects = fit.weighting
@@ -44,6 +46,6 @@ def _by_first_rater(ratings: Ratings, raters: Ints) -> Iterator[Ints]:
     own = own.take(order)
     n_listed = ratings.sizes.take(ratings.row.take(own)).cumsum()
     charge(60 * float(n_listed[-1]) if len(own) else 0, FEWER_RATERS)
-    firsts = np.diff(who, prepend=-1).nonzero()[0]
+    firsts = run_starts(who)[:-1]
     cuts = firsts[np.diff(n_listed[firsts] // _LISTED_AT_ONCE, prepend=-1) > 0]
     return (own[start:end] for start, end in pairwise([*cuts, len(own)]))

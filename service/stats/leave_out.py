@@ -32,7 +32,7 @@ def _by_rater(estimator: Estimator, ratings: Ratings, scale: Scale, singles: boo
     """The others' margins stay as they are, unless a subject drops out with the rater. Then they are fitted anew."""
     f, r = ratings.frequency, ratings.n_ratings
     subjects = Subjects(ratings, scale)
-    left = ratings.each(subjects.within()) - 2 * scale.distance.to_rest(ratings)
+    left = ratings.each(subjects.within) - 2 * scale.distance.to_rest(ratings)
     change = left * ratings.each((r > 2) / np.maximum((r - 1) * (r - 2), 1)) - ratings.each(subjects.disagreement)
     apart = f @ subjects.disagreement + ratings.rater_sums(ratings.weight * change)
     n_dropped = ratings.rater_sums(ratings.weight * ratings.each(r == 2))
@@ -71,6 +71,7 @@ class _WithOneFewer(Subjects):
         removed = distance.margins_alone(self.ratings.level.take(self._entries))
         return stack(whole, rows_of(whole, self._source) - removed)
 
+    @lazy
     def within(self) -> Floats:
         to_rest = self.scale.distance.to_rest(self.ratings)
         whole = self.ratings.row_sums(self.ratings.weighted(to_rest))

@@ -35,14 +35,15 @@ class Subjects:
     def margins(self, distance: Distance) -> Matrix:
         return distance.margins(self.ratings)
 
+    @lazy
     def within(self) -> Floats:
         """The sum of distances over ordered pairs of a pattern's ratings."""
         return self.scale.distance.within(self.ratings)
 
-    @property
+    @lazy
     def disagreement(self) -> Floats:
         """The mean distance between two of a pattern's ratings; 0 where it has only one."""
-        return self.within() / np.maximum(self.n_ratings * (self.n_ratings - 1), 1)
+        return self.within / np.maximum(self.n_ratings * (self.n_ratings - 1), 1)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from schemas.arrays import Floats, Ints, filled_cells, sorted_keys, starts_of, totals
+from schemas.arrays import Floats, Ints, filled_cells, run_starts, sorted_keys, starts_of, totals
 from schemas.ratings import Ratings
 from service.stats.budget import FEWER_RATERS, charge, reserve
 from service.stats.matrices import Matrix, chunks, entries, scale_rows, spread
@@ -99,6 +99,6 @@ def _sparse(ratings: Ratings, against: int | None) -> Tables:
     g, h = rater[columns].take(i), rater.take(j)
     keep = (g < h if against is None else g != h).nonzero()[0]
     key, order = sorted_keys(g.take(keep) * m + h.take(keep), m * m)
-    keep, starts = keep.take(order), np.diff(key, prepend=-1, append=-2).nonzero()[0]
+    keep, starts = keep.take(order), run_starts(key)
     first, second = level[columns].take(i.take(keep)), level.take(j.take(keep))
     return Tables(key.take(starts[:-1]), starts, first, second, count.take(keep), ratings)

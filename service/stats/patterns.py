@@ -99,9 +99,8 @@ class Patterns:
 class Sample:
     """A study's subjects, collapsed once for each way that an estimator may see them."""
 
-    def __init__(self, ratings: Ratings, clusters: Ints | None = None) -> None:
+    def __init__(self, ratings: Ratings) -> None:
         self.ratings = ratings
-        self.clusters = clusters
         self._views: dict[tuple[bool, bool], Patterns] = {}
 
     def patterns(self, by_rater: bool = True, singles: bool = False) -> Patterns:
@@ -118,9 +117,8 @@ class Sample:
             return pooled, np.arange(len(pooled.level))
         pattern = np.empty(len(known) + 1, np.intp)  # the last takes the subjects that were left out
         pattern[self.patterns(True, singles).index] = self.patterns(False, singles).index
-        return pooled, distinct(known.each(pattern[:-1]) * known.n_levels + known.level, len(pooled) * known.n_levels)[
-            1
-        ]
+        cell = known.each(pattern[:-1]) * known.n_levels + known.level
+        return pooled, distinct(cell, len(pooled) * known.n_levels)[1]
 
     def _build(self, by_rater: bool, singles: bool) -> Patterns:
         if not singles:
