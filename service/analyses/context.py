@@ -22,7 +22,7 @@ from service.stats.fit import Fit, fit_patterns, on_used_levels
 from service.stats.intervals import Interval
 from service.stats.model import Estimator, Scale, Subjects
 from service.stats.patterns import Patterns, Sample
-from service.stats.units import on_shared_units
+from service.stats.units import on_units, shared_units
 
 Answer = dict[str, Any]
 
@@ -43,6 +43,7 @@ class Context:
         self.confidence: float = self.request["confidence"]
         self.plan = Plan(**self.request["bootstrap"], confidence=self.confidence) if self.request["bootstrap"] else None
         self._fits: dict[str, tuple[Fit, Ratings, Scale]] = {}
+        self._clusters: dict[Patterns, Ratings] = {}
 
     @property
     def paired(self) -> Ratings:
@@ -146,9 +147,17 @@ class Context:
             self._fits[estimator.name] = fit_patterns(estimator, ratings, scale, self.smoothed), ratings, scale
         return self._fits[estimator.name]
 
+    def clusters(self, patterns: Patterns) -> Ratings | None:
+        """The distinct clusters, as rows that count these patterns."""
+        study = self.study
+        if study.clusters is not None and patterns not in self._clusters:
+            sizes, frequency = [len(patterns.ratings)], study.ratings.frequency
+            self._clusters[patterns] = shared_units([patterns.index], sizes, frequency, study.clusters)
+        return self._clusters.get(patterns)
+
     def clustered(self, fit: Fit, patterns: Patterns) -> Fit:
-        frequency, clusters = self.study.ratings.frequency, self.study.clusters
-        return fit if clusters is None else on_shared_units([fit], [patterns.index], frequency, clusters)[0]
+        clusters = self.clusters(patterns)
+        return on_units([fit], clusters)[0] if clusters else fit
 
     def check_suits(self, estimator: Estimator) -> None:
         study = self.study

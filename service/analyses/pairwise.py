@@ -1,9 +1,8 @@
 """Cohen's kappa for every pair of raters, on the subjects that they share."""
 
-from typing import Any
-
 import numpy as np
 
+from schemas.arrays import Floats, Ints, sorted_keys
 from schemas.limits import check_limit
 from schemas.problems import counted
 from service.analyses import warnings
@@ -11,15 +10,16 @@ from service.analyses.context import Answer, Context, notice
 from service.analyses.figures import figures_of
 from service.stats.bootstrap import FEWER_RESAMPLES
 from service.stats.budget import FEWER_RATERS, foresee, produce
-from service.stats.clustered_pairs import clustered_fits
 from service.stats.estimators.cohen import COHEN
-from service.stats.pairs import pair_tables
+from service.stats.fit import on_used_levels
+from service.stats.model import Scale
+from service.stats.pairs import overlaps, pair_tables
 from service.stats.tables import Tables
 
 
 def pairwise(context: Context) -> Answer:
     context.study.known_raters("Pairwise agreement")
-    answer = pairs_of(context, tables_of_pairs(context), context.request["min_overlap"])
+    answer = pairs_of(context, *shared_subjects(context), context.request["min_overlap"])
     answer["warnings"] += [
         *warnings.about_raters(context),
         *warnings.about_scale(context),
@@ -28,30 +28,33 @@ def pairwise(context: Context) -> Answer:
     return answer
 
 
-def tables_of_pairs(context: Context) -> Tables:
+def shared_subjects(context: Context) -> tuple[Ints, Floats]:
     """No `min_overlap` can part the raters who rated everything, so their pairs are refused before any is counted."""
     paired = context.paired
     if context.request.get("min_overlap", 1) <= context.n_subjects:
         n = int(np.count_nonzero(paired.rater_sums(paired.weight) == context.n_subjects))
         _check_pair_limit(context, n * (n - 1) // 2, FEWER_RATERS)
-    return pair_tables(paired)
+    return overlaps(paired)
 
 
 def _check_pair_limit(context: Context, n_pairs: int, remedy: str) -> None:
     check_limit("pairs", n_pairs, "pairs of raters share subjects", remedy, context.study.pointer)
 
 
-def pairs_of(context: Context, every: Tables, min_overlap: int) -> Answer:
+def pairs_of(context: Context, every: Ints, n_shared: Floats, min_overlap: int) -> Answer:
+    """`every` and `n_shared` come from `shared_subjects`."""
     names = context.study.raters or []
-    tables = every.where(every.n >= min_overlap)
+    keys, n_shared = every[n_shared >= min_overlap], n_shared[n_shared >= min_overlap]
     remedy = "Raise `min_overlap`, or pick fewer raters with `raters`."
-    _check_pair_limit(context, len(tables.keys), remedy)
-    produce(len(tables.keys) * (25 if context.plan else 15), remedy)
+    _check_pair_limit(context, len(keys), remedy)
+    produce(len(keys) * (25 if context.plan else 15), remedy)
     if context.plan:
-        foresee(len(tables.keys) * (100_000 + 200 * context.plan.resamples), f"{FEWER_RESAMPLES} Or: {remedy}")
-    figures = table_figures(context, tables)
-    raters = zip(*(map(names.__getitem__, side.tolist()) for side in np.divmod(tables.keys, len(names))), strict=True)
-    rows = zip(raters, tables.n.astype(int).tolist(), *figures.values(), strict=True)
+        foresee(len(keys) * (100_000 + 200 * context.plan.resamples), f"{FEWER_RESAMPLES} Or: {remedy}")
+    tables = tables_of(context)
+    batches = pair_tables(tables.ratings, keys, tables.scale.distance.width, listed=tables.clusters is not None)
+    figures = figures_of(context, tables.fits(batches))
+    raters = zip(*(map(names.__getitem__, side.tolist()) for side in np.divmod(keys, len(names))), strict=True)
+    rows = zip(raters, n_shared.astype(int).tolist(), *figures.values(), strict=True)
     pairs = [  # a literal is three times as fast as `as_rows`, and a crowd has many pairs
         {"raters": two, "n_subjects": n, "p_o": p_o, "p_e": p_e, "kappa": k, "se_unrestricted": se, "bootstrap_ci": ci}
         for two, n, p_o, p_e, k, se, ci in rows
@@ -66,10 +69,10 @@ def pairs_of(context: Context, every: Tables, min_overlap: int) -> Answer:
             "same level throughout. The summary leaves them out."
         )
         notices.append(notice("undefined", message))
-    if n_left_out := len(every.keys) - len(pairs):
+    if n_left_out := len(every) - len(pairs):
         message = f"Left out {counted(n_left_out, 'pair')} with fewer than {counted(min_overlap, 'shared subject')}"
         notices.append(notice("pairs_left_out", f"{message}. Lower `min_overlap` to see them."))
-    if context.n_subjects >= 10 and (n_thin := int((tables.n < 10).sum())):
+    if context.n_subjects >= 10 and (n_thin := int((n_shared < 10).sum())):
         message = (
             f"{n_thin:,} of {counted(len(pairs), 'pair')} share fewer than 10 subjects, so their kappas are mostly "
             "noise. Raise `min_overlap` to leave them out."
@@ -84,9 +87,12 @@ def pairs_of(context: Context, every: Tables, min_overlap: int) -> Answer:
     }
 
 
-def table_figures(context: Context, tables: Tables) -> dict[str, list[Any]]:
-    """Each figure, for all the pairs' tables."""
-    study, distance = context.study, context.distance
-    if study.clusters is None:
-        return figures_of(context, tables.fits(distance, context.smoothed))
-    return figures_of(context, clustered_fits(tables, study.ratings, study.clusters, distance, context.smoothed))
+def tables_of(context: Context) -> Tables:
+    """On the patterns; or with clusters on the subjects themselves, a cluster's side by side."""
+    study, ratings, clusters = context.study, context.paired, context.study.clusters
+    if clusters is not None:
+        rows = (study.ratings.sizes >= 2).nonzero()[0]
+        clusters, order = sorted_keys(clusters.take(rows), clusters.max() + 1)
+        ratings = study.ratings.take(rows.take(order))
+    narrowed = on_used_levels(ratings, Scale(context.distance, context.distance))
+    return Tables(*narrowed, clusters, resampled=context.plan is not None, smoothed=context.smoothed)

@@ -15,7 +15,7 @@ from service.analyses.diagnostics import pair_table
 from service.analyses.disputed import disputes
 from service.analyses.estimate import coefficient, estimate
 from service.analyses.icc import icc
-from service.analyses.pairwise import pairs_of, tables_of_pairs
+from service.analyses.pairwise import pairs_of, shared_subjects
 from service.analyses.raters import rater_figures
 from service.analyses.warnings import dominant_level
 from service.analyses.wording import methods_sentence
@@ -71,13 +71,13 @@ def report(context: Context) -> Answer:
 
 
 def _pairwise(context: Context) -> Answer:
-    tables, without_intervals = tables_of_pairs(context), copy(context)
+    (keys, n_shared), without_intervals = shared_subjects(context), copy(context)
     without_intervals.plan = None
-    overlaps = np.sort(tables.n)
+    overlaps = np.sort(n_shared)
     least = int(overlaps[-_PAIRS_SHOWN]) if len(overlaps) > _PAIRS_SHOWN else 1
     if len(overlaps) > 2 * _PAIRS_SHOWN and overlaps[-2 * _PAIRS_SHOWN] == least < overlaps[-1]:
         least += 1  # too many pairs tie
-    return pairs_of(without_intervals, tables, context.request.get("min_overlap", least))
+    return pairs_of(without_intervals, keys, n_shared, context.request.get("min_overlap", least))
 
 
 def _beside(context: Context, estimator: Estimator) -> Iterator[tuple[Estimator, str]]:

@@ -88,9 +88,8 @@ def _has_steady_chance(fit: Fit) -> Flags:
 
     It then covers better than a wide formula, in which resampling biases the margins of raters with few ratings.
     """
-    slope, (shape, scale) = fit.slopes[1], fit.prior.T
-    from_prior = slope.of_pseudo_subjects(fit.unit_size) ** 2 @ (shape * scale**2)
-    return np.asarray(fit.weighting.total(slope.of_entries**2) + from_prior < (0.1 * fit.expected) ** 2)
+    shape, scale = fit.prior.T
+    return np.asarray(fit.weighting.total(fit.on_chance**2) + fit.pseudo_slopes[1] ** 2 @ (shape * scale**2) < 0.01)
 
 
 def _values(
@@ -128,13 +127,11 @@ def _products(factors: list[Factors]) -> Iterator[Floats]:
 
 
 def _exact(fits: Sequence[Fit], problems: Ints) -> tuple[Weighting, list[_Side]]:
-    weighting, sides = fits[0].weighting.take(problems)[0], []
+    (weighting, entries), sides = fits[0].weighting.take(problems), []
     for fit in fits:
-        rows = np.concatenate([weighting.unit, weighting.n_units + np.arange(len(fit.prior))])
-        statistics = np.hstack([dense(block[rows]) for block in fit.model.statistics]).T
-        real = len(weighting.unit)
-        pseudo = statistics[:, None, real:] * fit.unit_size[problems, None]
-        sides.append(_Side(statistics[:, :real], pseudo, partial(_by_formula, fit.model)))
+        statistics = np.hstack([dense(block) for block in fit.statistics(entries)]).T
+        pseudo = np.hstack(fit.pseudo_statistics).T[:, None] * fit.unit_size[problems, None]
+        sides.append(_Side(statistics, pseudo, partial(_by_formula, fit.model)))
     return weighting, sides
 
 
@@ -158,13 +155,18 @@ def _on_tangent(fits: Sequence[Fit], problems: Ints) -> tuple[Weighting, list[_S
     problem[group] = weighting.problem
     n, sides = weighting.n, []
     for fit in fits:
-        at = np.array([fit.observed[problems], fit.expected[problems]])
-        means = np.array([totals(group, weighting.count * slope.of_entries[entries]) for slope in fit.slopes]) / mass
-        pseudo = np.array([slope.of_pseudo_subjects(fit.unit_size)[problems] for slope in fit.slopes])
-        highest = np.where(n < _FEW_SUBJECTS, np.maximum(2, 1 - fit.kappa[problems]), np.inf)
-        parts = partial(_within_range, highest[:, None]) if n.min() < _FEW_SUBJECTS else list
-        sides.append(_Side(at[:, problem] + n[problem] * means, at[..., None] + n[:, None] * pseudo, parts))
+        kappa, expected = fit.kappa[problems], fit.expected[problems]
+        means = [totals(group, weighting.count * slope[entries]) / mass for slope in (fit.influence, fit.on_chance)]
+        real = _as_means(kappa[problem], expected[problem], n[problem], *means)
+        pseudo = _as_means(kappa[:, None], expected[:, None], n[:, None], *(x[problems] for x in fit.pseudo_slopes))
+        highest = np.where(n < _FEW_SUBJECTS, np.maximum(2, 1 - kappa), np.inf)
+        sides.append(_Side(real, pseudo, partial(_within_range, highest[:, None]) if n.min() < _FEW_SUBJECTS else list))
     return Weighting(starts_of(np.bincount(problem)), np.arange(len(mass)), mass, len(mass)), sides
+
+
+def _as_means(kappa: Floats, expected: Floats, n: Floats, influence: Floats, on_chance: Floats) -> Floats:
+    chance = 1 + n * on_chance
+    return np.asarray(expected * np.array([(1 - kappa) * chance - n * influence, chance]))
 
 
 def _within_range(highest_ratio: Floats, sums: Floats) -> list[Floats]:
@@ -181,7 +183,7 @@ def _like_units(fits: Sequence[Fit], problems: Ints, weighting: Weighting, entri
     influence, each, n = influence_on(fits)[entries], weighting.each, weighting.n
     step = np.sqrt(weighting.total(influence**2) / n) / 4
     traits = [influence / each(np.where(step > 0, step, 1))]
-    traits += [fit.slopes[1].of_entries[entries] * each(np.sqrt(n) / 0.035 / fit.expected[problems]) for fit in fits]
+    traits += [fit.on_chance[entries] * each(np.sqrt(n) / 0.035) for fit in fits]
     group, n_groups = weighting.problem, len(weighting)
     for trait in traits:
         steps = np.rint(trait).astype(np.intp)

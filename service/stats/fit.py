@@ -9,7 +9,7 @@ from schemas.arrays import Floats, Ints, renumbered
 from schemas.lazy import lazy
 from schemas.ratings import Ratings
 from service.stats.budget import charge
-from service.stats.matrices import Matrix, stack
+from service.stats.matrices import Matrix, dense
 from service.stats.model import Estimator, Model, Scale, Subjects
 from service.stats.patterns import joined
 from service.stats.prior import pseudo_subjects
@@ -17,14 +17,12 @@ from service.stats.terms import Term
 from service.stats.weighting import Weighting
 
 _NO_PRIOR = np.zeros((0, 2))
+_Gradient = dict[int, Floats]  # by block of statistics: the (features, problems) slopes in its sums
 
 
-def on_used_levels(ratings: Ratings, scale: Scale, study: Ratings | None = None) -> tuple[Ratings, Scale]:
-    """Drop the levels that nobody used, here or else in the `study` that these ratings are part of.
-
-    The rest keep their distances. A lone level keeps a neighbour.
-    """
-    used = (ratings if study is None else study).used_levels
+def on_used_levels(ratings: Ratings, scale: Scale) -> tuple[Ratings, Scale]:
+    """Drop the levels that nobody used. The rest keep their distances, and a lone level keeps a neighbour."""
+    used = ratings.used_levels
     if len(used) == 1 < ratings.n_levels:
         used = min(used[0], ratings.n_levels - 2) + np.arange(2)
     if len(used) < ratings.n_levels:
@@ -44,23 +42,40 @@ class Fit:
     """One model on several problems at once.
 
     A unit is what a bootstrap draws: a pattern, or a cluster.
-    The model has a row for each, then for each pseudo-subject.
+    The model has a row for each pattern, then for each pseudo-subject.
     """
 
     model: Model
     weighting: Weighting
-    n_informative: Floats  # per problem: clusters, or subjects with two or more ratings
-    unit_size: Floats  # per problem: subjects in a mean unit, and so in a pseudo-subject
     prior: Floats  # the shape and scale of each pseudo-subject's Gamma weight
     ddof: int
+    is_paired: Floats | None  # 1 for a pattern with two or more ratings; None if all have
 
     @lazy
     def width(self) -> int:
         return sum(int(block.shape[1]) for block in self.model.statistics) + self.model.hidden_width
 
     @lazy
+    def n_informative(self) -> Floats:
+        """For each problem: clusters, or subjects with two or more ratings."""
+        weighting = self.weighting
+        return weighting.n if self.is_paired is None else weighting.total(self.is_paired.take(weighting.unit))
+
+    @lazy
+    def unit_size(self) -> Floats:
+        """For each problem: the subjects in a mean unit, and so in a pseudo-subject."""
+        return np.ones(len(self.weighting))
+
+    def statistics(self, entries: Ints | slice) -> list[Matrix]:
+        return [block[self.weighting.unit[entries]] for block in self.model.statistics]
+
+    @lazy
+    def pseudo_statistics(self) -> list[Floats]:
+        return [dense(block[block.shape[0] - len(self.prior) :]) for block in self.model.statistics]
+
+    @lazy
     def _evaluated(self) -> tuple[list[Term], tuple[Term, Term]]:
-        charge(10 * len(self.weighting) * self.width + 100 * len(self.weighting.unit))
+        charge(10 * len(self.weighting) * self.width + 100 * len(self.weighting.count))
         sums = list(map(Term, self.weighting.sums(self.model.statistics)))
         return sums, self.model.formula(*sums)
 
@@ -77,84 +92,118 @@ class Fit:
         return kappa_of(self.observed, self.expected)
 
     @lazy
-    def slopes(self) -> tuple["Slope", "Slope"]:
-        """Those of observed and of chance disagreement."""
-        observed, expected = self._evaluated[1]
-        return self._slope(observed), self._slope(expected)
+    def _gradients(self) -> list[_Gradient]:
+        """Those of observed and of chance disagreement, both divided by the latter."""
+        (sums, outputs), found = self._evaluated, []
+        for output in outputs:
+            leaves: dict[Term, Floats] = {}
+            output.add_slopes(1 / self.expected[None], leaves)
+            found.append({i: leaves[term] for i, term in enumerate(sums) if term in leaves})
+        return found
 
-    def _slope(self, output: Term) -> "Slope":
-        leaves: dict[Term, Floats] = {}
-        output.add_slopes(np.ones_like(output.value), leaves)
-        used = [
-            (block, leaves[term])
-            for block, term in zip(self.model.statistics, self._evaluated[0], strict=True)
-            if term in leaves
-        ]
-        return Slope([block for block, _ in used], [factor for _, factor in used], self.weighting, len(self.prior))
+    def _by_entry(self, gradient: _Gradient) -> Floats:
+        return self.weighting.products([self.model.statistics[i] for i in gradient], list(gradient.values()))
+
+    @lazy
+    def _chance_slope(self) -> Floats:
+        return self._by_entry(self._gradients[1])
+
+    @lazy
+    def _kappa_slope(self) -> Floats:
+        slope: Floats = self.weighting.each(1 - self.kappa) * self._chance_slope
+        slope -= self._by_entry(self._gradients[0])
+        return slope
+
+    def _mean(self, slope: Floats) -> Floats:
+        """How the formula moves when all weights grow alike."""
+        return self.weighting.total(slope) / self.weighting.n if self.model.needs_size else 0 * self.weighting.n
+
+    def _at_fixed_total(self, slope: Floats) -> Floats:
+        return slope - self.weighting.each(self._mean(slope)) if self.model.needs_size else slope
 
     @lazy
     def influence(self) -> Floats:
         """The gradient of kappa in each entry's weight: the delta method."""
-        each, (observed, expected) = self.weighting.each, self.slopes
-        influence: Floats = (each(1 - self.kappa) * expected.of_entries - observed.of_entries) / each(self.expected)
-        return self.without_rounding(influence)
+        return self.without_rounding(self._at_fixed_total(self._kappa_slope))
+
+    @lazy
+    def on_chance(self) -> Floats:
+        """As `influence`, for chance disagreement as a share of its value."""
+        return self._at_fixed_total(self._chance_slope)
+
+    @lazy
+    def pseudo_slopes(self) -> tuple[Floats, Floats]:
+        """`influence` and `on_chance` of the pseudo-subjects, as (problems, pseudo-subjects)."""
+        zeros = np.zeros((len(self.prior), len(self.weighting)))
+        observed, chance = (
+            sum((self.pseudo_statistics[i] @ factor for i, factor in gradient.items()), zeros) * self.unit_size
+            for gradient in self._gradients
+        )
+        influence = (1 - self.kappa) * chance - observed
+        return (influence - self._mean(self._kappa_slope)).T, (chance - self._mean(self._chance_slope)).T
+
+    def _squares(self, influence: Floats) -> Floats:
+        """Rounding error must not pass for variance."""
+        squares = self.weighting.total(influence**2)
+        squares[squares < 1e-22 / self.weighting.n] = 0
+        return squares
 
     def without_rounding(self, influence: Floats) -> Floats:
-        """Rounding error must not pass for variance."""
-        influence[abs(influence) < self.weighting.each(1e-11 / self.weighting.n)] = 0
-        return influence
+        squares = self._squares(influence)
+        return influence if squares.all() else influence * self.weighting.each(np.sign(squares))
 
     def variance(self, influence: Floats) -> Floats:
         n = self.weighting.n
-        return np.where(self.n_informative > 1, self.weighting.total(influence**2) * n / (n - self.ddof), np.nan)
+        return np.where(self.n_informative > 1, self._squares(influence) * n / (n - self.ddof), np.nan)
 
     @lazy
     def se(self) -> Floats:
-        return np.sqrt(self.variance(self.influence))
+        return np.sqrt(self.variance(self._at_fixed_total(self._kappa_slope)))
 
     def regrouped(self, loading: Matrix, weighting: Weighting, n_informative: Floats) -> "Fit":
-        """The same problems with other units: `loading` is how much of each old unit a new one holds."""
-        real = self.weighting.n_units
-        blocks = [stack(loading @ block[:real], block[real:]) for block in self.model.statistics]
-        model, unit_size = replace(self.model, statistics=blocks), self.unit_size * self.n_informative / n_informative
-        return replace(self, model=model, weighting=weighting, n_informative=n_informative, unit_size=unit_size)
-
-    def only(self, problems: Ints) -> "Fit":
-        n_informative, unit_size = self.n_informative[problems], self.unit_size[problems]
-        return replace(
-            self, weighting=self.weighting.take(problems)[0], n_informative=n_informative, unit_size=unit_size
-        )
+        """The same problems with other units: `loading` is how much of each old entry a new one holds."""
+        return _Regrouped(self.model, weighting, self.prior, self.ddof, None, self, loading, n_informative)
 
 
 @dataclass(frozen=True, eq=False)
-class Slope:
-    """How a part of the formula changes with the weight of each row, at a fixed total."""
+class _Regrouped(Fit):
+    """The sums stay as they were, and the slopes of a unit's subjects add up."""
 
-    blocks: list[Matrix]
-    factors: list[Floats]  # its gradient in each block's sums
-    weighting: Weighting
-    n_pseudo: int
-
-    @lazy
-    def _plain(self) -> tuple[Floats, Floats]:
-        weighting = self.weighting
-        found = weighting.products(self.blocks, self.factors) if self.blocks else np.zeros(len(weighting.unit))
-        return found, weighting.total(found) / weighting.n
+    source: Fit
+    loading: Matrix
+    counted: Floats
 
     @lazy
-    def of_entries(self) -> Floats:
-        return self._plain[0] - self.weighting.each(self._plain[1])
-
-    def of_pseudo_subjects(self, size: Floats) -> Floats:
-        """(problems, pseudo-subjects), where each stands for `size` subjects."""
-        return np.asarray(self._per_pseudo_subject * size - self._plain[1]).T
+    def n_informative(self) -> Floats:
+        return self.counted
 
     @lazy
-    def _per_pseudo_subject(self) -> Floats:
-        found = np.zeros((self.n_pseudo, len(self.weighting)))
-        for block, factor in zip(self.blocks, self.factors, strict=True) if self.n_pseudo else ():
-            found += block[self.weighting.n_units :] @ factor
-        return found
+    def unit_size(self) -> Floats:
+        return self.source.unit_size * self.source.n_informative / self.counted
+
+    def statistics(self, entries: Ints | slice) -> list[Matrix]:
+        loading = self.loading[entries]
+        return [loading @ block for block in self._of_source]
+
+    @lazy
+    def _of_source(self) -> list[Matrix]:
+        return self.source.statistics(slice(None))
+
+    @lazy
+    def _evaluated(self) -> tuple[list[Term], tuple[Term, Term]]:
+        return self.source._evaluated
+
+    @lazy
+    def _gradients(self) -> list[_Gradient]:
+        return self.source._gradients
+
+    @lazy
+    def _chance_slope(self) -> Floats:
+        return np.asarray(self.loading @ self.source._chance_slope)
+
+    @lazy
+    def _kappa_slope(self) -> Floats:
+        return np.asarray(self.loading @ self.source._kappa_slope)
 
 
 def influence_on(fits: Sequence[Fit]) -> Floats:
@@ -162,17 +211,23 @@ def influence_on(fits: Sequence[Fit]) -> Floats:
     return fits[0].influence if len(fits) == 1 else fits[0].without_rounding(fits[0].influence - fits[1].influence)
 
 
+def with_prior(ratings: Ratings, scale: Scale, smoothed: bool) -> tuple[Ratings, Floats]:
+    """The patterns followed by the pseudo-subjects, and the prior on those."""
+    if not smoothed or ratings.n_levels < 2:
+        return ratings, _NO_PRIOR
+    pseudo, prior = pseudo_subjects(ratings, scale.distance)
+    return joined(ratings, pseudo), prior
+
+
+def fit_model(estimator: Estimator, model: Model, weighting: Weighting, prior: Floats, n_ratings: Floats) -> Fit:
+    is_paired = (n_ratings >= 2).astype(float) if estimator.can_use_singles and n_ratings.min() < 2 else None
+    return Fit(model, weighting, prior, 0 if estimator.two_raters else 1, is_paired)
+
+
 def fit_patterns(
     estimator: Estimator, ratings: Ratings, scale: Scale, smoothed: bool, weighting: Weighting | None = None
 ) -> Fit:
     """`ratings` and `scale` come from `on_used_levels`. Without a `weighting`, the patterns are one problem."""
     weighting = weighting or Weighting.single(ratings.frequency)
-    n_informative = weighting.n
-    if estimator.can_use_singles:
-        n_informative = weighting.total((ratings.n_ratings >= 2).take(weighting.unit).astype(float))
-    prior = _NO_PRIOR
-    if smoothed and ratings.n_levels > 1:
-        pseudo, prior = pseudo_subjects(ratings, scale.distance)
-        ratings = joined(ratings, pseudo)
-    model = estimator.model(Subjects(ratings, scale))
-    return Fit(model, weighting, n_informative, np.ones(len(weighting)), prior, ddof=0 if estimator.two_raters else 1)
+    ratings, prior = with_prior(ratings, scale, smoothed)
+    return fit_model(estimator, estimator.model(Subjects(ratings, scale)), weighting, prior, ratings.n_ratings)

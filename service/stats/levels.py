@@ -1,40 +1,79 @@
-"""Each level against the rest: a two-level study for each, all over one list of patterns."""
+"""Each level against the rest: a two-level study for each, all over one list of two-level patterns."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from schemas.arrays import Floats, Ints, distinct, renumbered, spans, starts_of, totals, used_keys
+from schemas.lazy import lazy
 from schemas.ratings import Ratings
 from service.stats.budget import reserve
-from service.stats.patterns import entry_hashes, tallied
+from service.stats.patterns import entry_hashes, from_entries
+from service.stats.weighting import Weighting
 
 PRESENT, ABSENT = 0, 1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class LevelSplit:
-    ratings: Ratings  # two-level patterns
-    frequency: Floats  # (two-level patterns, levels)
-    levels: Ints  # the levels that occur; one for each column of `frequency`
-    _if_absent: Ints
-    _holders: tuple[Ints, Ints, Ints]  # pattern, column, two-level pattern
+    """A holder is a pattern together with a level that it holds. A unit is a two-level pattern."""
 
-    def index(self, columns: slice) -> Ints:
-        """The two-level pattern that each of the study's patterns becomes, with a row for each of some levels."""
-        pattern, column, row = self._holders
-        index = np.tile(self._if_absent, (columns.stop - columns.start, 1))
-        chosen = ((column >= columns.start) & (column < columns.stop)).nonzero()[0]
-        index[column[chosen] - columns.start, pattern[chosen]] = row[chosen]
-        return index
+    patterns: Ratings
+    levels: Ints  # the levels that occur; a column is a place among these
+    column: Ints  # of each holder, rising
+    pattern: Ints  # of each holder
+    votes: Floats  # of each holder: the ratings that have its level
+    held: Ints  # each holder's unit
+    absent: Ints  # each pattern's unit, for a level that it does not hold
+    examples: Ints  # for each unit: a pattern, or past those a holder
+    entries: tuple[Ints | slice, Ints]  # the patterns' entries, once for each level that they hold, and their holders
+
+    @lazy
+    def source(self) -> Ints:
+        """A pattern that each unit comes from."""
+        return np.concatenate([np.arange(len(self.patterns)), self.pattern]).take(self.examples)
+
+    @lazy
+    def n_present(self) -> Floats:
+        return np.concatenate([np.zeros(len(self.patterns)), self.votes]).take(self.examples)
+
+    @lazy
+    def if_absent(self) -> Floats:
+        """Each unit's frequency for a level that nobody gave."""
+        return totals(self.absent, self.patterns.frequency, len(self.examples))
+
+    def present_raters(self) -> tuple[Ints, Ints]:
+        """Each rating that has the level, as its unit and its rater."""
+        entry, holder = self.entries
+        unit = self.held.take(holder)
+        kept = (self.examples.take(unit) == holder + len(self.patterns)).nonzero()[0]
+        return unit.take(kept), self.patterns.who[entry].take(kept)
+
+    def holders(self, columns: slice) -> slice:
+        return slice(*self.column.searchsorted([columns.start, columns.stop]))
+
+    def weighting(self, columns: slice) -> Weighting:
+        """These levels' studies: every subject as if it lacked the level, and then the holders moved."""
+        n, span, lacking = columns.stop - columns.start, self.holders(columns), self.if_absent.nonzero()[0]
+        problem, pattern = self.column[span] - columns.start, self.pattern[span]
+        moved = self.patterns.frequency.take(pattern)
+        found = from_entries(
+            np.concatenate([np.arange(n).repeat(len(lacking)), problem, problem]),
+            np.concatenate([np.tile(lacking, n), self.absent.take(pattern), self.held[span]]),
+            np.concatenate([np.tile(self.if_absent.take(lacking), n), -moved, moved]),
+            np.ones(n),
+            len(self.examples),
+        )
+        return Weighting.of_rows(found)
 
     def prevalence_and_agreement(self) -> tuple[Floats, Floats]:
         """The chance that a rating has the level, and that another rating of the subject then has it too."""
-        ratings, r = self.ratings, self.ratings.n_ratings
-        weight = self.frequency * (r >= 2)[:, None]
-        count = r - ratings.row_sums(ratings.weighted(ratings.level))  # less the ABSENT, which are 1
-        once, twice = (count / r) @ weight, (count / r * (count - 1) / np.maximum(r - 1, 1)) @ weight
-        return once / weight.sum(0), twice / once
+        r = self.patterns.n_ratings
+        weight = self.patterns.frequency * (r >= 2)
+        share, starts = (weight / r).take(self.pattern) * self.votes, self.column.searchsorted(range(len(self.levels)))
+        again = (self.votes - 1) / np.maximum(r - 1, 1).take(self.pattern)
+        once, twice = np.add.reduceat(share, starts), np.add.reduceat(share * again, starts)
+        return once / weight.sum(), twice / once
 
 
 def split_levels(ratings: Ratings, members: Floats | None) -> LevelSplit:
@@ -42,33 +81,22 @@ def split_levels(ratings: Ratings, members: Floats | None) -> LevelSplit:
     absent, present = (
         entry_hashes(replace(ratings, level=np.full_like(ratings.level, x), n_levels=2)) for x in (ABSENT, PRESENT)
     )
-    row, level, change = ratings.row, ratings.level, present - absent
+    entry: Ints | slice = slice(None)
+    level, n = ratings.level, len(ratings)
     if members is not None:
         sizes = np.count_nonzero(members, axis=1)
         reserve(int(sizes[level].sum()), "labels in the sets")
-        row, change = row.repeat(sizes[level]), change.repeat(sizes[level])
+        entry = np.arange(len(level)).repeat(sizes[level])
         level = members.nonzero()[1][spans(starts_of(sizes)[level], sizes[level])]
     levels = used_keys(level, ratings.n_levels if members is None else members.shape[1])
-    column = renumbered(level, levels)
+    row, column = ratings.row[entry], renumbered(level, levels)
 
-    places, holder = distinct(row * len(levels) + column, len(ratings) * len(levels))
-    pattern, column = row.take(places), column.take(places)
-    if_absent = ratings.row_sums(absent)
+    places, holder = distinct(column * n + row, len(levels) * n)
+    pattern, if_absent = row.take(places), ratings.row_sums(absent)
     if_held = if_absent.take(pattern)
-    np.add.at(if_held, holder, change)
-    examples, row = distinct(np.concatenate([if_absent, if_held]))
-    absent_row, held_row = row[: len(ratings)], row[len(ratings) :]
-
-    source = np.concatenate([np.arange(len(ratings)), pattern])[examples]
-    reserve(max(len(examples) * len(levels), int(ratings.sizes[source].sum())), "cells in the levels' tables")
-    binary = ratings.take(source)
-    wanted = binary.each(np.concatenate([np.full(len(ratings), -1), levels[column]])[examples])
-    lacks = binary.level != wanted if members is None else (members[binary.level, wanted] == 0) | (wanted < 0)
-
-    size, f = len(examples) * len(levels), ratings.frequency
-    moved = totals(held_row * len(levels) + column, f[pattern], size)
-    moved -= totals(absent_row[pattern] * len(levels) + column, f[pattern], size)
-    frequency = moved.reshape(len(examples), len(levels)) + totals(absent_row, f, len(examples))[:, None]
-    binary = replace(binary, level=lacks.astype(np.intp), n_levels=2, frequency=frequency.sum(1))
-    binary = tallied(binary) if binary.rater is None else binary
-    return LevelSplit(binary, frequency, levels, absent_row, (pattern, column, held_row))
+    np.add.at(if_held, holder, (present - absent)[entry])
+    examples, unit = distinct(np.concatenate([if_absent, if_held]))
+    votes = totals(holder, None if ratings.count is None else ratings.count[entry], len(places))
+    return LevelSplit(
+        ratings, levels, column.take(places), pattern, votes, unit[n:], unit[:n], examples, (entry, holder)
+    )

@@ -80,6 +80,12 @@ def stack(top: Matrix, bottom: Matrix) -> Matrix:
     return sparse.vstack([top, sparse.csr_array(bottom)], format="csr")
 
 
+def side_by_side(blocks: list[Matrix]) -> Matrix:
+    if all(isinstance(block, np.ndarray) for block in blocks):
+        return np.hstack(blocks)
+    return sparse.hstack([sparse.csr_array(block) for block in blocks], format="csr")
+
+
 def product(matrix: Matrix, values: Floats) -> Floats:
     """matrix @ values, without multiplying by the zeros of `values` where they are most of it."""
     if isinstance(matrix, np.ndarray) or np.count_nonzero(values) > values.size / 10:

@@ -56,6 +56,7 @@ class Model:
     statistics: list[Matrix]
     formula: Callable[..., tuple[Term, Term]]
     hidden_width: int = 0  # cells that the formula builds for each resample, beyond its inputs
+    needs_size: bool = False  # the formula changes when all sums are scaled alike
 
 
 @dataclass(frozen=True)

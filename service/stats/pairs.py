@@ -1,104 +1,125 @@
-"""Count the table of every pair of raters, or of each rater against one."""
+"""The tables of pairs of raters, in batches that stay in the processor's cache.
+
+A pair g < h has the key g x the number of raters + h.
+"""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
-from schemas.arrays import Floats, Ints, filled_cells, run_starts, sorted_keys, starts_of, totals
+from schemas.arrays import Floats, Ints, run_starts, sorted_keys, spans, starts_of
 from schemas.ratings import Ratings
 from service.stats.budget import FEWER_RATERS, charge, reserve
 from service.stats.matrices import Matrix, chunks, entries, scale_rows, spread
-from service.stats.tables import Tables
+from service.stats.tables import Listing
 
-_CELLS = "cells in the tables of the pairs"
-
-_Part = tuple[Ints, Ints, Ints, Floats]  # some tables' numbers of cells; then the cells' two levels and counts
+_AT_ONCE = 1 << 16
 
 
-def pair_tables(ratings: Ratings, against: int | None = None) -> Tables:
-    """A table for each pair g < h that shares subjects. With `against`, only that rater's, who then comes first.
+def overlaps(ratings: Ratings) -> tuple[Ints, Floats]:
+    """The keys of the pairs that share subjects, rising, and how many each shares."""
+    m, products = ratings.n_raters, float(ratings.sizes @ ratings.sizes)
+    reserve(min(products, m * m) / 2, "pairs of raters", FEWER_RATERS)
+    rated = spread(ratings, ratings.who, None, m)
+    charge(products * (0.5 if isinstance(rated, np.ndarray) else 4), FEWER_RATERS)
+    g, h, shared = entries(rated.T @ scale_rows(rated, ratings.frequency))
+    kept = (g < h).nonzero()[0]
+    keys, order = sorted_keys(g.take(kept) * m + h.take(kept), m * m)
+    return keys, shared.take(kept.take(order))
 
-    The quickest way to count them depends on how full the study is, and on how often a table's cells repeat.
-    """
+
+def pair_tables(ratings: Ratings, keys: Ints, width: int, listed: bool) -> Iterator[Listing | Floats]:
+    """By the quickest way that is allowed. `width` is that of a margin, and `listed` asks for each subject."""
     n, m, k = len(ratings), ratings.n_raters, ratings.n_levels
-    filled = len(ratings.level) / (n * m)
-    if filled <= 0.3 and 12 * filled <= k:
-        return _sparse(ratings, against)
-    n_pairs = m * (m - 1) / 2 if against is None else m - 1
-    n_shared = float(ratings.sizes @ (ratings.sizes - 1)) / (2 if against is None else m)
-    is_listed = filled > 0.3 and n_shared < 1.5 * k * k * n_pairs
-    reserve(max(n_shared, n_pairs) if is_listed else k * k * n_pairs, _CELLS, FEWER_RATERS)
-    charge(n * n_pairs * min(k * k / 50, 5), FEWER_RATERS)
-    g, h = np.triu_indices(m, 1) if against is None else (np.full(m - 1, against), np.delete(np.arange(m), against))
-    parts = list((_listed if is_listed else _by_product if k < 12 else _tallied)(ratings, g, h))
-    sizes, first, second, count = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
-    return Tables((g * m + h)[sizes > 0], starts_of(sizes[sizes > 0]), first, second, count, ratings)
+    by_entry = 12 * float(ratings.sizes @ (ratings.sizes - 1))  # each cost is roughly in nanoseconds
+    by_grid = (1 if ratings.is_complete else 2) * n * (len(keys) + m) + by_entry / 10
+    by_product = np.inf if listed or m * k > 4000 else (m * k) ** 2 * (n / 100 + 2) + n * m * k
+    charge(2 * min(by_entry, by_grid, by_product), FEWER_RATERS)
+    if by_product < min(by_entry, by_grid):
+        return _by_product(ratings, keys)
+    is_grid = by_grid < by_entry
+    return _from_grid(ratings, keys, width) if is_grid else _from_entries(ratings, keys, width)
 
 
-def _grid(ratings: Ratings) -> Ints:
-    """(raters, subjects) levels, with `n_levels` in the gaps."""
-    given = np.full((ratings.n_raters, len(ratings)), ratings.n_levels)
-    given.put(ratings.who * len(ratings) + ratings.row, ratings.level)
-    return given
-
-
-def _listed(ratings: Ratings, g: Ints, h: Ints) -> Iterator[_Part]:
-    """A cell for each subject, where cells would seldom repeat."""
-    n, given = len(ratings), _grid(ratings)
-    if ratings.is_complete:
-        yield np.full(len(g), n), given[g].ravel(), given[h].ravel(), np.tile(ratings.frequency, len(g))
-        return
-    is_rated = given < ratings.n_levels
-    for part in chunks(len(g), n, 1 << 17):
-        table, row, _ = filled_cells(is_rated[g[part]] & is_rated[h[part]])
-        first, second = (given.take((rater[part] * n).take(table) + row) for rater in (g, h))
-        yield np.bincount(table, minlength=len(g[part])), first, second, ratings.frequency.take(row)
-
-
-def _tallied(ratings: Ratings, g: Ints, h: Ints) -> Iterator[_Part]:
-    k, given = ratings.n_levels + 1, _grid(ratings)
-    for part in chunks(len(g), len(ratings) + k * k, 1 << 16):
-        n_tables = len(g[part])
-        cell = (given[g[part]] + k * np.arange(n_tables)[:, None]) * k + given[h[part]]
-        counts = totals(cell.ravel(), np.tile(ratings.frequency, n_tables), n_tables * k * k)
-        yield _filled(counts.reshape(-1, k, k)[:, :-1, :-1])
-
-
-def _by_product(ratings: Ratings, g: Ints, h: Ints) -> Iterator[_Part]:
+def _by_product(ratings: Ratings, keys: Ints) -> Iterator[Floats]:
     """With few levels: the tables are the blocks of one product, of a matrix with a column for each rater and level."""
     m, k = ratings.n_raters, ratings.n_levels
+    reserve((m * k) ** 2 / 2, "cells in the tables of the pairs", FEWER_RATERS)
     kind = np.float32 if ratings.frequency.sum() < 2**24 else np.float64  # exact for such counts, and twice as fast
-    left = slice(0, m * k) if g[0] < g[-1] else slice(g[0] * k, g[0] * k + k)
+    blocks: Matrix = 0
     cell = (ratings.row * m + ratings.who) * k + ratings.level
-    blocks: Matrix = np.zeros((left.stop - left.start, m * k), kind)
     for rows in chunks(len(ratings), m * k, 1 << 22):
         cells = np.zeros((rows.stop - rows.start, m * k), kind)
         cells.put(cell[ratings.starts[rows.start] : ratings.starts[rows.stop]] - rows.start * m * k, 1)
-        blocks += cells[:, left].T @ scale_rows(cells, ratings.frequency[rows].astype(kind))
-    yield _filled(blocks.reshape(-1, k, m, k)[g - g[0], :, h])
+        found = cells.T @ scale_rows(cells, ratings.frequency[rows].astype(kind))
+        blocks = blocks + found if rows.start else found
+    for part in chunks(len(keys), k * k, _AT_ONCE):
+        g, h = np.divmod(keys[part], m)
+        yield blocks.reshape(m, k, m, k)[g, :, h].reshape(len(g), -1).astype(float)
 
 
-def _filled(counts: Floats) -> _Part:
-    """From (tables, levels, levels) counts."""
-    n_tables, k, _ = counts.shape
-    table, cell, count = filled_cells(counts.reshape(n_tables, -1))
-    first = cell // k
-    return np.bincount(table, minlength=n_tables), first, cell - first * k, count.astype(float, copy=False)
+def _from_grid(ratings: Ratings, keys: Ints, width: int) -> Iterator[Listing]:
+    """For a panel: from a (raters, subjects) array of levels, in which a gap makes any cell negative."""
+    n, m, k = len(ratings), ratings.n_raters, ratings.n_levels
+    first, second = np.full((2, m, n), -k * k)
+    place = ratings.who * n + ratings.row
+    first.put(place, ratings.level * k)
+    second.put(place, ratings.level)
+    rows, filled = np.arange(0), len(ratings.level) / (n * m)
+    for part in chunks(len(keys), n * filled**2 + width / 4, _AT_ONCE):
+        g, h = np.divmod(keys[part], m)
+        rows = rows if len(rows) == n * len(g) else np.tile(np.arange(n), len(g))
+        starts, cell = np.arange(len(g) + 1) * n, (first.take(g, 0) + second.take(h, 0)).ravel()
+        if ratings.is_complete:
+            yield Listing(starts, cell, rows)
+        else:
+            shared = (cell >= 0).nonzero()[0]
+            yield Listing(shared.searchsorted(starts), cell.take(shared), rows.take(shared))
 
 
-def _sparse(ratings: Ratings, against: int | None) -> Tables:
-    """For a crowd: a sparse product, with a column for only the levels that each rater used."""
-    rater, level, column = ratings.rater_levels
-    cells, m = spread(ratings, column, None, len(rater)), ratings.n_raters
-    columns = np.arange(len(rater)) if against is None else (rater == against).nonzero()[0]
-    products = float(ratings.sizes @ ratings.sizes) if against is None else len(ratings.level)
-    reserve(min(products, len(rater) * len(columns)), _CELLS, FEWER_RATERS)
-    charge(4 * products, FEWER_RATERS)
-    left = cells if against is None else cells[:, columns]
-    i, j, count = entries(left.T @ scale_rows(cells, ratings.frequency))
-    g, h = rater[columns].take(i), rater.take(j)
-    keep = (g < h if against is None else g != h).nonzero()[0]
-    key, order = sorted_keys(g.take(keep) * m + h.take(keep), m * m)
-    keep, starts = keep.take(order), run_starts(key)
-    first, second = level[columns].take(i.take(keep)), level.take(j.take(keep))
-    return Tables(key.take(starts[:-1]), starts, first, second, count.take(keep), ratings)
+def _from_entries(ratings: Ratings, keys: Ints, width: int) -> Iterator[Listing]:
+    """For a crowd: each rating with those after it in its row, a few first raters at a time."""
+    m, n_after = ratings.n_raters, ratings.each(ratings.starts[1:]) - np.arange(1, len(ratings.level) + 1)
+    own = n_after.nonzero()[0]
+    who, order = sorted_keys(ratings.who.take(own), m)
+    own, firsts = own.take(order), run_starts(who)[:-1]
+    cuts = firsts[np.diff(n_after.take(own).cumsum()[firsts] // _AT_ONCE, prepend=-1) > 0]
+    for start, end in pairwise([*cuts.tolist(), len(own)]):
+        sizes = n_after.take(own[start:end])
+        first, second = own[start:end].repeat(sizes), spans(own[start:end] + 1, sizes)
+        key = who[start:end].repeat(sizes) * m + ratings.who.take(second)
+        wanted = keys[slice(*keys.searchsorted([who[start] * m, (who[end - 1] + 1) * m]))]
+        yield from _by_key(ratings, key, first, second, width, wanted)
+
+
+def tables_against(ratings: Ratings, rater: int, width: int) -> Iterator[Listing]:
+    """Each other rater who shares a subject with this one, in their order. This one comes first in each table."""
+    first, second = entries_against(ratings, rater)
+    return _by_key(ratings, ratings.who.take(second), first, second, width)
+
+
+def entries_against(ratings: Ratings, rater: int) -> tuple[Ints, Ints]:
+    """The others' ratings of this rater's subjects, second, each with this rater's own."""
+    is_own, own = ratings.who == rater, np.full(len(ratings), -1)
+    own[ratings.row[is_own]] = is_own.nonzero()[0]
+    first = ratings.each(own)
+    second = ((first >= 0) & ~is_own).nonzero()[0]
+    return first.take(second), second
+
+
+def _by_key(
+    ratings: Ratings, key: Ints, first: Ints, second: Ints, width: int, wanted: Ints | None = None
+) -> Iterator[Listing]:
+    """A table for each `wanted` key, from pairs of entries."""
+    key, order = sorted_keys(key, ratings.n_raters**2)
+    starts = run_starts(key)
+    if wanted is not None and len(wanted) < len(starts) - 1:
+        runs = key.take(starts[:-1]).searchsorted(wanted)
+        sizes = np.diff(starts).take(runs)
+        order, starts = order.take(spans(starts.take(runs), sizes)), starts_of(sizes)
+    for part in chunks(len(starts) - 1, len(order) / len(starts) + width / 4, _AT_ONCE):
+        own = starts[part.start : part.stop + 1]
+        left, right = first.take(order[own[0] : own[-1]]), second.take(order[own[0] : own[-1]])
+        cell = ratings.level.take(left) * ratings.n_levels + ratings.level.take(right)
+        yield Listing(own - own[0], cell, ratings.row.take(left))

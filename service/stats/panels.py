@@ -100,16 +100,19 @@ def distances_to(margins: Floats, distance: Distance) -> Floats:
     return np.ascontiguousarray(distance.apply(margins[..., 0].T).T)[..., None]  # one product, and not one a rater
 
 
-def whole_panel(ratings: Ratings) -> tuple[Panels, Ints]:
+def whole_panel(n_raters: int) -> Panels:
+    return Panels(Ratings(np.array([0, n_raters]), np.arange(n_raters), np.ones(1), n_raters))
+
+
+def as_one_panel(ratings: Ratings) -> tuple[Panels, Ints]:
     """All raters as one panel, which is every subject's."""
-    m = ratings.n_raters
-    return Panels(Ratings(np.array([0, m]), np.arange(m), np.ones(1), m)), np.zeros(len(ratings), np.intp)
+    return whole_panel(ratings.n_raters), np.zeros(len(ratings), np.intp)
 
 
 @once
 def panels_of(ratings: Ratings) -> tuple[Panels, Ints]:
     """The panels, and each subject's."""
     if ratings.is_complete:
-        return whole_panel(ratings)
+        return as_one_panel(ratings)
     panels, index = distinct_rows(Ratings(ratings.starts, ratings.who, ratings.frequency, ratings.n_raters))
     return Panels(panels), index

@@ -32,17 +32,20 @@ def entry_hashes(ratings: Ratings) -> Hashes:
     cell = ratings.level if ratings.rater is None else ratings.rater * ratings.n_levels + ratings.level
     is_small = max(ratings.n_raters, 1) * ratings.n_levels <= len(_SMALL_KEYS)
     hashes = _SMALL_KEYS.take(cell) if is_small else scrambled(cell)
-    return hashes if ratings.count is None else hashes * ratings.count.astype(np.uint64)
+    return hashes if ratings.count is None else hashes * ratings.count.astype(np.int64).view(np.uint64)
 
 
 def from_entries(row: Ints, level: Ints, count: Floats | None, frequency: Floats, n_levels: int) -> Ratings:
-    """Anonymous ratings with one entry for each row and level, in rising order."""
+    """Anonymous ratings with one entry for each row and level, in rising order. Counts that cancel leave none."""
     n_cells, cell = len(frequency) * n_levels, row * n_levels + level
     if is_worth_filling(n_cells, len(cell)):
         row, level, count = filled_cells(totals(cell, count, n_cells).reshape(-1, n_levels))
     else:
         places, entry = distinct(cell, n_cells)
-        row, level, count = row.take(places), level.take(places), totals(entry, count, len(places))
+        count = totals(entry, count, len(places))
+        if not count.all():
+            places, count = places.compress(count != 0), count.compress(count != 0)
+        row, level = row.take(places), level.take(places)
     return Ratings(starts_of(np.bincount(row)), level, frequency, n_levels, count=count)
 
 

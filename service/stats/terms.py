@@ -62,6 +62,11 @@ class Term:
 
         return Term(shares.reshape(self.value.shape), (self, adjoint)), total > 0
 
+    def interleaved(self, other: "Term") -> "Term":
+        """The features of each in turn."""
+        value = np.stack([self.value, other.value], 1).reshape(2 * len(self.value), -1)
+        return Term(value, (self, lambda slope: slope[::2]), (other, lambda slope: slope[1::2]))
+
     def mapped(self, linear_map: Adjoint, transpose: Adjoint) -> "Term":
         return Term(linear_map(self.value), (self, transpose))
 

@@ -1,25 +1,24 @@
 """Other units to resample than a fit's own patterns: clusters, or subjects that several fits share."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from schemas.arrays import Floats, Ints, distinct, starts_of
+from schemas.arrays import Floats, Ints, distinct, starts_of, totals
 from schemas.ratings import Ratings
 from service.stats.fit import Fit
 from service.stats.matrices import level_counts
-from service.stats.patterns import collapse, distinct_rows, from_entries
+from service.stats.patterns import distinct_rows, entry_hashes, from_entries, tallied
 from service.stats.weighting import Weighting
 
 
-def on_shared_units(
-    fits: Sequence[Fit], indexes: Sequence[Ints], frequency: Floats, clusters: Ints | None
-) -> list[Fit]:
-    """Fits of one problem that resample together: by cluster if there are any, else by subject.
+def shared_units(indexes: Sequence[Ints], sizes: Sequence[int], frequency: Floats, clusters: Ints | None) -> Ratings:
+    """The distinct clusters, or else subjects, as rows that count the patterns of some fits, numbered end to end.
 
-    `indexes` map subjects to each fit's units.
+    `indexes` map subjects to each fit's patterns, and `sizes` are how many it has.
     """
-    offsets = starts_of(np.array([fit.weighting.n_units for fit in fits]))
+    offsets = starts_of(np.array(sizes))
     counted = [(index >= 0).nonzero()[0] for index in indexes]
     subject = np.concatenate(counted)
     column = np.concatenate([index.take(rows) + at for index, rows, at in zip(indexes, counted, offsets, strict=False)])
@@ -29,21 +28,29 @@ def on_shared_units(
         contents = from_entries(unit, column, None, frequency[subject[places]], offsets[-1])
     else:
         contents = from_entries(unit, column, frequency.take(subject), np.ones(len(places)), offsets[-1])
-    shared = distinct_rows(contents)[0]
-    loading, weighting = level_counts(shared), Weighting.single(shared.frequency)
-    n = np.minimum(weighting.n, max(fit.n_informative[0] for fit in fits))
-    return [
-        fit.regrouped(loading[:, start:end], weighting, n)
-        for fit, start, end in zip(fits, offsets, offsets[1:], strict=False)
-    ]
+    return distinct_rows(contents)[0]
 
 
-def by_cluster(fit: Fit, problem: Ints, cluster: Ints, unit: Ints, count: Floats) -> Fit:
-    """A fit of many problems, on clusters. The arrays list each problem's subjects, by problem and then cluster."""
-    is_first = np.ones(len(unit) + 1, bool)
-    is_first[1:-1] = (cluster[1:] != cluster[:-1]) | (problem[1:] != problem[:-1])
-    starts = is_first.nonzero()[0]
-    kinds, kind = collapse(Ratings(starts, unit, np.ones(len(starts) - 1), fit.weighting.n_units, count=count))
-    held = from_entries(problem.take(starts[:-1]), kind, None, fit.n_informative, len(kinds))
-    weighting = Weighting(held.starts, held.level, held.votes, len(kinds))
-    return fit.regrouped(level_counts(kinds), weighting, np.minimum(weighting.n, fit.n_informative))
+def on_units(fits: Sequence[Fit], units: Ratings, weighting: Weighting | None = None) -> list[Fit]:
+    """The fits with the rows of `units` as their entries. Without a `weighting`, these are one problem."""
+    weighting, loading = weighting or Weighting.single(units.frequency), level_counts(units)
+    n = np.minimum(weighting.n, np.max([fit.n_informative for fit in fits], axis=0))
+    first = len(fits[0].weighting.count)
+    loadings = [loading] if len(fits) == 1 else [loading[:, :first], loading[:, first:]]
+    return [fit.regrouped(own, weighting, n) for fit, own in zip(fits, loadings, strict=True)]
+
+
+def on_shared_units(
+    fits: Sequence[Fit], indexes: Sequence[Ints], frequency: Floats, clusters: Ints | None
+) -> list[Fit]:
+    """Two fits of one problem that resample together."""
+    return on_units(fits, shared_units(indexes, [len(fit.weighting.count) for fit in fits], frequency, clusters))
+
+
+def on_distinct_units(fit: Fit, units: Ratings, problem: Ints) -> Fit:
+    """A fit of many problems on `units`, with a problem's like ones as one entry, in an order set by their content."""
+    contents = replace(units, level=fit.weighting.unit.take(units.level), n_levels=fit.weighting.n_units)
+    kinds, kind = distinct(units.row_sums(entry_hashes(contents)))
+    places, entry = distinct(problem * len(kinds) + kind, len(fit.weighting) * len(kinds))
+    starts, count = starts_of(np.bincount(problem.take(places))), totals(entry, units.frequency, len(places))
+    return on_units([fit], tallied(units.take(places)), Weighting(starts, kind.take(places), count, len(kinds)))[0]

@@ -1,12 +1,13 @@
 """Many problems over one list of units, such as a study's levels or its pairs of raters."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from schemas.arrays import FEW, Floats, Ints, spans, starts_of, totals
+from schemas.arrays import FEW, Floats, Ints, renumbered, spans, starts_of, totals
 from schemas.lazy import lazy
-from service.stats.matrices import Matrix, entries
+from schemas.ratings import Ratings
+from service.stats.matrices import Matrix, entries, is_worth_filling, side_by_side
 from service.stats.patterns import scrambled
 
 MOSTLY_EMPTY = 24  # cells for each entry, past which a matrix of units by problems costs more than it saves
@@ -30,6 +31,11 @@ class Weighting:
         """From a (problems, units) matrix."""
         problem, unit, count = entries(counts)
         return cls(starts_of(np.bincount(problem)), unit, count, counts.shape[1])
+
+    @classmethod
+    def of_rows(cls, rows: Ratings) -> "Weighting":
+        """A problem for each row, with its levels as the units."""
+        return cls(rows.starts, rows.level, rows.votes, rows.n_levels)
 
     def __len__(self) -> int:
         return len(self.starts) - 1
@@ -61,7 +67,12 @@ class Weighting:
             return self, slice(None)
         chosen = spans(self.starts[problems], self.sizes[problems])
         starts = starts_of(self.sizes[problems])
-        return replace(self, starts=starts, unit=self.unit[chosen], count=self.count[chosen]), chosen
+        return Weighting(starts, self.unit[chosen], self.count[chosen], self.n_units), chosen
+
+    def entry_of(self, problem: Ints, unit: Ints) -> Ints:
+        """Where these are listed. Each problem's units must rise."""
+        listed, wanted = self.problem * self.n_units + self.unit, problem * self.n_units + unit
+        return renumbered(wanted, listed) if is_worth_filling(listed[-1], len(wanted)) else listed.searchsorted(wanted)
 
     def first_alike(self) -> Ints:
         """For each problem, the first with the same counts of the same units. Rare levels and thin pairs have many."""
@@ -88,7 +99,7 @@ class Weighting:
 
     def products(self, blocks: list[Matrix], factors: list[Floats]) -> Floats:
         """For each entry, its unit's rows of the blocks times its problem's columns of the factors."""
-        if self._is_full:
+        if blocks and self._is_full:
             every = np.zeros((blocks[0].shape[0], len(self)))
             for block, factor in zip(blocks, factors, strict=True):
                 every += block * factor if isinstance(block, np.ndarray) and len(factor) == 1 else block @ factor
@@ -124,3 +135,23 @@ class Weighting:
     @lazy
     def _cells(self) -> Ints:
         return self.unit if len(self) == 1 else self.unit * len(self) + self.problem
+
+
+class Grid(Weighting):
+    """Every problem lists every unit, so a count may be 0. That is quickest for an SE, but cannot be resampled."""
+
+    @classmethod
+    def of(cls, counts: Floats) -> "Grid":
+        n_problems, n_units = counts.shape
+        return cls(
+            np.arange(n_problems + 1) * n_units, np.tile(np.arange(n_units), n_problems), counts.ravel(), n_units
+        )
+
+    def total(self, values: Floats) -> Floats:
+        return np.asarray(np.vecdot(self.count.reshape(len(self), -1), values.reshape(len(self), -1)))
+
+    def sums(self, blocks: list[Matrix]) -> list[Floats]:
+        return [block.T @ self.count.reshape(len(self), -1).T for block in blocks]
+
+    def products(self, blocks: list[Matrix], factors: list[Floats]) -> Floats:
+        return np.ravel(np.concatenate(factors).T @ side_by_side(blocks).T)

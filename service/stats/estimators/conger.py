@@ -4,16 +4,18 @@ With gaps, each subject contributes the pairs that rated it. Under Gwet's rule, 
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from schemas.arrays import Floats, totals
+from schemas.arrays import Floats, Ints, totals
 from schemas.ratings import Ratings
 from service.stats.budget import charge, reserve
-from service.stats.matrices import chunks, indicators, spread
+from service.stats.distances import Distance
+from service.stats.matrices import Matrix, chunks, indicators, spread
 from service.stats.model import Estimator, Model, Scale, Subjects, observed_statistics
 from service.stats.null import equal_weights, without_rounding
-from service.stats.panels import USE_FLEISS, Panels, distances_to, panels_of, present_raters, whole_panel
+from service.stats.panels import USE_FLEISS, Panels, as_one_panel, distances_to, panels_of, present_raters, whole_panel
 from service.stats.terms import Term
 
 
@@ -21,15 +23,32 @@ def model(subjects: Subjects) -> Model:
     ratings, scale = present_raters(subjects.ratings), subjects.scale
     k, m = ratings.n_levels, ratings.n_raters
     reserve(1.6 * k * m, "cells for the raters' margins", USE_FLEISS)
-    panels, panel = whole_panel(ratings) if scale.all_pairs else panels_of(ratings)
-
-    def formula(observed: Term, n_paired: Term, cells: Term, n_by_panel: Term) -> tuple[Term, Term]:
-        shares, present = cells.shares(k)  # a rater who is absent from a resample has no margin, and no pair
-        by_panel = panels.mean_chance(shares, present, scale.distance)
-        return observed / n_paired, by_panel.dot(n_by_panel) / n_by_panel.sum()
+    panels, panel = as_one_panel(ratings) if scale.all_pairs else panels_of(ratings)
 
     statistics = [spread(ratings, ratings.who * k + ratings.level, None, k * m), indicators(panel, panels.count)]
+    formula = partial(_formula, panels, scale.distance)
     return Model([*observed_statistics(subjects), *statistics], formula, hidden_width=m + panels.seats * k // 8)
+
+
+def _formula(
+    panels: Panels, distance: Distance, observed: Term, n_paired: Term, cells: Term, n_by_panel: Term
+) -> tuple[Term, Term]:
+    shares, present = cells.shares(distance.size)  # a rater who is absent from a resample has no margin, and no pair
+    return observed / n_paired, panels.mean_chance(shares, present, distance).dot(n_by_panel) / n_by_panel.sum()
+
+
+def two_level_model(subjects: Subjects, on_first: Matrix, panels: Panels, panel: Ints) -> Model:
+    """`on_first` says which raters gave each subject the first level. The rest of its panel gave the second."""
+    m, scale = on_first.shape[1], subjects.scale
+    in_chance = whole_panel(m) if scale.all_pairs else panels
+
+    def formula(observed: Term, n_paired: Term, first: Term, n_by_panel: Term) -> tuple[Term, Term]:
+        workload = n_by_panel.mapped(lambda n: panels.members.T @ n, lambda slope: panels.members @ slope)
+        weight = n_by_panel.sum() if scale.all_pairs else n_by_panel
+        return _formula(in_chance, scale.distance, observed, n_paired, first.interleaved(workload - first), weight)
+
+    statistics = [*observed_statistics(subjects), on_first, indicators(panel, panels.count)]
+    return Model(statistics, formula, hidden_width=2 * m + in_chance.seats // 4)
 
 
 @dataclass(frozen=True)
@@ -85,7 +104,7 @@ def null_se(ratings: Ratings, scale: Scale) -> float:
     panels, panel = panels_of(ratings)
     variance = _pair_variance(panels, totals(panel, 2 * f * pair_weight**2), margins, scale)
 
-    in_chance, panel = whole_panel(ratings) if scale.all_pairs else (panels, panel)
+    in_chance, panel = as_one_panel(ratings) if scale.all_pairs else (panels, panel)
     weight = totals(panel, f / f.sum()) / (in_chance.sizes * (in_chance.sizes - 1))
     shares = margins.shares[..., None]
     to_partners = distances_to(in_chance.of_partners(weight[:, None], shares), scale.distance)[..., 0]

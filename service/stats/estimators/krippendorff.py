@@ -23,7 +23,8 @@ def model(subjects: Subjects) -> Model:
     def formula(observed: Term, n: Term, margins: Term) -> tuple[Term, Term]:
         return _per_rating(observed, distance.chance(margins, margins), n)
 
-    return Model([(subjects.disagreement * r)[:, None], r[:, None], subjects.margins(distance)], formula)
+    statistics = [(subjects.disagreement * r)[:, None], r[:, None], subjects.margins(distance)]
+    return Model(statistics, formula, needs_size=True)
 
 
 def _per_rating(observed: Term, expected: Term, n: Term) -> tuple[Term, Term]:
@@ -54,7 +55,7 @@ def _ordinal_model(subjects: Subjects) -> Model:
         observed = weights.dot((by_pattern(square) * r - total * total) * (2 / (r - 1)))
         return _per_rating(observed, used.dot(square) * n * 2, n)
 
-    return Model([sparse.eye_array(len(r), format="csr") if len(r) > 300 else np.eye(len(r))], formula)
+    return Model([sparse.eye_array(len(r), format="csr") if len(r) > 300 else np.eye(len(r))], formula, needs_size=True)
 
 
 def null_se(ratings: Ratings, scale: Scale) -> float:
