@@ -14,7 +14,7 @@ _MOST_CELLS_BY_RATER = 5_000_000
 
 def level_estimator(context: Context, estimator: Estimator) -> Estimator:
     """The estimator itself; but Fleiss' where each level for each seat of each panel would far outgrow the input."""
-    if not estimator.by_rater or estimator.two_raters:
+    if not estimator.by_panel:
         return estimator
     ratings, k = context.patterns(estimator).ratings, len(context.study.levels or ())
     is_small = len(ratings.level) * k <= _MOST_CELLS_BY_RATER

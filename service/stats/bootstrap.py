@@ -18,7 +18,6 @@ from service.stats.weighting import Weighting
 FEWER_RESAMPLES = "Ask for fewer resamples, or send `bootstrap: false`."
 _MOST_UNITS = 256
 _FEW_SUBJECTS = 200
-_FEW_SUMS = 64
 _SUMS_AT_ONCE = 1 << 17  # so that they stay in the processor's cache
 
 
@@ -57,9 +56,7 @@ def resample(fits: Sequence[Fit], plan: Plan, stream: int = 0, wanted: Flags | b
     """
     n, n_units = fits[0].weighting.n, fits[0].weighting.sizes
     width = sum(fit.width for fit in fits)
-    is_exact = (n_units <= _MOST_UNITS) & (n < _too_many_for_formula(width, plan))
-    if plan.smoothed and width > _FEW_SUMS and is_exact.any():
-        is_exact &= (n < 15) | ~np.all([_has_steady_chance(fit) for fit in fits], axis=0)
+    is_exact = (n_units <= _MOST_UNITS) & (n < _too_many_for_formula(fits, plan))
     is_defined = wanted & np.isfinite(sum(fit.kappa for fit in fits)) & (fits[0].n_informative > 1)
     rows = np.where(is_exact, n_units, np.minimum(n_units, 50))
     cost = rows * (4 if plan.smoothed else 80) + np.where(is_exact, width * (15 + rows / 10), 0) + 60
@@ -73,23 +70,16 @@ def resample(fits: Sequence[Fit], plan: Plan, stream: int = 0, wanted: Flags | b
             yield Resampled(some, values, weighting.sizes * (weighting.sizes < n_units[some]))
 
 
-def _too_many_for_formula(width: int, plan: Plan) -> float:
-    """The number of subjects from which the tangent plane stands in for a formula of `width` sums.
+def _too_many_for_formula(fits: Sequence[Fit], plan: Plan) -> float:
+    """The number of subjects from which the tangent plane stands in for the formula: the fewer, the wider that is.
 
     Its error falls as 1/n.
     """
-    if width <= _FEW_SUMS:
-        return 1000 if plan.smoothed else np.inf  # a classic resample may lack a level, which only the formula can tell
-    return _FEW_SUBJECTS if width <= 2000 else 0
-
-
-def _has_steady_chance(fit: Fit) -> Flags:
-    """Whether resamples move chance disagreement by little, so that its plane is safe even with few subjects.
-
-    It then covers better than a wide formula, in which resampling biases the margins of raters with few ratings.
-    """
-    shape, scale = fit.prior.T
-    return np.asarray(fit.weighting.total(fit.on_chance**2) + fit.pseudo_slopes[1] ** 2 @ (shape * scale**2) < 0.01)
+    if plan.smoothed:
+        return 60 if all(fit.width <= (16 if fit.model.by_rater else 64) for fit in fits) else 0
+    width = sum(fit.width for fit in fits)
+    # A classic resample may lack a level, which only the formula can tell.
+    return np.inf if width <= 64 else _FEW_SUBJECTS if width <= 2000 else 0
 
 
 def _values(

@@ -211,23 +211,15 @@ def influence_on(fits: Sequence[Fit]) -> Floats:
     return fits[0].influence if len(fits) == 1 else fits[0].without_rounding(fits[0].influence - fits[1].influence)
 
 
-def with_prior(ratings: Ratings, scale: Scale, smoothed: bool) -> tuple[Ratings, Floats]:
-    """The patterns followed by the pseudo-subjects, and the prior on those."""
-    if not smoothed or ratings.n_levels < 2:
-        return ratings, _NO_PRIOR
-    pseudo, prior = pseudo_subjects(ratings, scale.distance)
-    return joined(ratings, pseudo), prior
-
-
-def fit_model(estimator: Estimator, model: Model, weighting: Weighting, prior: Floats, n_ratings: Floats) -> Fit:
-    is_paired = (n_ratings >= 2).astype(float) if estimator.can_use_singles and n_ratings.min() < 2 else None
-    return Fit(model, weighting, prior, 0 if estimator.two_raters else 1, is_paired)
-
-
 def fit_patterns(
     estimator: Estimator, ratings: Ratings, scale: Scale, smoothed: bool, weighting: Weighting | None = None
 ) -> Fit:
     """`ratings` and `scale` come from `on_used_levels`. Without a `weighting`, the patterns are one problem."""
     weighting = weighting or Weighting.single(ratings.frequency)
-    ratings, prior = with_prior(ratings, scale, smoothed)
-    return fit_model(estimator, estimator.model(Subjects(ratings, scale)), weighting, prior, ratings.n_ratings)
+    subjects, prior = Subjects(ratings, scale), _NO_PRIOR
+    if smoothed and ratings.n_levels > 1:
+        pseudo, prior = pseudo_subjects(ratings, scale.distance, estimator)
+        subjects = Subjects(ratings, scale, pseudo) if estimator.by_panel else Subjects(joined(ratings, pseudo), scale)
+    has_singles = estimator.can_use_singles and ratings.n_ratings.min() < 2
+    is_paired = (ratings.n_ratings >= 2).astype(float) if has_singles else None
+    return Fit(estimator.model(subjects), weighting, prior, 0 if estimator.two_raters else 1, is_paired)

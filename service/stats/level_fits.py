@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from schemas.arrays import Floats, distinct, filled_cells, sorted_keys, spans, totals
+from schemas.arrays import distinct, filled_cells, sorted_keys, spans, totals
 from schemas.ratings import Ratings, paired_ratings
 from service.stats.budget import charge, reserve
 from service.stats.distances import Distance
 from service.stats.estimators.conger import two_level_model
-from service.stats.fit import Fit, fit_model, fit_patterns, with_prior
+from service.stats.fit import Fit, fit_patterns
 from service.stats.levels import ABSENT, PRESENT, LevelSplit
 from service.stats.matrices import chunks, summed
-from service.stats.model import Estimator, Scale, Subjects
-from service.stats.panels import panels_of
+from service.stats.model import Estimator, Scale
 from service.stats.patterns import distinct_rows, from_entries, tallied
 from service.stats.units import on_distinct_units
 from service.stats.weighting import Weighting
@@ -38,39 +38,19 @@ def level_fits(
 
 
 def _first_fit(estimator: Estimator, split: LevelSplit, scale: Scale, smoothed: bool, weighting: Weighting) -> Fit:
+    n, r = len(split.source), split.patterns.n_ratings.take(split.source)
+    counts = np.column_stack([split.n_present, r - split.n_present]).ravel()
+    units = Ratings(np.arange(n + 1) * 2, np.tile([PRESENT, ABSENT], n), split.if_absent, 2, count=counts)
     if not estimator.by_rater:
-        units = _pooled(split.n_present, split.patterns.n_ratings.take(split.source), split.if_absent)
-    elif estimator.two_raters:
-        given = np.full((len(split.source), 2), ABSENT)
-        given[split.present_raters()] = PRESENT
-        units = paired_ratings(given[:, 0], given[:, 1], split.if_absent, 2)
-    else:
-        return _by_present_raters(estimator, split, scale, smoothed, weighting)
-    return fit_patterns(estimator, units, scale, smoothed, weighting)
-
-
-def _pooled(n_present: Floats, n_ratings: Floats, frequency: Floats) -> Ratings:
-    n = len(frequency)
-    counts = np.column_stack([n_present, n_ratings - n_present]).ravel()
-    return Ratings(np.arange(n + 1) * 2, np.tile([PRESENT, ABSENT], n), frequency, 2, count=counts)
-
-
-def _by_present_raters(
-    estimator: Estimator, split: LevelSplit, scale: Scale, smoothed: bool, weighting: Weighting
-) -> Fit:
-    """For Conger, a unit lists only who gave the level. With the rest too, units would be levels times the input."""
-    n, n_units = len(split.patterns), len(split.source)
-    seated, prior = with_prior(replace(split.patterns, n_levels=2), scale, smoothed)
-    source = np.concatenate([split.source, np.arange(n, len(seated))])
+        return fit_patterns(estimator, units, scale, smoothed, weighting)
+    # A unit lists only who gave the level. With the other raters too, the units could be levels times the input.
     unit, who = split.present_raters()
-    pseudo = seated.starts[n] + (seated.level[seated.starts[n] :] == PRESENT).nonzero()[0]
-    unit = np.concatenate([unit, seated.starts.searchsorted(pseudo, "right") - 1 - n + n_units])
-    who = np.concatenate([who, seated.who.take(pseudo)])
-    present = summed(unit, who, np.ones(len(unit)), (len(source), seated.n_raters))
-    pooled = _pooled(totals(unit, None, len(source)), seated.n_ratings.take(source), np.zeros(len(source)))
-    panels, panel = panels_of(seated)
-    model = two_level_model(Subjects(pooled, scale), present, panels, panel.take(source))
-    return fit_model(estimator, model, weighting, prior, pooled.n_ratings)
+    present = summed(unit, who, np.ones(len(unit)), (n, split.patterns.n_raters))
+    if estimator.by_panel:
+        model = partial(two_level_model, on_first=present, study=split.patterns, source=split.source)
+        return fit_patterns(replace(estimator, model=model), units, scale, smoothed, weighting)
+    first, second = np.where(present, PRESENT, ABSENT).T
+    return fit_patterns(estimator, paired_ratings(first, second, split.if_absent, 2), scale, smoothed, weighting)
 
 
 class _Clusters:

@@ -80,6 +80,12 @@ def stack(top: Matrix, bottom: Matrix) -> Matrix:
     return sparse.vstack([top, sparse.csr_array(bottom)], format="csr")
 
 
+def with_empty_rows(matrix: Matrix, n: int) -> Matrix:
+    if isinstance(matrix, np.ndarray):
+        return np.concatenate([matrix, np.zeros((n, matrix.shape[1]))])
+    return _compressed(np.append(matrix.indptr, [matrix.nnz] * n), matrix.indices, matrix.data, matrix.shape[1])
+
+
 def side_by_side(blocks: list[Matrix]) -> Matrix:
     if all(isinstance(block, np.ndarray) for block in blocks):
         return np.hstack(blocks)

@@ -24,8 +24,9 @@ class Scale:
 class Subjects:
     """Patterns, as an estimator reads them. One that pools its raters needs no more than the figures here."""
 
-    def __init__(self, ratings: Ratings, scale: Scale) -> None:
+    def __init__(self, ratings: Ratings, scale: Scale, unseated: Ratings | None = None) -> None:
         self.ratings, self.scale = ratings, scale
+        self.unseated = unseated  # pseudo-subjects that an estimator by panel must add as rows, after the patterns
         self.frequency = ratings.frequency
 
     @lazy
@@ -57,6 +58,7 @@ class Model:
     formula: Callable[..., tuple[Term, Term]]
     hidden_width: int = 0  # cells that the formula builds for each resample, beyond its inputs
     needs_size: bool = False  # the formula changes when all sums are scaled alike
+    by_rater: bool = False  # it sums a margin for each rater
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,10 @@ class Estimator:
     by_rater: bool = False  # needs to know who rated
     counts_levels: bool = False  # chance depends on the number of declared levels
     own_metric: bool = False  # takes its distance from the scale, and no weights
+
+    @property
+    def by_panel(self) -> bool:
+        return self.by_rater and not self.two_raters
 
     @property
     def can_use_singles(self) -> bool:

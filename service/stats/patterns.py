@@ -69,7 +69,7 @@ def collapse(ratings: Ratings) -> tuple[Ratings, Ints]:
 
 
 def joined(first: Ratings, second: Ratings) -> Ratings:
-    known = first.rater is not None
+    known = second.rater is not None
     return replace(
         first,
         starts=np.concatenate([first.starts[:-1], second.starts + first.starts[-1]]),

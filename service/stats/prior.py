@@ -1,14 +1,14 @@
 """The pseudo-subjects of the smoothed bootstrap: a little of what a small study may have missed."""
 
-from dataclasses import replace
 from functools import lru_cache
 from itertools import combinations
 
 import numpy as np
 
 from schemas.arrays import Floats, Ints
-from schemas.ratings import Ratings
+from schemas.ratings import Ratings, paired_ratings
 from service.stats.distances import Distance
+from service.stats.model import Estimator
 
 # Both were set by simulation. A scale of 2 doubles the variance of the split weight at the same mean, which fills the
 # dips in coverage where a study expects only two or three disagreements.
@@ -32,24 +32,29 @@ def _level_pairs(k: int, mirrored: bool) -> Ints:
     return np.array([(a, a) for a in levels] + pairs)
 
 
-def pseudo_subjects(real: Ratings, distance: Distance) -> tuple[Ratings, Floats]:
+def _usual_size(real: Ratings, by_panel: bool) -> int:
+    """The mean number of ratings. Where chance follows panels, a small one moves kappa most: so the lower quartile."""
+    weight = real.frequency * (real.n_ratings >= 2)
+    if not by_panel:
+        return round(float(weight @ real.n_ratings / weight.sum()))
+    return int(np.bincount(real.n_ratings.astype(np.intp), weight).cumsum().searchsorted(weight.sum() / 4))
+
+
+def pseudo_subjects(real: Ratings, distance: Distance, estimator: Estimator) -> tuple[Ratings, Floats]:
     """The pseudo-subjects, with frequency 0, and for each the shape and scale of its Gamma weight.
 
     Unanimous ones have a total mean weight of sqrt(2/m). Ones split between two levels share SPLIT_MASS of that in
     proportion to their distance, since a rare far miss is what a weighted kappa most needs allowing for.
+    Only those for two known raters say who rated.
     """
-    weight = real.frequency * (real.n_ratings >= 2)
-    m = round(float(weight @ real.n_ratings / weight.sum()))
-    levels = _level_pairs(real.n_levels, real.rater is not None or m % 2 == 1)
+    m, in_order = _usual_size(real, estimator.by_panel), estimator.by_rater and estimator.two_raters
+    levels = _level_pairs(real.n_levels, in_order or m % 2 == 1)
     n, is_split = len(levels), levels[:, 0] != levels[:, 1]
     apart = distance.between(levels[:, 0], levels[:, 1])
     mass = np.where(is_split, SPLIT_MASS * apart / (apart.sum() or 1), 1 / np.count_nonzero(~is_split)) * (2 / m) ** 0.5
     scale = np.where(is_split, SPLIT_SCALE, 1.0)
     gammas = np.column_stack([(mass / scale).round(12), scale])
-    if real.rater is None:
-        halves = np.array([m // 2, m - m // 2] * n, float)
-        return Ratings(np.arange(n + 1) * 2, levels.ravel(), np.zeros(n), real.n_levels, count=halves), gammas
-    # Borrowing the panels of real subjects spreads the pseudo-subjects over raters by workload.
-    donors = real.take(weight.cumsum().searchsorted((np.arange(n) + 0.5) * _GOLDEN % 1 * weight.sum()))
-    in_second_half = 2 * (np.arange(len(donors.level)) - donors.starts[donors.row]) >= donors.sizes[donors.row]
-    return replace(donors, level=levels[donors.row, 1 * in_second_half], frequency=np.zeros(n)), gammas
+    if in_order:
+        return paired_ratings(levels[:, 0], levels[:, 1], np.zeros(n), real.n_levels), gammas
+    halves = np.array([m // 2, m - m // 2] * n, float)
+    return Ratings(np.arange(n + 1) * 2, levels.ravel(), np.zeros(n), real.n_levels, count=halves), gammas

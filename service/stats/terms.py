@@ -23,6 +23,9 @@ class Term:
         self.value = value
         self.inputs = inputs
 
+    def __add__(self, other: "Term") -> "Term":
+        return Term(self.value + other.value, (self, _same), (other, _same))
+
     def __sub__(self, other: "Term") -> "Term":
         return Term(self.value - other.value, (self, _same), (other, lambda slope: -slope))
 

@@ -19,7 +19,8 @@ def formula(distance: Distance, observed: Term, n: Term, first: Term, second: Te
 def model(subjects: Subjects) -> Model:
     distance, (first, second) = subjects.scale.distance, subjects.ratings.level.reshape(-1, 2).T.copy()
     observed = [distance.between(first, second)[:, None], np.ones((len(first), 1))]
-    return Model([*observed, distance.margins_alone(first), distance.margins_alone(second)], partial(formula, distance))
+    margins = [distance.margins_alone(first), distance.margins_alone(second)]
+    return Model([*observed, *margins], partial(formula, distance), by_rater=True)
 
 
 def null_se(ratings: Ratings, scale: Scale) -> float:

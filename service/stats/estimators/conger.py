@@ -8,11 +8,21 @@ from functools import partial
 
 import numpy as np
 
-from schemas.arrays import Floats, Ints, totals
+from schemas.arrays import Floats, Ints, filled_cells, totals
 from schemas.ratings import Ratings
 from service.stats.budget import charge, reserve
 from service.stats.distances import Distance
-from service.stats.matrices import Matrix, chunks, indicators, spread
+from service.stats.matrices import (
+    Matrix,
+    chunks,
+    dense,
+    indicators,
+    level_counts,
+    spread,
+    stack,
+    summed,
+    with_empty_rows,
+)
 from service.stats.model import Estimator, Model, Scale, Subjects, observed_statistics
 from service.stats.null import equal_weights, without_rounding
 from service.stats.panels import USE_FLEISS, Panels, as_one_panel, distances_to, panels_of, present_raters, whole_panel
@@ -25,9 +35,12 @@ def model(subjects: Subjects) -> Model:
     reserve(1.6 * k * m, "cells for the raters' margins", USE_FLEISS)
     panels, panel = as_one_panel(ratings) if scale.all_pairs else panels_of(ratings)
 
-    statistics = [spread(ratings, ratings.who * k + ratings.level, None, k * m), indicators(panel, panels.count)]
-    formula = partial(_formula, panels, scale.distance)
-    return Model([*observed_statistics(subjects), *statistics], formula, hidden_width=m + panels.seats * k // 8)
+    cells = spread(ratings, ratings.who * k + ratings.level, None, k * m)
+    statistics = [*observed_statistics(subjects), cells, indicators(panel, panels.count)]
+    if pseudo := subjects.unseated:
+        by_rater = _shared_out(dense(level_counts(pseudo)), _workload_shares(ratings))
+        statistics = _with_rows(statistics, [*observed_statistics(Subjects(pseudo, scale)), by_rater])
+    return Model(statistics, partial(_formula, panels, scale.distance), m + panels.seats * k // 8, by_rater=True)
 
 
 def _formula(
@@ -37,18 +50,41 @@ def _formula(
     return observed / n_paired, panels.mean_chance(shares, present, distance).dot(n_by_panel) / n_by_panel.sum()
 
 
-def two_level_model(subjects: Subjects, on_first: Matrix, panels: Panels, panel: Ints) -> Model:
-    """`on_first` says which raters gave each subject the first level. The rest of its panel gave the second."""
-    m, scale = on_first.shape[1], subjects.scale
-    in_chance = whole_panel(m) if scale.all_pairs else panels
+def two_level_model(subjects: Subjects, on_first: Matrix, study: Ratings, source: Ints) -> Model:
+    """`on_first` says who gave each subject the first level. The other raters of its `source` row gave the second."""
+    m, scale, (panels, panel) = study.n_raters, subjects.scale, panels_of(study)
+    in_chance, shares = whole_panel(m) if scale.all_pairs else panels, _workload_shares(study)
 
-    def formula(observed: Term, n_paired: Term, first: Term, n_by_panel: Term) -> tuple[Term, Term]:
-        workload = n_by_panel.mapped(lambda n: panels.members.T @ n, lambda slope: panels.members @ slope)
+    def formula(observed: Term, n_paired: Term, first: Term, n_unseated: Term, n_by_panel: Term) -> tuple[Term, Term]:
+        seated = n_by_panel.mapped(lambda n: panels.members.T @ n, lambda slope: panels.members @ slope)
+        second = seated + n_unseated * shares[:, None] - first
         weight = n_by_panel.sum() if scale.all_pairs else n_by_panel
-        return _formula(in_chance, scale.distance, observed, n_paired, first.interleaved(workload - first), weight)
+        return _formula(in_chance, scale.distance, observed, n_paired, first.interleaved(second), weight)
 
-    statistics = [*observed_statistics(subjects), on_first, indicators(panel, panels.count)]
-    return Model(statistics, formula, hidden_width=2 * m + in_chance.seats // 4)
+    statistics = [*observed_statistics(subjects), on_first, np.zeros((len(source), 1))]
+    statistics.append(indicators(panel.take(source), panels.count))
+    if pseudo := subjects.unseated:
+        by_rater = _shared_out(level_counts(pseudo)[:, :1], shares)
+        rows = [*observed_statistics(Subjects(pseudo, scale)), by_rater, pseudo.n_ratings[:, None]]
+        statistics = _with_rows(statistics, rows)
+    return Model(statistics, formula, 2 * m - 1 + in_chance.seats // 4, by_rater=True)
+
+
+def _workload_shares(ratings: Ratings) -> Floats:
+    workload = ratings.rater_sums(ratings.weight)
+    return np.asarray(workload / workload.sum())
+
+
+def _shared_out(counts: Floats, shares: Floats) -> Matrix:
+    """Each pseudo-subject's ratings, dealt to all raters by workload: a column for each rater and level."""
+    (n, k), (row, level, count) = counts.shape, filled_cells(counts)
+    columns = (level[:, None] + k * np.arange(len(shares))).ravel()
+    return summed(row.repeat(len(shares)), columns, np.outer(count, shares).ravel(), (n, len(shares) * k))
+
+
+def _with_rows(statistics: list[Matrix], rows: list[Matrix]) -> list[Matrix]:
+    """Pseudo-subjects are on no panel, whose block comes last."""
+    return [*map(stack, statistics, rows), with_empty_rows(statistics[-1], len(rows[0]))]
 
 
 @dataclass(frozen=True)
