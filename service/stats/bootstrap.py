@@ -120,7 +120,7 @@ def _exact(fits: Sequence[Fit], problems: Ints) -> tuple[Weighting, list[_Side]]
     (weighting, entries), sides = fits[0].weighting.take(problems), []
     for fit in fits:
         statistics = np.hstack([dense(block) for block in fit.statistics(entries)]).T
-        pseudo = np.hstack(fit.pseudo_statistics).T[:, None] * fit.unit_size[problems, None]
+        pseudo = np.hstack([dense(block) for block in fit.pseudo_statistics]).T[:, None] * fit.unit_size[problems, None]
         sides.append(_Side(statistics, pseudo, partial(_by_formula, fit.model)))
     return weighting, sides
 

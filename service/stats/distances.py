@@ -8,7 +8,7 @@ from schemas.arrays import Floats, Ints, distinct, totals
 from schemas.lazy import lazy
 from schemas.ratings import Ratings
 from service.stats.budget import charge
-from service.stats.matrices import Matrix, indicators, is_worth_filling, level_counts, summed
+from service.stats.matrices import Matrix, as_sparse, dense, indicators, is_worth_filling, level_counts, summed
 from service.stats.patterns import tallied
 from service.stats.terms import Term
 
@@ -27,6 +27,8 @@ class Distance:
 
     def apply(self, shares: Floats) -> Floats:
         """D @ shares, for a (levels, batch) array or a stack of them."""
+        if self.size > _SMALL and shares.ndim == 2 and 16 * np.count_nonzero(shares != 0) < shares.size:
+            return dense(as_sparse(shares.T) @ self._matrix).T  # a few ratings on a long scale
         return self._matrix @ shares
 
     def margins(self, ratings: Ratings) -> Matrix:

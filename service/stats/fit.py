@@ -9,7 +9,7 @@ from schemas.arrays import Floats, Ints, renumbered
 from schemas.lazy import lazy
 from schemas.ratings import Ratings
 from service.stats.budget import charge
-from service.stats.matrices import Matrix, dense
+from service.stats.matrices import Matrix, last_rows
 from service.stats.model import Estimator, Model, Scale, Subjects
 from service.stats.patterns import joined
 from service.stats.prior import pseudo_subjects
@@ -70,8 +70,8 @@ class Fit:
         return [block[self.weighting.unit[entries]] for block in self.model.statistics]
 
     @lazy
-    def pseudo_statistics(self) -> list[Floats]:
-        return [dense(block[block.shape[0] - len(self.prior) :]) for block in self.model.statistics]
+    def pseudo_statistics(self) -> list[Matrix]:
+        return [last_rows(block, len(self.prior)) for block in self.model.statistics]
 
     @lazy
     def _evaluated(self) -> tuple[list[Term], tuple[Term, Term]]:

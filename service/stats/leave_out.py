@@ -1,5 +1,7 @@
 """The coefficient without each rater in turn."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from schemas.arrays import Floats, Ints
@@ -8,6 +10,7 @@ from schemas.ratings import Ratings
 from service.stats.budget import charge, reserve
 from service.stats.distances import Distance
 from service.stats.estimators.conger import chance_without
+from service.stats.estimators.krippendorff import ordinal_after
 from service.stats.fit import fit_patterns, kappa_of, on_used_levels
 from service.stats.matrices import Matrix, chunks, dense, rows_of, stack, summed
 from service.stats.model import Estimator, Scale, Subjects
@@ -85,19 +88,27 @@ def _by_changed_sums(estimator: Estimator, sample: Sample, scale: Scale, singles
     pooled, scale = on_used_levels(pooled, scale)
     stays = pooled.each(pooled.n_ratings > (1 if singles else 2))
     subjects = _WithOneFewer(pooled, scale, stays.nonzero()[0])
-    model = estimator.model(subjects)
-    whole = [block.T @ subjects.frequency[:, None] for block in model.statistics]
-    least = 1e-12 * model.formula(*map(Term, whole))[1].value[0, 0]
-    width = sum(map(len, whole))
+    formula, width = (ordinal_after(subjects), 4 * pooled.n_levels) if scale.by_rank else _after(estimator, subjects)
+    least = 1e-12 * formula(np.zeros((1, len(subjects.frequency))))[1].value[0, 0]
     charge(20 * m * width, _REMEDY)
 
     swapped = np.concatenate([pooled.row.take(entry), (stays.cumsum() + len(pooled) - 1).take(entry)])
     weight = np.concatenate([-known.weight, known.weight * stays.take(entry)])
     change = summed(np.tile(known.who, 2), swapped, weight, (m, len(subjects.frequency)))
     kappas = np.empty(m)
-    for part in chunks(m, width):
-        some = change if part == slice(0, m) else change[part]
-        sums = (Term(total + dense(some @ block).T) for total, block in zip(whole, model.statistics, strict=True))
-        observed, expected = model.formula(*sums)
+    for part in chunks(m, width, 1 << 18):
+        observed, expected = formula(change if part == slice(0, m) else change[part])
         kappas[part] = kappa_of(observed.value[0], expected.value[0], least)
     return kappas
+
+
+def _after(estimator: Estimator, subjects: Subjects) -> tuple[Callable[[Matrix], tuple[Term, Term]], int]:
+    """The formula after each row of changes to the patterns' frequencies, and how many sums it takes."""
+    model = estimator.model(subjects)
+    whole = [block.T @ subjects.frequency[:, None] for block in model.statistics]
+
+    def formula(change: Matrix) -> tuple[Term, Term]:
+        sums = (total + dense(change @ block).T for total, block in zip(whole, model.statistics, strict=True))
+        return model.formula(*map(Term, sums))
+
+    return formula, sum(map(len, whole))

@@ -23,7 +23,7 @@ def spread(ratings: Ratings, columns: Ints, values: Floats | None, width: int) -
     n = len(ratings)
     if is_worth_filling(n * width, len(columns)):
         return totals(ratings.each(np.arange(n) * width) + columns, values, n * width).reshape(n, width)
-    return _compressed(ratings.starts, columns, values, width)
+    return compressed(ratings.starts, columns, values, width)
 
 
 def summed(rows: Ints, columns: Ints, values: Floats, shape: tuple[int, int]) -> Matrix:
@@ -31,17 +31,17 @@ def summed(rows: Ints, columns: Ints, values: Floats, shape: tuple[int, int]) ->
     if is_worth_filling(shape[0] * shape[1], len(values)):
         return totals(rows * shape[1] + columns, values, shape[0] * shape[1]).reshape(shape)
     rows, order = sorted_keys(rows, shape[0])
-    return _compressed(rows.searchsorted(np.arange(shape[0] + 1)), columns.take(order), values.take(order), shape[1])
+    return compressed(rows.searchsorted(np.arange(shape[0] + 1)), columns.take(order), values.take(order), shape[1])
 
 
 def indicators(columns: Ints, width: int) -> Matrix:
     """A row for each of `columns`, with a 1 in that column."""
     if is_worth_filling(len(columns) * width, len(columns)):
         return np.equal(columns[:, None], np.arange(width)).astype(float)
-    return _compressed(np.arange(len(columns) + 1), columns, None, width)
+    return compressed(np.arange(len(columns) + 1), columns, None, width)
 
 
-def _compressed(starts: Ints, columns: Ints, values: Floats | None, width: int) -> Matrix:
+def compressed(starts: Ints, columns: Ints, values: Floats | None, width: int) -> Matrix:
     values = np.ones(len(columns)) if values is None else values
     return sparse.csr_array((values, columns, starts), shape=(len(starts) - 1, width))
 
@@ -61,8 +61,13 @@ def scale_rows(matrix: Matrix, factors: Floats) -> Matrix:
         return matrix
     if isinstance(matrix, np.ndarray):
         return matrix * factors[:, None]
-    values = matrix.data * factors.repeat(np.diff(matrix.indptr))
-    return sparse.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+    return compressed(matrix.indptr, matrix.indices, matrix.data * by_stored_cell(matrix, factors), matrix.shape[1])
+
+
+def by_stored_cell(matrix: Matrix, of_rows: Floats) -> Floats:
+    """The value of each stored cell's row, in a sparse matrix."""
+    sizes = np.diff(matrix.indptr)
+    return of_rows if matrix.nnz == len(sizes) and sizes.all() else of_rows.repeat(sizes)
 
 
 def dense(matrix: Matrix) -> Floats:
@@ -74,6 +79,13 @@ def rows_of(matrix: Matrix, rows: Ints) -> Matrix:
     return matrix.T.take(rows, 1).T if isinstance(matrix, np.ndarray) and np.isfortran(matrix) else matrix[rows]
 
 
+def last_rows(matrix: Matrix, n: int) -> Matrix:
+    if isinstance(matrix, np.ndarray):
+        return matrix[len(matrix) - n :]
+    starts = matrix.indptr[-n - 1 :]
+    return compressed(starts - starts[0], matrix.indices[starts[0] :], matrix.data[starts[0] :], matrix.shape[1])
+
+
 def stack(top: Matrix, bottom: Matrix) -> Matrix:
     if isinstance(top, np.ndarray):
         return np.concatenate([top, dense(bottom)])
@@ -83,7 +95,7 @@ def stack(top: Matrix, bottom: Matrix) -> Matrix:
 def with_empty_rows(matrix: Matrix, n: int) -> Matrix:
     if isinstance(matrix, np.ndarray):
         return np.concatenate([matrix, np.zeros((n, matrix.shape[1]))])
-    return _compressed(np.append(matrix.indptr, [matrix.nnz] * n), matrix.indices, matrix.data, matrix.shape[1])
+    return compressed(np.append(matrix.indptr, [matrix.nnz] * n), matrix.indices, matrix.data, matrix.shape[1])
 
 
 def side_by_side(blocks: list[Matrix]) -> Matrix:
@@ -92,11 +104,16 @@ def side_by_side(blocks: list[Matrix]) -> Matrix:
     return sparse.hstack([sparse.csr_array(block) for block in blocks], format="csr")
 
 
+def as_sparse(values: Floats) -> Matrix:
+    row, column, value = filled_cells(values)
+    return compressed(row.searchsorted(np.arange(len(values) + 1)), column, value, values.shape[1])
+
+
 def product(matrix: Matrix, values: Floats) -> Floats:
     """matrix @ values, without multiplying by the zeros of `values` where they are most of it."""
     if isinstance(matrix, np.ndarray) or np.count_nonzero(values) > values.size / 10:
         return dense(matrix @ values)
-    matrix, filled, found = matrix.tocsr(), sparse.csr_array(values), np.zeros((matrix.shape[0], values.shape[1]))
+    matrix, filled, found = matrix.tocsr(), as_sparse(values), np.zeros((matrix.shape[0], values.shape[1]))
     for part in chunks(*found.shape):  # held as a sparse matrix, the whole product could be three times as large
         found[part] = dense(matrix[part] @ filled)
     return found

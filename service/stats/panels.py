@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-from scipy import sparse
 
 from schemas.arrays import Flags, Floats, Ints, renumbered, used_keys
 from schemas.lazy import once
 from schemas.ratings import Ratings
 from service.stats.budget import charge, reserve
 from service.stats.distances import Distance
-from service.stats.matrices import chunks, entries, product, scale_rows, spread
+from service.stats.matrices import chunks, dense, entries, is_worth_filling, product, scale_rows, spread
 from service.stats.patterns import distinct_rows
 from service.stats.terms import Term
 
@@ -70,18 +69,28 @@ class Panels:
         """The sum of (left[g] . right[h]) ** 2 over each panel's ordered pairs, times its weight. It is symmetric."""
         (m, k), n_pairs = left.shape, float(self.sizes @ self.sizes)
         found = -float((self.members.T @ weight) @ np.vecdot(left, right) ** 2)  # nobody pairs with themselves
-        if self.seats * k * k < 10 * n_pairs + k * min(m * m, n_pairs):  # few levels: pool their products by panel
-            for level in range(k):
+        n_distinct = min(m * m, n_pairs)
+        is_full = is_worth_filling(m * m, int(n_distinct))
+        if self.seats * k * k < (0.1 if isinstance(self.members, np.ndarray) else 10) * n_pairs + n_distinct * k / (
+            20 if is_full else 1
+        ):
+            for level in range(k):  # few levels: pool their products by panel
                 pooled = [self._pooled((x[:, level:] * x[:, [level]])[..., None])[..., 0] for x in (left, right)]
                 charge(3 * self.seats * k, USE_FLEISS)
                 found += float(weight @ (pooled[0] * pooled[1]) @ np.minimum(np.arange(1.0, k - level + 1), 2))
             return found
-        reserve(min(m * m, n_pairs), "pairs of raters", USE_FLEISS)
-        charge(min(m * m, n_pairs) * (k + 10), USE_FLEISS)
-        g, h, together = entries(sparse.triu(self.members.T @ scale_rows(self.members, weight), format="csr"))
-        together *= 1 + (g < h)
-        for part in chunks(len(g), k, 1 << 15):
-            found += float(together[part] @ np.vecdot(left.take(g[part], 0), right.take(h[part], 0)) ** 2)
+        reserve(n_distinct, "pairs of raters", USE_FLEISS)
+        charge(n_distinct * (k + 10), USE_FLEISS)
+        together = self.members.T @ scale_rows(self.members, weight)
+        if is_full:
+            return found + float(
+                sum(np.vdot(dense(together[some]), (left[some] @ right.T) ** 2) for some in chunks(m, m))
+            )
+        g, h, together = entries(together)
+        kept = (g <= h).nonzero()[0]
+        for part in chunks(len(kept), k, 1 << 15):
+            a, b, shared = g.take(kept[part]), h.take(kept[part]), together.take(kept[part])
+            found += float((shared * (1 + (a < b))) @ np.vecdot(left.take(a, 0), right.take(b, 0)) ** 2)
         return found
 
     def _parts(self, values: Floats) -> Iterator[slice]:

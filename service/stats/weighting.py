@@ -7,7 +7,7 @@ import numpy as np
 from schemas.arrays import FEW, Floats, Ints, renumbered, spans, starts_of, totals
 from schemas.lazy import lazy
 from schemas.ratings import Ratings
-from service.stats.matrices import Matrix, entries, is_worth_filling, side_by_side
+from service.stats.matrices import Matrix, by_stored_cell, compressed, dense, entries, is_worth_filling, side_by_side
 from service.stats.patterns import scrambled
 
 MOSTLY_EMPTY = 24  # cells for each entry, past which a matrix of units by problems costs more than it saves
@@ -93,9 +93,8 @@ class Weighting:
     def _sums_by_entry(self, rows: Matrix) -> Floats:
         if isinstance(rows, np.ndarray):
             return np.array([self.total(feature) for feature in rows.T])
-        entry, feature, value = entries(rows)
-        cell = feature * len(self) + self.problem.take(entry)
-        return totals(cell, value * self.count.take(entry), rows.shape[1] * len(self)).reshape(-1, len(self))
+        values = rows.data if self._counts_once else rows.data * by_stored_cell(rows, self.count)
+        return dense(compressed(rows.indptr.take(self.starts), rows.indices, values, rows.shape[1])).T
 
     def products(self, blocks: list[Matrix], factors: list[Floats]) -> Floats:
         """For each entry, its unit's rows of the blocks times its problem's columns of the factors."""
@@ -110,8 +109,8 @@ class Weighting:
                 for feature, by_problem in zip(rows.T, factor, strict=True):
                     found += feature * self.each(by_problem)
             else:
-                entry, feature, value = entries(rows)
-                found += totals(entry, value * factor[feature, self.problem.take(entry)], len(found))
+                offset = (np.arange(len(self)) * len(factor)).repeat(np.diff(rows.indptr.take(self.starts)))
+                found += compressed(rows.indptr, rows.indices + offset, rows.data, factor.size) @ factor.ravel("F")
         return found
 
     def _rows(self, block: Matrix) -> Matrix:

@@ -1,14 +1,18 @@
 """Krippendorff (2011). Every rating weighs alike, and p_o carries the small-sample factor 1 - 1/N."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy import sparse
 
-from schemas.arrays import Floats
+from schemas.arrays import Floats, totals
 from schemas.ratings import Ratings
 from service.stats.distances import Nominal
+from service.stats.matrices import Matrix, dense, entries, scale_rows
 from service.stats.model import Estimator, Model, Scale, Subjects
 from service.stats.null import pooled_null_se
 from service.stats.terms import Term
+from service.stats.weighting import Weighting
 
 
 def midranks(level_totals: Floats) -> Floats:
@@ -48,14 +52,39 @@ def _ordinal_model(subjects: Subjects) -> Model:
         return values.mapped(lambda value: counts @ value, lambda slope: counts.T @ slope)
 
     def formula(weights: Term) -> tuple[Term, Term]:
-        used = weights.mapped(lambda value: counts.T @ value, lambda slope: counts @ slope)
-        n = used.sum()
-        rank = (used.mapped(midranks, lambda slope: midranks(slope[::-1])[::-1]) - n * 0.5) * span
-        square, total = rank * rank, by_pattern(rank)
-        observed = weights.dot((by_pattern(square) * r - total * total) * (2 / (r - 1)))
-        return _per_rating(observed, used.dot(square) * n * 2, n)
+        def observed(rank: Term) -> Term:
+            total = by_pattern(rank)
+            return weights.dot((by_pattern(rank * rank) * r - total * total) * (2 / (r - 1)))
+
+        return _on_ranks(weights.mapped(lambda value: counts.T @ value, lambda slope: counts @ slope), observed, span)
 
     return Model([sparse.eye_array(len(r), format="csr") if len(r) > 300 else np.eye(len(r))], formula, needs_size=True)
+
+
+def _on_ranks(used: Term, observed: Callable[[Term], Term], span: float = 1) -> tuple[Term, Term]:
+    n = used.sum()
+    rank = (used.mapped(midranks, lambda slope: midranks(slope[::-1])[::-1]) - n * 0.5) * span
+    return _per_rating(observed(rank), used.dot(rank * rank) * n * 2, n)
+
+
+def ordinal_after(subjects: Subjects) -> Callable[[Matrix], tuple[Term, Term]]:
+    """The ordinal formula after each row of changes to the patterns' frequencies, which visits only the changed."""
+    counts, r = subjects.margins(Nominal(subjects.scale.distance.size)), subjects.n_ratings
+    in_pairs, level_totals = 2 / (r - 1), counts.T @ subjects.frequency
+    together = counts.T @ scale_rows(counts, subjects.frequency * in_pairs)
+    alone = counts.T @ (subjects.frequency * in_pairs * r)
+
+    def formula(change: Matrix) -> tuple[Term, Term]:
+        def observed(rank: Term) -> Term:
+            x, (row, pattern, amount) = rank.value, entries(change)
+            changed = Weighting(row.searchsorted(np.arange(x.shape[1] + 1)), pattern, amount, len(r))
+            total, squares = (changed.products([counts], [power]) for power in (x, x * x))
+            moved = totals(row, amount * in_pairs.take(pattern) * (r.take(pattern) * squares - total**2), x.shape[1])
+            return Term((alone @ x**2 - np.einsum("ij,ij->j", x, together @ x) + moved)[None])
+
+        return _on_ranks(Term(level_totals[:, None] + dense(change @ counts).T), observed)
+
+    return formula
 
 
 def null_se(ratings: Ratings, scale: Scale) -> float:
