@@ -75,7 +75,9 @@ def _too_many_for_formula(fits: Sequence[Fit], plan: Plan) -> float:
 
     Its error falls as 1/n.
     """
-    if plan.smoothed:
+    if plan.smoothed and not len(fits[0].prior):
+        return 10  # on continuous scores the plane covers better, as it does not add the estimate's bias again
+    if plan.smoothed:  # a formula by rater may have to serve for each of many levels or pairs
         return 60 if all(fit.width <= (16 if fit.model.by_rater else 64) for fit in fits) else 0
     width = sum(fit.width for fit in fits)
     # A classic resample may lack a level, which only the formula can tell.

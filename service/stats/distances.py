@@ -8,7 +8,7 @@ from schemas.arrays import Floats, Ints, distinct, totals
 from schemas.lazy import lazy
 from schemas.ratings import Ratings
 from service.stats.budget import charge
-from service.stats.matrices import Matrix, as_sparse, dense, indicators, is_worth_filling, level_counts, summed
+from service.stats.matrices import Matrix, as_sparse, dense, indicators, is_worth_filling, level_counts, spread, summed
 from service.stats.patterns import tallied
 from service.stats.terms import Term
 
@@ -40,8 +40,11 @@ class Distance:
         """How many numbers a margin has."""
         return self.size
 
-    def rater_margins(self, ratings: Ratings, weight: Floats) -> Matrix:
-        return summed(ratings.who, ratings.level, weight, (ratings.n_raters, self.size))
+    def own_and_others(self, ratings: Ratings, share: Floats) -> tuple[Matrix, Matrix]:
+        """Each rater's margin; and that of the other ratings of their subjects, each weighing the entry's `share`."""
+        shape = ratings.n_raters, self.size
+        own, own_share = (summed(ratings.who, ratings.level, weight, shape) for weight in (ratings.weight, share))
+        return own, spread(ratings, ratings.who, share, shape[0]).T @ level_counts(ratings) - own_share
 
     def margins_alone(self, level: Ints) -> Matrix:
         """The margins of each rating on its own."""
@@ -83,6 +86,10 @@ class Distance:
 
     def squared(self) -> "Distance":
         return Distance(self._matrix**2)
+
+    def in_full(self) -> "Distance":
+        """The same distance, with counts as its margins."""
+        return self
 
     def among(self, levels: Ints) -> "Distance":
         """The distance with only these levels, which are in rising order."""
@@ -152,9 +159,24 @@ class Quadratic(Distance):
     def width(self) -> int:
         return 3
 
-    def rater_margins(self, ratings: Ratings, weight: Floats) -> Matrix:
-        x = self._centred.take(ratings.level)
-        return np.array([ratings.rater_sums(power) for power in (weight, weight * x, weight * x * x)]).T
+    def own_and_others(self, ratings: Ratings, share: Floats) -> tuple[Matrix, Matrix]:
+        """About one of the rater's own scores, which may lie far from the study's middle."""
+        anchor, others = np.zeros(ratings.n_raters), ratings.each(ratings.n_ratings - 1)
+        anchor[ratings.who] = score = self._x.take(ratings.level)
+        own, (x, total, _) = score - anchor.take(ratings.who), self._from_first(ratings)
+        gaps = ratings.each(total) - (others + 1) * x  # the sum of the others' scores, each less the entry's
+        moments = others, gaps + others * own, self.to_rest(ratings) + own * (2 * gaps + others * own)
+        mine = [ratings.rater_sums(power) for power in _powers_of(own, 2) * ratings.weight]
+        return np.array(mine).T, np.array([ratings.rater_sums(share * power) for power in moments]).T
+
+    def about(self, first: Ints, second: Ints, anchor: Ints) -> tuple[Ints, Ints, Distance]:
+        """The same pairs, each moved so that its anchor is at 0. Moments about a far point would lose their digits."""
+        n, at = len(first), self._x.take(anchor)
+        moved = np.concatenate([self._x.take(first) - at, [0], self._x.take(second) - at])
+        return np.arange(n), np.arange(n + 1, 2 * n + 1), Quadratic(moved)
+
+    def in_full(self) -> Distance:
+        return super()._among_many(np.arange(self.size))
 
     def margins_alone(self, level: Ints) -> Matrix:
         return _powers_of(self._centred.take(level), 2).T

@@ -16,8 +16,8 @@ from service.stats.prior import pseudo_subjects
 from service.stats.terms import Term
 from service.stats.weighting import Weighting
 
-_NO_PRIOR = np.zeros((0, 2))
-_Gradient = dict[int, Floats]  # by block of statistics: the (features, problems) slopes in its sums
+NO_PRIOR = np.zeros((0, 2))
+Gradient = dict[int, Floats]  # by block of statistics: the (features, problems) slopes in its sums
 
 
 def on_used_levels(ratings: Ratings, scale: Scale) -> tuple[Ratings, Scale]:
@@ -76,7 +76,7 @@ class Fit:
     @lazy
     def _evaluated(self) -> tuple[list[Term], tuple[Term, Term]]:
         charge(10 * len(self.weighting) * self.width + 100 * len(self.weighting.count))
-        sums = list(map(Term, self.weighting.sums(self.model.statistics)))
+        sums = list(map(Term, self._sums()))
         return sums, self.model.formula(*sums)
 
     @property
@@ -92,16 +92,18 @@ class Fit:
         return kappa_of(self.observed, self.expected)
 
     @lazy
-    def _gradients(self) -> list[_Gradient]:
-        """Those of observed and of chance disagreement, both divided by the latter."""
-        (sums, outputs), found = self._evaluated, []
-        for output in outputs:
-            leaves: dict[Term, Floats] = {}
-            output.add_slopes(1 / self.expected[None], leaves)
-            found.append({i: leaves[term] for i, term in enumerate(sums) if term in leaves})
-        return found
+    def _gradients(self) -> list[Gradient]:
+        """Those of kappa, and of chance disagreement as a share of its value."""
+        sums, outputs = self._evaluated
+        per_chance = 1 / np.where(self.expected > 0, self.expected, np.inf)
+        observed, chance = (output.slopes(sums, per_chance[None]) for output in outputs)
+        kappa = {i: (1 - self.kappa) * factor for i, factor in chance.items()}
+        return [kappa | {i: kappa.get(i, 0) - factor for i, factor in observed.items()}, chance]
 
-    def _by_entry(self, gradient: _Gradient) -> Floats:
+    def _sums(self) -> list[Floats]:
+        return self.weighting.sums(self.model.statistics)
+
+    def _by_entry(self, gradient: Gradient) -> Floats:
         return self.weighting.products([self.model.statistics[i] for i in gradient], list(gradient.values()))
 
     @lazy
@@ -110,9 +112,7 @@ class Fit:
 
     @lazy
     def _kappa_slope(self) -> Floats:
-        slope: Floats = self.weighting.each(1 - self.kappa) * self._chance_slope
-        slope -= self._by_entry(self._gradients[0])
-        return slope
+        return self._by_entry(self._gradients[0])
 
     def _mean(self, slope: Floats) -> Floats:
         """How the formula moves when all weights grow alike."""
@@ -135,11 +135,10 @@ class Fit:
     def pseudo_slopes(self) -> tuple[Floats, Floats]:
         """`influence` and `on_chance` of the pseudo-subjects, as (problems, pseudo-subjects)."""
         zeros = np.zeros((len(self.prior), len(self.weighting)))
-        observed, chance = (
+        influence, chance = (
             sum((self.pseudo_statistics[i] @ factor for i, factor in gradient.items()), zeros) * self.unit_size
             for gradient in self._gradients
         )
-        influence = (1 - self.kappa) * chance - observed
         return (influence - self._mean(self._kappa_slope)).T, (chance - self._mean(self._chance_slope)).T
 
     def _squares(self, influence: Floats) -> Floats:
@@ -194,7 +193,7 @@ class _Regrouped(Fit):
         return self.source._evaluated
 
     @lazy
-    def _gradients(self) -> list[_Gradient]:
+    def _gradients(self) -> list[Gradient]:
         return self.source._gradients
 
     @lazy
@@ -216,7 +215,7 @@ def fit_patterns(
 ) -> Fit:
     """`ratings` and `scale` come from `on_used_levels`. Without a `weighting`, the patterns are one problem."""
     weighting = weighting or Weighting.single(ratings.frequency)
-    subjects, prior = Subjects(ratings, scale), _NO_PRIOR
+    subjects, prior = Subjects(ratings, scale), NO_PRIOR
     if smoothed and ratings.n_levels > 1:
         pseudo, prior = pseudo_subjects(ratings, scale.distance, estimator)
         subjects = Subjects(ratings, scale, pseudo) if estimator.by_panel else Subjects(joined(ratings, pseudo), scale)

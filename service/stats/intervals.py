@@ -26,15 +26,17 @@ class Interval(NamedTuple):
 def intervals(fits: Sequence[Fit], plan: Plan) -> list[Interval | None]:
     """For each problem, the interval of one fit's kappa, or of the difference between two on the same units."""
     first, estimates = fits[0], contrast([fit.kappa for fit in fits])
-    skews, dfs = np.zeros(len(estimates)), first.n_informative - 1
+    n, skews = first.n_informative, np.zeros(len(estimates))
     if plan.method == "bca":
         skews = _acceleration(*_moments(first, influence_on(fits)))
     if plan.smoothed and not len(first.prior):  # continuous scores: with no prior, the widening has more to do
-        dfs = degrees_of_freedom([(first, influence_on(fits))])
+        tails = _tail(plan, degrees_of_freedom([(first, influence_on(fits))]), np.sqrt((n + 1) / (n - 1)))
+    else:
+        tails = _tail(plan, n - 1)
     found: list[Interval | None] = [None] * len(estimates)
     twin = first.weighting.first_alike()
     for some in resample(fits, plan, wanted=twin == np.arange(len(twin))):
-        figures = (figure[some.problems].tolist() for figure in (estimates, dfs, skews))
+        figures = (figure[some.problems].tolist() for figure in (estimates, tails, skews))
         for problem, values, groups, *about in zip(
             some.problems.tolist(), np.sort(some.values), some.groups.tolist(), *figures, strict=True
         ):
@@ -62,8 +64,8 @@ def independent_interval(a: Fit, b: Fit, plan: Plan) -> Interval | None:
         return None
     skew = _acceleration(*(_moments(a, a.influence) + _moments(b, -b.influence)))[0]
     values, groups = np.sort(first.values[0] - second.values[0]), int(first.groups[0] or second.groups[0])
-    df = a.n_informative[0] + b.n_informative[0] - 2
-    return _interval(values, groups, plan, float(a.kappa[0] - b.kappa[0]), df, skew)
+    tail = float(_tail(plan, a.n_informative + b.n_informative - 2)[0])
+    return _interval(values, groups, plan, float(a.kappa[0] - b.kappa[0]), tail, skew)
 
 
 def _moments(fit: Fit, influence: Floats) -> Floats:
@@ -76,14 +78,17 @@ def _acceleration(second: Floats, third: Floats) -> Floats:
     return np.nan_to_num(third / (6 * second**1.5))
 
 
-def _interval(values: Floats, groups: int, plan: Plan, estimate: float, df: float, skew: float) -> Interval | None:
+def _tail(plan: Plan, df: Floats, stretch: Floats | float = 1) -> Floats:
+    """The share of resamples beyond each limit. The smoothed interval reaches out to Student's t."""
+    tail = (1 - plan.confidence) / 2
+    return np.asarray(ndtr(stretch * stdtrit(df, tail))) if plan.smoothed else np.full(len(df), tail)
+
+
+def _interval(values: Floats, groups: int, plan: Plan, estimate: float, tail: float, skew: float) -> Interval | None:
     """`values` are sorted, which puts NaN last."""
     values = values[: values.searchsorted(np.inf)]
     if not len(values):
         return None
-    tail = (1 - plan.confidence) / 2
-    if plan.smoothed:
-        tail = float(ndtr(stdtrit(df, tail)))
     tails = [tail, 1 - tail]
     if plan.method == "bca":
         below = values.searchsorted(estimate - 1e-12) + values.searchsorted(estimate + 1e-12)

@@ -12,47 +12,49 @@ from service.stats.distances import Distance
 from service.stats.estimators.conger import chance_without
 from service.stats.estimators.krippendorff import ordinal_after
 from service.stats.fit import fit_patterns, kappa_of, on_used_levels
-from service.stats.matrices import Matrix, chunks, dense, rows_of, stack, summed
+from service.stats.matrices import Matrix, Product, chunks, compressed, dense, rows_of, stack, summed
 from service.stats.model import Estimator, Scale, Subjects
 from service.stats.patterns import Sample
 from service.stats.terms import Term
 
 _REMEDY = "Pick fewer raters with `raters`, or use the estimator fleiss."
+_Without = tuple[Floats, Floats, float]  # observed and chance disagreement without each rater, and chance with all
 
 
 def kappas_without(estimator: Estimator, sample: Sample, scale: Scale, singles: bool) -> Floats:
     """The sample's raters are known. `singles`: a subject left with one rating stays in."""
     if sample.ratings.n_raters < 3:
         return np.full(sample.ratings.n_raters, np.nan)
-    if estimator.by_rater:
-        kappas = _by_rater(estimator, *on_used_levels(sample.patterns(singles=singles).ratings, scale), singles)
-    else:
-        kappas = _by_changed_sums(estimator, sample, scale, singles)
+    observed, expected, whole = (_by_panel if estimator.by_rater else _by_changed_sums)(
+        estimator, sample, scale, singles
+    )
+    kappas = kappa_of(observed, expected)
+    # Where one rater made nearly all the chance disagreement, taking theirs away leaves mostly rounding error.
+    if whole > 0 and (refitted := (~(expected > 1e-6 * whole)).nonzero()[0].tolist()):
+        ratings = sample.patterns(singles=singles).ratings
+        charge((150 + 8 * scale.distance.width * estimator.by_rater) * len(refitted) * len(ratings.level), _REMEDY)
+        kappas[refitted] = [_refit(estimator, ratings, scale, singles, rater) for rater in refitted]
     return np.where(np.isfinite(kappas), kappas, np.nan)
 
 
-def _by_rater(estimator: Estimator, ratings: Ratings, scale: Scale, singles: bool) -> Floats:
-    """The others' margins stay as they are, unless a subject drops out with the rater. Then they are fitted anew."""
-    f, r = ratings.frequency, ratings.n_ratings
-    subjects = Subjects(ratings, scale)
-    left = ratings.each(subjects.within) - 2 * scale.distance.to_rest(ratings)
-    change = left * ratings.each((r > 2) / np.maximum((r - 1) * (r - 2), 1)) - ratings.each(subjects.disagreement)
-    apart = f @ subjects.disagreement + ratings.rater_sums(ratings.weight * change)
+def _by_panel(estimator: Estimator, sample: Sample, scale: Scale, singles: bool) -> _Without:
+    """The others' margins stay as they are, unless a subject drops out with the rater. Then chance is not known."""
+    ratings, scale = on_used_levels(sample.patterns(singles=singles).ratings, scale)
+    n, f, r = len(ratings), ratings.frequency, ratings.n_ratings
+    disagreement = _WithOneFewer(ratings, scale, np.arange(len(ratings.level))).disagreement
+    change = disagreement[n:] * ratings.each(r > 2) - ratings.each(disagreement[:n])
+    apart = f @ disagreement[:n] + ratings.rater_sums(ratings.weight * change)
     n_dropped = ratings.rater_sums(ratings.weight * ratings.each(r == 2))
-    expected = np.where(n_dropped, 0, chance_without(ratings, scale))
-    kappas = kappa_of(apart / (f @ (r >= 2) - n_dropped), expected, 1e-12 * expected.max())
-    refitted = n_dropped.nonzero()[0]
-    charge((150 + 8 * ratings.n_levels) * len(refitted) * len(ratings.level), _REMEDY)
-    kappas[refitted] = [_refit(estimator, ratings, scale, singles, rater) for rater in refitted.tolist()]
-    return kappas
+    expected, whole = chance_without(ratings, scale)
+    return apart / (f @ (r >= 2) - n_dropped), np.where(n_dropped, np.nan, expected), whole
 
 
 def _refit(estimator: Estimator, ratings: Ratings, scale: Scale, singles: bool, rater: int) -> float:
     rest = ratings.where(ratings.who != rater)[0]
-    if rest.sizes.max() < 2:
+    if not len(rest) or rest.sizes.max() < 2:
         return np.nan
     rest = rest if singles else rest.take((rest.sizes >= 2).nonzero()[0])
-    return float(fit_patterns(estimator, rest, scale, smoothed=False).kappa[0])
+    return float(fit_patterns(estimator, *on_used_levels(rest, scale), smoothed=False).kappa[0])
 
 
 class _WithOneFewer(Subjects):
@@ -69,10 +71,20 @@ class _WithOneFewer(Subjects):
 
     def margins(self, distance: Distance) -> Matrix:
         whole = super().margins(distance)
-        sizes = np.minimum(self.ratings.sizes, whole.shape[1])
-        reserve(float(sizes @ self.ratings.sizes), "cells in the patterns without a rater", _REMEDY)
-        removed = distance.margins_alone(self.ratings.level.take(self._entries))
-        return stack(whole, rows_of(whole, self._source) - removed)
+        level = self.ratings.level.take(self._entries)
+        cells = float(np.minimum(self.ratings.sizes, whole.shape[1]) @ self.ratings.sizes)
+        if cells > 12 * len(level) + 10_000 and not self.scale.by_rank:
+            return self._as_product(whole, distance.margins_alone(np.arange(distance.size)), level)
+        reserve(cells, "cells in the patterns without a rater", _REMEDY)
+        return stack(whole, rows_of(whole, self._source) - distance.margins_alone(level))
+
+    def _as_product(self, whole: Matrix, alone: Matrix, level: Ints) -> Product:
+        """A row picks its pattern's margin and takes away a level's, so that a long one is not written out again."""
+        n, k, n_fewer = len(self.ratings), alone.shape[0], len(level)
+        columns = np.append(k + np.arange(n), np.column_stack([level, k + self._source]))
+        signs = np.append(np.ones(n), np.tile([-1, 1], n_fewer))
+        starts = np.append(np.arange(n), n + 2 * np.arange(n_fewer + 1))
+        return Product(compressed(starts, columns, signs, k + n), stack(alone, whole))
 
     @lazy
     def within(self) -> Floats:
@@ -81,7 +93,7 @@ class _WithOneFewer(Subjects):
         return np.concatenate([whole, whole.take(self._source) - 2 * to_rest.take(self._entries)])
 
 
-def _by_changed_sums(estimator: Estimator, sample: Sample, scale: Scale, singles: bool) -> Floats:
+def _by_changed_sums(estimator: Estimator, sample: Sample, scale: Scale, singles: bool) -> _Without:
     """Leaving a rater out swaps each of their subjects' patterns for the one with a rating fewer."""
     known, m = sample.patterns(singles=singles).ratings, sample.ratings.n_raters
     pooled, entry = sample.pooled_entries(singles)
@@ -89,23 +101,22 @@ def _by_changed_sums(estimator: Estimator, sample: Sample, scale: Scale, singles
     stays = pooled.each(pooled.n_ratings > (1 if singles else 2))
     subjects = _WithOneFewer(pooled, scale, stays.nonzero()[0])
     formula, width = (ordinal_after(subjects), 4 * pooled.n_levels) if scale.by_rank else _after(estimator, subjects)
-    least = 1e-12 * formula(np.zeros((1, len(subjects.frequency))))[1].value[0, 0]
+    whole = formula(compressed(np.zeros(2, np.intp), entry[:0], None, len(subjects.frequency)))[1].value[0, 0]
     charge(20 * m * width, _REMEDY)
 
     swapped = np.concatenate([pooled.row.take(entry), (stays.cumsum() + len(pooled) - 1).take(entry)])
     weight = np.concatenate([-known.weight, known.weight * stays.take(entry)])
     change = summed(np.tile(known.who, 2), swapped, weight, (m, len(subjects.frequency)))
-    kappas = np.empty(m)
-    for part in chunks(m, width, 1 << 18):
-        observed, expected = formula(change if part == slice(0, m) else change[part])
-        kappas[part] = kappa_of(observed.value[0], expected.value[0], least)
-    return kappas
+    parts = np.empty((2, m))
+    for some in chunks(m, width, 1 << 18):
+        parts[:, some] = [term.value[0] for term in formula(change if some == slice(0, m) else change[some])]
+    return parts[0], parts[1], whole
 
 
 def _after(estimator: Estimator, subjects: Subjects) -> tuple[Callable[[Matrix], tuple[Term, Term]], int]:
     """The formula after each row of changes to the patterns' frequencies, and how many sums it takes."""
     model = estimator.model(subjects)
-    whole = [block.T @ subjects.frequency[:, None] for block in model.statistics]
+    whole = [(subjects.frequency[None] @ block).T for block in model.statistics]
 
     def formula(change: Matrix) -> tuple[Term, Term]:
         sums = (total + dense(change @ block).T for total, block in zip(whole, model.statistics, strict=True))

@@ -1,6 +1,7 @@
 """Matrices that are dense where that is cheap, and sparse where it is not."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,6 +13,23 @@ from schemas.ratings import Ratings
 
 # A numpy or scipy.sparse array. They share `@`, `*`, `.T` and indexing, but no type.
 Matrix: TypeAlias = Any
+
+
+@dataclass(frozen=True)
+class Product:
+    """left @ right, not multiplied out. It serves where it is only scaled by row and multiplied from the left."""
+
+    left: Matrix
+    right: Matrix
+    __array_ufunc__ = None  # so that numpy leaves `@` to this class
+
+    def __rmatmul__(self, other: Matrix) -> Floats:
+        return dense(compact(other @ self.left) @ self.right)
+
+
+def compact(matrix: Matrix) -> Matrix:
+    is_full = isinstance(matrix, np.ndarray) or is_worth_filling(matrix.shape[0] * matrix.shape[1], 4 * matrix.nnz)
+    return dense(matrix) if is_full else matrix
 
 
 def is_worth_filling(n_cells: int, n_entries: int) -> bool:
@@ -57,6 +75,8 @@ def mean_shares(ratings: Ratings) -> Floats:
 
 
 def scale_rows(matrix: Matrix, factors: Floats) -> Matrix:
+    if isinstance(matrix, Product):
+        return Product(scale_rows(matrix.left, factors), matrix.right)
     if len(factors) > FEW and (factors == 1).all():  # and numpy halves the work of a matrix's product with itself
         return matrix
     if isinstance(matrix, np.ndarray):

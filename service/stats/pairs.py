@@ -4,6 +4,7 @@ A pair g < h has the key g x the number of raters + h.
 """
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -50,9 +51,11 @@ def _by_product(ratings: Ratings, keys: Ints) -> Iterator[Floats]:
     blocks: Matrix = 0
     cell = (ratings.row * m + ratings.who) * k + ratings.level
     for rows in chunks(len(ratings), m * k, 1 << 22):
-        cells = np.zeros((rows.stop - rows.start, m * k), kind)
+        cells: Matrix = np.zeros((rows.stop - rows.start, m * k), kind)
         cells.put(cell[ratings.starts[rows.start] : ratings.starts[rows.stop]] - rows.start * m * k, 1)
-        found = cells.T @ scale_rows(cells, ratings.frequency[rows].astype(kind))
+        found, again = cells.T @ cells, ratings.frequency[rows] - 1  # numpy halves the work of such a product
+        if len(repeated := again.nonzero()[0]):
+            found += cells[repeated].T @ (cells[repeated] * again[repeated, None].astype(kind))
         blocks = blocks + found if rows.start else found
     for part in chunks(len(keys), k * k, _AT_ONCE):
         g, h = np.divmod(keys[part], m)
@@ -72,10 +75,14 @@ def _from_grid(ratings: Ratings, keys: Ints, width: int) -> Iterator[Listing]:
         rows = rows if len(rows) == n * len(g) else np.tile(np.arange(n), len(g))
         starts, cell = np.arange(len(g) + 1) * n, (first.take(g, 0) + second.take(h, 0)).ravel()
         if ratings.is_complete:
-            yield Listing(starts, cell, rows)
+            yield Listing(starts, cell, rows.view)
         else:
             shared = (cell >= 0).nonzero()[0]
-            yield Listing(shared.searchsorted(starts), cell.take(shared), rows.take(shared))
+            yield Listing(shared.searchsorted(starts), cell.take(shared), partial(_rows_at, rows, shared))
+
+
+def _rows_at(rows: Ints, places: Ints) -> Ints:
+    return rows.take(places)
 
 
 def _from_entries(ratings: Ratings, keys: Ints, width: int) -> Iterator[Listing]:
@@ -122,4 +129,4 @@ def _by_key(
         own = starts[part.start : part.stop + 1]
         left, right = first.take(order[own[0] : own[-1]]), second.take(order[own[0] : own[-1]])
         cell = ratings.level.take(left) * ratings.n_levels + ratings.level.take(right)
-        yield Listing(own - own[0], cell, ratings.row.take(left))
+        yield Listing(own - own[0], cell, partial(_rows_at, ratings.row, left))

@@ -71,9 +71,8 @@ class Panels:
         found = -float((self.members.T @ weight) @ np.vecdot(left, right) ** 2)  # nobody pairs with themselves
         n_distinct = min(m * m, n_pairs)
         is_full = is_worth_filling(m * m, int(n_distinct))
-        if self.seats * k * k < (0.1 if isinstance(self.members, np.ndarray) else 10) * n_pairs + n_distinct * k / (
-            20 if is_full else 1
-        ):
+        by_pairs = (0.1 if isinstance(self.members, np.ndarray) else 10) * n_pairs + n_distinct * k / (1 + 20 * is_full)
+        if self.seats * k * k < by_pairs:
             for level in range(k):  # few levels: pool their products by panel
                 pooled = [self._pooled((x[:, level:] * x[:, [level]])[..., None])[..., 0] for x in (left, right)]
                 charge(3 * self.seats * k, USE_FLEISS)

@@ -7,7 +7,7 @@ from schemas.ratings import Ratings
 from service.stats.budget import FEWER_RATERS, charge
 from service.stats.estimators import cohen
 from service.stats.fit import on_used_levels
-from service.stats.matrices import chunks, dense, spread
+from service.stats.matrices import chunks, dense
 from service.stats.model import Scale
 from service.stats.terms import Term
 
@@ -15,15 +15,14 @@ from service.stats.terms import Term
 def against_rest(ratings: Ratings, scale: Scale) -> Floats:
     """Three rows, by rater: subjects, and Cohen's observed and chance disagreement. Every subject has two ratings."""
     ratings, scale = on_used_levels(ratings, scale)
-    distance, who, m = scale.distance, ratings.who, ratings.n_raters
+    distance, m = scale.distance, ratings.n_raters
     share = ratings.each(ratings.frequency / (ratings.n_ratings - 1))
     n, apart = ratings.rater_sums(ratings.weight), ratings.rater_sums(share * distance.to_rest(ratings))
     width = distance.width
     charge(4 * float(ratings.sizes @ np.minimum(ratings.sizes, width)) + 20 * m * width, FEWER_RATERS)
-    own, own_share = (distance.rater_margins(ratings, weight) for weight in (ratings.weight, share))
-    everyone = spread(ratings, who, share, m).T @ distance.margins(ratings)
+    own, others = distance.own_and_others(ratings, share)
     figures = np.array([n, n, n])
     for part in chunks(m, width, 1 << 16):
-        sums = apart[None, part], n[None, part], dense(own[part]).T, (dense(everyone[part]) - dense(own_share[part])).T
+        sums = apart[None, part], n[None, part], dense(own[part]).T, dense(others[part]).T
         figures[1:, part] = [term.value[0] for term in cohen.formula(distance, *map(Term, sums))]
     return figures.clip(0)

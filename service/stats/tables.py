@@ -1,6 +1,6 @@
 """Many two-rater tables at once, and Cohen's kappa of each."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,12 +8,14 @@ import numpy as np
 from schemas.arrays import Floats, Ints, distinct, totals
 from schemas.lazy import lazy
 from schemas.ratings import Ratings, paired_ratings
+from service.stats.by_entry import fit_entries
+from service.stats.distances import Quadratic
 from service.stats.estimators.cohen import COHEN
 from service.stats.fit import Fit, fit_patterns
 from service.stats.model import Scale
 from service.stats.patterns import from_entries
 from service.stats.units import on_distinct_units, on_units
-from service.stats.weighting import MOSTLY_EMPTY, Grid, Weighting
+from service.stats.weighting import Grid, Weighting
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,13 +24,7 @@ class Listing:
 
     starts: Ints
     cell: Ints  # the first rater's level x the number of levels + the second's
-    row: Ints
-
-    def __len__(self) -> int:
-        return len(self.starts) - 1
-
-    def each(self, values: Ints) -> Ints:
-        return values.repeat(np.diff(self.starts))
+    rows: Callable[[], Ints]  # each entry's; only frequencies and clusters need them
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,57 +46,60 @@ class Tables:
 
     @lazy
     def _on_every_cell(self) -> Fit:
+        return self._on_cells(np.arange(self.ratings.n_levels**2), None)
+
+    def _on_cells(self, cells: Ints, weighting: Weighting | None) -> Fit:
         k = self.ratings.n_levels
-        return fit_patterns(COHEN, _as_patterns(np.arange(k * k), k), self.scale, self.smoothed)
+        patterns = paired_ratings(cells // k, cells % k, np.ones(len(cells)), k)
+        return fit_patterns(COHEN, patterns, self._in_full, self.smoothed, weighting)
+
+    @lazy
+    def _in_full(self) -> Scale:
+        """Tables that share their cells cannot each have moments about a centre of their own."""
+        return replace(self.scale, distance=self.scale.distance.in_full())
 
     @lazy
     def _counts_once(self) -> bool:
         return bool((self.ratings.frequency == 1).all())
 
     def _listed(self, listing: Listing) -> Fit:
-        k, n = self.ratings.n_levels, len(listing)
-        count = None if self._counts_once else self.ratings.frequency.take(listing.row)
-        if not self.resampled and k * k * n <= 2 * len(listing.cell):
-            entry = listing.each(np.arange(n) * k * k) + listing.cell
+        k, n = self.ratings.n_levels, len(listing.starts) - 1
+        count = None if self._counts_once else self.ratings.frequency.take(listing.rows())
+        listed = Weighting(listing.starts, listing.cell, np.ones(len(listing.cell)) if count is None else count, k * k)
+        entry = None  # where a listed subject is among the fit's entries, if not in its own place
+        if self.resampled:
+            fit, entry = self._merged(listed)
+        elif n * k * k * (2 + k / 10) <= 5 * len(listing.cell):
+            entry = listed.offsets(k * k) + listing.cell
             fit = self._counted(totals(entry, count, k * k * n).reshape(n, -1))
         else:
-            cells, weighting, entry = self._on_own_cells(listing, count)
-            fit = fit_patterns(COHEN, _as_patterns(cells, k), self.scale, self.smoothed, weighting)
-        return fit if self.clusters is None else self._by_cluster(fit, listing, entry, count, self.clusters)
+            fit = fit_entries(listed, self.scale.distance)
+        if self.clusters is None:
+            return fit
+        entry = np.arange(len(listing.cell)) if entry is None else entry
+        return self._by_cluster(fit, listing, entry, count, self.clusters.take(listing.rows()))
 
-    def _on_own_cells(self, listing: Listing, count: Floats | None) -> tuple[Ints, Weighting, Ints]:
-        """The cells that serve as units, how the tables hold them, and the entry that each listed subject became."""
-        k, n, cells = self.ratings.n_levels, len(listing), listing.cell
-        entry = unit = np.arange(len(cells))
-        if self.resampled or k * k * n <= MOSTLY_EMPTY * len(cells):
-            places, unit = distinct(cells, k * k)
-            cells = cells.take(places)
-        if not self.resampled:
-            return (
-                cells,
-                Weighting(listing.starts, unit, np.ones(len(unit)) if count is None else count, len(cells)),
-                entry,
-            )
-        table = listing.each(np.arange(n))
-        weighting = Weighting.of_rows(from_entries(table, unit, count, np.ones(n), len(cells)))
-        return cells, weighting, entry if self.clusters is None else weighting.entry_of(table, unit)
+    def _merged(self, listed: Weighting) -> tuple[Fit, Ints | None]:
+        """A table's like subjects as one entry, so that its interval depends on its counts alone."""
+        places, unit = distinct(listed.unit, listed.n_units)
+        cells = listed.unit.take(places)
+        merged = Weighting.of_rows(from_entries(listed.problem, unit, listed.count, listed.n, len(cells)))
+        entry = None if self.clusters is None else merged.entry_of(listed.problem, unit)
+        if isinstance(self.scale.distance, Quadratic) and not self.smoothed:
+            return fit_entries(replace(merged, unit=cells.take(merged.unit)), self.scale.distance), entry
+        return self._on_cells(cells, merged), entry
 
-    def _by_cluster(self, fit: Fit, listing: Listing, entry: Ints, count: Floats | None, clusters: Ints) -> Fit:
-        cluster, is_first = clusters.take(listing.row), np.empty(len(entry) + 1, bool)
+    def _by_cluster(self, fit: Fit, listing: Listing, entry: Ints, count: Floats | None, cluster: Ints) -> Fit:
+        is_first = np.empty(len(entry) + 1, bool)
         np.not_equal(cluster[1:], cluster[:-1], out=is_first[1:-1])
         is_first[listing.starts] = True
         starts = is_first.nonzero()[0]
         n = len(starts) - 1
         units = Ratings(starts, entry, np.ones(n), len(fit.weighting.count), count=count)
         weighting = Weighting(starts.searchsorted(listing.starts), np.arange(n), units.frequency, n)
-        return (
-            on_distinct_units(fit, units, weighting.problem) if self.resampled else on_units([fit], units, weighting)[0]
-        )
-
-
-def _as_patterns(cells: Ints, k: int) -> Ratings:
-    first = cells // k
-    return paired_ratings(first, cells - first * k, np.ones(len(cells)), k)
+        if self.resampled:
+            return on_distinct_units(fit, units, weighting.problem)
+        return on_units([fit], units, weighting)[0]
 
 
 def cell_patterns(first: Ints, second: Ints, count: Floats, k: int) -> tuple[Ratings, Ints]:

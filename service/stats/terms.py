@@ -73,11 +73,16 @@ class Term:
     def mapped(self, linear_map: Adjoint, transpose: Adjoint) -> "Term":
         return Term(linear_map(self.value), (self, transpose))
 
-    def add_slopes(self, slope: Floats, leaves: dict["Term", Floats]) -> None:
-        """Reverse-mode differentiation: add this term's share to the slope of each term that it started from."""
+    def slopes(self, sources: list["Term"], factor: Floats) -> dict[int, Floats]:
+        """Reverse-mode differentiation: `factor` times the slope in each of the `sources` that this term depends on."""
+        leaves: dict[Term, Floats] = {}
+        self._add_slopes(factor, leaves)
+        return {i: leaves[term] for i, term in enumerate(sources) if term in leaves}
+
+    def _add_slopes(self, slope: Floats, leaves: dict["Term", Floats]) -> None:
         if len(slope) > len(self.value):
             slope = slope.sum(0, keepdims=True)
         if not self.inputs:
             leaves[self] = leaves[self] + slope if self in leaves else slope
         for term, adjoint in self.inputs:
-            term.add_slopes(adjoint(slope), leaves)
+            term._add_slopes(adjoint(slope), leaves)

@@ -10,7 +10,7 @@ from schemas.ratings import Ratings
 from service.stats.matrices import Matrix, by_stored_cell, compressed, dense, entries, is_worth_filling, side_by_side
 from service.stats.patterns import scrambled
 
-MOSTLY_EMPTY = 24  # cells for each entry, past which a matrix of units by problems costs more than it saves
+_MOSTLY_EMPTY = 4  # cells for each entry, past which a matrix of units by problems costs more than it saves
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +60,10 @@ class Weighting:
     def each(self, values: Floats) -> Floats:
         """The problems' values, to go with an array over the entries."""
         return values if len(self) == 1 else values.repeat(self.sizes)
+
+    def offsets(self, step: int) -> Ints:
+        """For each entry, its problem's number times `step`."""
+        return (np.arange(len(self)) * step).repeat(self.sizes)
 
     def take(self, problems: Ints) -> tuple["Weighting", Ints | slice]:
         """Some problems, in rising order, and where their entries were."""
@@ -128,7 +132,7 @@ class Weighting:
     def _is_full(self) -> bool:
         """Whether a matrix of units by problems is cheaper than going entry by entry."""
         return len(self) == 1 or self.n_units * len(self) <= max(
-            1 << 14, (1 if self._is_in_order else MOSTLY_EMPTY) * len(self.unit)
+            1 << 14, (1 if self._is_in_order else _MOSTLY_EMPTY) * len(self.unit)
         )
 
     @lazy

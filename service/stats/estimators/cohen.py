@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from schemas.arrays import totals
+from schemas.arrays import Ints, totals
 from schemas.ratings import Ratings
 from service.stats.distances import Distance
 from service.stats.model import Estimator, Model, Scale, Subjects
@@ -17,7 +17,11 @@ def formula(distance: Distance, observed: Term, n: Term, first: Term, second: Te
 
 
 def model(subjects: Subjects) -> Model:
-    distance, (first, second) = subjects.scale.distance, subjects.ratings.level.reshape(-1, 2).T.copy()
+    first, second = subjects.ratings.level.reshape(-1, 2).T.copy()
+    return model_of(first, second, subjects.scale.distance)
+
+
+def model_of(first: Ints, second: Ints, distance: Distance) -> Model:
     observed = [distance.between(first, second)[:, None], np.ones((len(first), 1))]
     margins = [distance.margins_alone(first), distance.margins_alone(second)]
     return Model([*observed, *margins], partial(formula, distance), by_rater=True)

@@ -111,16 +111,21 @@ class _Margins:
         charge(4 * len(rows.level) * rows.n_levels, USE_FLEISS)
         from_level = -self.to_rater.take(rows.who * rows.n_levels + rows.level)
         from_margin = -np.vecdot(self.shares, self.to_rater).take(rows.who)
-        for part in chunks(len(rows), rows.n_levels * rows.sizes.max(), 1 << 17):
+        is_panel = len(rows) * rows.n_raters < 25 * len(rows.level)  # one product then beats picking out the raters
+        cells_each = rows.n_levels + rows.n_raters if is_panel else rows.n_levels * rows.sizes.max()
+        for part in chunks(len(rows), cells_each, 1 << 17):
             span = slice(rows.starts[part.start], rows.starts[part.stop])
             row, to_panel = rows.row[span] - part.start, members[part] @ self.to_rater
             from_level[span] += to_panel.take(row * rows.n_levels + rows.level[span])
-            from_margin[span] += np.einsum("ij,ij->i", to_panel.take(row, 0), self.shares.take(rows.who[span], 0))
+            if is_panel:
+                from_margin[span] += (to_panel @ self.shares.T).take(row * rows.n_raters + rows.who[span])
+            else:
+                from_margin[span] += np.einsum("ij,ij->i", to_panel.take(row, 0), self.shares.take(rows.who[span], 0))
         return from_level, from_margin
 
 
-def chance_without(ratings: Ratings, scale: Scale) -> Floats:
-    """Chance disagreement without each rater's pairs, with the others' margins as they are."""
+def chance_without(ratings: Ratings, scale: Scale) -> tuple[Floats, float]:
+    """Chance disagreement without each rater's pairs, with the others' margins as they are; and with all pairs."""
     margins, m = _Margins.of(ratings, scale), ratings.n_raters
     if scale.all_pairs or ratings.is_complete:
         who = margins.workload.nonzero()[0]
@@ -129,7 +134,7 @@ def chance_without(ratings: Ratings, scale: Scale) -> Floats:
     total = ratings.row_sums(own)
     mean = total / (r * (r - 1))
     change = (ratings.each(total) - 2 * own) / ratings.each((r - 1) * (r - 2)) - ratings.each(mean)
-    return np.asarray((f @ mean + ratings.rater_sums(ratings.weight * change)) / f.sum())
+    return (f @ mean + ratings.rater_sums(ratings.weight * change)) / f.sum(), float(f @ mean / f.sum())
 
 
 def null_se(ratings: Ratings, scale: Scale) -> float:
