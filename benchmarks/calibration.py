@@ -61,6 +61,7 @@ COVERAGE = [
     Panel("fleiss", 30, RARE),
     Panel("conger", 6, FIVE, missing=0.3, lean=0.2),
     Panel("conger", 30, FIVE, missing=0.85, lean=0.2),
+    Panel("conger", 8, RARE, missing=0.5),
     Panel("gwet", 3, RARE),
     Panel("brennan-prediger", 3, FIVE, LINEAR),
     Panel("krippendorff", 8, RARE, missing=0.7),
@@ -108,17 +109,26 @@ def measure_extra(studies, rng, case):
         labels = panel.labels(rng, panel.classes(rng, n).repeat(2), skill).repeat(2, axis=0)
         return panel.request(ratings=labels.tolist(), clusters=np.arange(n).repeat(4).tolist())
 
+    def uneven():
+        """Sizes are lognormal, and half of a cluster's subjects are copies of its first."""
+        sizes = np.ceil(rng.lognormal(1, 1.2, n)).astype(int).clip(1, 300)
+        cluster = np.arange(n).repeat(sizes)
+        labels = panel.labels(rng, panel.classes(rng, len(cluster)), skill)
+        copied = np.where(rng.random(len(cluster)) < 0.5, cluster.searchsorted(cluster), np.arange(len(cluster)))
+        return panel.request(ratings=labels[copied].tolist(), clusters=cluster.tolist())
+
     def scores():
         values = np.sqrt(skill) * rng.normal(size=(n, 1)) + np.sqrt(1 - skill) * rng.normal(size=(n, 3))
         return {"scale": "interval", "ratings": values.tolist()}
 
-    endpoint, draw = ("fleiss", clustered) if kind == "clusters of 4" else ("krippendorff", scores)
+    draw = {"clusters of 4": clustered, "clusters of uneven size": uneven}.get(kind, scores)
+    endpoint = "krippendorff" if draw is scores else "fleiss"
     return covers([answer["bootstrap_ci"] for answer in answers(endpoint, (draw() for _ in range(studies)))], skill)
 
 
 def extras(run):
-    kinds = ("the rarest level's own kappa", "clusters of 4", "alpha on continuous scores")
-    found = np.reshape(run(measure_extra, list(product(kinds, (20, 60, 400), (0.1, 0.6, 0.9)))), (3, 3, 3))
+    kinds = ("the rarest level's own kappa", "clusters of 4", "clusters of uneven size", "alpha on continuous scores")
+    found = np.reshape(run(measure_extra, list(product(kinds, (20, 60, 400), (0.1, 0.6, 0.9)))), (-1, 3, 3))
     with table("Worst coverage of the default interval", "20 units", "60", "400") as row:
         for kind, cases in zip(kinds, found, strict=True):
             row(kind, *(f"{worst:.2f}" for worst in cases.min(1)))

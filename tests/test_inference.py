@@ -174,3 +174,43 @@ def test_a_small_crowd_with_few_ratings_each_is_covered():
     rng, panel = np.random.default_rng(0), Panel("conger", 30, FIVE, missing=0.85, lean=0.2)
     found = calibration.answers("conger", (panel.study(rng, 20, 0.6) for _ in range(300)))
     assert calibration.covers([answer["bootstrap_ci"] for answer in found], panel.truth(0.6)) > 0.91
+
+
+def test_conger_with_gaps_and_a_rare_level_does_not_take_chance_for_agreement():
+    rng, panel = np.random.default_rng(0), Panel("conger", 8, RARE, missing=0.5)
+    found = calibration.answers("conger", (panel.study(rng, 20, 0) for _ in range(400)))
+    assert calibration.covers([answer["bootstrap_ci"] for answer in found], 0) > 0.9
+
+
+@pytest.mark.parametrize(("kind", "n"), [("clusters of uneven size", 60), ("alpha on continuous scores", 20)])
+def test_awkward_designs_are_covered(kind, n):
+    assert calibration.measure_extra(400, np.random.default_rng(0), (kind, n, 0.6)) > 0.9
+
+
+@pytest.mark.parametrize("rule", ["paired", "gwet"])
+@pytest.mark.parametrize("size", [1, 3])
+def test_congers_levels_are_the_delta_method_on_their_own_studies(api, rule, size):
+    rows, cluster = random_rows(3, 24, 6, 4, missing=0.5), np.arange(24) // size
+    options = {"clusters": cluster.tolist()} if size > 1 else {}
+    found = api.conger(levels=[0, 1, 2, 3], ratings=rows, missing_rule=rule, **options)["by_level"][2]
+    binary = [[None if x is None else int(x == 2) for x in row] for row in rows]
+    counted = [i for i, row in enumerate(rows) if 6 - row.count(None) >= (1 if rule == "gwet" else 2)]
+    binary, (ids, index) = [binary[i] for i in counted], np.unique(cluster[counted], return_inverse=True)
+
+    def kappa(weights):
+        return coefficient("conger", binary, 1 - np.eye(2), weights[index], rule)
+
+    assert (found["kappa"], found["se_unrestricted"]) == approx((kappa(np.ones(len(ids))), delta_se(kappa, len(ids))))
+
+
+@pytest.mark.parametrize("name", ["fleiss", "conger"])
+@pytest.mark.parametrize("n", [40, 400])
+def test_clustered_intervals_do_not_depend_on_the_order_of_subjects(api, name, n):
+    rows, clusters = random_rows(4, n, 3, 3, missing=0.2), (np.arange(n) ** 2 % (n // 2 + 3)).tolist()
+
+    def limits(step):
+        body = {"levels": LEVELS, "ratings": rows[::step], "clusters": clusters[::step], "bootstrap": True}
+        found = [*api.answer(name, body)["by_level"], *api.pairwise(**body)["pairs"]]
+        return [item["bootstrap_ci"][side] for item in found for side in ("lower", "upper")]
+
+    assert limits(1) == approx(limits(-1))

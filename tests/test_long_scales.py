@@ -142,13 +142,44 @@ def test_every_clustered_pair_and_level_has_the_se_of_its_own_study(api, missing
         assert answer["primary"]["by_level"][level]["se_unrestricted"] == approx(alone["se_unrestricted"])
 
 
-@pytest.mark.parametrize(("k", "missing"), [(3, 0), (3, 0.7), (14, 0.1), (14, 0.8), (60, 0), (60, 0.4)])
+@pytest.mark.parametrize(("k", "missing"), [(3, 0), (3, 0.7), (14, 0.1), (14, 0.8), (60, 0), (60, 0.4), (60, 0.9)])
 @pytest.mark.parametrize("weight", [1, 10**7 + 1])
 def test_every_way_of_counting_pairs(api, k, missing, weight):
     rows = np.array(random_rows(7, 900, 6, k, missing))
     body = {"levels": list(range(k)), "ratings": rows.tolist(), "frequencies": [weight] * 900, "bootstrap": False}
     shared = np.array([pair for pair in rows[:, [2, 4]].tolist() if None not in pair]).T
     pair = next(pair for pair in api.pairwise(**body)["pairs"] if pair["raters"] == [2, 4])
-    assert (pair["n_subjects"], pair["kappa"]) == (weight * shared.shape[1], approx(cohen_kappa_score(*shared)))
-    table = api.raters(**body, gold=4)["raters"][2]["table"]
-    assert table == (weight * confusion_matrix(shared[1], shared[0], labels=range(k))).tolist()
+    table = weight * confusion_matrix(shared[1], shared[0], labels=range(k))
+    expected = table.sum(), cohen_kappa_score(*shared), cohens_kappa(table.astype(float)).std_kappa
+    against_gold = api.raters(**body, gold=4)["raters"][2]
+    for found in (pair, against_gold):
+        assert (found["n_subjects"], found["kappa"], found["se_unrestricted"]) == approx(expected)
+    assert against_gold["table"] == table.tolist()
+
+
+def test_scores_far_from_the_middle_keep_their_digits(api):
+    """Two teams measure things a billion times their own spread apart."""
+    near, far = random_scores(100, 2), random_scores(30, 2)
+    rows = [[x, y, None, None] for x, y in (near + 1e9).tolist()] + [[None, None, x, y] for x, y in far.tolist()]
+    for bootstrap in (False, True):
+        pair = api.pairwise(scale="interval", ratings=rows, bootstrap=bootstrap)["pairs"][1]
+        assert pair["kappa"] == approx(concordance(*far.T))
+    assert api.raters(scale="interval", ratings=rows)["raters"][3]["kappa"] == approx(concordance(*far.T))
+
+
+def test_leaving_out_a_rater_with_a_wild_score(api):
+    scores = random_scores(100, 4)
+    scores[0, 3] = 999_999_999
+    found = api.raters(scale="interval", ratings=scores.tolist())["raters"][3]["kappa_without"]
+    assert found == approx(interval_alpha(scores[:, :3]))
+
+
+@pytest.mark.parametrize("name", ["fleiss", "gwet", "krippendorff", "ordinal"])
+@pytest.mark.parametrize("k", [40, 250])
+def test_leaving_out_a_rater_of_a_large_panel_on_many_levels(api, name, k):
+    rows, options = random_rows(8, 50, 60, k, 0.1), {"estimator": name}
+    if name == "ordinal":
+        options = {"estimator": "krippendorff", "scale": "ordinal"}
+    found = api.raters(levels=list(range(k)), ratings=rows, **options)["raters"][0]["kappa_without"]
+    rest = [row[1:] for row in rows]
+    assert found == approx(coefficient(options["estimator"], rest, 1 - np.eye(k), ordinal=name == "ordinal"))

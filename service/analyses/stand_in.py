@@ -10,6 +10,7 @@ from service.stats.estimators.conger import CONGER
 from service.stats.fit import fit_patterns, on_used_levels
 from service.stats.matrices import spread
 from service.stats.model import Scale
+from service.stats.regrouped import regrouped
 from service.stats.tables import cell_patterns
 from service.stats.units import on_shared_units
 
@@ -46,7 +47,7 @@ def stand_in(context: Context, candidate: int) -> Answer:
     loading = spread(people, cell, share, len(cells))
     n = float(people.frequency.sum())
     fits = [
-        replace(by_cell.regrouped(loading, among_people.weighting, among_people.n_informative), ddof=1),
+        replace(regrouped(by_cell, loading, among_people.weighting, among_people.n_informative), ddof=1),
         among_people,
     ]
 

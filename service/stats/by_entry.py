@@ -14,7 +14,10 @@ from service.stats.weighting import Weighting
 
 
 def fit_entries(weighting: Weighting, distance: Distance) -> Fit:
-    """A unit is the first rater's level x the number of levels + the second's. Only scores can then be resampled."""
+    """A unit is the first rater's level x the number of levels + the second's.
+
+    Only with a `Quadratic` distance can the fit be resampled.
+    """
     k, n = distance.size, len(weighting.unit)
     first = weighting.unit // k
     second = weighting.unit - first * k
@@ -38,13 +41,11 @@ class _OnLevels(Fit):
     def _sums(self) -> list[Floats]:
         weighting, size = self.weighting, len(self.weighting) * self.width // 2
         margins = (totals(places, weighting.count, size) for places in (self.first, self.second))
-        return [
-            weighting.total(self.apart)[None],
-            weighting.n[None],
-            *(x.reshape(len(weighting), -1).T for x in margins),
-        ]
+        first, second = (margin.reshape(len(weighting), -1).T for margin in margins)
+        return [weighting.total(self.apart)[None], weighting.n[None], first, second]
 
     def _by_entry(self, gradient: Gradient) -> Floats:
+        """The blocks are numbered as `_sums` lists them. Chance does not depend on the first."""
         found: Floats = (gradient[2] + gradient[1]).ravel("F").take(self.first)
         found += gradient[3].ravel("F").take(self.second)
         return found + self.weighting.each(gradient[0][0]) * self.apart if 0 in gradient else found

@@ -66,6 +66,16 @@ class Fit:
         """For each problem: the subjects in a mean unit, and so in a pseudo-subject."""
         return np.ones(len(self.weighting))
 
+    @lazy
+    def n_subjects(self) -> Floats:
+        """For each entry: those in its unit."""
+        return np.ones(len(self.weighting.count))
+
+    @lazy
+    def n_effective(self) -> Floats:
+        """`n_informative`, but fewer where units differ in size."""
+        return self.n_informative
+
     def statistics(self, entries: Ints | slice) -> list[Matrix]:
         return [block[self.weighting.unit[entries]] for block in self.model.statistics]
 
@@ -158,51 +168,6 @@ class Fit:
     @lazy
     def se(self) -> Floats:
         return np.sqrt(self.variance(self._at_fixed_total(self._kappa_slope)))
-
-    def regrouped(self, loading: Matrix, weighting: Weighting, n_informative: Floats) -> "Fit":
-        """The same problems with other units: `loading` is how much of each old entry a new one holds."""
-        return _Regrouped(self.model, weighting, self.prior, self.ddof, None, self, loading, n_informative)
-
-
-@dataclass(frozen=True, eq=False)
-class _Regrouped(Fit):
-    """The sums stay as they were, and the slopes of a unit's subjects add up."""
-
-    source: Fit
-    loading: Matrix
-    counted: Floats
-
-    @lazy
-    def n_informative(self) -> Floats:
-        return self.counted
-
-    @lazy
-    def unit_size(self) -> Floats:
-        return self.source.unit_size * self.source.n_informative / self.counted
-
-    def statistics(self, entries: Ints | slice) -> list[Matrix]:
-        loading = self.loading[entries]
-        return [loading @ block for block in self._of_source]
-
-    @lazy
-    def _of_source(self) -> list[Matrix]:
-        return self.source.statistics(slice(None))
-
-    @lazy
-    def _evaluated(self) -> tuple[list[Term], tuple[Term, Term]]:
-        return self.source._evaluated
-
-    @lazy
-    def _gradients(self) -> list[Gradient]:
-        return self.source._gradients
-
-    @lazy
-    def _chance_slope(self) -> Floats:
-        return np.asarray(self.loading @ self.source._chance_slope)
-
-    @lazy
-    def _kappa_slope(self) -> Floats:
-        return np.asarray(self.loading @ self.source._kappa_slope)
 
 
 def influence_on(fits: Sequence[Fit]) -> Floats:

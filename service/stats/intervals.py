@@ -32,7 +32,7 @@ def intervals(fits: Sequence[Fit], plan: Plan) -> list[Interval | None]:
     if plan.smoothed and not len(first.prior):  # continuous scores: with no prior, the widening has more to do
         tails = _tail(plan, degrees_of_freedom([(first, influence_on(fits))]), np.sqrt((n + 1) / (n - 1)))
     else:
-        tails = _tail(plan, n - 1)
+        tails = _tail(plan, first.n_effective - 1)
     found: list[Interval | None] = [None] * len(estimates)
     twin = first.weighting.first_alike()
     for some in resample(fits, plan, wanted=twin == np.arange(len(twin))):
@@ -64,7 +64,7 @@ def independent_interval(a: Fit, b: Fit, plan: Plan) -> Interval | None:
         return None
     skew = _acceleration(*(_moments(a, a.influence) + _moments(b, -b.influence)))[0]
     values, groups = np.sort(first.values[0] - second.values[0]), int(first.groups[0] or second.groups[0])
-    tail = float(_tail(plan, a.n_informative + b.n_informative - 2)[0])
+    tail = float(_tail(plan, a.n_effective + b.n_effective - 2)[0])
     return _interval(values, groups, plan, float(a.kappa[0] - b.kappa[0]), tail, skew)
 
 

@@ -9,12 +9,12 @@ from schemas.lazy import lazy
 from schemas.ratings import Ratings
 from service.stats.budget import charge, reserve
 from service.stats.distances import Distance
-from service.stats.estimators.conger import chance_without
 from service.stats.estimators.krippendorff import ordinal_after
 from service.stats.fit import fit_patterns, kappa_of, on_used_levels
-from service.stats.matrices import Matrix, Product, chunks, compressed, dense, rows_of, stack, summed
+from service.stats.matrices import Factored, Matrix, chunks, compressed, dense, rows_of, stack, summed
 from service.stats.model import Estimator, Scale, Subjects
 from service.stats.patterns import Sample
+from service.stats.rater_margins import chance_without
 from service.stats.terms import Term
 
 _REMEDY = "Pick fewer raters with `raters`, or use the estimator fleiss."
@@ -25,19 +25,19 @@ def kappas_without(estimator: Estimator, sample: Sample, scale: Scale, singles: 
     """The sample's raters are known. `singles`: a subject left with one rating stays in."""
     if sample.ratings.n_raters < 3:
         return np.full(sample.ratings.n_raters, np.nan)
-    observed, expected, whole = (_by_panel if estimator.by_rater else _by_changed_sums)(
-        estimator, sample, scale, singles
+    observed, expected, whole = (
+        _by_panel(sample, scale, singles) if estimator.by_rater else _by_changed_sums(estimator, sample, scale, singles)
     )
     kappas = kappa_of(observed, expected)
     # Where one rater made nearly all the chance disagreement, taking theirs away leaves mostly rounding error.
     if whole > 0 and (refitted := (~(expected > 1e-6 * whole)).nonzero()[0].tolist()):
         ratings = sample.patterns(singles=singles).ratings
-        charge((150 + 8 * scale.distance.width * estimator.by_rater) * len(refitted) * len(ratings.level), _REMEDY)
+        charge((150 + 8 * len(ratings.used_levels) * estimator.by_rater) * len(refitted) * len(ratings.level), _REMEDY)
         kappas[refitted] = [_refit(estimator, ratings, scale, singles, rater) for rater in refitted]
     return np.where(np.isfinite(kappas), kappas, np.nan)
 
 
-def _by_panel(estimator: Estimator, sample: Sample, scale: Scale, singles: bool) -> _Without:
+def _by_panel(sample: Sample, scale: Scale, singles: bool) -> _Without:
     """The others' margins stay as they are, unless a subject drops out with the rater. Then chance is not known."""
     ratings, scale = on_used_levels(sample.patterns(singles=singles).ratings, scale)
     n, f, r = len(ratings), ratings.frequency, ratings.n_ratings
@@ -74,17 +74,17 @@ class _WithOneFewer(Subjects):
         level = self.ratings.level.take(self._entries)
         cells = float(np.minimum(self.ratings.sizes, whole.shape[1]) @ self.ratings.sizes)
         if cells > 12 * len(level) + 10_000 and not self.scale.by_rank:
-            return self._as_product(whole, distance.margins_alone(np.arange(distance.size)), level)
+            return self._factored(whole, distance.margins_alone(np.arange(distance.size)), level)
         reserve(cells, "cells in the patterns without a rater", _REMEDY)
         return stack(whole, rows_of(whole, self._source) - distance.margins_alone(level))
 
-    def _as_product(self, whole: Matrix, alone: Matrix, level: Ints) -> Product:
+    def _factored(self, whole: Matrix, alone: Matrix, level: Ints) -> Factored:
         """A row picks its pattern's margin and takes away a level's, so that a long one is not written out again."""
         n, k, n_fewer = len(self.ratings), alone.shape[0], len(level)
         columns = np.append(k + np.arange(n), np.column_stack([level, k + self._source]))
         signs = np.append(np.ones(n), np.tile([-1, 1], n_fewer))
         starts = np.append(np.arange(n), n + 2 * np.arange(n_fewer + 1))
-        return Product(compressed(starts, columns, signs, k + n), stack(alone, whole))
+        return Factored(compressed(starts, columns, signs, k + n), stack(alone, whole))
 
     @lazy
     def within(self) -> Floats:

@@ -16,7 +16,7 @@ Matrix: TypeAlias = Any
 
 
 @dataclass(frozen=True)
-class Product:
+class Factored:
     """left @ right, not multiplied out. It serves where it is only scaled by row and multiplied from the left."""
 
     left: Matrix
@@ -24,12 +24,10 @@ class Product:
     __array_ufunc__ = None  # so that numpy leaves `@` to this class
 
     def __rmatmul__(self, other: Matrix) -> Floats:
-        return dense(compact(other @ self.left) @ self.right)
-
-
-def compact(matrix: Matrix) -> Matrix:
-    is_full = isinstance(matrix, np.ndarray) or is_worth_filling(matrix.shape[0] * matrix.shape[1], 4 * matrix.nnz)
-    return dense(matrix) if is_full else matrix
+        found = other @ self.left
+        if not isinstance(found, np.ndarray) and found.shape[0] * found.shape[1] <= 16 * found.nnz:
+            found = dense(found)
+        return dense(found @ self.right)
 
 
 def is_worth_filling(n_cells: int, n_entries: int) -> bool:
@@ -75,8 +73,8 @@ def mean_shares(ratings: Ratings) -> Floats:
 
 
 def scale_rows(matrix: Matrix, factors: Floats) -> Matrix:
-    if isinstance(matrix, Product):
-        return Product(scale_rows(matrix.left, factors), matrix.right)
+    if isinstance(matrix, Factored):
+        return Factored(scale_rows(matrix.left, factors), matrix.right)
     if len(factors) > FEW and (factors == 1).all():  # and numpy halves the work of a matrix's product with itself
         return matrix
     if isinstance(matrix, np.ndarray):

@@ -11,7 +11,7 @@ import numpy as np
 
 from schemas.arrays import Floats, Ints, run_starts, sorted_keys, spans, starts_of
 from schemas.ratings import Ratings
-from service.stats.budget import FEWER_RATERS, charge, reserve
+from service.stats.budget import FEWER_RATERS, charge, foresee, reserve
 from service.stats.matrices import Matrix, chunks, entries, scale_rows, spread
 from service.stats.tables import Listing
 
@@ -23,7 +23,7 @@ def overlaps(ratings: Ratings) -> tuple[Ints, Floats]:
     m, products = ratings.n_raters, float(ratings.sizes @ ratings.sizes)
     reserve(min(products, m * m) / 2, "pairs of raters", FEWER_RATERS)
     rated = spread(ratings, ratings.who, None, m)
-    charge(products * (0.5 if isinstance(rated, np.ndarray) else 4), FEWER_RATERS)
+    charge(products * (0.1 if isinstance(rated, np.ndarray) else 4), FEWER_RATERS)
     g, h, shared = entries(rated.T @ scale_rows(rated, ratings.frequency))
     kept = (g < h).nonzero()[0]
     keys, order = sorted_keys(g.take(kept) * m + h.take(kept), m * m)
@@ -33,14 +33,17 @@ def overlaps(ratings: Ratings) -> tuple[Ints, Floats]:
 def pair_tables(ratings: Ratings, keys: Ints, width: int, listed: bool) -> Iterator[Listing | Floats]:
     """By the quickest way that is allowed. `width` is that of a margin, and `listed` asks for each subject."""
     n, m, k = len(ratings), ratings.n_raters, ratings.n_levels
-    by_entry = 12 * float(ratings.sizes @ (ratings.sizes - 1))  # each cost is roughly in nanoseconds
-    by_grid = (1 if ratings.is_complete else 2) * n * (len(keys) + m) + by_entry / 10
+    n_shared = float(ratings.sizes @ (ratings.sizes - 1)) / 2
+    by_entry = 24 * n_shared  # each cost is roughly in nanoseconds
+    by_grid = (1 if ratings.is_complete else 2) * n * (len(keys) + m) + 2.4 * n_shared
+    by_grid = np.inf if n * m > 20 * len(ratings.level) else by_grid
     by_product = np.inf if listed or m * k > 4000 else (m * k) ** 2 * (n / 100 + 2) + n * m * k
-    charge(2 * min(by_entry, by_grid, by_product), FEWER_RATERS)
-    if by_product < min(by_entry, by_grid):
+    least = min(by_entry, by_grid, by_product)
+    charge(4 * least, FEWER_RATERS)
+    foresee(100 * min(n_shared, len(keys) * (n if listed else min(n, k * k))) + 20 * width * len(keys), FEWER_RATERS)
+    if least == by_product:
         return _by_product(ratings, keys)
-    is_grid = by_grid < by_entry
-    return _from_grid(ratings, keys, width) if is_grid else _from_entries(ratings, keys, width)
+    return (_from_grid if least == by_grid else _from_entries)(ratings, keys, width)
 
 
 def _by_product(ratings: Ratings, keys: Ints) -> Iterator[Floats]:
@@ -70,7 +73,7 @@ def _from_grid(ratings: Ratings, keys: Ints, width: int) -> Iterator[Listing]:
     first.put(place, ratings.level * k)
     second.put(place, ratings.level)
     rows, filled = np.arange(0), len(ratings.level) / (n * m)
-    for part in chunks(len(keys), n * filled**2 + width / 4, _AT_ONCE):
+    for part in chunks(len(keys), n * filled + width / 4, _AT_ONCE):
         g, h = np.divmod(keys[part], m)
         rows = rows if len(rows) == n * len(g) else np.tile(np.arange(n), len(g))
         starts, cell = np.arange(len(g) + 1) * n, (first.take(g, 0) + second.take(h, 0)).ravel()

@@ -82,9 +82,9 @@ class Panels:
         charge(n_distinct * (k + 10), USE_FLEISS)
         together = self.members.T @ scale_rows(self.members, weight)
         if is_full:
-            return found + float(
-                sum(np.vdot(dense(together[some]), (left[some] @ right.T) ** 2) for some in chunks(m, m))
-            )
+            for some in chunks(m, m):
+                found += float(np.vdot(dense(together[some]), (left[some] @ right.T) ** 2))
+            return found
         g, h, together = entries(together)
         kept = (g <= h).nonzero()[0]
         for part in chunks(len(kept), k, 1 << 15):

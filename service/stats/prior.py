@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from schemas.arrays import Floats, Ints
+from schemas.arrays import Floats, Ints, totals
 from schemas.ratings import Ratings, paired_ratings
 from service.stats.distances import Distance
 from service.stats.model import Estimator
@@ -15,6 +15,7 @@ from service.stats.model import Estimator
 SPLIT_MASS, SPLIT_SCALE = 0.45, 2.0
 _MOST_UNANIMOUS = 24
 _MOST_PAIRS = 15
+_HALVES = np.array([0.0, 1.0])  # of an odd number, the second has one more
 _GOLDEN = 0.6180339887498949
 
 
@@ -32,12 +33,16 @@ def _level_pairs(k: int, mirrored: bool) -> Ints:
     return np.array([(a, a) for a in levels] + pairs)
 
 
-def _usual_size(real: Ratings, by_panel: bool) -> int:
-    """The mean number of ratings. Where chance follows panels, a small one moves kappa most: so the lower quartile."""
+def _sizes(real: Ratings, by_panel: bool) -> tuple[int, int]:
+    """The ratings in a unanimous pseudo-subject, and in a split one.
+
+    Where chance follows panels, a split in a small one lowers kappa most, and a small study may have missed that.
+    """
     weight = real.frequency * (real.n_ratings >= 2)
+    mean = round(float(weight @ real.n_ratings / weight.sum()))
     if not by_panel:
-        return round(float(weight @ real.n_ratings / weight.sum()))
-    return int(np.bincount(real.n_ratings.astype(np.intp), weight).cumsum().searchsorted(weight.sum() / 4))
+        return mean, mean
+    return mean, int(totals(real.n_ratings.astype(np.intp), weight).cumsum().searchsorted(0.15 * weight.sum()))
 
 
 def pseudo_subjects(real: Ratings, distance: Distance, estimator: Estimator) -> tuple[Ratings, Floats]:
@@ -47,8 +52,8 @@ def pseudo_subjects(real: Ratings, distance: Distance, estimator: Estimator) -> 
     proportion to their distance, since a rare far miss is what a weighted kappa most needs allowing for.
     Only those for two known raters say who rated.
     """
-    m, in_order = _usual_size(real, estimator.by_panel), estimator.by_rater and estimator.two_raters
-    levels = _level_pairs(real.n_levels, in_order or m % 2 == 1)
+    (m, in_split), in_order = _sizes(real, estimator.by_panel), estimator.by_rater and estimator.two_raters
+    levels = _level_pairs(real.n_levels, in_order or in_split % 2 == 1)
     n, is_split = len(levels), levels[:, 0] != levels[:, 1]
     apart = distance.between(levels[:, 0], levels[:, 1])
     mass = np.where(is_split, SPLIT_MASS * apart / (apart.sum() or 1), 1 / np.count_nonzero(~is_split)) * (2 / m) ** 0.5
@@ -56,5 +61,5 @@ def pseudo_subjects(real: Ratings, distance: Distance, estimator: Estimator) -> 
     gammas = np.column_stack([(mass / scale).round(12), scale])
     if in_order:
         return paired_ratings(levels[:, 0], levels[:, 1], np.zeros(n), real.n_levels), gammas
-    halves = np.array([m // 2, m - m // 2] * n, float)
+    halves = (np.where(is_split, in_split, m)[:, None] + _HALVES).ravel() // 2
     return Ratings(np.arange(n + 1) * 2, levels.ravel(), np.zeros(n), real.n_levels, count=halves), gammas

@@ -10,6 +10,7 @@ from schemas.ratings import Ratings
 from service.stats.fit import Fit
 from service.stats.matrices import level_counts
 from service.stats.patterns import distinct_rows, entry_hashes, from_entries, tallied
+from service.stats.regrouped import regrouped
 from service.stats.weighting import Weighting
 
 
@@ -37,7 +38,7 @@ def on_units(fits: Sequence[Fit], units: Ratings, weighting: Weighting | None = 
     n = np.minimum(weighting.n, np.max([fit.n_informative for fit in fits], axis=0))
     first = len(fits[0].weighting.count)
     loadings = [loading] if len(fits) == 1 else [loading[:, :first], loading[:, first:]]
-    return [fit.regrouped(own, weighting, n) for fit, own in zip(fits, loadings, strict=True)]
+    return [regrouped(fit, own, weighting, n) for fit, own in zip(fits, loadings, strict=True)]
 
 
 def on_shared_units(
