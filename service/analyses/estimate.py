@@ -42,9 +42,10 @@ def estimate(context: Context, estimator: Estimator) -> Answer:
 def coefficient(context: Context, estimator: Estimator) -> Answer:
     """The coefficient with its errors, test and intervals."""
     by_subject, ratings, scale = context.fit(estimator)
+    se_null = estimator.null_se(ratings, scale)  # first, so that its large arrays are gone before the fit makes its own
     fit = context.clustered(by_subject, context.patterns(estimator))
     kappa, se = float(by_subject.kappa[0]), float(fit.se[0])
-    se_null = np.nan if np.isnan(kappa) else estimator.null_se(ratings, scale)
+    se_null = np.nan if np.isnan(kappa) else se_null
     df = None
     if fit is not by_subject:
         se_null *= _design_effect(context, by_subject, fit) ** 0.5
