@@ -94,7 +94,9 @@ def dense(matrix: Matrix) -> Floats:
 
 
 def rows_of(matrix: Matrix, rows: Ints) -> Matrix:
-    return matrix.T.take(rows, 1).T if isinstance(matrix, np.ndarray) and np.isfortran(matrix) else matrix[rows]
+    if not isinstance(matrix, np.ndarray):
+        return matrix[rows]
+    return matrix.T.take(rows, 1).T if np.isfortran(matrix) else matrix.take(rows, 0)
 
 
 def last_rows(matrix: Matrix, n: int) -> Matrix:

@@ -7,7 +7,16 @@ import numpy as np
 from schemas.arrays import FEW, Floats, Ints, renumbered, spans, starts_of, totals
 from schemas.lazy import lazy
 from schemas.ratings import Ratings
-from service.stats.matrices import Matrix, by_stored_cell, compressed, dense, entries, is_worth_filling, side_by_side
+from service.stats.matrices import (
+    Matrix,
+    by_stored_cell,
+    compressed,
+    dense,
+    entries,
+    is_worth_filling,
+    rows_of,
+    side_by_side,
+)
 from service.stats.patterns import scrambled
 
 _MOSTLY_EMPTY = 4  # cells for each entry, past which a matrix of units by problems costs more than it saves
@@ -118,7 +127,7 @@ class Weighting:
         return found
 
     def _rows(self, block: Matrix) -> Matrix:
-        return block if block.shape[0] == len(self.unit) and self._is_in_order else block[self.unit]
+        return block if block.shape[0] == len(self.unit) and self._is_in_order else rows_of(block, self.unit)
 
     @lazy
     def _counts_once(self) -> bool:
