@@ -24,7 +24,7 @@ def two_rater_table(context: Context) -> Floats | None:
     k = paired.n_levels
     if paired.n_raters != 2 or not context.study.is_categorical or k > MOST_LEVELS_IN_TABLE:
         return None
-    produce(2 * k * k)  # with its expected counts
+    produce(0, cells=2 * k * k)  # with its expected counts
     return totals(paired.level[::2] * k + paired.level[1::2], paired.frequency, k * k).reshape(k, k)
 
 
@@ -33,7 +33,7 @@ def pair_table(context: Context) -> NDArray[Any] | None:
     k = context.pooled.n_levels
     if not context.study.is_categorical or k > MOST_LEVELS_IN_TABLE:
         return None
-    produce(k * k)
+    produce(0, cells=k * k)
     a, b, count = level_pairs(context.pooled)
     table = np.zeros((k, k))
     table[a, b] = table[b, a] = count

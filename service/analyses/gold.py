@@ -28,7 +28,7 @@ def against_gold(context: Context, gold: int) -> dict[int, Answer]:
     truth, given, count = paired.level.take(first), paired.level.take(second), paired.weight.take(second)
     m = len(places)
     with_table = study.is_categorical and k <= MOST_LEVELS_IN_TABLE and m * k * k <= _MOST_TABLE_CELLS
-    produce(m * k * (12 + k * with_table))
+    produce(8 * m * k, cells=m * k * k * with_table)
 
     n, tables = totals(rater, count, m), tables_of(context)
     columns: dict[str, list[Any]] = {

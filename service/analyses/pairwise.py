@@ -49,7 +49,7 @@ def pairs_of(context: Context, every: Ints, n_shared: Floats, min_overlap: int) 
     _check_pair_limit(context, len(keys), remedy)
     produce(len(keys) * (25 if context.plan else 15), remedy)
     if context.plan:
-        foresee(len(keys) * (100_000 + 200 * context.plan.resamples), f"{FEWER_RESAMPLES} Or: {remedy}")
+        foresee(len(keys) * float(context.plan.work(30)), f"{FEWER_RESAMPLES} Or: {remedy}")
     tables = tables_of(context)
     batches = pair_tables(tables.ratings, keys, tables.scale.distance.width, listed=tables.clusters is not None)
     figures = figures_of(context, tables.fits(batches))

@@ -29,6 +29,11 @@ class Plan:
     def smoothed(self) -> bool:
         return self.method == "smoothed"
 
+    def work(self, rows: Ints | int) -> Floats:
+        """For one interval from so many weights. Gammas come from a table, unless there are too many to keep."""
+        per_weight = 80 if not self.smoothed else 0.3 if self.resamples <= BLOCK else 6
+        return np.asarray(10_000 + max(self.resamples, 1000) * (per_weight * rows + 10))
+
 
 @dataclass(frozen=True)
 class Resampled:
@@ -47,8 +52,8 @@ def resample(fits: Sequence[Fit], plan: Plan, stream: int = 0, wanted: Flags | b
     is_exact = (n_units <= _MOST_UNITS) & (n < _too_many_for_formula(fits, plan))
     is_defined = wanted & np.isfinite(sum(fit.kappa for fit in fits)) & (fits[0].n_informative > 1)
     rows = np.where(is_exact, n_units, np.minimum(n_units, 50))
-    cost = rows * (4 if plan.smoothed else 80) + np.where(is_exact, width * (15 + rows / 10), 0) + 60
-    charge(plan.resamples * float(cost @ is_defined), FEWER_RESAMPLES)
+    in_formula = np.where(is_exact, width * (2 + rows / 20), 0)
+    charge(float((plan.work(rows) + plan.resamples * in_formula + 40 * n_units) @ is_defined), FEWER_RESAMPLES)
     for prepare, chosen, n_sums in ((by_formula, is_exact, width), (on_tangent, ~is_exact, 2)):
         problems = (chosen & is_defined).nonzero()[0]
         for part in chunks(len(problems), n_sums * max(plan.resamples, BLOCK), _SUMS_AT_ONCE):

@@ -1,4 +1,4 @@
-"""A request's allowance of work, charged before each costly step. A unit is roughly one arithmetic operation."""
+"""A request's allowance of work, charged before each costly step. A unit is roughly a nanosecond."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -59,12 +59,15 @@ def reserve(cells: float, what: str, remedy: str = SEND_LESS) -> None:
     charge(20 * cells, remedy)
 
 
-def produce(values: float, remedy: str = "Split the batch, or pick fewer raters or levels.") -> None:
-    """Ask before building a part of the answer that can outgrow the input. These add up, as all are held to the end."""
+def produce(values: float, remedy: str = "Split the batch, or pick fewer raters or levels.", cells: float = 0) -> None:
+    """Ask before building a part of the answer that can outgrow the input. These add up, as all are held to the end.
+
+    `cells` are further values in arrays, which take far less time and memory than those in lists.
+    """
     if account := _account.get():
-        check_limit("answer_values", account.answer_values + values, "values in the answer", remedy)
-        account.answer_values += values
-    charge(300 * values, remedy)
+        check_limit("answer_values", account.answer_values + values + cells, "values in the answer", remedy)
+        account.answer_values += values + cells
+    charge(300 * values + 20 * cells, remedy)
 
 
 def admit(n_values: int) -> None:

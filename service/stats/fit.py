@@ -85,7 +85,7 @@ class Fit:
 
     @lazy
     def _evaluated(self) -> tuple[list[Term], tuple[Term, Term]]:
-        charge(10 * len(self.weighting) * self.width + 100 * len(self.weighting.count))
+        charge(5 * len(self.weighting) * self.width + 15 * len(self.weighting.count))
         sums = list(map(Term, self._sums()))
         return sums, self.model.formula(*sums)
 

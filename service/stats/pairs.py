@@ -39,8 +39,8 @@ def pair_tables(ratings: Ratings, keys: Ints, width: int, listed: bool) -> Itera
     by_grid = np.inf if n * m > 20 * len(ratings.level) else by_grid
     by_product = np.inf if listed or m * k > 4000 else (m * k) ** 2 * (n / 100 + 2) + n * m * k
     least = min(by_entry, by_grid, by_product)
-    charge(4 * least, FEWER_RATERS)
-    foresee(100 * min(n_shared, len(keys) * (n if listed else min(n, k * k))) + 20 * width * len(keys), FEWER_RATERS)
+    charge(least, FEWER_RATERS)
+    foresee(15 * min(n_shared, len(keys) * (n if listed else min(n, k * k))) + 10 * width * len(keys), FEWER_RATERS)
     if least == by_product:
         return _by_product(ratings, keys)
     return (_from_grid if least == by_grid else _from_entries)(ratings, keys, width)

@@ -54,10 +54,10 @@ class Panels:
         result: Floats = -(self.members.T @ weight)[:, None] * values  # nobody is their own partner
         # With small panels and many levels, it is quicker to weigh each pair of raters first.
         if values.shape[2] == 1 and 3 * (self.sizes @ self.sizes) <= self.seats * values.shape[1]:
-            charge(6 * self.seats * values.shape[1], USE_FLEISS)
+            charge(2 * self.seats * values.shape[1], USE_FLEISS)
             result[..., 0] += product(self.members.T @ scale_rows(self.members, weight[:, 0]), values[..., 0])
             return result
-        charge(6 * self.seats * values[0].size, USE_FLEISS)
+        charge(2 * self.seats * values[0].size, USE_FLEISS)
         for part in self._parts(values):
             weighted = self._pooled(values[:, part])
             weighted *= weight[:, None]

@@ -37,10 +37,10 @@ class _Margins:
         rater's margin.
         """
         members = spread(rows, rows.who, None, rows.n_raters)
-        charge(4 * len(rows.level) * rows.n_levels, USE_FLEISS)
         from_level = -self.to_rater.take(rows.who * rows.n_levels + rows.level)
         from_margin = -np.vecdot(self.shares, self.to_rater).take(rows.who)
         is_panel = len(rows) * rows.n_raters < 25 * len(rows.level)  # one product then beats picking out the raters
+        charge((0.3 if is_panel else 3) * len(rows.level) * rows.n_levels, USE_FLEISS)
         cells_each = rows.n_levels + rows.n_raters if is_panel else rows.n_levels * rows.sizes.max()
         for part in chunks(len(rows), cells_each, 1 << 17):
             span = slice(rows.starts[part.start], rows.starts[part.stop])
