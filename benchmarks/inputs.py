@@ -155,7 +155,7 @@ def cases(rng):
 
 
 def random_cases(rng):
-    """Any mix of size, levels, raters, gaps, bias, skew and options: inputs that nobody has tuned to."""
+    """Any mix of size, levels, raters, gaps, bias, skew and options, drawn anew for each run."""
 
     def pick(*choices):
         return choices[rng.integers(len(choices))]

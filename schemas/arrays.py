@@ -23,6 +23,11 @@ def run_starts(keys: Ints) -> Ints:
     return np.diff(keys, prepend=-1, append=-2).nonzero()[0]
 
 
+def key_starts(keys: Ints, bound: int) -> Ints:
+    """As `run_starts`, for rising keys below `bound`, with a run for each of those, even if it is empty."""
+    return keys.searchsorted(np.arange(bound + 1))
+
+
 def spans(first: Ints, sizes: Ints) -> Ints:
     """The ranges first[i] .. first[i] + sizes[i], end to end."""
     starts = starts_of(sizes)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from schemas.arrays import FEW, Flags, Floats, Ints, distinct, spans, starts_of, totals, used_keys
+from schemas.arrays import FEW, Flags, Floats, Ints, spans, starts_of, totals, used_keys
 from schemas.lazy import lazy
 
 
@@ -58,12 +58,6 @@ class Ratings:
     def used_levels(self) -> Ints:
         return used_keys(self.level, self.n_levels)
 
-    @lazy
-    def rater_levels(self) -> tuple[Ints, Ints, Ints]:
-        """Each level that each rater used, as the rater and the level, ordered by rater; and which each entry is."""
-        places, index = distinct(self.who * self.n_levels + self.level, self.n_raters * self.n_levels)
-        return self.who.take(places), self.level.take(places), index
-
     @property
     def is_complete(self) -> bool:
         """Every row has every rater."""
@@ -84,6 +78,10 @@ class Ratings:
         if self.rater is None:
             raise ValueError("these ratings do not say who rated")
         return self.rater
+
+    def n_after(self) -> Ints:
+        """For each entry, how many follow it in its row."""
+        return np.asarray(self.each(self.starts[1:]) - np.arange(1, len(self.level) + 1))
 
     def row_sums(self, values: NDArray[Any]) -> NDArray[Any]:
         if self._width:

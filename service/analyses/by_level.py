@@ -17,8 +17,7 @@ def level_estimator(context: Context, estimator: Estimator) -> Estimator:
     if not estimator.by_panel:
         return estimator
     ratings, k = context.patterns(estimator).ratings, len(context.study.levels or ())
-    is_small = len(ratings.level) * k <= _MOST_CELLS_BY_RATER
-    return estimator if is_small or panels_of(ratings)[0].seats * k <= _MOST_CELLS_BY_RATER else FLEISS
+    return estimator if panels_of(ratings)[0].seats * k <= _MOST_CELLS_BY_RATER else FLEISS
 
 
 def by_level(context: Context, estimator: Estimator) -> list[Answer]:

@@ -12,7 +12,7 @@ from service.analyses.context import Answer, Context, whole
 from service.stats.bias import ChiSquare, bowker, mcnemar_exact_p, stuart_maxwell
 from service.stats.budget import charge, produce, reserve
 from service.stats.intervals import wald_limits
-from service.stats.matrices import entries, level_counts, scale_rows
+from service.stats.matrices import cross_products, level_counts, upper_entries
 from service.stats.model import Estimator
 
 MOST_LEVELS_IN_TABLE = 200
@@ -45,10 +45,7 @@ def level_pairs(ratings: Ratings) -> tuple[Ints, Ints, Floats]:
     """For each pair of values a <= b that occurs: a, b, and how many pairs of ratings of one subject have them."""
     reserve(min(float(ratings.sizes @ ratings.sizes), ratings.n_levels**2), "pairs of levels")
     charge(4 * float(ratings.sizes @ np.minimum(ratings.sizes, ratings.n_levels)))
-    counts = level_counts(ratings)
-    a, b, count = entries(counts.T @ scale_rows(counts, ratings.frequency))
-    kept = (a <= b).nonzero()[0]
-    a, b, count = a.take(kept), b.take(kept), count.take(kept)
+    a, b, count = upper_entries(cross_products(level_counts(ratings), ratings.frequency), diagonal=True)
     return a, b, np.where(a == b, (count - ratings.level_totals.take(a)) / 2, count)
 
 

@@ -55,11 +55,8 @@ def _errors_by_level(
     else:
         places, cell = distinct(truth * len(members) + given, len(members) ** 2)
         reserve(len(places) * k, "levels in the pairs of label sets", "Join levels with `merge`.")
-        table, in_truth, in_given = (
-            summed(rater, cell, count, (m, len(places))),
-            members[truth[places]],
-            members[given[places]],
-        )
+        table = summed(rater, cell, count, (m, len(places)))
+        in_truth, in_given = members[truth[places]], members[given[places]]
         actual, claimed, hits = (np.ravel(table @ held) for held in (in_truth, in_given, in_truth * in_given))
     columns = [hits / actual, 1 - (claimed - hits) / (n.repeat(k) - actual), hits / claimed]
     columns += [(claimed - hits).astype(int), (actual - hits).astype(int)]

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.linalg.lapack import dpstrf, dtrtrs
 from scipy.special import betainc, chdtrc, ndtri
 
-from schemas.arrays import Floats, Ints, totals
+from schemas.arrays import Floats, Ints, distinct, totals
 from schemas.ratings import Ratings
 from service.stats.budget import charge
 from service.stats.matrices import cells_at, level_counts, scale_rows, spread
@@ -35,7 +35,8 @@ def level_use(ratings: Ratings) -> LevelUse:
     """
     k, m, f, r = ratings.n_levels, ratings.n_raters, ratings.frequency, ratings.n_ratings
     charge(4 * float(ratings.sizes @ np.minimum(ratings.sizes, k)))
-    rater, level, cell = ratings.rater_levels
+    places, cell = distinct(ratings.who * k + ratings.level, m * k)
+    rater, level = ratings.who.take(places), ratings.level.take(places)
     count = totals(cell, ratings.weight, len(rater))
     rated, shares = spread(ratings, ratings.who, ratings.weight, m).T, scale_rows(level_counts(ratings), 1 / r)
     expected = cells_at(rated @ shares, rater, level)

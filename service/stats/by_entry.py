@@ -22,7 +22,7 @@ def fit_entries(weighting: Weighting, distance: Distance) -> Fit:
     first = weighting.unit // k
     second = weighting.unit - first * k
     if isinstance(distance, Quadratic):
-        anchor = first.take(weighting.starts[:-1]).repeat(weighting.sizes)
+        anchor = weighting.each(first.take(weighting.starts[:-1]))
         model = cohen.model_of(*distance.about(first, second, anchor))
         return Fit(model, replace(weighting, unit=np.arange(n), n_units=n), NO_PRIOR, 0, None)
     model, offsets = Model([], partial(cohen.formula, distance), hidden_width=2 * k), weighting.offsets(k)

@@ -64,7 +64,7 @@ class Distance:
             return self.to_rest(tallied(ratings)).take(entry)
         charge(10 * float(ratings.sizes @ ratings.sizes))
         sums, level, votes = np.zeros(len(ratings.level)), ratings.level, ratings.votes
-        n_after = ratings.each(ratings.starts[1:]) - np.arange(1, len(level) + 1)
+        n_after = ratings.n_after()
         first = n_after.nonzero()[0]
         for gap in range(1, ratings.sizes.max()):
             first = first.compress(n_after.take(first) >= gap)

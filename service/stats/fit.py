@@ -9,7 +9,7 @@ from schemas.arrays import Floats, Ints, renumbered
 from schemas.lazy import lazy
 from schemas.ratings import Ratings
 from service.stats.budget import charge
-from service.stats.matrices import Matrix, last_rows
+from service.stats.matrices import Matrix, last_rows, rows_of
 from service.stats.model import Estimator, Model, Scale, Subjects
 from service.stats.patterns import joined
 from service.stats.prior import pseudo_subjects
@@ -77,7 +77,7 @@ class Fit:
         return self.n_informative
 
     def statistics(self, entries: Ints | slice) -> list[Matrix]:
-        return [block[self.weighting.unit[entries]] for block in self.model.statistics]
+        return [rows_of(block, self.weighting.unit[entries]) for block in self.model.statistics]
 
     @lazy
     def pseudo_statistics(self) -> list[Matrix]:

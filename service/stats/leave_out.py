@@ -11,7 +11,7 @@ from service.stats.budget import charge, reserve
 from service.stats.distances import Distance
 from service.stats.estimators.krippendorff import ordinal_after
 from service.stats.fit import fit_patterns, kappa_of, on_used_levels
-from service.stats.matrices import Factored, Matrix, chunks, compressed, dense, rows_of, stack, summed
+from service.stats.matrices import Factored, Matrix, as_sparse, chunks, compressed, dense, rows_of, stack, summed
 from service.stats.model import Estimator, Scale, Subjects
 from service.stats.patterns import Sample
 from service.stats.rater_margins import chance_without
@@ -101,7 +101,7 @@ def _by_changed_sums(estimator: Estimator, sample: Sample, scale: Scale, singles
     stays = pooled.each(pooled.n_ratings > (1 if singles else 2))
     subjects = _WithOneFewer(pooled, scale, stays.nonzero()[0])
     formula, width = (ordinal_after(subjects), 4 * pooled.n_levels) if scale.by_rank else _after(estimator, subjects)
-    whole = formula(compressed(np.zeros(2, np.intp), entry[:0], None, len(subjects.frequency)))[1].value[0, 0]
+    whole = formula(as_sparse(np.zeros((1, len(subjects.frequency)))))[1].value[0, 0]
     charge(20 * m * width, _REMEDY)
 
     swapped = np.concatenate([pooled.row.take(entry), (stays.cumsum() + len(pooled) - 1).take(entry)])

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from schemas.arrays import distinct, filled_cells, sorted_keys, spans, totals
+from schemas.arrays import distinct, filled_cells, key_starts, sorted_keys, spans, totals
 from schemas.ratings import Ratings
 from service.stats.budget import charge, reserve
 from service.stats.fit import Fit
@@ -23,7 +23,7 @@ class LevelClusters:
         lacking = tallied(replace(clusters, level=split.absent.take(clusters.level), n_levels=len(split.source)))
         self._kinds, self._kind = distinct_rows(lacking)
         pattern, self._by_pattern = sorted_keys(clusters.level, clusters.n_levels)
-        self._starts = pattern.searchsorted(np.arange(clusters.n_levels + 1))
+        self._starts = key_starts(pattern, clusters.n_levels)
         self._sizes = np.diff(self._starts)
         k, n_held = len(split.levels), int(self._sizes.take(split.pattern).sum())
         self.size = len(self._kinds.level) + n_held / k * (2 + self._kinds.sizes.mean())

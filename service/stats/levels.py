@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from schemas.arrays import Floats, Ints, distinct, renumbered, spans, starts_of, totals, used_keys
+from schemas.arrays import Floats, Ints, distinct, key_starts, renumbered, spans, starts_of, totals, used_keys
 from schemas.lazy import lazy
 from schemas.ratings import Ratings
 from service.stats.budget import reserve
@@ -70,7 +70,7 @@ class LevelSplit:
         """The chance that a rating has the level, and that another rating of the subject then has it too."""
         r = self.patterns.n_ratings
         weight = self.patterns.frequency * (r >= 2)
-        share, starts = (weight / r).take(self.pattern) * self.votes, self.column.searchsorted(range(len(self.levels)))
+        share, starts = (weight / r).take(self.pattern) * self.votes, key_starts(self.column, len(self.levels))[:-1]
         again = (self.votes - 1) / np.maximum(r - 1, 1).take(self.pattern)
         once, twice = np.add.reduceat(share, starts), np.add.reduceat(share * again, starts)
         return once / weight.sum(), twice / once

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from scipy import sparse
 
-from schemas.arrays import FEW, Floats, Ints, filled_cells, sorted_keys, totals
+from schemas.arrays import FEW, Floats, Ints, filled_cells, key_starts, sorted_keys, totals
 from schemas.lazy import once
 from schemas.ratings import Ratings
 
@@ -47,7 +47,7 @@ def summed(rows: Ints, columns: Ints, values: Floats, shape: tuple[int, int]) ->
     if is_worth_filling(shape[0] * shape[1], len(values)):
         return totals(rows * shape[1] + columns, values, shape[0] * shape[1]).reshape(shape)
     rows, order = sorted_keys(rows, shape[0])
-    return compressed(rows.searchsorted(np.arange(shape[0] + 1)), columns.take(order), values.take(order), shape[1])
+    return compressed(key_starts(rows, shape[0]), columns.take(order), values.take(order), shape[1])
 
 
 def indicators(columns: Ints, width: int) -> Matrix:
@@ -80,6 +80,11 @@ def scale_rows(matrix: Matrix, factors: Floats) -> Matrix:
     if isinstance(matrix, np.ndarray):
         return matrix * factors[:, None]
     return compressed(matrix.indptr, matrix.indices, matrix.data * by_stored_cell(matrix, factors), matrix.shape[1])
+
+
+def cross_products(matrix: Matrix, weight: Floats) -> Matrix:
+    """For each two columns, the weighted sum over rows of their product."""
+    return matrix.T @ scale_rows(matrix, weight)
 
 
 def by_stored_cell(matrix: Matrix, of_rows: Floats) -> Floats:
@@ -126,7 +131,7 @@ def side_by_side(blocks: list[Matrix]) -> Matrix:
 
 def as_sparse(values: Floats) -> Matrix:
     row, column, value = filled_cells(values)
-    return compressed(row.searchsorted(np.arange(len(values) + 1)), column, value, values.shape[1])
+    return compressed(key_starts(row, len(values)), column, value, values.shape[1])
 
 
 def product(matrix: Matrix, values: Floats) -> Floats:
@@ -145,6 +150,13 @@ def entries(matrix: Matrix) -> tuple[Ints, Ints, Floats]:
         return filled_cells(matrix)
     major, minor = np.arange(len(matrix.indptr) - 1).repeat(np.diff(matrix.indptr)), matrix.indices.astype(np.intp)
     return (major, minor, matrix.data) if matrix.format == "csr" else (minor, major, matrix.data)
+
+
+def upper_entries(matrix: Matrix, diagonal: bool) -> tuple[Ints, Ints, Floats]:
+    """The `entries` above the diagonal, and perhaps on it."""
+    row, column, value = entries(matrix)
+    kept = (row <= column if diagonal else row < column).nonzero()[0]
+    return row.take(kept), column.take(kept), value.take(kept)
 
 
 def cells_at(matrix: Matrix, row: Ints, column: Ints) -> Floats:

@@ -4,7 +4,6 @@ A pair g < h has the key g x the number of raters + h.
 """
 
 from collections.abc import Iterator
-from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -12,7 +11,7 @@ import numpy as np
 from schemas.arrays import Floats, Ints, run_starts, sorted_keys, spans, starts_of
 from schemas.ratings import Ratings
 from service.stats.budget import FEWER_RATERS, charge, foresee, reserve
-from service.stats.matrices import Matrix, chunks, entries, scale_rows, spread
+from service.stats.matrices import Matrix, chunks, cross_products, spread, upper_entries
 from service.stats.tables import Listing
 
 _AT_ONCE = 1 << 16
@@ -24,10 +23,9 @@ def overlaps(ratings: Ratings) -> tuple[Ints, Floats]:
     reserve(min(products, m * m) / 2, "pairs of raters", FEWER_RATERS)
     rated = spread(ratings, ratings.who, None, m)
     charge(products * (0.1 if isinstance(rated, np.ndarray) else 4), FEWER_RATERS)
-    g, h, shared = entries(rated.T @ scale_rows(rated, ratings.frequency))
-    kept = (g < h).nonzero()[0]
-    keys, order = sorted_keys(g.take(kept) * m + h.take(kept), m * m)
-    return keys, shared.take(kept.take(order))
+    g, h, shared = upper_entries(cross_products(rated, ratings.frequency), diagonal=False)
+    keys, order = sorted_keys(g * m + h, m * m)
+    return keys, shared.take(order)
 
 
 def pair_tables(ratings: Ratings, keys: Ints, width: int, listed: bool) -> Iterator[Listing | Floats]:
@@ -78,19 +76,15 @@ def _from_grid(ratings: Ratings, keys: Ints, width: int) -> Iterator[Listing]:
         rows = rows if len(rows) == n * len(g) else np.tile(np.arange(n), len(g))
         starts, cell = np.arange(len(g) + 1) * n, (first.take(g, 0) + second.take(h, 0)).ravel()
         if ratings.is_complete:
-            yield Listing(starts, cell, rows.view)
+            yield Listing(starts, cell, rows, slice(None))
         else:
             shared = (cell >= 0).nonzero()[0]
-            yield Listing(shared.searchsorted(starts), cell.take(shared), partial(_rows_at, rows, shared))
-
-
-def _rows_at(rows: Ints, places: Ints) -> Ints:
-    return rows.take(places)
+            yield Listing(shared.searchsorted(starts), cell.take(shared), rows, shared)
 
 
 def _from_entries(ratings: Ratings, keys: Ints, width: int) -> Iterator[Listing]:
     """For a crowd: each rating with those after it in its row, a few first raters at a time."""
-    m, n_after = ratings.n_raters, ratings.each(ratings.starts[1:]) - np.arange(1, len(ratings.level) + 1)
+    m, n_after = ratings.n_raters, ratings.n_after()
     own = n_after.nonzero()[0]
     who, order = sorted_keys(ratings.who.take(own), m)
     own, firsts = own.take(order), run_starts(who)[:-1]
@@ -132,4 +126,4 @@ def _by_key(
         own = starts[part.start : part.stop + 1]
         left, right = first.take(order[own[0] : own[-1]]), second.take(order[own[0] : own[-1]])
         cell = ratings.level.take(left) * ratings.n_levels + ratings.level.take(right)
-        yield Listing(own - own[0], cell, partial(_rows_at, ratings.row, left))
+        yield Listing(own - own[0], cell, ratings.row, left)

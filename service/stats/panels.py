@@ -10,7 +10,7 @@ from schemas.lazy import once
 from schemas.ratings import Ratings
 from service.stats.budget import charge, reserve
 from service.stats.distances import Distance
-from service.stats.matrices import chunks, dense, entries, is_worth_filling, product, scale_rows, spread
+from service.stats.matrices import chunks, cross_products, dense, is_worth_filling, product, spread, upper_entries
 from service.stats.patterns import distinct_rows
 from service.stats.terms import Term
 
@@ -55,7 +55,7 @@ class Panels:
         # With small panels and many levels, it is quicker to weigh each pair of raters first.
         if values.shape[2] == 1 and 3 * (self.sizes @ self.sizes) <= self.seats * values.shape[1]:
             charge(2 * self.seats * values.shape[1], USE_FLEISS)
-            result[..., 0] += product(self.members.T @ scale_rows(self.members, weight[:, 0]), values[..., 0])
+            result[..., 0] += product(cross_products(self.members, weight[:, 0]), values[..., 0])
             return result
         charge(2 * self.seats * values[0].size, USE_FLEISS)
         for part in self._parts(values):
@@ -80,16 +80,15 @@ class Panels:
             return found
         reserve(n_distinct, "pairs of raters", USE_FLEISS)
         charge(n_distinct * (k + 10), USE_FLEISS)
-        together = self.members.T @ scale_rows(self.members, weight)
+        together = cross_products(self.members, weight)
         if is_full:
             for some in chunks(m, m):
                 found += float(np.vdot(dense(together[some]), (left[some] @ right.T) ** 2))
             return found
-        g, h, together = entries(together)
-        kept = (g <= h).nonzero()[0]
-        for part in chunks(len(kept), k, 1 << 15):
-            a, b, shared = g.take(kept[part]), h.take(kept[part]), together.take(kept[part])
-            found += float((shared * (1 + (a < b))) @ np.vecdot(left.take(a, 0), right.take(b, 0)) ** 2)
+        g, h, shared = upper_entries(together, diagonal=True)
+        shared *= 1 + (g < h)
+        for part in chunks(len(g), k, 1 << 15):
+            found += float(shared[part] @ np.vecdot(left.take(g[part], 0), right.take(h[part], 0)) ** 2)
         return found
 
     def _parts(self, values: Floats) -> Iterator[slice]:

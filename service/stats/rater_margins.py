@@ -7,10 +7,7 @@ import numpy as np
 from schemas.arrays import Floats, totals
 from schemas.ratings import Ratings
 from service.stats.budget import charge
-from service.stats.matrices import (
-    chunks,
-    spread,
-)
+from service.stats.matrices import chunks, spread
 from service.stats.model import Scale
 from service.stats.null import equal_weights, without_rounding
 from service.stats.panels import USE_FLEISS, Panels, as_one_panel, distances_to, panels_of, present_raters

@@ -1,6 +1,6 @@
 """Many two-rater tables at once, and Cohen's kappa of each."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -24,7 +24,13 @@ class Listing:
 
     starts: Ints
     cell: Ints  # the first rater's level x the number of levels + the second's
-    rows: Callable[[], Ints]  # each entry's; only frequencies and clusters need them
+    row_at: Ints
+    places: Ints | slice  # each entry's, in `row_at`
+
+    @lazy
+    def rows(self) -> Ints:
+        """Each entry's. Only frequencies and clusters need them."""
+        return self.row_at[self.places]
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +70,7 @@ class Tables:
 
     def _listed(self, listing: Listing) -> Fit:
         k, n = self.ratings.n_levels, len(listing.starts) - 1
-        count = None if self._counts_once else self.ratings.frequency.take(listing.rows())
+        count = None if self._counts_once else self.ratings.frequency.take(listing.rows)
         listed = Weighting(listing.starts, listing.cell, np.ones(len(listing.cell)) if count is None else count, k * k)
         entry = None  # where a listed subject is among the fit's entries, if not in its own place
         if self.resampled:
@@ -77,7 +83,7 @@ class Tables:
         if self.clusters is None:
             return fit
         entry = np.arange(len(listing.cell)) if entry is None else entry
-        return self._by_cluster(fit, listing, entry, count, self.clusters.take(listing.rows()))
+        return self._by_cluster(fit, listing, entry, count, self.clusters.take(listing.rows))
 
     def _merged(self, listed: Weighting) -> tuple[Fit, Ints | None]:
         """A table's like subjects as one entry, so that its interval depends on its counts alone."""

@@ -1,10 +1,12 @@
 """Many problems over one list of units, such as a study's levels or its pairs of raters."""
 
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
-from schemas.arrays import FEW, Floats, Ints, renumbered, spans, starts_of, totals
+from schemas.arrays import FEW, Floats, Ints, distinct, renumbered, spans, starts_of, totals
 from schemas.lazy import lazy
 from schemas.ratings import Ratings
 from service.stats.matrices import (
@@ -19,6 +21,7 @@ from service.stats.matrices import (
 )
 from service.stats.patterns import scrambled
 
+_Number = TypeVar("_Number", np.float64, np.intp)
 _MOSTLY_EMPTY = 4  # cells for each entry, past which a matrix of units by problems costs more than it saves
 
 
@@ -66,7 +69,7 @@ class Weighting:
         """For each problem, the sum of its entries' values, each times its count."""
         return np.add.reduceat(values if self._counts_once else self.count * values, self.starts[:-1])
 
-    def each(self, values: Floats) -> Floats:
+    def each(self, values: NDArray[_Number]) -> NDArray[_Number]:
         """The problems' values, to go with an array over the entries."""
         return values if len(self) == 1 else values.repeat(self.sizes)
 
@@ -92,7 +95,7 @@ class Weighting:
         if len(self) < 10:
             return np.arange(len(self))
         hashes = scrambled(scrambled(self.unit).view(np.int64) + self.count.astype(np.int64))
-        _, first, kind = np.unique(np.add.reduceat(hashes, self.starts[:-1]), return_index=True, return_inverse=True)
+        first, kind = distinct(np.add.reduceat(hashes, self.starts[:-1]))
         return first[kind]
 
     def sums(self, blocks: list[Matrix]) -> list[Floats]:

@@ -5,10 +5,10 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
-from schemas.arrays import Floats, totals
+from schemas.arrays import Floats, key_starts, totals
 from schemas.ratings import Ratings
 from service.stats.distances import Nominal
-from service.stats.matrices import Matrix, dense, entries, scale_rows
+from service.stats.matrices import Matrix, cross_products, dense, entries
 from service.stats.model import Estimator, Model, Scale, Subjects
 from service.stats.null import pooled_null_se
 from service.stats.terms import Term
@@ -71,13 +71,13 @@ def ordinal_after(subjects: Subjects) -> Callable[[Matrix], tuple[Term, Term]]:
     """The ordinal formula after each row of changes to the patterns' frequencies, which visits only the changed."""
     counts, r = subjects.margins(Nominal(subjects.scale.distance.size)), subjects.n_ratings
     in_pairs, level_totals = 2 / (r - 1), counts.T @ subjects.frequency
-    together = counts.T @ scale_rows(counts, subjects.frequency * in_pairs)
+    together = cross_products(counts, subjects.frequency * in_pairs)
     alone = counts.T @ (subjects.frequency * in_pairs * r)
 
     def formula(change: Matrix) -> tuple[Term, Term]:
         def observed(rank: Term) -> Term:
             x, (row, pattern, amount) = rank.value, entries(change)
-            changed = Weighting(row.searchsorted(np.arange(x.shape[1] + 1)), pattern, amount, len(r))
+            changed = Weighting(key_starts(row, x.shape[1]), pattern, amount, len(r))
             total, squares = (changed.products([counts], [power]) for power in (x, x * x))
             moved = totals(row, amount * in_pairs.take(pattern) * (r.take(pattern) * squares - total**2), x.shape[1])
             return Term((alone @ x**2 - np.einsum("ij,ij->j", x, together @ x) + moved)[None])
