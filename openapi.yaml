@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info: {description: 'How well do raters agree? Send ratings or a table with an explicit list of levels, and get kappa with
     both standard errors, a bootstrap interval and warnings. Nothing is stored, and the same request always gets the same
-    answer. A field set to null counts as left out.', title: kappa-service, version: 1.1.0}
+    answer. A field set to null counts as left out.', title: kappa-service, version: 1.2.0}
 security:
 - {}
 - apiKey: []

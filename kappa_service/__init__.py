@@ -37,7 +37,7 @@ if TYPE_CHECKING:
         scott,
     )
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 __all__ = [
     "LIMITS",
     "Refusal",
