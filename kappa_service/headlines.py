@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from kappa_service.analyses.report.wording import limits_of, title
-from kappa_service.render.words import name_of, rater_name
 from kappa_service.results.base import Answer, ConfidenceInterval, Figure, Limits
 from kappa_service.results.batch import Batch
 from kappa_service.results.estimate import Coefficient
@@ -12,6 +11,7 @@ from kappa_service.results.judges import Judges
 from kappa_service.results.regions import Regions
 from kappa_service.results.report import Report
 from kappa_service.results.retest import Retest
+from kappa_service.words import name_of, rater_name
 
 
 class Headline(NamedTuple):

@@ -6,7 +6,6 @@ from types import SimpleNamespace
 from typing import Any
 
 from kappa_service.csv_text import csv_text
-from kappa_service.render.words import name_of
 from kappa_service.results.base import Answer, Limits, Notice, Result
 from kappa_service.results.batch import Batch, BatchResult
 from kappa_service.results.consensus import Consensus, Vote
@@ -23,6 +22,7 @@ from kappa_service.results.report import Report
 from kappa_service.results.retest import Retest
 from kappa_service.schemas.breakdowns import MOST_LISTED
 from kappa_service.stats.estimators import ESTIMATORS
+from kappa_service.words import name_of
 
 WITH_MAIN_LIST = (
     *ESTIMATORS,

@@ -19,11 +19,11 @@ from kappa_service.library import analyse, inspect
 from kappa_service.main_list import SHEET_DEFAULTS, WITH_MAIN_LIST, main_list
 from kappa_service.problems import Problem, Refusal, counted, refusal
 from kappa_service.render.pictures import HTML, MEDIA_TYPES, PAGE_DEFAULTS, draw
-from kappa_service.render.words import decimal, name_of, span
 from kappa_service.results.base import Answer, to_json
 from kappa_service.results.batch import Batch
 from kappa_service.results.problems import problem_document
 from kappa_service.schemas.file_options import FileOptions
+from kappa_service.words import decimal, name_of, span
 
 _ANSWERED, _BELOW_BAR, _BAD_INPUT = 0, 1, 2
 _LABELS_SHOWN = 40

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from kappa_service.headlines import headlines
 from kappa_service.problems import counted
 from kappa_service.render.pictures import advice
-from kappa_service.render.words import decimal, name_of, percent, rater_name, signed, span
 from kappa_service.results.base import Answer, Figure, Heading, Limits
 from kappa_service.results.batch import Batch
 from kappa_service.results.compare import Comparison
@@ -23,6 +22,7 @@ from kappa_service.results.regions import Regions
 from kappa_service.results.report import Report
 from kappa_service.results.retest import Retest
 from kappa_service.results.sample_size import SampleSize
+from kappa_service.words import decimal, name_of, percent, rater_name, signed, span
 
 _ROWS_SHOWN = 12
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")

@@ -15,7 +15,6 @@ from kappa_service.render.charts.questions import lowest_questions
 from kappa_service.render.charts.raters import leanings
 from kappa_service.render.charts.subjects import most_doubtful
 from kappa_service.render.lists import ENOUGH_TO_RANK
-from kappa_service.render.words import called, decimal, listed, quoted
 from kappa_service.results.base import Limits
 from kappa_service.results.batch import Batch
 from kappa_service.results.consensus import Consensus
@@ -24,6 +23,7 @@ from kappa_service.results.judges import Judges
 from kappa_service.results.raters import Rater, Raters
 from kappa_service.results.report import Report
 from kappa_service.results.retest import Repeatability, Retest
+from kappa_service.words import called, decimal, listed, quoted
 
 CLEAR_GAP = 0.1
 _CLEARLY_COMMONER = 1.25

@@ -12,8 +12,8 @@ from kappa_service.render import svg
 from kappa_service.render.axis import Axis
 from kappa_service.render.lists import Cut
 from kappa_service.render.svg import BLUE, INK, LINE_HEIGHT, MUTED, ORANGE, PALE_BLUE, RULE, WIDTH, Drawing
-from kappa_service.render.words import decimal, for_people, short_names, span
 from kappa_service.results.base import Figure, Limits
+from kappa_service.words import decimal, for_people, short_names, span
 
 _WIDEST_LABEL = 210
 _WIDEST_NOTE = 96

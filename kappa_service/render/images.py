@@ -7,7 +7,6 @@ from kappa_service.problems import counted
 from kappa_service.render.charts import coefficients, groups, judges, levels, questions, raters, rounds, scores
 from kappa_service.render.charts.coefficients import plain_title
 from kappa_service.render.svg import Drawing, caption, heading, image
-from kappa_service.render.words import decimal, for_people
 from kappa_service.results.base import Notice
 from kappa_service.results.batch import Batch
 from kappa_service.results.estimate import Estimate
@@ -16,6 +15,7 @@ from kappa_service.results.judges import Judges
 from kappa_service.results.pairwise import Pairwise
 from kappa_service.results.report import Report
 from kappa_service.results.retest import Retest
+from kappa_service.words import decimal, for_people
 
 _OF_CANDIDATES = "Can a candidate stand in for the people?"
 _OF_ROUNDS = "Each rater against their own other rounds"

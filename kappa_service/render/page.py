@@ -7,9 +7,10 @@ from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from kappa_service import words
 from kappa_service.analyses.report.wording import limits_of, needs_exact_p
 from kappa_service.problems import counted
-from kappa_service.render import heat_map, words
+from kappa_service.render import heat_map
 from kappa_service.render.charts.coefficients import plain_title
 from kappa_service.results.base import Answer
 

@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from kappa_service.analyses.regions.answer import NOUNS
 from kappa_service.render.advice import CLEAR_GAP, SUBJECTS_NAMED
-from kappa_service.render.words import called, decimal, listed, percent, quoted
 from kappa_service.results.regions import F1, Regions
+from kappa_service.words import called, decimal, listed, percent, quoted
 
 Row = TypeVar("Row", bound=F1)
 

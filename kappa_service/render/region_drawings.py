@@ -8,8 +8,8 @@ from itertools import pairwise
 
 from kappa_service.render import svg
 from kappa_service.render.axis import Axis
-from kappa_service.render.words import name_of, rater_name
 from kappa_service.results.regions import DisputedRegions, MarkedRegion
+from kappa_service.words import name_of, rater_name
 
 _LINE_WIDTH = 36  # in narrow characters: what a phone has room for. A wider page sets two lines end to end.
 _FRAME_SIZE = 200

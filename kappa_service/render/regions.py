@@ -12,9 +12,9 @@ from kappa_service.render.dots import Dot, DotPlot
 from kappa_service.render.lists import ENOUGH_TO_RANK, MOST_ROWS, Cut, shortlist
 from kappa_service.render.page import render_page
 from kappa_service.render.region_advice import regions_advice
-from kappa_service.render.words import decimal, for_people, name_of, percent, rater_name
 from kappa_service.results.base import Limits
 from kappa_service.results.regions import F1, DisputedRegions, MarkedRegion, Regions
+from kappa_service.words import decimal, for_people, name_of, percent, rater_name
 
 SUBJECTS_DRAWN = 10
 _REGIONS_LISTED = 6  # under each drawing

@@ -1,7 +1,7 @@
 import pytest
 
 from kappa_service.problems import show
-from kappa_service.render.words import decimal, for_people, percent, short_names
+from kappa_service.words import decimal, for_people, percent, short_names
 
 
 @pytest.mark.parametrize(("share", "text"), [(0.999, "99.9%"), (1, "100%"), (0.0004, "0.04%"), (0, "0%"), (0.5, "50%")])

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from kappa_service.analyses.report.wording import limits_of, title
 from kappa_service.render.dots import Dot, DotPlot
-from kappa_service.render.words import percent
 from kappa_service.results.base import Heading
 from kappa_service.results.estimate import Coefficient
 from kappa_service.results.icc import IccAnswer
 from kappa_service.results.intervals import ZTest
 from kappa_service.results.judges import Judges
 from kappa_service.results.pairwise import Pairwise
+from kappa_service.words import percent
 
 _VERDICTS = {
     "above": "Agreement clears the bar of {}: its whole interval lies above it.",

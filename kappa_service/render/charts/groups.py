@@ -10,10 +10,10 @@ from kappa_service.render.axis import Axis
 from kappa_service.render.dots import Dot, DotPlot
 from kappa_service.render.lists import shortlist
 from kappa_service.render.svg import BLUE, ORANGE, PALE_BLUE
-from kappa_service.render.words import name_of, p_value, span
 from kappa_service.render.xy_plot import XyPlot
 from kappa_service.results.base import Figure
 from kappa_service.results.groups import Group, Homogeneity, WithinGroups
+from kappa_service.words import name_of, p_value, span
 
 _MOST_DATE_TICKS = 5
 _MOST_WITH_DOTS = 60

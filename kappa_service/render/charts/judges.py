@@ -2,8 +2,8 @@
 
 from kappa_service.render.axis import Axis
 from kappa_service.render.dots import Dot, DotPlot
-from kappa_service.render.words import amount, decimal, percent, rater_name, signed
 from kappa_service.results.judges import Candidate, Judges
+from kappa_service.words import amount, decimal, percent, rater_name, signed
 
 DECISIONS = {True: "Can stand in", False: "Cannot stand in", None: "Not settled"}
 

@@ -8,10 +8,10 @@ from kappa_service.render.axis import Axis
 from kappa_service.render.dots import Dot, DotPlot
 from kappa_service.render.heat_map import MOST_IN_MATRIX, Cell, HeatMap
 from kappa_service.render.lists import WORST_ROWS, Cut, shortlist
-from kappa_service.render.words import name_of, percent, rater_name, short_names, span
 from kappa_service.results.base import Label
 from kappa_service.results.disputed import Confusion
 from kappa_service.results.estimate import Estimate, LevelFigures
+from kappa_service.words import name_of, percent, rater_name, short_names, span
 
 Table = Sequence[Sequence[float]]
 

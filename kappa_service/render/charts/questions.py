@@ -8,11 +8,11 @@ from kappa_service.render.charts.judges import DECISIONS
 from kappa_service.render.dots import Dot, DotPlot
 from kappa_service.render.heat_map import Cell, HeatMap
 from kappa_service.render.lists import shortlist
-from kappa_service.render.words import NO_FIGURE, name_of, rater_name, short_names, signed
 from kappa_service.results.batch import Batch, BatchResult
 from kappa_service.results.judges import CandidateByCriteria, OnCriterion
 from kappa_service.results.problems import ProblemDocument
 from kappa_service.results.report import Report
+from kappa_service.words import NO_FIGURE, name_of, rater_name, short_names, signed
 
 CANDIDATES_ABREAST = 4  # as many as a phone has room for
 _SHADES = {True: "blue-4", False: "orange-4", None: "blank"}

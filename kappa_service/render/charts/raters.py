@@ -7,7 +7,12 @@ from kappa_service.problems import counted
 from kappa_service.render.dots import Dot, DotPlot
 from kappa_service.render.heat_map import MOST_IN_MATRIX, Cell, HeatMap
 from kappa_service.render.lists import ENOUGH_TO_RANK, Cut, shortlist
-from kappa_service.render.words import (
+from kappa_service.results.base import Figure
+from kappa_service.results.consensus import Consensus
+from kappa_service.results.method import MethodUsed, Panel
+from kappa_service.results.pairwise import Pairwise
+from kappa_service.results.raters import LevelErrors, Rater, Raters
+from kappa_service.words import (
     NO_FIGURE,
     amount,
     called,
@@ -18,11 +23,6 @@ from kappa_service.render.words import (
     rater_name,
     short_names,
 )
-from kappa_service.results.base import Figure
-from kappa_service.results.consensus import Consensus
-from kappa_service.results.method import MethodUsed, Panel
-from kappa_service.results.pairwise import Pairwise
-from kappa_service.results.raters import LevelErrors, Rater, Raters
 
 _ROLES = {
     "gold": "the known answers",

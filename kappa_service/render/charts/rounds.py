@@ -2,8 +2,8 @@
 
 from kappa_service.render.dots import Dot, DotPlot
 from kappa_service.render.lists import shortlist
-from kappa_service.render.words import rater_name
 from kappa_service.results.retest import Retest
+from kappa_service.words import rater_name
 
 
 def within_and_between(answer: Retest) -> DotPlot:

@@ -6,9 +6,9 @@ from kappa_service.render import svg
 from kappa_service.render.axis import Axis
 from kappa_service.render.dots import Dot, DotPlot
 from kappa_service.render.svg import BLUE, INK, ORANGE
-from kappa_service.render.words import amount, called, decimal, span
 from kappa_service.render.xy_plot import XyPlot
 from kappa_service.results.icc import BlandAltman, IccAnswer, Measurement
+from kappa_service.words import amount, called, decimal, span
 
 _BAND = "#fdf3e7"
 _LARGEST_DOT = 10

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from heapq import nsmallest
 
 from kappa_service.render.lists import MOST_IN_DOWNLOAD, Cut, worst
-from kappa_service.render.words import name_of, rater_name
 from kappa_service.results.consensus import Consensus, FinalLabel, Vote
 from kappa_service.results.disputed import Disputed, DisputedSubject, Votes
+from kappa_service.words import name_of, rater_name
 
 
 def _votes_text(votes: Sequence[Vote | Votes]) -> str:
