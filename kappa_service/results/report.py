@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from kappa_service.results.advice import AdviceField
 from kappa_service.results.base import Answer, ConfidenceInterval, Figure
 from kappa_service.results.disputed import Disputed
 from kappa_service.results.estimate import Coefficient, Estimate
@@ -29,6 +30,7 @@ class Report(Answer, kw_only=True):
         Estimate | IccAnswer,
         "The headline figure; the ICC for continuous scores. On a sparse table its `test.p_value` is `test.p_exact`.",
     ]
+    advice: AdviceField
     rationale: Annotated[str, "Why this coefficient."]
     method: MethodUsed
     sampled_raters: Annotated[

@@ -6,6 +6,7 @@ from typing import TypeVar
 import numpy as np
 
 from kappa_service import __version__
+from kappa_service.analyses.advice.report import report_advice
 from kappa_service.analyses.choice import choose, has_near_misses
 from kappa_service.analyses.common import warnings
 from kappa_service.analyses.common.context import Context
@@ -63,6 +64,7 @@ def report(context: Context) -> Report:
     notices += [notice for part in (judges, retest) if part for notice in part.warnings if notice.code != "list_cut"]
     found = Report(
         primary=primary,
+        advice=[],
         rationale=" ".join([*described.reasons, *_about_others(method)]),
         method=described,
         sampled_raters=_for_sampled_raters(method),
@@ -80,7 +82,7 @@ def report(context: Context) -> Report:
         warnings=notices,
     )
     found = with_groups(found, method.context, method.formula, intraclass if method.uses_icc else None)
-    return found.replace(methods=methods_text(method, found))
+    return found.replace(advice=report_advice(method, found), methods=methods_text(method, found))
 
 
 def _for_sampled_raters(method: Method) -> SampledRaters | None:
