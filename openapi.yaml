@@ -3406,6 +3406,23 @@ components:
           items: {$ref: '#/components/schemas/BatchItem'}
       required: [requests]
       additionalProperties: false
+    Advice:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum: [rater, levels, group, subjects, gold, question]
+          description: What to look into. `question` occurs only in a batch.
+        names:
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: number}
+            - {type: boolean}
+          description: The raters, levels, groups or subjects that are meant; empty if none stands out.
+        message: {type: string, description: For a person; its wording may change.}
+      required: [kind, names, message]
     AgainstPanel:
       type: object
       properties:
@@ -5492,6 +5509,10 @@ components:
           - {$ref: '#/components/schemas/Estimate'}
           - {$ref: '#/components/schemas/IccAnswer'}
           description: The headline figure; the ICC for continuous scores. On a sparse table its `test.p_value` is `test.p_exact`.
+        advice:
+          type: array
+          items: {$ref: '#/components/schemas/Advice'}
+          description: What to fix first, the most urgent first.
         rationale: {type: string, description: Why this coefficient.}
         method: {$ref: '#/components/schemas/MethodUsed'}
         sampled_raters:
@@ -5568,7 +5589,7 @@ components:
         question:
           type: [string, 'null']
           description: The question that was read, if a file named it.
-      required: [warnings, primary, rationale, method, others, pair_table, pairwise, raters, disputed, methods, version]
+      required: [warnings, primary, advice, rationale, method, others, pair_table, pairwise, raters, disputed, methods, version]
     Retest:
       type: object
       properties:
@@ -5636,6 +5657,12 @@ components:
           - {$ref: '#/components/schemas/MethodUsed'}
           - {type: 'null'}
           description: That of `inter`, which is the headline of `report`.
+        advice:
+          anyOf:
+          - type: array
+            items: {$ref: '#/components/schemas/Advice'}
+          - {type: 'null'}
+          description: What to fix first. In a report, see its own `advice`.
       required: [warnings, scale, weights, metric, levels, n_subjects, n_raters, n_ratings, rounds, raters, intra, inter,
         method]
     RoundsAgreement:

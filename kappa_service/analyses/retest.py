@@ -10,6 +10,7 @@ from functools import partial
 import numpy as np
 from scipy.special import ndtri
 
+from kappa_service.analyses.advice.rounds import retest_advice
 from kappa_service.analyses.choice import choose
 from kappa_service.analyses.common import warnings
 from kappa_service.analyses.common.context import Context
@@ -57,7 +58,7 @@ def retest(context: Context) -> Retest:
     if study.groups is not None:
         message = "These figures are for all the groups together. For one group, send only its subjects."
         found.warnings.append(Notice("groups_not_used", message))
-    return found
+    return found.replace(advice=retest_advice(context, found))
 
 
 def retest_of(method: Method, most: int | None = None) -> Retest:

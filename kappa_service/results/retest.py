@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from kappa_service.results.advice import Advice
 from kappa_service.results.base import Figure, Heading, Name, Result
 from kappa_service.results.estimate import Benchmark
 from kappa_service.results.icc import Measurement
@@ -45,3 +46,4 @@ class Retest(Heading, kw_only=True):
     intra: Annotated[RoundsAgreement | None, "Raters against themselves, all together; but not gold or candidates."]
     inter: Annotated[RoundsAgreement | None, "Between raters within rounds; null if they share too few."]
     method: Annotated[MethodUsed | None, "That of `inter`, which is the headline of `report`."]
+    advice: Annotated[list[Advice] | None, "What to fix first. In a report, see its own `advice`."] = None
