@@ -19,6 +19,7 @@ from kappa_service.schemas.labels import LabelReader
 from kappa_service.schemas.region_records import RegionRecords
 from kappa_service.schemas.region_shapes import ShapeReader
 from kappa_service.schemas.shapes import find_rater, rater_order
+from kappa_service.schemas.spellings import one_spelling, spelling_key
 from kappa_service.study import Request
 
 _SPLIT = "Split the project by subject, and send the parts one by one."
@@ -44,9 +45,14 @@ def read_region_study(request: Request) -> RegionStudy:
     if not given.subjects:
         raise refusal("/records", "wrong_shape", "The list is empty; expected a record for each subject and rater.")
     check_limit("regions", len(given.labels), "regions", _SPLIT, "/records")
-    subjects = checked_names(encode(given.subjects), "/records/{}/subject".format)
-    raters, rater, gold = _raters(checked_names(encode(given.raters), "/records/{}/rater".format), request)
-    documents = [request["documents"].get(str(subject), {}) for subject in subjects.values]
+    subjects, names, respellings = one_spelling(
+        checked_names(encode(given.subjects), "/records/{}/subject".format),
+        checked_names(encode(given.raters), "/records/{}/rater".format),
+    )
+    raters, rater, gold = _raters(names, request)
+    described = request["documents"]
+    by_key = {spelling_key(name): document for name, document in described.items()} if respellings else {}
+    documents = [described.get(str(name)) or by_key.get(spelling_key(name), {}) for name in subjects.values]
 
     reader = ShapeReader(given, subjects.codes, documents, request.get("kind"))
     labels = LabelReader(request["levels"], [], request.get("merge"))
@@ -59,7 +65,7 @@ def read_region_study(request: Request) -> RegionStudy:
     keep, repeats = _without_repeats(records, given, request["duplicates"])
     in_panel = keep & (rater != gold)
     marks, with_gold = records.marks(in_panel), None
-    notices = [*labels.notices(), *reader.notices, *repeats, *_about_unused(given, request, documents)]
+    notices = [*respellings, *labels.notices(), *reader.notices, *repeats, *_about_unused(given, request, documents)]
     if gold is not None:
         with_gold = records.marks(keep & np.isin(subjects.codes, subjects.codes[rater == gold]))
         if not with_gold.n_subjects:

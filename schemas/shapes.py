@@ -15,6 +15,7 @@ from kappa_service.schemas.bulk import Grid, Records
 from kappa_service.schemas.coded import Coded, Place
 from kappa_service.schemas.labels import NOT_RATED, Labelled, LabelReader
 from kappa_service.schemas.rounds import read_rounds
+from kappa_service.schemas.spellings import one_spelling, spelling_key
 from kappa_service.study import Factor, Request
 
 
@@ -41,7 +42,7 @@ def id_order(name: int | str) -> tuple[bool, int | str]:
 def rater_order(names: Sequence[Any], request: Request) -> list[int]:
     """The places in `names` of the request's `raters`; or else of all, by id."""
     if "raters" in request:
-        return _find_raters(request["raters"], names, "/raters/{}".format)
+        return list(dict.fromkeys(_find_raters(request["raters"], names, "/raters/{}".format)))
     return sorted(range(len(names)), key=lambda i: id_order(names[i]))
 
 
@@ -50,8 +51,11 @@ def find_rater(name: Any, names: Sequence[Any], pointer: str) -> int:
 
 
 def _find_raters(wanted: Sequence[Any], names: Sequence[Any], place: Place) -> list[int]:
-    """Names match as text, since a file cannot tell 1 from "1"."""
+    """Names match as text, since a file cannot tell 1 from "1"; or else in another spelling."""
     index = {str(name): i for i, name in enumerate(names)}
+    if unknown := [str(name) for name in wanted if str(name) not in index]:
+        by_key = {spelling_key(name): i for name, i in index.items()}
+        index |= {name: by_key[spelling_key(name)] for name in unknown if spelling_key(name) in by_key}
     refuse_any(
         Problem(place(i), "invalid", f"{show(name)} is not a rater in these data; {did_you_mean(name, names)}")
         for i, name in enumerate(wanted)
@@ -160,6 +164,8 @@ def from_records(request: Request, reader: LabelReader) -> Shaped:
         request, "records", reasons | {f"{key}s": f"give each record a `{key}`" for key in ("cluster", "group")}
     )
     records: Records = request["records"]
+    respelt = one_spelling(records.subject, records.rater, records.round)
+    records = replace(records, subject=respelt.subjects, rater=respelt.raters)
     found = records.rater.values
     order = rater_order(found, request)
     _check_rater_limit(len(order), "/records")
@@ -194,7 +200,7 @@ def from_records(request: Request, reader: LabelReader) -> Shaped:
         clusters=_of_subjects(records.subject, records.cluster, "cluster"),
         groups=_of_subjects(records.subject, records.group, "group"),
         rounds=rounds and rounds.take(firsts),
-        notices=notices + about_rounds,
+        notices=respelt.notices + notices + about_rounds,
     )
 
 

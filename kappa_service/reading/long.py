@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from kappa_service.arrays import Ints
-from kappa_service.problems import Choice, counted, show, show_some
+from kappa_service.problems import Choice, counted, show
 from kappa_service.reading.cells import as_ids, as_labels, joined_ids
 from kappa_service.reading.choices import ask
 from kappa_service.reading.dates import holds_dates
@@ -19,6 +19,7 @@ from kappa_service.results.base import Notice
 from kappa_service.schemas.bulk import Grid, Records
 from kappa_service.schemas.coded import Coded
 from kappa_service.schemas.shapes import id_order
+from kappa_service.schemas.spellings import one_spelling
 
 ORDER = "(order)"  # as `columns.round`: a rater's first row on a subject is round 1, the next is round 2
 # The labels of two choices, where a rater has several rows for a subject.
@@ -53,16 +54,15 @@ def question_of(frame: Frame, keys: Keys, name: str, hints: Hints) -> Question:
     labels = as_labels(frame, [name], frame.columns[name], hints)
     subject = joined_ids([frame.columns[key] for key in keys.subjects])
     rater = as_ids(frame.columns[keys.rater]) if keys.rater else None
-    notices: list[Notice] = []
-    if rater and rater.is_text:
-        rater = _one_spelling(rater, subject, notices)
-        subject = _one_spelling(subject, rater, notices)
     given = {key: hints.columns[key] for key in ("cluster", "round") if hints.columns.get(key, ORDER) != ORDER}
     named = {"subject": keys.subjects[0], "rater": keys.rater, "cluster": keys.cluster}
     named |= {key: frame.find(column, f"/columns/{key}") for key, column in given.items()}
     cluster, round_ = (
         as_ids(frame.columns[found]) if (found := named.get(key)) else None for key in ("cluster", "round")
     )
+    notices: list[Notice] = []
+    if rater:
+        subject, rater, notices = one_spelling(subject, rater, round_)
     group = _subjects_groups(frame, keys, subject, hints, notices)
     if rater is None:
         return replace(_anonymous(frame, name, named, labels, subject, cluster, group), notices=notices)
@@ -139,24 +139,3 @@ def _anonymous(
         return frame.spot(order[starts[int(steps[1])] + place], named.get(steps[0].removesuffix("s"), name))
 
     return Question(data, labels, locate)
-
-
-def _one_spelling(ids: Coded, other: Coded, notices: list[Notice]) -> Coded:
-    """Ids typed as `Ann` and `ann` are one, unless they meet on a subject or rater, which shows them to be two."""
-    try:
-        joined = "".join(ids.values)
-    except TypeError:  # numbers have no case
-        return ids
-    if joined in (joined.lower(), joined.upper()) or len(set(map(str.lower, ids.values))) == len(ids.values):
-        return ids
-    first: dict[str, Any] = {}
-    merged = ids.mapped(lambda name: first.setdefault(name.lower(), name))
-    if count_distinct(merged, other) < count_distinct(ids, other):
-        return ids
-    changed = [name for name in ids.values if first[name.lower()] != name]
-    message = (
-        f"Read the ids {show_some(changed)} as those that differ only in letter case, "
-        f"such as {show(first[changed[0].lower()])}."
-    )
-    notices.append(Notice("labels_normalised", message))
-    return replace(merged, is_text=True)
