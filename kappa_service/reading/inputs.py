@@ -10,6 +10,7 @@ from kappa_service.reading.containers.json_records import json_table
 from kappa_service.reading.containers.parquet import ParquetTable
 from kappa_service.reading.containers.workbook import workbook_tables
 from kappa_service.reading.files import Upload, bad_file, unpacked
+from kappa_service.reading.paths import path_of
 from kappa_service.reading.source import Hints, Source
 from kappa_service.reading.tables import InMemory, Table
 
@@ -45,7 +46,7 @@ class Inputs:
             tables: list[Table] = list(self._in_memory)
             for file in self.files:
                 for table in _tables_in(file, self.hints):
-                    table.path = file.name
+                    table.path = path_of(file)
                     tables.append(table)
         except Refusal as error:
             return Refusal(error.problems, error.status)  # without the traceback, which would keep the files alive
