@@ -4,23 +4,33 @@ Regions keep their rater, subject and label, so every F1 keeps its denominator.
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
-from kappa_service.arrays import Flags, Floats, Ints
+from kappa_service.arrays import Flags, Floats, Ints, distinct, totals
 from kappa_service.region_stats.links import Links
-from kappa_service.region_stats.marks import Marks
+from kappa_service.region_stats.marks import Marks, order_within
 from kappa_service.region_stats.shapes import Shapes
 from kappa_service.region_stats.sweep import Sweep
+from kappa_service.region_stats.words import Words
 
 _MOST_DRAWS = 200
 _ENOUGH_REGIONS = 10_000  # in all draws together; the simulation's SE is then at most 0.007
 
 
-class Scattered:
-    """Draws of every subject. With `lengths` the regions are spans, and in a text their bounds are `whole` numbers."""
+@dataclass(frozen=True, eq=False)
+class Room:
+    """Where the spans of each subject may lie."""
 
-    def __init__(self, marks: Marks, lengths: Floats | None, whole: bool) -> None:
+    lengths: Floats  # by subject
+    words: Words | None  # None for stretches of time, whose bounds need not be whole numbers
+
+
+class Scattered:
+    """Random draws of every subject. Spans move within their `room`; boxes and polygons have none, and swap images."""
+
+    def __init__(self, marks: Marks, room: Room | None) -> None:
         n_compared = int(marks.subject_size @ (marks.n_raters - 1))
         self.n_draws = min(_MOST_DRAWS, -(-_ENOUGH_REGIONS // max(n_compared, 1)))
         rng = np.random.default_rng(0)
@@ -29,17 +39,18 @@ class Scattered:
         is_needed = np.column_stack([marks.n_later[marks.record] > 0, marks.n_earlier[marks.record] > 0])
         draw, region, moves = np.broadcast_to(is_needed, (self.n_draws, *is_needed.shape)).nonzero()
         is_moved = moves == 1
-        if lengths is None:
+        if room is None:
             source = region.copy()
             source[is_moved] = _lenders(marks, region[is_moved], rng)
             draw, region, is_moved = draw[source >= 0], region[source >= 0], is_moved[source >= 0]
             self._shapes = marks.shapes.take(source[source >= 0])
         else:
-            self._shapes = _moved_along(marks, region, is_moved, lengths, whole, rng)
+            self._shapes = _moved_along(marks, draw, region, is_moved, room, rng)
         self._marks, self._region, self._is_moved = marks, region, is_moved
         self.sweep = Sweep(draw * marks.n_subjects + marks.subject[region], self._shapes.bounds, is_moved)
 
     def links(self) -> Iterator[Links]:
+        """Yield, in batches, the pairs of one rater's unmoved region and another's moved one that may overlap."""
         record = self._marks.record[self._region]
         for first, second in self.sweep.batches():
             wanted = (record[first] != record[second]) & self._is_moved[second]
@@ -47,18 +58,60 @@ class Scattered:
 
 
 def _moved_along(
-    marks: Marks, region: Ints, is_moved: Flags, lengths: Floats, whole: bool, rng: np.random.Generator
+    marks: Marks, draw: Ints, region: Ints, is_moved: Flags, room: Room, rng: np.random.Generator
 ) -> Shapes:
-    """A span keeps its length, and is as likely to lie in any place where it fits."""
+    """Return the span of each `region` in each `draw`, with those that `is_moved` put at random in their subject.
+
+    A span of whole words keeps its number of words, and any other span keeps its length. Raters who mark words at
+    random meet far more often than spans that may start at any character.
+    """
+    subject, record = marks.subject[region], draw * len(marks.size) + marks.record[region]
     start, _, end, _ = marks.shapes.bounds
-    length = (end - start)[region]
-    room, share = lengths[marks.subject[region]] - length, rng.random(len(region))
-    new_start = np.where(is_moved, np.floor(share * (room + 1)) if whole else share * room, start[region])
-    return Shapes.of_spans(new_start, np.maximum(new_start + length, np.nextafter(new_start, np.inf)))
+    first_word, n_words = np.zeros((2, len(region)), np.intp)
+    if room.words:
+        first_word, n_words = (values[region] for values in room.words.covered_by(marks.subject, start, end))
+    start, end = start[region], end[region]
+
+    def new_starts(moved: Ints, length: Floats, whole_length: Floats) -> Floats:
+        """Shuffle a record's spans together or, if they do not fit side by side, as a layer for each label."""
+        is_layered = totals(record[moved], length)[record[moved]] > whole_length
+        layer = record[moved] * (marks.level.max() + 1) + is_layered * marks.level[region[moved]]
+        return _shuffled(distinct(layer)[1], length, whole_length, room.words is not None, rng)
+
+    moved = np.flatnonzero(is_moved & (n_words == 0))
+    length = (end - start)[moved]
+    start[moved] = new_starts(moved, length, room.lengths[subject[moved]])
+    end[moved] = np.maximum(start[moved] + length, np.nextafter(start[moved], np.inf))
+    if room.words:
+        moved = np.flatnonzero(is_moved & (n_words > 0))
+        first_word[moved] = new_starts(moved, n_words[moved].astype(float), room.words.count(subject[moved]))
+        # A span that stays sheds the punctuation at its ends too, or no moved span could equal it.
+        worded = np.flatnonzero(n_words)
+        start[worded], end[worded] = room.words.bounds(subject[worded], first_word[worded], n_words[worded])
+    return Shapes.of_spans(start, end)
+
+
+def _shuffled(layer: Ints, length: Floats, room: Floats, is_whole: bool, rng: np.random.Generator) -> Floats:
+    """Return new starts for spans of these lengths: each layer's lie in a random order, with random gaps between.
+
+    Raters seldom mark one place twice, so spans that were dropped one by one would pile up and meet too few of
+    another rater's. Where a layer's spans are too long to lie side by side in their `room`, they overlap evenly.
+    """
+    share = rng.random(len(layer))
+    order = order_within(layer, share)
+    length_by_layer = totals(layer, length)
+    before = np.empty(len(layer))
+    before[order] = length[order].cumsum() - length[order]
+    before -= (length_by_layer.cumsum() - length_by_layer)[layer]
+    slack = room - length_by_layer[layer]
+    start = before + share * (np.maximum(slack, 0) + is_whole)
+    is_crowded = slack < 0
+    start[is_crowded] = before[is_crowded] * (room - length)[is_crowded] / (room - length - slack)[is_crowded]
+    return np.asarray(np.clip(np.floor(start) if is_whole else start, 0, room - length))
 
 
 def _lenders(marks: Marks, region: Ints, rng: np.random.Generator) -> Ints:
-    """For each region, one of another subject whose outline it takes; -1 if there is no other.
+    """Draw for each region one of another subject, whose outline it takes. Return -1 where there is no other.
 
     Raters who never looked would still draw where such things usually are, so the lender has the same label if it can.
     """
@@ -75,7 +128,7 @@ def _lenders(marks: Marks, region: Ints, rng: np.random.Generator) -> Ints:
 
 
 def _pick(pool: tuple[Ints, Ints], own: tuple[Ints, Ints], share: Floats) -> Ints:
-    """The place `share` of the way through the range `pool`, passing over the range `own`; -1 if that is all of it."""
+    """Return the place `share` of the way through the range `pool`, passing over `own`, or -1 if nothing is left."""
     n_own = own[1] - own[0]
     n_others = pool[1] - pool[0] - n_own
     place = pool[0] + (share * n_others).astype(np.intp)

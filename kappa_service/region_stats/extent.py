@@ -7,7 +7,10 @@ from kappa_service.region_stats.marks import Marks, order_within
 
 
 def coverage(marks: Marks, lengths: Floats) -> tuple[Ints, Ints, Floats]:
-    """Rows of a subject, a number of raters, and the length that so many marked. A NaN length gives no rows."""
+    """Return rows of a subject, a number of raters, and the length of it that just so many raters marked.
+
+    `lengths` has each subject's whole length. A subject whose length is NaN gives no rows.
+    """
     start, _, end, _ = marks.shapes.bounds
     record, position = np.tile(marks.record, 2), np.concatenate([start, end])
     step = np.repeat([1, -1], marks.n_regions)

@@ -46,26 +46,27 @@ class Marks:
 
     @lazy
     def record_starts(self) -> Ints:
-        """Each subject's first record, and then the end."""
+        """The index of each subject's first record, followed by the number of records."""
         return starts_of(self.n_raters)
 
     @lazy
     def region_starts(self) -> Ints:
-        """Each record's first region, and then the end."""
+        """The index of each record's first region, followed by the number of regions."""
         return starts_of(self.size)
 
     @lazy
     def subject_size(self) -> Ints:
+        """The number of regions in each subject, over all its raters."""
         return np.diff(self.region_starts[self.record_starts])
 
     @lazy
     def weight(self) -> Floats:
-        """Of each comparison in a subject that m raters saw: 1 / (m - 1), as in alpha. A region then counts once."""
+        """A comparison weighs 1 / (m - 1) in a subject that m raters saw, as in alpha, so each region counts once."""
         return 1 / (self.n_raters - 1)
 
     @lazy
     def n_earlier(self) -> Ints:
-        """By record: those before it in its subject."""
+        """For each record, the number of records that come before it in its subject."""
         return np.arange(len(self.size)) - self.record_starts[self.record_subject]
 
     @lazy
@@ -81,11 +82,12 @@ class Marks:
         return int(self._comparison_starts[-1])
 
     def comparisons(self) -> tuple[Ints, Ints]:
-        """The earlier and the later record of each."""
+        """Return the earlier and the later record of every comparison."""
         records = np.arange(len(self.size))
         return records.repeat(self.n_later), ranges(records + 1, self.n_later)
 
     def comparison(self, earlier: Ints, later: Ints) -> Ints:
+        """Return the place in `comparisons` of each of these pairs of records."""
         return self._comparison_starts[earlier] + (later - earlier - 1)
 
 
@@ -102,6 +104,7 @@ class Records:
 
     @lazy
     def region_digests(self) -> Hashes:
+        """A hash of each region's label and shape."""
         digests: Hashes = self.level_digests[self.level]
         for feature in self.shapes.features():
             digests = mixed_bits(digests ^ (feature + 0.0).view(np.uint64))  # adding 0 turns -0 into 0
@@ -109,11 +112,11 @@ class Records:
 
     @lazy
     def digests(self) -> Hashes:
-        """Equal for records with the same regions."""
+        """A hash of each record, which is equal for records that hold the same regions in any order."""
         return _summed(self.record, self.region_digests, len(self.subject))
 
     def marks(self, keep: Flags) -> Marks:
-        """These records, less those left alone in their subject."""
+        """Sort the records flagged in `keep` by their content, and drop any that is then alone in its subject."""
         n_raters = np.bincount(self.subject, keep).astype(np.intp)
         records = np.flatnonzero(keep & (n_raters[self.subject] >= 2))
         subject_digests = _summed(self.subject[records], self.digests[records], len(n_raters))
@@ -132,14 +135,14 @@ class Records:
 
 
 def order_within(group: Ints, values: Floats | Hashes) -> Ints:
-    """The order by group and then by value, with equal values in any order. Four times as fast as lexsort."""
+    """Return the order by group and then by value, with ties in any order. It is four times as fast as lexsort."""
     by_value = values.argsort()
     ranks: Ints = np.sort(group[by_value] * len(group) + np.arange(len(group))) % max(len(group), 1)
     return by_value[ranks]
 
 
 def _places(chosen: Ints, bound: int) -> Ints:
-    """Where each number below `bound` is in `chosen`, or -1."""
+    """Return the place in `chosen` of each number below `bound`, or -1 if it is not there."""
     places = np.full(bound, -1)
     places[chosen] = np.arange(len(chosen))
     return places

@@ -16,7 +16,10 @@ _NONE = -1
 
 
 def best_matching(rows: Ints, columns: Ints, gains: Ints) -> Flags:
-    """Which links to keep. Link i joins rows[i] to columns[i]. Ties are settled by those numbers, not by i."""
+    """Flag the links of the best matching, where link i joins rows[i] to columns[i] and is worth gains[i].
+
+    Ties are settled by the numbers of the rows and columns, and not by the order of the links.
+    """
     kept: Flags = (np.bincount(rows)[rows] == 1) & (np.bincount(columns)[columns] == 1)
     contested = np.flatnonzero(~kept)
     if len(contested):
@@ -46,12 +49,13 @@ class _Assignment:
         self.prices = [0] * len(of_column)
 
     def solve(self) -> list[int]:
+        """Find a place for each row that did not get its first wish, and return the links that are kept."""
         for row in [row for row, link in enumerate(self.link_of_row) if link == _NONE]:
             self._admit(row)
         return [link for link in self.link_of_row if link != _NONE]
 
     def _admit(self, newcomer: int) -> None:
-        """Dijkstra's search for the cheapest chain of moves that ends in a free column, or with a row left out."""
+        """Make the cheapest chain of moves (found by Dijkstra's search) that ends in a free column or drops a row."""
         columns, gains, prices, holders = self.columns, self.gains, self.prices, self.link_of_column
         reached: dict[int, tuple[int, int]] = {}  # column: its distance, and the link that led there
         queue: list[tuple[int, bool, int, int]] = []  # distance, whether the column is held, column, link

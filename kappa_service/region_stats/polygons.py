@@ -1,4 +1,4 @@
-"""Polygons, and boxes mixed with them. A module of its own, so that only these requests import shapely."""
+"""Polygons, and boxes mixed with them. This is a module of its own so that only these requests import shapely."""
 
 from dataclasses import dataclass
 
@@ -18,7 +18,10 @@ class Polygons(Shapes):
 
     @classmethod
     def of_rings(cls, boxes: Floats, vertices: Floats, ring_sizes: Ints, ring_regions: Ints) -> "Polygons":
-        """`boxes` has a row for every region. A region that has rings is their union instead."""
+        """Build a shape for each row of `boxes`. A region that has rings is their union instead of its box.
+
+        Ring i takes the next ring_sizes[i] rows of `vertices`, and belongs to the region ring_regions[i].
+        """
         rings = shapely.linearrings(vertices, indices=np.arange(len(ring_sizes)).repeat(ring_sizes))
         parts = np.asarray(shapely.polygons(rings))
         crossed = ~shapely.is_valid(parts)

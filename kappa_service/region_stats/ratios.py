@@ -18,9 +18,10 @@ class Ratios:
 
 
 def ratios(group: Ints, matched: Floats, regions: Floats, n_groups: int, confidence: float) -> Ratios:
-    """For each group, p = sum(matched) / sum(regions) over its rows. A row is all that one subject gives to one group.
+    """Return for each group the ratio p = sum(matched) / sum(regions) over its rows, with its confidence limits.
 
-    The regions of a subject agree or differ together, so the variance is that between subjects:
+    A row is all that one subject gives to one group. The regions of a subject agree or differ together, so the
+    variance is that between subjects:
 
         v = sum((matched - p regions)^2) / sum(regions)^2
 

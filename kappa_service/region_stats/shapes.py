@@ -27,15 +27,15 @@ class Shapes:
         return Shapes(self.bounds.take(chosen, axis=1))
 
     def features(self) -> Floats:
-        """Rows of numbers that tell one shape from another."""
+        """Return rows of numbers, with a column for each shape, that tell one shape from another."""
         return self.bounds
 
     def outline(self, index: int) -> list[list[list[float]]] | None:
-        """The points of each part; None for an upright box."""
+        """Return the points of each part of one shape, or None if it is an upright box."""
         return None
 
     def greatest_iou(self, first: Ints, second: Ints) -> Floats:
-        """A quick upper bound on `iou`, from the bounding boxes."""
+        """Return a quick upper bound on the IoU of each pair of shapes, from their bounding boxes."""
         x1, y1, x2, y2 = self.bounds
         width = np.minimum(x2[first], x2[second]) - np.maximum(x1[first], x1[second])
         height = np.minimum(y2[first], y2[second]) - np.maximum(y1[first], y1[second])
@@ -44,5 +44,5 @@ class Shapes:
         return np.asarray(shared / (area_first + area_second - shared))
 
     def iou(self, first: Ints, second: Ints) -> Floats:
-        """Intersection over union. For boxes, the bound is exact."""
+        """Return the intersection over union of each pair of shapes. For upright boxes, the bound is exact."""
         return self.greatest_iou(first, second)

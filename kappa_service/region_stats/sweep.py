@@ -16,7 +16,10 @@ _PAIRS_A_BATCH = 100_000
 
 
 class Sweep:
-    """`subject` rises. With `side`, only pairs from opposite sides are found."""
+    """The pairs that may overlap among regions with these `bounds`, which are sorted by `subject`.
+
+    If `side` splits the regions in two, only pairs from opposite sides are found.
+    """
 
     def __init__(self, subject: Ints, bounds: Floats, side: Flags | None = None) -> None:
         x1, y1, x2, y2 = bounds
@@ -42,7 +45,7 @@ class Sweep:
         self.n_pairs = totals(self._subject, self._n_partners.astype(float))  # by subject
 
     def batches(self) -> Iterator[tuple[Ints, Ints]]:
-        """Each pair once, the lower index first. A batch holds whole subjects."""
+        """Yield each pair once, with the lower index first. A batch holds whole subjects."""
         batch = (self.n_pairs.cumsum() - self.n_pairs) // _PAIRS_A_BATCH
         cuts = np.flatnonzero(np.diff(batch[self._subject], prepend=-1, append=-1))
         for start, stop in pairwise(cuts):
@@ -58,7 +61,7 @@ class Sweep:
 
 
 def _bands(y1: Floats, y2: Floats, starts: Ints, sizes: Ints) -> tuple[Ints, Ints]:
-    """Each region's first and last band. Bands are at least twice as high as the mean region, so most lie in one."""
+    """Return each region's first and last band. A band is at least twice a region's mean height, so most lie in one."""
     top = np.minimum.reduceat(y1, starts)
     depth = np.maximum.reduceat(y2, starts) - top
     height = np.maximum(2 * np.add.reduceat(y2 - y1, starts), _REGIONS_A_BAND * depth) / sizes
@@ -68,7 +71,7 @@ def _bands(y1: Floats, y2: Floats, starts: Ints, sizes: Ints) -> tuple[Ints, Int
 
 
 def _opposite(region: Ints, side: Flags, first: Ints, stop: Ints) -> tuple[Ints, Ints, Ints]:
-    """The regions listed one side after the other, and each range of partners as a range in the opposite side."""
+    """List the regions one side after the other, and turn each range of partners into one in the opposite side."""
     n_true = starts_of(side.astype(np.intp))
     first, stop = (np.where(side, n_true[-1] + place - n_true[place], n_true[place]) for place in (first, stop))
     return np.concatenate([region[side], region[~side]]), first, stop

@@ -11,6 +11,7 @@ from kappa_service.region_stats.sweep import Sweep
 
 
 def links_of(marks: Marks, sweep: Sweep) -> Iterator[Links]:
+    """Yield, in batches, the pairs of two raters' regions that may overlap."""
     regions = np.arange(marks.n_regions)
     for first, second in sweep.batches():
         of_two_raters = marks.record[first] != marks.record[second]
@@ -18,31 +19,28 @@ def links_of(marks: Marks, sweep: Sweep) -> Iterator[Links]:
 
 
 class Tally:
-    """By region, the number of other raters who match it; over several draws, the mean number."""
+    """For each region, the number of other raters who match it. Over several draws, it is the mean number."""
 
     def __init__(self, marks: Marks, overlap: float, with_exact: bool, n_draws: int = 1) -> None:
         self.marks, self.overlap, self.with_exact, self._step = marks, overlap, with_exact, 1 / n_draws
-        self.found, self.labelled, self.exact = np.zeros((3, marks.n_regions))
+        self.any_label, self.labelled, self.exact = np.zeros((3, marks.n_regions))
         self.by_comparison = np.zeros(marks.n_comparisons)  # labelled matches
 
     def add(self, links: Links) -> Ints:
-        """Returns the links that match."""
-        matched = links.match(self.overlap)
-        matches = links.matches(matched)
-        self._count(self.found, matches)
-        labelled = self._same_level(matches)
-        self._count(self.labelled, labelled)
-        record = self.marks.record
-        np.add.at(
-            self.by_comparison, self.marks.comparison(record[labelled.first], record[labelled.second]), self._step
-        )
-        if self.with_exact:
-            self._count(self.exact, self._same_level(links.matches(links.match(1))))
-        return matched
+        """Count the matches among these links, and return the links that match within a label.
 
-    def _same_level(self, matches: Matches) -> Matches:
-        same = self.marks.level[matches.first] == self.marks.level[matches.second]
-        return Matches(matches.first[same], matches.second[same], matches.iou[same])
+        Each label is matched by itself. Otherwise one rater's speech could be matched to another's music on the same
+        stretch, and count against two raters who agree.
+        """
+        labelled = links.match(self.overlap, among=links.same_level)
+        matches, record = links.matches(labelled), self.marks.record
+        self._count(self.labelled, matches)
+        np.add.at(self.by_comparison, self.marks.comparison(record[matches.first], record[matches.second]), self._step)
+        is_one_label = links.same_level.all()
+        self._count(self.any_label, matches if is_one_label else links.matches(links.match(self.overlap)))
+        if self.with_exact:
+            self._count(self.exact, links.matches(links.match(1, among=links.same_level)))
+        return labelled
 
     def _count(self, counts: Floats, matches: Matches) -> None:
         np.add.at(counts, matches.first, self._step)
@@ -50,18 +48,24 @@ class Tally:
 
 
 class FullTally(Tally):
-    """With what only the real regions need: near misses, IoU and the matched labels."""
+    """A tally of the real regions, which also says what became of those with no match of the same label.
+
+    What the labels leave unmatched is matched blind to labels, and what that leaves is paired at any overlap.
+    """
 
     def __init__(self, marks: Marks, overlap: float, with_exact: bool) -> None:
         super().__init__(marks, overlap, with_exact)
-        self.near = np.zeros(marks.n_regions)  # unmatched, but paired with another unmatched region at any overlap
-        self.iou = np.zeros(marks.n_subjects)  # summed over matches
+        self.other_label, self.other_bounds = np.zeros((2, marks.n_regions))
+        self.iou = np.zeros(marks.n_subjects)  # summed over the matches, with the same label or another
         self._n_levels = int(marks.level.max(initial=0)) + 1
         self._cells, self._cell_counts = [np.zeros(0, np.intp)], [np.zeros(0)]
 
     def add(self, links: Links) -> Ints:
-        matched = super().add(links)
-        self._count(self.near, links.matches(links.match(0, among=links.left_by(matched))))
+        labelled = super().add(links)
+        relabelled = links.match(self.overlap, among=links.left_by(labelled))
+        matched = np.concatenate([labelled, relabelled])
+        self._count(self.other_label, links.matches(relabelled))
+        self._count(self.other_bounds, links.matches(links.match(0, among=links.left_by(matched))))
         matches = links.matches(matched)
         subject = self.marks.subject[matches.first]
         np.add.at(self.iou, subject, matches.iou)
@@ -71,10 +75,16 @@ class FullTally(Tally):
         cells, counts = np.unique(cells, return_counts=True)
         self._cells.append(cells)
         self._cell_counts.append(counts.astype(float))
-        return matched
+        return labelled
+
+    def faults(self, regions: slice = slice(None)) -> tuple[Floats, Floats, Floats]:
+        """Return for each region the other raters who missed it, gave it other bounds, and gave it another label."""
+        other_bounds, other_label = self.other_bounds[regions], self.other_label[regions]
+        n_others = self.marks.n_raters[self.marks.subject[regions]] - 1
+        return n_others - self.labelled[regions] - other_bounds - other_label, other_bounds, other_label
 
     def label_pairs(self) -> tuple[Ints, Ints, Ints, Floats]:
-        """Each subject's table of matched labels: the subject, the lower level, the higher, and the weighted count."""
+        """Return the cells of the tables of matched labels: subject, lower level, higher level and weighted count."""
         subject, levels = np.divmod(np.concatenate(self._cells), self._n_levels**2)
         lower, higher = np.divmod(levels, self._n_levels)
         return subject, lower, higher, np.concatenate(self._cell_counts) * self.marks.weight[subject]

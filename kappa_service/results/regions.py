@@ -22,7 +22,7 @@ class Faults(Result, kw_only=True):
 
     missed: Annotated[Figure, "The other rater has no region there."]
     other_bounds: Annotated[Figure, "The other rater has one there, but their IoU is below `overlap`."]
-    other_label: Annotated[Figure, "Matched, with another label."]
+    other_label: Annotated[Figure, "The other rater has a match for it only under another label."]
 
 
 class LevelF1(F1, kw_only=True):
@@ -99,10 +99,10 @@ class Regions(Answer, kw_only=True):
     n_subjects: Annotated[int, "Subjects that two or more of the panel saw."]
     n_raters: Annotated[int, "Raters of those subjects."]
     n_regions: Annotated[int, "Regions in those subjects."]
-    labelled: Annotated[F1, "Matched, with the same label. The headline."]
+    labelled: Annotated[F1, "Matched within each label. The headline."]
     found: Annotated[F1, "Matched, whatever the label."]
     exact: Annotated[F1 | None, "For spans of text: equal bounds and label."]
-    mean_iou: Annotated[Figure, "Of the matched pairs."]
+    mean_iou: Annotated[Figure, "Of the matches within each label, and those across labels among the rest."]
     chance_model: Annotated[str, "How each `chance` was found."]
     disagreement: Faults
     labels: Annotated[Coefficient | None, "Scott's pi on the matched pairs' labels; null with one level or no match."]

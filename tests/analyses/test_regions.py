@@ -130,6 +130,59 @@ def test_chance_is_that_of_a_span_dropped_anywhere_in_its_text(api):
     assert found["labelled"]["chance"] == pytest.approx(1 / 10, abs=0.015)
 
 
+@pytest.mark.parametrize(
+    ("text", "start", "end", "chance"),
+    [
+        ("a big, red fox ran off", 7, 10, 1 / 6),
+        ("a big, red fox ran off", 2, 6, 1 / 6),
+        ("a big, red fox ran off", 7, 14, 1 / 5),
+        ("मैं किताब पढ़ता हूँ", 4, 9, 1 / 4),
+        ("米拉飞往埃利斯港口", 4, 7, 1 / 7),
+    ],
+    ids=["a word", "a word and its comma", "two words", "vowel signs", "no spaces, so by characters"],
+)
+def test_in_a_known_text_chance_moves_a_span_by_words(api, text, start, end, chance):
+    documents = {f"d{i}": {"text": text} for i in range(1, 51)} | {"d51": {"length": 900}}
+    subjects = [[[span(start, end)]] * 2] * 50 + [[[], []]]
+
+    assert api.regions(**study(*subjects, documents=documents))["exact"]["chance"] == pytest.approx(chance, abs=0.015)
+
+
+@pytest.mark.parametrize("document", [{"text": "a b c d e f g h i j"}, {"length": 10}], ids=["words", "characters"])
+def test_a_raters_moved_spans_do_not_pile_on_each_other(api, document):
+    """Each rater marks 6 places of 10, so a mark at random meets the other's 6 times in 10."""
+    step = 2 if "text" in document else 1
+    spans = [span(step * i, step * i + 1) for i in (0, 1, 4, 5, 7, 8)]
+    result = api.regions(**study([spans, spans], documents={"d1": document}))
+
+    assert result["labelled"]["chance"] == pytest.approx(0.6, abs=0.03)
+
+
+def test_a_span_whose_text_is_unknown_does_not_land_on_the_words_of_other_subjects(api):
+    documents = {f"d{i}": {"text": "one"} if i % 2 else {"length": 12} for i in range(1, 101)}
+    result = api.regions(**study(*[[[span(0, 3)]] * 2] * 100, documents=documents))
+
+    assert result["exact"]["chance"] == pytest.approx((1 + 1 / 10) / 2, abs=0.015)
+
+
+def test_speech_over_music_is_matched_within_each_label(api):
+    """Each rater's speech has just the bounds of the other's music, so a blind matching would cross them."""
+    ann, bo = [span(0, 10, "speech"), span(1, 11, "music")], [span(1, 11, "speech"), span(0, 10, "music")]
+    result = api.regions(**study([ann, bo], levels=["speech", "music"]))
+
+    assert (result["labelled"]["f1"], result["confusions"], result["disputed"]) == (1, [], [])
+    assert result["mean_iou"] == pytest.approx(9 / 11)
+
+
+def test_the_faults_rest_on_the_labelled_matches_where_a_blind_matching_has_more(api):
+    """Blind to labels, all four spans match. Once the two PER spans have matched, the other two do not overlap."""
+    ann, bo = [span(0, 10, "LOC"), span(10, 20)], [span(5, 15), span(15, 25, "LOC")]
+    result = api.regions(**study([ann, bo], overlap=0.3))
+
+    assert (result["found"]["f1"], result["labelled"]["f1"]) == (1, 0.5)
+    assert result["disagreement"] == {"missed": 0.5, "other_bounds": 0, "other_label": 0}
+
+
 def test_gold_is_left_out_of_the_panel(api):
     gold, half = [span(0, 4), span(10, 14)], [span(0, 4)]
     found = api.regions(**study([gold, half, half], gold="ann"))

@@ -23,14 +23,20 @@ def best_matching(first, second, overlap):
 
 
 def figures(subjects, overlap):
-    """Found F1, labelled F1 and mean IoU. `subjects` has a list of regions for each rater who saw each."""
-    pairs = total = equal = regions = 0
+    """The F1 blind to labels, the F1 within labels, and the mean IoU of the latter's matches.
+
+    `subjects` has a list of regions for each rater who saw each.
+    """
+    blind = labelled = total_iou = regions = 0
     for raters in subjects:
         for first, second in combinations(raters, 2):
             weight = Fraction(1, len(raters) - 1)
-            found = best_matching(first, second, overlap)
-            pairs, total, equal = (sum_ + weight * x for sum_, x in zip((pairs, total, equal), found, strict=True))
+            blind += weight * best_matching(first, second, overlap)[0]
+            for label in {region["label"] for region in first}:
+                own = ([region for region in side if region["label"] == label] for side in (first, second))
+                pairs, iou_of_pairs, _ = best_matching(*own, overlap)
+                labelled, total_iou = labelled + weight * pairs, total_iou + weight * iou_of_pairs
             regions += weight * (len(first) + len(second))
     if not regions:
         return None, None, None
-    return float(2 * pairs / regions), float(2 * equal / regions), float(total / pairs) if pairs else None
+    return float(2 * blind / regions), float(2 * labelled / regions), float(total_iou / labelled) if labelled else None

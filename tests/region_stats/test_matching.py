@@ -39,11 +39,14 @@ def answer(records, overlap, levels="AB"):
 
 @given(STUDIES, OVERLAPS)
 def test_the_matching_is_the_best_of_all_that_exist(subjects, overlap):
-    found = answer(records_of(subjects), overlap)
+    result = answer(records_of(subjects), overlap)
+    blind, labelled, mean_iou = exhaustive.figures(subjects, overlap)
 
-    assert (found.found.f1, found.labelled.f1, found.mean_iou) == pytest.approx(exhaustive.figures(subjects, overlap))
-    if found.exact:
-        assert found.exact.f1 == pytest.approx(exhaustive.figures(subjects, 1)[1])
+    assert (result.found.f1, result.labelled.f1) == pytest.approx((blind, labelled))
+    if not result.confusions:
+        assert result.mean_iou == pytest.approx(mean_iou)
+    if result.exact:
+        assert result.exact.f1 == pytest.approx(exhaustive.figures(subjects, 1)[1])
 
 
 @given(STUDIES, OVERLAPS, st.randoms(use_true_random=False))

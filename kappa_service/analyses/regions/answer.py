@@ -22,6 +22,7 @@ _FEW_SUBJECTS = 10  # the fewest at which the intervals' coverage is known
 
 
 def regions(study: RegionStudy) -> Regions:
+    """Match the raters' regions, and return every figure with its warnings."""
     marks = study.marks
     counts = count_matches(study, marks)
     breakdowns, against_gold = Breakdowns(study, counts), None
@@ -39,7 +40,7 @@ def regions(study: RegionStudy) -> Regions:
         n_raters=len(raters),
         n_regions=marks.n_regions,
         labelled=labelled,
-        found=breakdowns.overall(lambda tally: tally.found),
+        found=breakdowns.overall(lambda tally: tally.any_label),
         exact=breakdowns.overall(lambda tally: tally.exact) if study.kind == "text" else None,
         mean_iou=breakdowns.mean_iou(),
         chance_model=chance_model(study),
@@ -63,11 +64,13 @@ def regions(study: RegionStudy) -> Regions:
 
 
 def _methods(study: RegionStudy, n_raters: int, labelled: F1) -> str:
+    """Write the sentences that a paper's methods section needs."""
     overlap, marks = study.request["overlap"], study.marks
     rule = {0: "any overlap", 1: "equal bounds"}.get(overlap, f"an intersection over union of {overlap:g} or more")
     sentence = (
         f"{counted(n_raters, 'rater')} marked {counted(marks.n_regions, NOUNS[study.kind])} in "
-        f"{counted(marks.n_subjects, 'subject')}. For each pair of raters these were matched one to one, given {rule}."
+        f"{counted(marks.n_subjects, 'subject')}. For each pair of raters these were matched one to one within "
+        f"each label, given {rule}."
     )
     if labelled.f1 is None:
         return sentence
@@ -77,10 +80,11 @@ def _methods(study: RegionStudy, n_raters: int, labelled: F1) -> str:
     if labelled.chance is not None:
         details.append(f"{labelled.chance:.2f} expected by chance")
     details.append(f"kappa-service {__version__}")
-    return f"{sentence} The pairwise F1 of matches with the same label was {labelled.f1:.2f} ({'; '.join(details)})."
+    return f"{sentence} The pairwise F1 was {labelled.f1:.2f} ({'; '.join(details)})."
 
 
 def _about_figures(study: RegionStudy, answer: Regions, n_pairs_left_out: int) -> Iterator[Notice]:
+    """Yield a warning for each thing that makes the answer's figures undefined, rough or partial."""
     marks, labelled = study.marks, answer.labelled
     if labelled.f1 is None:
         message = "Nobody marked anything in the subjects that two raters saw, so each F1 is 0/0, and is undefined."

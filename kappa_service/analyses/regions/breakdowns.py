@@ -26,17 +26,22 @@ class F1Fields(TypedDict):
 
 
 class Breakdowns:
+    """The counted matches of one study, summed in each of the ways that the answer lists."""
+
     def __init__(self, study: RegionStudy, counts: Counts) -> None:
         self.study, self.counts, self.marks = study, counts, counts.marks
         self.confidence: float = study.request["confidence"]
         self._region_weight = self.marks.weight[self.marks.subject]
 
     def _f1s(self, group: Ints, n_groups: int, matched: Callable[[Tally], Floats], regions: Floats) -> list[F1Fields]:
-        """Each row is what one subject gives to one group: `matched` of its `regions` have a match."""
+        """Return each group's F1, with its interval and its chance level.
+
+        Each row is what one subject gives to one `group`: a number of `regions`, of which `matched` have a match.
+        """
         real = ratios(group, matched(self.counts.real), regions, n_groups, self.confidence)
         chance = np.full(n_groups, np.nan)
         if self.counts.chance:
-            chance = _share(*(totals(group, x, n_groups) for x in (matched(self.counts.chance), regions)))
+            chance = _share(*(totals(group, x, n_groups) for x in (matched(self.counts.chance), regions))).clip(0, 1)
         return [
             F1Fields(f1=f1, lower=lower, upper=upper, confidence=self.confidence, chance=by_chance)
             for f1, lower, upper, by_chance in zip(
@@ -45,6 +50,7 @@ class Breakdowns:
         ]
 
     def overall(self, matches: Callable[[Tally], Floats]) -> F1:
+        """Return the F1 of the whole study, for the kind of match that `matches` picks from a tally."""
         marks = self.marks
 
         def matched(tally: Tally) -> Floats:
@@ -53,20 +59,22 @@ class Breakdowns:
         return F1(**self._f1s(np.zeros(marks.n_subjects, np.intp), 1, matched, marks.subject_size.astype(float))[0])
 
     def mean_iou(self) -> Figure:
-        n_matches = self.counts.real.found @ self._region_weight / 2
-        return min(float(self.counts.real.iou @ self.marks.weight / n_matches), 1.0) if n_matches else None
+        """Return the weighted mean IoU of the matches, with the same label or another, or None if there are none."""
+        real = self.counts.real
+        n_matches = (real.labelled + real.other_label) @ self._region_weight / 2
+        return min(float(real.iou @ self.marks.weight / n_matches), 1.0) if n_matches else None
 
     def faults(self, group: Ints, n_groups: int) -> list[Faults]:
-        """`group` is by region."""
-        real, n_regions = self.counts.real, totals(group, None, n_groups)
-        n_missed = self.marks.n_raters[self.marks.subject] - 1 - real.found - real.near
+        """Given each region's `group`, split what each group's labelled F1 lacks of 1 into the three faults."""
+        n_regions = totals(group, None, n_groups)
         shares = (
             figures(_share(totals(group, count * self._region_weight, n_groups), n_regions))
-            for count in (n_missed, real.near, real.found - real.labelled)
+            for count in self.counts.real.faults()
         )
         return [Faults(missed=a, other_bounds=b, other_label=c) for a, b, c in zip(*shares, strict=True)]
 
     def by_level(self) -> list[LevelF1]:
+        """Return the F1 of each level's own regions."""
         marks, levels = self.marks, self.study.levels
         example, row = distinct(marks.subject * len(levels) + marks.level, marks.n_subjects * len(levels))
         f1s = self._f1s(
@@ -82,6 +90,7 @@ class Breakdowns:
         ]
 
     def raters(self) -> list[RaterF1]:
+        """Return each rater's F1 against the others who saw the same subjects."""
         marks, names = self.marks, self.study.raters
         weight = marks.weight[marks.record_subject]
         others = (marks.subject_size[marks.record_subject] - marks.size) * weight  # their mean number of regions
@@ -107,7 +116,7 @@ class Breakdowns:
         ]
 
     def pairs(self) -> tuple[list[PairF1], int, int]:
-        """The pairs listed, the subjects that each had to share, and the number of pairs that shared fewer."""
+        """Return the pairs' F1s, the subjects that a listed pair must share, and how many pairs shared fewer."""
         marks, names = self.marks, self.study.raters
         earlier, later = marks.comparisons()
         regions = marks.size[earlier] + marks.size[later]
@@ -132,7 +141,7 @@ class Breakdowns:
         return listed, least, len(n_shared) - n_listed
 
     def against(self, gold: int) -> list[GoldF1]:
-        """The gold rater must have seen every subject."""
+        """Return each other rater's F1, precision and recall against the rater `gold`, who saw every subject."""
         marks, names = self.marks, self.study.raters
         own = np.flatnonzero(marks.rater != gold)
         golden = np.flatnonzero(marks.rater == gold)[marks.record_subject[own]]
@@ -162,7 +171,10 @@ def _share(part: Floats, whole: Floats) -> Floats:
 
 
 def _least_shared(n_shared: Ints) -> int:
-    """In a crowd, most pairs meet once or twice. List those that met most often, unless all met equally often."""
+    """Return the number of subjects that a pair must share to be listed, given the number that each pair shares.
+
+    In a crowd, most pairs meet once or twice. Those that met most often are listed, unless all met equally often.
+    """
     if len(n_shared) <= _PAIRS_LISTED:
         return 1
     return int(min(np.sort(n_shared)[-_PAIRS_LISTED - 1] + 1, max(n_shared.max(), 2)))

@@ -20,9 +20,10 @@ _MOMENTS_A_SECOND = 1e6  # so many that alpha's factor (N - 1) / N is as good as
 
 
 def label_agreement(study: RegionStudy, tally: FullTally) -> Coefficient | None:
-    """Scott's pi, since the two sides of the table are no particular raters.
+    """Return Scott's pi on the labels of the matched regions, or None with one level or no match.
 
-    An unmatched region is not given a level "none": with one label, that kappa would be F1 - 1, and never positive.
+    It is Scott's, since the two sides of the table are no particular raters. An unmatched region is not given a level
+    "none": with one label, that kappa would be F1 - 1, and never positive.
     """
     subject, lower, higher, frequency = tally.label_pairs()
     if len(study.levels) < 2 or not len(subject):
@@ -32,6 +33,7 @@ def label_agreement(study: RegionStudy, tally: FullTally) -> Coefficient | None:
 
 
 def confusions(study: RegionStudy, tally: FullTally) -> list[LabelConfusion]:
+    """Return the pairs of different levels that matched regions were given most often."""
     _, lower, higher, frequency = tally.label_pairs()
     lower, higher, frequency = (values[lower != higher] for values in (lower, higher, frequency))
     example, pair = distinct(lower * len(study.levels) + higher, len(study.levels) ** 2)
@@ -45,7 +47,10 @@ def confusions(study: RegionStudy, tally: FullTally) -> list[LabelConfusion]:
 
 
 def extent_agreement(study: RegionStudy) -> Coefficient | None:
-    """Nominal alpha, where each character or moment is a unit that each rater marked or did not."""
+    """Return nominal alpha, where each character or moment is a unit that each rater marked or did not.
+
+    There is none for images, or where no subject's length is known.
+    """
     marks = study.marks
     lengths = study.lengths[marks.subject_ids]
     if study.kind == "image" or not (lengths > 0).any():
@@ -61,7 +66,7 @@ def extent_agreement(study: RegionStudy) -> Coefficient | None:
 def _by_subject(
     regions: RegionStudy, estimator: str, ratings: Ratings, levels: list[Label], raters: list[Name], subject: Ints
 ) -> Coefficient:
-    """What lies in one subject is not independent, so the subjects are clusters."""
+    """Estimate a coefficient with each row's `subject` as its cluster, since a subject's rows are not independent."""
     study = Study(
         request={key: regions.request[key] for key in ("confidence", "bootstrap")} | {"missing_rule": "paired"},
         shape="records",

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kappa_service.arrays import Floats
 from kappa_service.limits import LIMITS, check_limit
 from kappa_service.problems import show
-from kappa_service.region_stats.chance import Scattered
+from kappa_service.region_stats.chance import Room, Scattered
 from kappa_service.region_stats.marks import Marks
 from kappa_service.region_stats.sweep import Sweep
 from kappa_service.region_stats.tally import FullTally, Tally, links_of
+from kappa_service.region_stats.words import Words
 from kappa_service.schemas.region_study import RegionStudy
 
 _FEWER_RATERS = "Pick fewer raters with `raters`, or send the subjects in parts."
@@ -19,12 +19,16 @@ _REPEATS = "Remove repeated regions, such as a detector's boxes before non-maxim
 
 @dataclass(frozen=True, eq=False)
 class Counts:
+    """The matches among some marks, as they are and with one rater's regions put elsewhere at random."""
+
     marks: Marks
     real: FullTally
     chance: Tally | None
 
 
 def count_matches(study: RegionStudy, marks: Marks) -> Counts:
+    """Match the regions in `marks`, which are those of the study's panel or of everybody beside its gold rater."""
+
     def check(limit: str, amount: float, what: str, subject: int, remedy: str) -> None:
         name = show(study.subjects[marks.subject_ids[subject]])
         check_limit(limit, amount, f"{what} in subject {name}", remedy, "/records")
@@ -48,11 +52,14 @@ def count_matches(study: RegionStudy, marks: Marks) -> Counts:
 
 
 def _by_chance(study: RegionStudy, real: Tally) -> Tally | None:
-    """None where no other image can lend its outlines, or where the draws pile up past the limits."""
+    """Count the matches of scattered regions.
+
+    Return None where no other image can lend its outlines, or where the draws pile up past the limits.
+    """
     marks, is_image = real.marks, study.kind == "image"
     if is_image and np.count_nonzero(marks.subject_size) < 2:
         return None
-    scattered = Scattered(marks, None if is_image else span_room(study, marks), whole=study.kind == "text")
+    scattered = Scattered(marks, None if is_image else _room_for_spans(study, marks))
     n_pairs = scattered.sweep.n_pairs
     if n_pairs.max() > 2 * LIMITS.subject_overlaps or n_pairs.sum() > 2 * LIMITS.overlaps:  # pairs are found both ways
         return None
@@ -64,18 +71,34 @@ def _by_chance(study: RegionStudy, real: Tally) -> Tally | None:
     return tally
 
 
-def span_room(study: RegionStudy, marks: Marks) -> Floats:
-    """Each subject's length. An unknown one is taken to be its last span's end, or the median of those if greater."""
+def _room_for_spans(study: RegionStudy, marks: Marks) -> Room:
+    """Return each subject's length, and in a text its words.
+
+    An unknown length is taken to be the end of the subject's last span, or the median of those ends if that is greater.
+    """
     reach = np.zeros(marks.n_subjects)
     np.maximum.at(reach, marks.subject, marks.shapes.bounds[2])
     lengths = study.lengths[marks.subject_ids]
-    return np.where(np.isnan(lengths), np.maximum(reach, np.ceil(np.median(reach[reach > 0]))), lengths)
+    lengths = np.where(np.isnan(lengths), np.maximum(reach, np.ceil(np.median(reach[reach > 0]))), lengths)
+    return Room(lengths, Words(_texts(study, marks)) if study.kind == "text" else None)
+
+
+def _texts(study: RegionStudy, marks: Marks) -> list[str]:
+    """Return each subject's text, or "" where it was not sent."""
+    return [study.documents[subject].get("text") or "" for subject in marks.subject_ids.tolist()]
 
 
 def chance_model(study: RegionStudy) -> str:
+    """Say in words how the study's chance levels were simulated."""
     if study.kind == "image":
         return "One rater's regions take the outlines of regions from other images, drawn at random within each label."
-    moved = "One rater's spans are moved to random places in their subject, keeping their lengths and labels."
+    model = "One rater's spans are moved to random places in their subject, keeping their lengths and labels."
+    if study.kind == "text":
+        texts = _texts(study, study.marks)
+        if any(texts):
+            model += " A span of whole words moves by words, and keeps its number of words."
+        if "" in texts:
+            model += " Without its text, a span moves by characters, which understates chance if raters mark words."
     if np.isnan(study.lengths[study.marks.subject_ids]).any():
-        return f"{moved} Lengths that were not sent are judged from the spans, which tends to overstate chance."
-    return moved
+        model += " Lengths that were not sent are judged from the spans, which tends to overstate chance."
+    return model

@@ -18,6 +18,7 @@ _FAULTS: tuple[Fault, ...] = get_args(Fault)
 
 
 def disputed_subjects(study: RegionStudy, tally: FullTally) -> list[DisputedRegions]:
+    """Describe the subjects with the most unmatched regions for each rater, the worst first."""
     marks = tally.marks
     matched = totals(marks.subject, tally.labelled, marks.n_subjects) / (marks.n_raters - 1)
     n_unmatched = (marks.subject_size - matched) / marks.n_raters  # by rater, or a crowd's subjects would come first
@@ -29,12 +30,14 @@ def disputed_subjects(study: RegionStudy, tally: FullTally) -> list[DisputedRegi
 
 
 def _whole_words(text: str, start: int, end: int) -> tuple[int, int]:
-    """Widened to the nearest spaces, if those are near."""
+    """Widen a stretch of the text to the nearest spaces, if those are near."""
     before, after = text.rfind(" ", max(start - 20, 0), start), text.find(" ", end, end + 20)
     return start if before < 0 else before + 1, end if after < 0 else after
 
 
 class _Subject:
+    """One subject's regions, each with the share of other raters who match it and its commonest fault."""
+
     def __init__(self, study: RegionStudy, tally: FullTally, subject: int) -> None:
         marks = tally.marks
         self.study, self.marks, self.id = study, marks, marks.subject_ids[subject]
@@ -44,9 +47,8 @@ class _Subject:
         self.first, stop = marks.region_starts[marks.record_starts[subject : subject + 2]]
         own = slice(self.first, stop)
         self.bounds: Floats = marks.shapes.bounds[:, own]
-        n_others, found, near = len(self.records) - 1, tally.found[own], tally.near[own]
-        self.agreement: Floats = tally.labelled[own] / n_others
-        self.fault: Ints = np.argmax([n_others - found - near, near, found - tally.labelled[own]], axis=0)
+        self.agreement: Floats = tally.labelled[own] / (len(self.records) - 1)
+        self.fault: Ints = np.argmax(tally.faults(own), axis=0)
 
     def described(self, matched: float, n_unmatched: float) -> DisputedRegions:
         if self.study.kind == "image":
@@ -69,14 +71,17 @@ class _Subject:
         )
 
     def _frame(self) -> list[float]:
-        """The image where its size is known, and in any case all its regions."""
+        """Return a box that holds all the subject's regions, and the whole image if its size is known."""
         least, most = self.bounds[:2].min(axis=1), self.bounds[2:].max(axis=1)
         if self.document.get("width") and self.document.get("height"):
             least, most = np.minimum(least, 0), np.maximum(most, [self.document["width"], self.document["height"]])
         return [*least.tolist(), *most.tolist()]
 
     def _stretch(self) -> tuple[list[float], bool]:
-        """All of a short subject. Of a long one, the stretch where most unmatched spans start, and True."""
+        """Return the stretch to show, and whether it is an excerpt.
+
+        A short subject is shown whole. Of a long one, the stretch where most unmatched spans start is shown.
+        """
         start, _, end, _ = self.bounds
         length = self.study.lengths[self.id]
         first, last = (start.min(), end.max()) if np.isnan(length) else (0, length)
@@ -96,7 +101,7 @@ class _Subject:
         return int(value) if self.study.kind == "text" else float(value)
 
     def _of_rater(self, record: int, in_window: Flags) -> RaterRegions:
-        """Every region in the window, and the unmatched ones outside it."""
+        """List one rater's regions in the window, and their unmatched ones outside it."""
         regions = np.arange(*self.marks.region_starts[record : record + 2]) - self.first
         regions = regions[in_window[regions] | (self.agreement[regions] < 1)]
         x1, y1, x2, _ = self.bounds
