@@ -4238,7 +4238,7 @@ components:
           description: The other rater has one there, but their IoU is below `overlap`.
         other_label:
           type: [number, 'null']
-          description: Matched, with another label.
+          description: The other rater has a match for it only under another label.
       required: [missed, other_bounds, other_label]
     FinalLabel:
       type: object
@@ -5401,7 +5401,7 @@ components:
         n_subjects: {type: integer, description: Subjects that two or more of the panel saw.}
         n_raters: {type: integer, description: Raters of those subjects.}
         n_regions: {type: integer, description: Regions in those subjects.}
-        labelled: {$ref: '#/components/schemas/F1', description: 'Matched, with the same label. The headline.'}
+        labelled: {$ref: '#/components/schemas/F1', description: Matched within each label. The headline.}
         found: {$ref: '#/components/schemas/F1', description: 'Matched, whatever the label.'}
         exact:
           anyOf:
@@ -5410,7 +5410,7 @@ components:
           description: 'For spans of text: equal bounds and label.'
         mean_iou:
           type: [number, 'null']
-          description: Of the matched pairs.
+          description: Of the matches within each label, and those across labels among the rest.
         chance_model: {type: string, description: How each `chance` was found.}
         disagreement: {$ref: '#/components/schemas/Faults'}
         labels:
