@@ -3884,6 +3884,10 @@ components:
           - {type: string}
           - {type: integer}
           - {type: 'null'}
+        advice:
+          type: array
+          items: {$ref: '#/components/schemas/Advice'}
+          description: What to fix first, the most urgent first.
         subjects:
           type: array
           items: {$ref: '#/components/schemas/FinalLabel'}
@@ -3892,7 +3896,7 @@ components:
           type: array
           items: {$ref: '#/components/schemas/RaterAccuracy'}
           description: Empty where raters are unknown.
-      required: [warnings, method, rationale, scale, levels, n_subjects, n_raters, n_ratings, gold, subjects, raters]
+      required: [warnings, method, rationale, scale, levels, n_subjects, n_raters, n_ratings, gold, advice, subjects, raters]
     Diagnostics:
       type: object
       properties:
@@ -4334,6 +4338,13 @@ components:
           type: [number, 'null']
           description: Small where the groups' kappas differ; null if fewer than two can be judged.
         n_groups: {type: integer, description: The groups that were compared.}
+        low_groups:
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+          description: Those that stand out from the rest by a test of each, the lowest first.
       required: [p_value, n_groups]
     IccAnswer:
       type: object
@@ -5454,6 +5465,10 @@ components:
           type: array
           items: {$ref: '#/components/schemas/DisputedRegions'}
           description: The subjects with the most unmatched regions.
+        advice:
+          type: array
+          items: {$ref: '#/components/schemas/Advice'}
+          description: What to fix first, the most urgent first.
         methods: {type: string, description: A sentence for a paper.}
         version: {type: string}
         question:
@@ -5461,7 +5476,7 @@ components:
           description: The question that was read, if a file named it.
       required: [warnings, kind, levels, overlap, panel, n_subjects, n_raters, n_regions, labelled, found, exact, mean_iou,
         chance_model, disagreement, labels, confusions, extent, by_level, pairs, min_overlap, raters, gold, against_gold,
-        disputed, methods, version]
+        disputed, advice, methods, version]
     Repeatability:
       type: object
       properties:

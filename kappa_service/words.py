@@ -79,10 +79,10 @@ def called(rater: Name) -> str:
     return rater_name(rater) if isinstance(rater, int) else quoted([rater])[0]
 
 
-def listed(words: Sequence[str], most: int = 6) -> str:
+def listed(words: Sequence[str], most: int = 6, last: str = "and") -> str:
     if len(words) > most:
-        return f"{', '.join(words[: most - 1])} and {len(words) - most + 1:,} others"
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+        return f"{', '.join(words[: most - 1])} {last} {len(words) - most + 1:,} others"
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def for_people(message: str) -> str:

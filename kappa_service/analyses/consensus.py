@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from kappa_service.analyses.advice.subjects import consensus_advice
 from kappa_service.analyses.common import warnings
 from kappa_service.analyses.common.endpoint import Endpoint
 from kappa_service.analyses.common.roles import named_rater
@@ -62,6 +63,7 @@ def consensus(study: Study) -> Consensus:
         n_raters=len(voters.raters) or int(ratings.n_ratings.max()),
         n_ratings=int(ratings.weight.sum()),
         gold=gold,
+        advice=consensus_advice(subjects),
         subjects=subjects,
         raters=_raters(voters, found),
         warnings=[*notices, *_notices(study, ratings.frequency, found.is_tied, ratings.n_ratings == 1, known[voted])],

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from kappa_service.headlines import headlines
 from kappa_service.problems import counted
-from kappa_service.render.pictures import advice
+from kappa_service.render.advice import advice
 from kappa_service.results.base import Answer, Figure, Heading, Limits
 from kappa_service.results.batch import Batch
 from kappa_service.results.compare import Comparison

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from kappa_service.render.advice import batch_advice, consensus_advice, judges_advice, report_advice, retest_advice
 from kappa_service.render.images import (
     batch_chart,
     estimate_chart,
@@ -14,7 +13,6 @@ from kappa_service.render.images import (
 )
 from kappa_service.render.lists import MOST_IN_DOWNLOAD
 from kappa_service.render.page import framed
-from kappa_service.render.region_advice import regions_advice
 from kappa_service.render.regions import regions_chart, regions_page
 from kappa_service.render.reports import batch_page, consensus_page, judges_page, report_page, retest_page
 from kappa_service.results.base import Answer
@@ -43,14 +41,6 @@ _DRAWERS: dict[type[Answer], dict[str, Callable[[Any], str]]] = {
     Regions: {HTML: regions_page, SVG: regions_chart},
     Batch: {HTML: batch_page, SVG: batch_chart},
 }
-_ADVISERS: dict[type[Answer], Callable[[Any], list[str]]] = {
-    Report: report_advice,
-    Judges: judges_advice,
-    Retest: retest_advice,
-    Consensus: consensus_advice,
-    Regions: regions_advice,
-    Batch: batch_advice,
-}
 _RESULTS: dict[str, type[Answer]] = dict.fromkeys(ESTIMATORS, Estimate) | {
     "icc": IccAnswer,
     "pairwise": Pairwise,
@@ -78,8 +68,3 @@ def for_notebook(answer: Answer) -> str | None:
     if HTML in drawers:
         return framed(drawers[HTML](answer))
     return drawers[SVG](answer) if SVG in drawers else None
-
-
-def advice(answer: Answer) -> list[str]:
-    """The few plain sentences that lead the result's page."""
-    return _ADVISERS[type(answer)](answer) if type(answer) in _ADVISERS else []

@@ -11,7 +11,6 @@ from kappa_service.render.axis import Axis
 from kappa_service.render.dots import Dot, DotPlot
 from kappa_service.render.lists import ENOUGH_TO_RANK, MOST_ROWS, Cut, shortlist
 from kappa_service.render.page import render_page
-from kappa_service.render.region_advice import regions_advice
 from kappa_service.results.base import Limits
 from kappa_service.results.regions import F1, DisputedRegions, MarkedRegion, Regions
 from kappa_service.words import decimal, for_people, name_of, percent, rater_name
@@ -27,7 +26,6 @@ def regions_page(answer: Regions) -> str:
     return render_page(
         "regions.html",
         answer,
-        regions_advice(answer),
         charts=_Charts(answer),
         drawings=region_drawings,
         tags=region_drawings.Tags(answer.disputed[:SUBJECTS_DRAWN]),

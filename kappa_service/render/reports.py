@@ -1,13 +1,5 @@
 """The page of each kind of result."""
 
-from kappa_service.render.advice import (
-    batch_advice,
-    consensus_advice,
-    judges_advice,
-    question_advice,
-    report_advice,
-    retest_advice,
-)
 from kappa_service.render.charts import (
     coefficients,
     groups,
@@ -42,8 +34,8 @@ _CHARTS = {
 }
 
 
-def _page(template: str, answer: Answer, advice: list[str]) -> str:
-    return render_page(template, answer, advice, charts=_CHARTS)
+def _page(template: str, answer: Answer) -> str:
+    return render_page(template, answer, charts=_CHARTS)
 
 
 def _with_fewer_warnings(answer: Report) -> Report:
@@ -54,29 +46,32 @@ def _with_fewer_warnings(answer: Report) -> Report:
 
 
 def report_page(answer: Report) -> str:
-    return _page("report.html", _with_fewer_warnings(answer), report_advice(answer))
+    return _page("report.html", _with_fewer_warnings(answer))
 
 
 def judges_page(answer: Judges) -> str:
-    return _page("judges.html", answer, judges_advice(answer))
+    return _page("judges.html", answer)
 
 
 def retest_page(answer: Retest) -> str:
-    return _page("retest.html", answer, retest_advice(answer))
+    return _page("retest.html", answer)
 
 
 def consensus_page(answer: Consensus) -> str:
-    return _page("consensus.html", answer, consensus_advice(answer))
+    return _page("consensus.html", answer)
 
 
 def batch_page(answer: Batch) -> str:
     details = [
         (
             dot.label,
-            [*filter(None, [coefficients.verdict_on_bar(report.primary.test)]), *question_advice(report)],
+            [
+                *filter(None, [coefficients.verdict_on_bar(report.primary.test)]),
+                *(entry.message for entry in report.advice),
+            ],
             [warning for warning in _with_fewer_warnings(report).warnings if warning not in answer.warnings],
         )
         for result, dot in worst(questions.lowest_questions(answer))
         if isinstance(report := result.body, Report)
     ]
-    return render_page("batch.html", answer, batch_advice(answer), charts=_CHARTS, details=details)
+    return render_page("batch.html", answer, charts=_CHARTS, details=details)

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from kappa_service.results.advice import AdviceField
 from kappa_service.results.base import Answer, Figure, Label, Name, Result, Value
 
 
@@ -37,5 +38,6 @@ class Consensus(Answer, kw_only=True):
     n_raters: Annotated[int, "Without the gold standard; where raters are unknown, the most ratings of a subject."]
     n_ratings: int
     gold: Name | None
+    advice: AdviceField
     subjects: Annotated[list[FinalLabel], "In the order sent."]
     raters: Annotated[list[RaterAccuracy], "Empty where raters are unknown."]

@@ -29,6 +29,7 @@ class WithinGroups(Result, kw_only=True):
 class Homogeneity(Result, kw_only=True):
     p_value: Annotated[Figure, "Small where the groups' kappas differ; null if fewer than two can be judged."]
     n_groups: Annotated[int, "The groups that were compared."]
+    low_groups: Annotated[list[Name], "Those that stand out from the rest by a test of each, the lowest first."] = []  # noqa: RUF012
 
 
 GroupsField: TypeAlias = Annotated[list[Group] | None, "With `groups`: each one's figure, in their natural order."]

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Literal
 
+from kappa_service.results.advice import AdviceField
 from kappa_service.results.base import Answer, ConfidenceInterval, Figure, Label, Name, Result
 from kappa_service.results.estimate import Coefficient
 
@@ -115,6 +116,7 @@ class Regions(Answer, kw_only=True):
     gold: Name | None
     against_gold: Annotated[list[GoldF1] | None, "With `gold`: each other rater's labelled matches with it."]
     disputed: Annotated[list[DisputedRegions], "The subjects with the most unmatched regions."]
+    advice: AdviceField
     methods: Annotated[str, "A sentence for a paper."]
     version: str
     question: Annotated[str | None, "The question that was read, if a file named it."] = None

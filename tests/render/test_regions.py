@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from benchmarks.region_studies import Project
-from kappa_service.render.pictures import HTML, SVG, advice, draw
+from kappa_service.render.advice import advice
+from kappa_service.render.pictures import HTML, SVG, draw
 from tests.analyses.test_regions import TEXT, span, study
 from tests.render.pages import answer_to, words_of
 
@@ -69,7 +70,7 @@ def test_the_advice_names_the_level_and_the_rater_who_stand_out():
 
     assert "100% of the disagreement is spans that another rater did not mark" in found
     assert "Clarify the level “LOC”" in found
-    assert "Review the work of “cy”" in found
+    assert "Talk to “cy”" in found
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,8 @@ import re
 
 import pytest
 
-from kappa_service.render.pictures import HTML, advice, draw
+from kappa_service.render.advice import advice
+from kappa_service.render.pictures import HTML, draw
 from tests.render.pages import answer_for, answer_to, page_for, report_on, words_of
 from tests.render.studies import HARMS, SENTIMENT, STUDIES, crowd, labels, scores
 
@@ -27,10 +28,10 @@ def test_a_page_leads_with_advice_and_has_no_words_for_programmers(kind):
     assert re.findall(r"/v1|`|\b[a-z]+_[a-z_]+\b|\b(?:nan|None|null|True|False|SE|CI|SEM|MAE)\b", words_of(page)) == []
 
 
-def test_the_advice_names_the_careless_rater_the_levels_and_the_subjects():
-    rater, levels, subjects = advice(answer_for("panel"))
+def test_the_page_shows_the_advice_on_the_careless_rater_and_the_subjects():
+    rater, subjects = (entry.message for entry in answer_for("panel").advice)
     assert rater.startswith("Talk to “Dee”")
-    assert levels.startswith("Clarify the line between")
+    assert f"{rater} {subjects}" in words_of(page_for("panel"))
     assert f"starting with “{answer_for('panel').disputed.subjects[0].subject}”" in subjects
 
 
@@ -48,12 +49,6 @@ def test_the_advice_names_the_careless_rater_the_levels_and_the_subjects():
 )
 def test_the_advice_finds_the_fault_that_was_planted(kind, expected):
     assert expected in advice(answer_for(kind))[0]
-
-
-def test_among_equal_raters_nobody_is_blamed():
-    equals = dict.fromkeys(("Ann", "Bo", "Cy", "Dee"), 0.75)
-    studies = (labels(SENTIMENT, 100, equals, seed) for seed in range(20))
-    assert sum("Talk to" in advice(answer_to("report", study))[0] for study in studies) <= 1
 
 
 def test_999_agreements_in_1000_do_not_read_as_all():

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from kappa_service import __version__
+from kappa_service.analyses.advice.regions import regions_advice
 from kappa_service.analyses.common.endpoint import Endpoint
 from kappa_service.analyses.regions.breakdowns import Breakdowns
 from kappa_service.analyses.regions.coefficients import confusions, extent_agreement, label_agreement
@@ -25,7 +26,7 @@ def regions(study: RegionStudy) -> Regions:
     """Match the raters' regions, and return every figure with its warnings."""
     marks = study.marks
     counts = count_matches(study, marks)
-    breakdowns, against_gold = Breakdowns(study, counts), None
+    breakdowns, with_gold, against_gold = Breakdowns(study, counts), None, None
     if study.with_gold and study.gold is not None:
         with_gold = counts if study.with_gold is marks else count_matches(study, study.with_gold)
         against_gold = Breakdowns(study, with_gold).against(study.gold)
@@ -55,11 +56,13 @@ def regions(study: RegionStudy) -> Regions:
         gold=None if study.gold is None else study.raters[study.gold],
         against_gold=against_gold,
         disputed=disputed_subjects(study, counts.real),
+        advice=[],
         methods=_methods(study, len(raters), labelled),
         version=__version__,
         warnings=[],
     )
     answer.warnings = [*_about_figures(study, answer, n_pairs_left_out), *study.notices]
+    answer.advice = regions_advice(study, counts, with_gold, answer, NOUNS[study.kind])
     return answer
 
 

@@ -13,20 +13,19 @@ from kappa_service.render.svg import BLUE, ORANGE, PALE_BLUE
 from kappa_service.render.xy_plot import XyPlot
 from kappa_service.results.base import Figure
 from kappa_service.results.groups import Group, Homogeneity, WithinGroups
-from kappa_service.words import name_of, p_value, span
+from kappa_service.words import listed, name_of, p_value, quoted, span
 
 _MOST_DATE_TICKS = 5
 _MOST_WITH_DOTS = 60
 
 
-def do_groups_differ(test: Homogeneity | None) -> bool:
-    return test is not None and test.p_value is not None and test.p_value < 0.05
-
-
 def verdict_on_groups(test: Homogeneity | None) -> str:
     if test is None or test.p_value is None:
         return "Too few of the groups can be judged to tell whether they differ."
-    if do_groups_differ(test):
+    if test.low_groups:
+        names = listed(quoted(test.low_groups), most=4)
+        return f"Agreement in {names} is lower than in the rest by more than chance explains."
+    if test.p_value < 0.05:
         return f"The groups differ by more than chance explains ({p_value(test.p_value)})."
     return f"The differences between the groups could be chance ({p_value(test.p_value)})."
 

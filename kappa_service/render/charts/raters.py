@@ -1,8 +1,8 @@
 """Each rater, each pair of raters, and panels of raters."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from kappa_service.numerals import offset_unit
+from kappa_service.analyses.advice.leanings import leanings as leanings
 from kappa_service.problems import counted
 from kappa_service.render.dots import Dot, DotPlot
 from kappa_service.render.heat_map import MOST_IN_MATRIX, Cell, HeatMap
@@ -14,12 +14,10 @@ from kappa_service.results.pairwise import Pairwise
 from kappa_service.results.raters import LevelErrors, Rater, Raters
 from kappa_service.words import (
     NO_FIGURE,
-    amount,
     called,
     decimal,
     listed,
     percent,
-    quoted,
     rater_name,
     short_names,
 )
@@ -76,23 +74,6 @@ def most_missed(row: Rater) -> LevelErrors | None:
     """The level of the known answers that a rater finds least often."""
     known = [level for level in row.by_level or [] if level.sensitivity is not None]
     return min(known, key=lambda level: level.sensitivity or 0, default=None)
-
-
-def leanings(answer: Raters | None) -> Iterator[tuple[Rater, str]]:
-    """Raters who differ in a steady way, and how; the largest offsets first, and then the most over-used levels."""
-    if answer is None:
-        return
-    rest = "the other rater" if len(answer.raters) == 2 else "the others"
-    offsets = [(row.offset.mean, row) for row in answer.raters if row.offset and row.offset.is_clear]
-    offsets.sort(key=lambda found: -abs(found[0]))
-    unit = offset_unit(answer.scale)
-    for gap, row in offsets:
-        yield row, f"rates {amount(abs(gap))} {unit} {'higher' if gap > 0 else 'lower'} than {rest} on average"
-    named = {row.rater for _, row in offsets}
-    uses = [(row.overused[0], row) for row in answer.raters if row.overused and row.rater not in named]
-    for use, row in sorted(uses, key=lambda found: (found[0].others or 0) - (found[0].share or 0)):
-        shares = f"{percent(use.share)} of their subjects, against {percent(use.others)} for {rest}"
-        yield row, f"chose the level {quoted([use.level])[0]} for {shares}"
 
 
 def other_leanings(found: Sequence[tuple[Rater, str]], n_shown: int) -> Cut | None:
