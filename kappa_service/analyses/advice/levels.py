@@ -40,7 +40,7 @@ def about_levels(method: Method) -> Iterator[Advice]:
     if distinctions:
         yield clarify(distinctions, levels)
     else:
-        yield Advice("levels", [], "No level stands out beyond chance, so go over the guidelines as a whole.")
+        yield Advice("levels", [], "No level clearly stands out, so go over the guidelines as a whole.")
 
 
 def _among_ticks(tallies: Ratings, members: "sparse.csr_array[np.float64]", cluster: Ints | None) -> list[Distinction]:

@@ -122,7 +122,7 @@ def within_subjects(values: Values, subject: Ints) -> Excess:
     """Compare owners on the same subjects. Each value's subject has two or more values, one to an owner."""
     size = totals(subject, None)[subject]
     residual = values.value - totals(subject, values.value)[subject] / size
-    residual[abs(residual) < _ROUNDING] = 0
+    residual[abs(residual) <= _ROUNDING * abs(values.value)] = 0
     squares = residual * residual
     second, third = (totals(subject, power)[subject] / size for power in (squares, squares * residual))
     second, third = _with_clusters(values, residual, second, third)
@@ -139,7 +139,7 @@ def between_subjects(values: Values, stratum: Ints, alike: Ints | None = None, l
     alike = stratum if alike is None else alike
     n = totals(stratum, frequency)
     residual = values.value - totals(stratum, frequency * values.value)[stratum] / n[stratum]
-    residual[abs(residual) < _ROUNDING] = 0
+    residual[abs(residual) <= _ROUNDING * abs(values.value)] = 0
     n_alike, squares = totals(alike, frequency)[alike], frequency * residual * residual
     second = totals(alike, squares)[alike] / np.maximum(n_alike - 1, n_alike / 2)
     third = totals(alike, squares * residual)[alike] / n_alike

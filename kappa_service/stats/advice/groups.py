@@ -27,29 +27,32 @@ def low_groups(
 
     Every row has two or more ratings, a `group` and perhaps a `cluster`.
     """
-    # Chance is the distance to the group's other subjects, so a group needs two.
-    rows = np.flatnonzero(totals(group, ratings.frequency)[group] >= 2)
-    rows = rows[group[rows].argsort(kind="stable")]
-    nobody = np.zeros(n_groups)
+    rows = np.flatnonzero(totals(group, ratings.frequency)[group] >= 2)  # chance needs another subject in the group
     if not len(rows):
-        return nobody
-    ratings, group, rank = ratings.take(rows), group[rows], distinct(group[rows], n_groups)[1]
-    frequency, r = ratings.frequency, ratings.n_ratings
-    n = totals(rank, frequency)[rank]
+        return np.zeros(n_groups)
+    frequency, observed = ratings.frequency[rows], distance.within(ratings)[rows]
+    values = Values(observed, group[rows], n_groups, frequency, None if cluster is None else cluster[rows])
+    # More ratings make a subject's value steadier.
+    everyone, by_size = np.zeros(len(rows), np.intp), distinct(ratings.n_ratings[rows])[1]
+    disagrees_more = between_subjects(values, everyone, by_size).over_typical().is_significant(false_alarms)
+    if not disagrees_more.any():
+        return np.zeros(n_groups)
 
-    observed, share = distance.within(ratings), ratings.weighted(ratings.each(1 / r))
-    to_group = distance.to_group(ratings.each(rank), ratings.level, share * ratings.each(frequency))
-    to_others = (ratings.row_sums(share * to_group) - observed * (r - 1) / r) / (n - 1)
-    own_chance = totals(rank, frequency * to_others)[rank] / n
+    order, to_others = values.owner.argsort(kind="stable"), np.empty(len(rows))
+    to_others[order] = _to_other_subjects(ratings.take(rows[order]), distance, values.owner[order], observed[order])
+    own_chance = values.by_owner(to_others)[values.owner] / values.by_owner(1)[values.owner]
     d_o, d_e = (float(np.average(part, weights=frequency)) for part in (observed, own_chance))
-    if not (d_o > 0 and d_e > 0):
-        return nobody
-
     # A group with little chance disagreement is not scaled up by it, or its few disputes would swamp all the variance.
     lost_kappa = (observed - d_o / d_e * (2 * to_others - own_chance)) / np.maximum(own_chance, d_e)
-    values = Values(lost_kappa, group, n_groups, frequency, None if cluster is None else cluster[rows])
-    everyone, by_size = np.zeros(len(rows), np.intp), distinct(r)[1]  # more ratings make a subject's value steadier
-    in_kappa = between_subjects(values, everyone, by_size).over_typical()
-    in_disagreement = between_subjects(replace(values, value=observed / d_e), everyone, by_size).over_typical()
-    is_significant = in_kappa.is_significant(false_alarms) & in_disagreement.is_significant(false_alarms)
-    return np.where(is_significant & (in_kappa.mean >= clear_gap(1 - d_o / d_e)), in_kappa.mean, 0)
+    excess = between_subjects(replace(values, value=lost_kappa), everyone, by_size).over_typical()
+    stands_out = disagrees_more & excess.is_significant(false_alarms) & (excess.mean >= clear_gap(1 - d_o / d_e))
+    return np.where(stands_out, excess.mean, 0)
+
+
+def _to_other_subjects(ratings: Ratings, distance: Distance, group: Ints, within: Floats) -> Floats:
+    """Each row's mean distance to the other subjects of its `group`, which rises, given its mean distance `within`."""
+    rank, r = distinct(group)[1], ratings.n_ratings
+    share = ratings.weighted(ratings.each(1 / r))
+    to_group = distance.to_group(ratings.each(rank), ratings.level, share * ratings.each(ratings.frequency))
+    to_itself = within * (r - 1) / r
+    return np.asarray((ratings.row_sums(share * to_group) - to_itself) / (totals(rank, ratings.frequency)[rank] - 1))
