@@ -14,10 +14,11 @@ from pathlib import PurePosixPath
 import numpy as np
 
 from kappa_service.arrays import Ints
-from kappa_service.problems import Choice, counted, refusal, show_some
+from kappa_service.problems import Choice, counted, refusal, show, show_some
 from kappa_service.reading.choices import ask
 from kappa_service.reading.files import Upload, bad_file
 from kappa_service.reading.frame import FILE, combined, count_distinct
+from kappa_service.reading.headings import is_rater_name
 from kappa_service.schemas.coded import Coded, encode
 
 ZIP, NAME, SHEET = "(zip)", "(name)", "(sheet)"
@@ -52,7 +53,7 @@ class Owners:
 
     @property
     def summary(self) -> str:
-        return f"The raters are {show_some(self.raters)}, named by the {self.part} of their paths."
+        return f"The raters are {show_some(self.raters)}, named by {show(self.part)} in the paths."
 
 
 PathParts = dict[str, Owners]  # by the name of the part; of two that group the files alike, the first is preferred
@@ -144,7 +145,12 @@ def possible_owners(parts: PathParts, files: Ints, subjects: Coded) -> list[Owne
     # The files may/ada.csv and june/ada.csv are not two raters just because they have the same subjects.
     if fitting and (len(fitting.raters) < n_files or not any(owners.is_crossed for owners in readings)):
         return [fitting]
-    return sorted(readings, key=lambda owners: not owners.is_crossed)
+    return sorted(readings, key=lambda owners: (not owners.is_crossed, not all(map(_may_be_a_person, owners.raters))))
+
+
+def _may_be_a_person(name: str) -> bool:
+    """Guess from a name, for the order of choices alone. Batches and recordings are numbered more often than people."""
+    return is_rater_name(name) or not any(map(str.isdecimal, name))
 
 
 def _different_readings(parts: PathParts) -> list[Owners]:

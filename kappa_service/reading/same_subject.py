@@ -6,6 +6,7 @@ as a text or an image's address, bears it out.
 
 import re
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from kappa_service.results.base import Notice
 from kappa_service.schemas.coded import Coded
 
 MOST_EDITED = 0.2  # the share of the shared subjects whose text may have been corrected between two raters
+FILE_NAME = " (file name)"  # in `columns.subject`, after a field of addresses, it stands for their last part
 
 _FOLDERS = re.compile(r"^.*[/\\]", re.DOTALL)
 _QUERY = re.compile(r"(?<=\w)\?[^/]*$")  # a signed link has another one each time
@@ -64,15 +66,25 @@ def check_key(key: Coded, content: Coded, sources: Coded) -> KeyCheck:
     )
 
 
+def every_file_shares(key: Coded, files: Coded) -> bool:
+    """Tell whether each file has some value of the key in common with another."""
+    return bool(np.bincount(files.codes, is_shared(key, files)[key.codes]).all())
+
+
+def file_name(address: Any) -> Any:
+    """Shorten a path or a link to the name of its file."""
+    return _FOLDERS.sub("", _QUERY.sub("", address[-1000:])) if type(address) is str else address
+
+
 def without_folders(addresses: Coded, files: Coded) -> Coded | None:
     """Shorten paths or links to the names of their files, where that matches more subjects between `files`.
 
     Each rater may have the images in a folder of their own, or behind a link that is signed anew. Return None if
     the names match no more than the addresses do, or if two subjects of one file would get one name.
     """
-    names = addresses.mapped(lambda cell: _FOLDERS.sub("", _QUERY.sub("", cell[-1000:])) if type(cell) is str else cell)
+    names = addresses.mapped(file_name)
     forms = [names]
-    if not np.bincount(files.codes, is_shared(names, files)[names.codes]).all():  # some file still matches nothing
+    if not every_file_shares(names, files):
         forms.insert(0, names.mapped(lambda cell: _UPLOAD_PREFIX.sub("", cell) if type(cell) is str else cell))
     n_held = count_distinct(addresses, files)
     fitting = (form for form in forms if count_distinct(form, files) == n_held)

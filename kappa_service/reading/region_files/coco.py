@@ -1,23 +1,24 @@
-"""COCO's format for object detection, with a file for each rater."""
+"""COCO's format for object detection, with a file for each rater or a key that names them."""
 
 import re
+from array import array
 from typing import Any
 
 import msgspec
 
-from kappa_service.problems import Choice, show
-from kappa_service.reading.choices import ask
+from kappa_service.problems import show
 from kappa_service.reading.files import Upload, bad_file
-from kappa_service.reading.frame import match_name
 from kappa_service.reading.inputs import Inputs, Reader
-from kappa_service.reading.region_files.collected import Collected
-from kappa_service.reading.region_files.images import image_subjects, saw_image
-from kappa_service.reading.region_files.owners import files_of, of_kind, owners_of, path_of
-from kappa_service.reading.source import ONLY_QUESTION, Source
+from kappa_service.reading.paths import path_of
+from kappa_service.reading.region_files.gathering import files_of, of_kind
+from kappa_service.reading.region_files.image_shapes import Image, ImageFile, Shape
+from kappa_service.reading.region_files.images import TAKES, image_source
+from kappa_service.reading.source import Source
+from kappa_service.schemas.fields import is_label
 from kappa_service.schemas.labels import as_number
 
-_BOXES = "boxes"  # the question that compares enclosing boxes, whatever was drawn
 _KEYS = re.compile(r'"(file_name|category_id|supercategory)"\s*:')
+_BOOKKEEPING = {"area", "iscrowd", "isbbox", "num_keypoints", "rotation", "id"}
 
 
 class _Image(msgspec.Struct, gc=False):
@@ -32,27 +33,24 @@ class _Category(msgspec.Struct, gc=False):
     name: str | int
 
 
-class _Mask(msgspec.Struct, gc=False):
-    """Run-length encoded. It is not read."""
-
-
 class _Annotation(msgspec.Struct, gc=False):
     image_id: int | str
     category_id: int | str
     bbox: list[float] | None = None  # x, y, width, height
-    segmentation: list[list[float] | float] | _Mask | None = None
-    keypoints: msgspec.Raw = msgspec.Raw()
+    segmentation: list[list[float] | float] | dict[str, Any] | None = None  # an object is a mask
+    keypoints: Any = None
     attributes: Any = None
 
 
 class _Dataset(msgspec.Struct):
-    images: list[_Image]
-    annotations: list[_Annotation]
+    images: list[dict[str, Any]]
+    annotations: list[msgspec.Raw]  # parsed one at a time, since a list of floats takes four times an array's memory
     categories: list[_Category]
 
 
-def _is_coco(file: Upload) -> bool:
-    if file.kind != "json" or not file.head.lstrip().startswith("{") or not _KEYS.search(file.head):
+def _recognises(inputs: Inputs) -> bool:
+    file = next(filter(of_kind(inputs, "json"), inputs.files), None)
+    if file is None or not file.head.lstrip().startswith("{") or not _KEYS.search(file.head):
         return False
     try:
         return {"images", "annotations"} <= msgspec.json.decode(file.utf8(), type=dict[str, msgspec.Raw]).keys()
@@ -60,78 +58,64 @@ def _is_coco(file: Upload) -> bool:
         return False
 
 
-def _dataset(file: Upload) -> _Dataset:
-    with file.parsing():
-        return msgspec.json.decode(file.utf8(), type=_Dataset, strict=False)  # converters write 1.0 and "640" too
-
-
 def _read(inputs: Inputs) -> Source:
-    files = files_of(inputs, "COCO's JSON", of_kind(inputs, "json"))
-    datasets = list(map(_dataset, files))
-    subjects, about_images = image_subjects([[image.file_name for image in dataset.images] for dataset in datasets])
-    owners = owners_of(files, subjects, inputs)
-    as_boxes = match_name(inputs.hints.question, [_BOXES]) is not None
-    found = Collected("image")
-    for file, rater, dataset, names in zip(files, owners.names, datasets, subjects, strict=True):
-        found.declare(category.name for category in dataset.categories)
+    uploads, notices = files_of(inputs, "COCO's JSON", of_kind(inputs, "json"))
+    return image_source("coco", list(map(_image_file, uploads)), inputs.hints, notices)
+
+
+def _image_file(upload: Upload) -> ImageFile:
+    """Parse one file. Converters write 1.0 and "640" too, so types are not strict."""
+    place = f"In {show(path_of(upload))},"
+    with upload.parsing():
+        dataset = msgspec.json.decode(upload.utf8(), type=_Dataset, strict=False)
         labels = {category.id: category.name for category in dataset.categories}
-        for subject, image, annotations in zip(names, dataset.images, _by_image(file, dataset), strict=True):
-            saw_image(found, subject, rater, file, image.width or 0, image.height or 0)
-            for annotation in annotations:
-                if annotation.category_id not in labels:
-                    raise _unlisted(file, "category", annotation.category_id)
-                if fault := _add(found, labels[annotation.category_id], annotation, as_boxes):
-                    raise bad_file(f"In {show(path_of(file))}, an annotation of {show(subject)} {fault}.")
-    if found.skipped["mask"] and not found.records.labels:
-        choice = Choice("Compare the boxes that enclose the masks", {"question": _BOXES})
-        raise ask("The files hold masks, which are not compared. The boxes that enclose them can be.", [choice])
-    shapes = "A region is a box."
-    if found.records.ring_sizes and any(a.segmentation for dataset in datasets for a in dataset.annotations):
-        shapes = "A region is its outline where it has one, and otherwise its box."
-    summary = f"COCO. {about_images} One with no annotations is seen with nothing marked. {shapes}"
-    return found.source("coco", summary, owners, _BOXES if as_boxes else ONLY_QUESTION)
+        images = {
+            image.id: Image(image.file_name, image.width or 0, image.height or 0, _other_keys(fields, image))
+            for fields, image in zip(
+                dataset.images, msgspec.convert(dataset.images, list[_Image], strict=False), strict=True
+            )
+        }
+        if len(images) < len(dataset.images):
+            raise bad_file(f"{place} two images have one id, so their annotations cannot be told apart. Renumber them.")
+        file = ImageFile(upload, list(images.values()), list(labels.values()))
+        for fields in map(msgspec.json.decode, dataset.annotations):
+            annotation = msgspec.convert(fields, _Annotation, strict=False)
+            for what, key, known in (
+                ("image", annotation.image_id, images),
+                ("category", annotation.category_id, labels),
+            ):
+                if key not in known:
+                    raise bad_file(f"{place} an annotation has the {what} id {show(key)}, which is not listed.")
+            image = images[annotation.image_id]
+            if annotation.keypoints:
+                file.skipped["keypoint set"] += 1
+            if annotation.bbox or annotation.segmentation or not annotation.keypoints:
+                fault = f"{place} an annotation of {show(image.name)}"
+                image.shapes.append(_shape(labels[annotation.category_id], annotation, fields, fault))
+    return file
 
 
-def _by_image(file: Upload, dataset: _Dataset) -> list[list[_Annotation]]:
-    found: dict[int | str, list[_Annotation]] = {image.id: [] for image in dataset.images}
-    if len(found) < len(dataset.images):
-        raise bad_file(f"In {show(path_of(file))}, two images have one id, so their annotations cannot be told apart.")
-    for annotation in dataset.annotations:
-        if annotation.image_id not in found:
-            raise _unlisted(file, "image", annotation.image_id)
-        found[annotation.image_id].append(annotation)
-    return list(found.values())
+def _other_keys(fields: dict[str, Any], parsed: msgspec.Struct) -> dict[str, Any]:
+    others = (key for key in fields if key not in parsed.__struct_fields__ and key not in _BOOKKEEPING)
+    return {key: fields[key] for key in others if is_label(fields[key])}
 
 
-def _unlisted(file: Upload, what: str, key: int | str) -> Exception:
-    return bad_file(f"In {show(path_of(file))}, an annotation has the {what} id {show(key)}, which is not listed.")
-
-
-def _add(found: Collected, label: str | int, annotation: _Annotation, as_boxes: bool) -> str | None:
-    """Returns what is wrong with it, if anything."""
-    drawn, box = None if as_boxes else annotation.segmentation, annotation.bbox
-    if len(annotation.keypoints) > len("null"):
-        found.skipped["keypoint set"] += 1
-    if isinstance(drawn, _Mask):
-        found.skipped["mask"] += 1
-    elif drawn and any(drawn):
-        parts: list[Any] = drawn if isinstance(drawn[0], list) else [drawn]  # some tools leave out the outer list
-        if any(type(part) is not list or len(part) % 2 or list in map(type, part) for part in parts):
-            return "has a `segmentation` that is not lists of x and y in turn"
-        found.records.polygon(label, *(zip(part[::2], part[1::2], strict=True) for part in parts))
-    elif box and len(box) == 4:
-        x, y, width, height = box
+def _shape(label: str | int, annotation: _Annotation, fields: dict[str, Any], place: str) -> Shape:
+    attributes = annotation.attributes if type(annotation.attributes) is dict else {}
+    drawn = annotation.segmentation
+    shape = Shape(label, _other_keys(fields | attributes, annotation), is_mask=type(drawn) is dict)
+    if type(drawn) is list and any(drawn):
+        outlines: list[Any] = drawn if type(drawn[0]) is list else [drawn]  # some tools leave out the outer list
+        if any(type(outline) is not list or len(outline) % 2 or list in map(type, outline) for outline in outlines):
+            raise bad_file(f"{place} has a `segmentation` that is not lists of x and y in turn.")
+        shape.outlines = [array("d", outline) for outline in outlines]
+    if annotation.bbox and len(annotation.bbox) == 4:
+        x, y, width, height = annotation.bbox
         # CVAT writes a turned box as it was before the turn, with the angle among its attributes.
-        degrees = annotation.attributes.get("rotation") if type(annotation.attributes) is dict else 0
-        found.records.centred_box(label, x, y, x + width, y + height, as_number(degrees) or 0)
-    elif box or len(annotation.keypoints) <= len("null"):
-        return "has no `bbox` of x, y, width and height"
-    return None
+        shape.box, shape.degrees = (x, y, x + width, y + height), as_number(attributes.get("rotation")) or 0
+    elif not shape.outlines:
+        raise bad_file(f"{place} has no `bbox` of x, y, width and height.")
+    return shape
 
 
-def _recognises(inputs: Inputs) -> bool:
-    first = next(filter(of_kind(inputs, "json"), inputs.files), None)
-    return first is not None and _is_coco(first)
-
-
-READER = Reader("coco", _recognises, _read, frozenset({"columns.rater"}))
+READER = Reader("coco", _recognises, _read, TAKES)

@@ -1,42 +1,134 @@
-"""Which of several raters' images are the same one. Ids are a file's own, so only names can tell."""
+"""The questions in COCO or CVAT files: the shapes with their labels, their enclosing boxes, or one attribute."""
 
-import re
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
-from kappa_service.problems import show
-from kappa_service.reading.files import Upload, bad_file
-from kappa_service.reading.region_files.collected import Collected
-from kappa_service.reading.region_files.owners import path_of
+from kappa_service.problems import Choice, Problem, Refusal, show, show_some
+from kappa_service.reading.choices import ask
+from kappa_service.reading.frame import match_name
+from kappa_service.reading.paths import path_of
+from kappa_service.reading.region_files.gathering import Gathered
+from kappa_service.reading.region_files.image_keys import ImageKeys
+from kappa_service.reading.region_files.image_shapes import Image, ImageFile
+from kappa_service.reading.region_files.question import name_the_unlabelled
+from kappa_service.reading.source import ONLY_QUESTION, Hints, Question, Source
+from kappa_service.results.base import Label, Notice
+from kappa_service.schemas.labels import as_number, loose
 
-# Label Studio puts eight hexadecimal digits before the name of each file that is uploaded to it.
-_FOLDERS_AND_PREFIX = re.compile(r"^(?:.*[/\\])?(?:[0-9a-f]{8}-)?", re.DOTALL)
+TAKES = frozenset({"columns.subject", "columns.rater"})
 
+_BOXES = "boxes"  # the question that compares enclosing boxes, whatever was drawn
+_UNSET = ("", "__undefined__")  # the second is CVAT's name for a menu that was left alone
 
-def image_subjects(names: Sequence[list[str]]) -> tuple[Sequence[list[str]], str]:
-    """Each file's images as subjects, and a sentence that says how they were matched.
-
-    Folders count, unless they alone keep a file from having any image in common with the others.
-    """
-    bare = [[_FOLDERS_AND_PREFIX.sub("", name) for name in held] for held in names]
-    are_distinct = all(len(set(short)) == len(set(full)) for short, full in zip(bare, names, strict=True))
-    if are_distinct and _n_apart(bare) < _n_apart(names):
-        return bare, "Each image is a subject, known by its name without the folders, which differ between the files."
-    return names, "Each image is a subject, known by its name."
-
-
-def _n_apart(names: Sequence[list[str]]) -> int:
-    n_files = Counter(name for held in names for name in set(held))
-    return sum(all(n_files[name] == 1 for name in held) for held in names)
+Attributes = dict[str, Counter[Any]]  # how often each attribute has each value
 
 
-def saw_image(found: Collected, subject: str, rater: str, file: Upload, width: float, height: float) -> None:
-    """A size of 0 is unknown."""
-    size = {"width": width, "height": height} if width > 0 and height > 0 else {}
-    known = found.documents[subject] = found.documents.get(subject) or size
-    if size and size != known:
-        raise bad_file(
-            f"{show(subject)} is {width:g} by {height:g} in {show(path_of(file))}, but {known['width']:g} by "
-            f"{known['height']:g} in another file, so their coordinates cannot be compared. Export them at one size."
+def image_source(format_name: str, files: list[ImageFile], hints: Hints, notices: list[Notice]) -> Source:
+    """Read the files as the one question that the caller named, which by default is the shapes with their labels."""
+    keys = ImageKeys(files, hints)
+    attributes: Attributes = defaultdict(Counter)
+    for shape in (shape for _, image in keys.rows for shape in image.shapes):
+        for name, value in shape.attributes.items():
+            attributes[name][value] += 1
+    if hints.question is None:
+        _check_labels_are_the_question(keys, attributes)
+    name = match_name(hints.question, [ONLY_QUESTION, _BOXES, *attributes]) or ONLY_QUESTION
+    if others := [key for key, values in attributes.items() if key != name and set(values) - {False, "false", *_UNSET}]:
+        message = f"Skipped the attributes {show_some(others)}. To compare one as the label, name it in `question`."
+        notices = [*notices, Notice("questions_skipped", message)]
+    return Source(
+        format_name,
+        len(keys.subjects.values),
+        sorted(filter(None, keys.raters.values)),
+        questions={},
+        regions={name: partial(_question, keys, files, name)},
+        notices=notices,
+        summary=(
+            f"Images in the format {show(format_name)}. A subject is named by {show_some(keys.subject)}, and a rater "
+            f"by {show(keys.rater)}. An image with no shapes is seen with nothing marked. A region is "
+            f"{'the box that encloses a shape' if name == _BOXES else 'an outline where there is one, or else a box'}."
+        ),
+        options={"columns": {"subject": keys.subject, "rater": keys.rater}},
+        other_readings=[Choice(f"The question {show(key)}", {"question": key}) for key in (_BOXES, *others)],
+    )
+
+
+def _check_labels_are_the_question(keys: ImageKeys, attributes: Attributes) -> None:
+    """Ask where the usual question would measure little: a rater drew mostly masks, or the class is an attribute."""
+    lead_of_masks: Counter[Any] = Counter()
+    for row, (_, image) in enumerate(keys.rows):
+        lead_of_masks[keys.raters[row]] += sum(1 if shape.is_mask else -1 for shape in image.shapes)
+    if brushed := [rater for rater, lead in lead_of_masks.items() if lead > 0]:
+        choices = [
+            Choice("Compare the boxes that enclose every shape", {"question": _BOXES}),
+            Choice("Leave the masks out", {"question": ONLY_QUESTION}),
+        ]
+        raise ask(
+            f"Most shapes by {show_some(brushed)} are masks, which are not compared. Their boxes can be.", choices
         )
-    found.seen(subject, rater, file)
+    labels = list({shape.label for _, image in keys.rows for shape in image.shapes})
+    if len(labels) == 1 and (classes := [name for name, values in attributes.items() if _may_be_classes(values)]):
+        choices = [Choice(f"The label is the attribute {show(name)}", {"question": name}) for name in classes[:7]]
+        choices.append(Choice("Compare only where the shapes are", {"question": ONLY_QUESTION}))
+        raise ask(f"Every shape has the label {show(labels[0])}. Is its class an attribute? Set `question`.", choices)
+
+
+def _may_be_classes(values: Counter[Any]) -> bool:
+    """Tell whether an attribute holds several words that recur, unlike a tick, a number or an id."""
+    words = {value for value in values if type(value) is str and as_number(value) is None} - {"true", "false", *_UNSET}
+    return len(words) > 1 and len(values) < values.total()
+
+
+def _question(keys: ImageKeys, files: list[ImageFile], name: str) -> Question:
+    gathered = Gathered("image", skipped=sum((file.skipped for file in files), Counter()))
+    by_label = name in (ONLY_QUESTION, _BOXES)
+    for row, (file, image) in enumerate(keys.rows):
+        if not (keys.raters[row] or image.shapes):
+            continue  # where only the shapes name their raters, nobody is known to have seen this image
+        _note_size(gathered, keys, row, image)
+        gathered.seen(keys.subjects[row], keys.raters[row] or None, file.upload)
+        for shape in image.shapes:
+            label = shape.label if by_label else shape.attributes.get(name)
+            if shape.is_mask and name != _BOXES:
+                gathered.skipped["mask"] += 1
+            elif label is None:
+                gathered.skipped[f"{show(shape.label)} shape"] += 1
+            else:
+                shape.add_to(gathered.records, None if label in _UNSET else label, as_box=name == _BOXES)
+                gathered.lines.append(shape.line)
+    gathered.notices += name_the_unlabelled(gathered.records)
+    question = gathered.question(_declared_levels(files, gathered.notices) if by_label else ())
+    return replace(question, if_repeated=lambda: keys.other_readings() + question.if_repeated())
+
+
+def _note_size(gathered: Gathered, keys: ImageKeys, row: int, image: Image) -> None:
+    subject = keys.subjects[row]
+    size = {"width": image.width, "height": image.height} if image.width > 0 and image.height > 0 else {}
+    known = gathered.documents[subject] = gathered.documents.get(subject) or size
+    if size and size != known:
+        message = (
+            f"{show(subject)} is {image.width:g} by {image.height:g} in {show(path_of(keys.rows[row][0].upload))}, but "
+            f"{known['width']:g} by {known['height']:g} elsewhere, so the coordinates cannot be compared. If it is "
+            "one image, export it at one size."
+        )
+        raise Refusal([Problem("/file", "invalid_file", message, choices=tuple(keys.other_readings()) or None)])
+
+
+def _declared_levels(files: list[ImageFile], notices: list[Notice]) -> list[Label]:
+    """List the files' labels, each in its earliest spelling, and warn of those that some file lacks."""
+    levels: dict[Hashable, list[Label]] = {}
+    for file in files:
+        known = set(levels)
+        for label in (label for label in file.labels if loose(label) not in known):
+            levels.setdefault(loose(label), []).append(label)
+    lists = [set(map(loose, file.labels)) for file in files if file.labels]
+    if odd := [spellings[0] for key, spellings in levels.items() if not all(key in own for own in lists)]:
+        message = (
+            f"Not every file lists {show_some(odd)} among its labels. If the raters' projects call one thing by "
+            "different names, the F1 is too low. `merge` joins them."
+        )
+        notices.append(Notice("levels_differ", message))
+    return [label for spellings in levels.values() for label in spellings]

@@ -1,4 +1,4 @@
-"""The regions that a reader found, as a question for the `regions` endpoint."""
+"""Turns the regions that a reader gathered into a question for the `regions` endpoint."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from kappa_service.problems import Choice, show
+from kappa_service.problems import Choice, counted, show
 from kappa_service.reading.slips import typed_labels
 from kappa_service.reading.source import Hints, Question, Spot
 from kappa_service.results.base import Label, Notice
@@ -15,8 +15,10 @@ from kappa_service.schemas.fields import is_label
 from kappa_service.schemas.labels import loose
 from kappa_service.schemas.region_records import RegionRecords
 
-ONLY_LEVEL = "marked"  # where regions have no labels
-Locate = Callable[[int, int | None], Spot]  # of a record, and perhaps one of its regions
+_ONLY_LEVEL = "marked"  # where no region has a label
+_NO_LABEL = "(no label)"  # where some have one
+
+Locate = Callable[[int, int | None], Spot]  # finds a record, and perhaps one of its regions, in its file
 
 
 def region_question(
@@ -27,7 +29,10 @@ def region_question(
     levels: Sequence[Label] = (),
     notices: Sequence[Notice] = (),
 ) -> Question:
-    """`levels` are those that the file declares. An unused level changes no figure, so the caller need send none."""
+    """Build the question, with the `levels` that the file declares and then any others that it uses.
+
+    An unused level changes no figure on regions, so the caller need send none.
+    """
 
     def spot(steps: list[str]) -> Spot:
         if steps[0] != "records":
@@ -36,7 +41,7 @@ def region_question(
 
     labels = replace(encode(records.labels), is_text=records.is_text)
     question = Question(
-        data={"records": records, "documents": dict(documents)},
+        data={"records": records, "documents": {str(subject): document for subject, document in documents.items()}},
         labels=labels,
         locate=spot,
         notices=list(notices),
@@ -44,25 +49,31 @@ def region_question(
         of_regions=True,
         if_repeated=lambda: [Choice(f"Keep the {rule} of each", {"duplicates": rule}) for rule in ("last", "first")],
     )
-    question.notices += _about_typos(question, levels)
+    # With no levels to check the labels against, a slip would be a level of its own in silence.
+    typos = [entry for entry in typed_labels(question, Hints())[0] if entry.typo_of and entry.label not in levels]
+    if listed := ", ".join(f"{show(entry.label)} for {show(entry.typo_of)}" for entry in typos[:8]):
+        message = f"Each label counts as a level of its own, but these may be slips: {listed}. `merge` joins levels."
+        question.notices.append(Notice("likely_typos", message))
     return question
 
 
-def _about_typos(question: Question, declared: Sequence[Label]) -> list[Notice]:
-    """With no levels to check the labels against, a slip would be a level of its own in silence."""
-    typos = [row for row in typed_labels(question, Hints())[0] if row.typo_of and row.label not in declared]
-    listed = ", ".join(f"{show(row.label)} for {show(row.typo_of)}" for row in typos[:8])
-    message = f"Each label counts as a level of its own, but these may be slips: {listed}. `merge` joins levels."
-    return [Notice("likely_typos", message)] if typos else []
+def name_the_unlabelled(records: RegionRecords) -> list[Notice]:
+    """Give a level of their own to regions that a tool let a rater leave without a label. They were still found."""
+    n_unlabelled = records.labels.count(None)
+    if n_unlabelled in (0, len(records.labels)):
+        return []
+    records.labels = [_NO_LABEL if label is None else label for label in records.labels]
+    message = f"Raters gave no label to {counted(n_unlabelled, 'region')}. Each counts as the level {show(_NO_LABEL)}."
+    return [Notice("export_incomplete", message)]
 
 
 def _levels(declared: Sequence[Label], labels: Coded) -> list[Label]:
-    """Those declared, then the other labels in order, each in its commonest spelling."""
+    """List the declared levels, then the other labels in order, each in its commonest spelling."""
     known = set(map(loose, declared))
     counts = np.bincount(labels.codes, minlength=len(labels.values))
-    found: dict[Any, Label] = {}
+    spellings: dict[Any, Label] = {}
     for _, label in sorted(zip(-counts, labels.values, strict=True), key=lambda pair: (pair[0], str(pair[1]))):
         if is_label(label) and loose(label) not in known:
-            found.setdefault(loose(label), label)
-    others = sorted(found, key=lambda key: (type(key) is str, key))
-    return [*dict.fromkeys(declared), *(found[key] for key in others)] or [ONLY_LEVEL]
+            spellings.setdefault(loose(label), label)
+    others = sorted(spellings, key=lambda key: (type(key) is str, key))
+    return [*dict.fromkeys(declared), *(spellings[key] for key in others)] or [_ONLY_LEVEL]

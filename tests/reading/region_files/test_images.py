@@ -78,7 +78,7 @@ def test_masks_and_keypoints_are_named_as_skipped(api):
     found = read(api, two_cocos([cat, cat | MASK], [cat | {"keypoints": [1, 1, 2]}]))
 
     assert found["labelled"]["f1"] == 1
-    assert "1 mask, 1 keypoint set" in warning(found, "regions_skipped")
+    assert "1 keypoint set, 1 mask" in warning(found, "regions_skipped")
 
 
 def test_where_all_are_masks_their_boxes_are_offered(api):

@@ -1,0 +1,52 @@
+"""What the readers of COCO and CVAT make of a file: its images, and the shapes on each."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from kappa_service.reading.files import Upload
+from kappa_service.schemas.region_records import RegionRecords
+
+
+@dataclass(slots=True)
+class Shape:
+    """One object: its outlines if it has any, or else its box. Of a mask, only the box that encloses it is known."""
+
+    label: str | int
+    attributes: dict[str, Any]
+    box: Sequence[float] = ()  # left, top, right and bottom, before any turn
+    degrees: float = 0  # by which the box is turned clockwise about its centre
+    outlines: Sequence[Sequence[float]] = ()  # each has x and y in turn; a partly hidden object may have several
+    is_mask: bool = False
+    line: int = 0
+
+    def add_to(self, records: RegionRecords, label: Any, as_box: bool) -> None:
+        """Add the shape as a region; with `as_box`, add the box that encloses it."""
+        if self.outlines and not as_box:
+            records.polygon(label, *(zip(outline[::2], outline[1::2], strict=True) for outline in self.outlines))
+        elif self.box:
+            left, top, right, bottom = self.box
+            records.centred_box(label, left, top, right, bottom, self.degrees)
+        else:
+            xs, ys = ([number for outline in self.outlines for number in outline[axis::2]] for axis in (0, 1))
+            records.box(label, min(xs), min(ys), max(xs), max(ys))
+
+
+@dataclass(slots=True)
+class Image:
+    """An image that a file lists, which its rater therefore saw."""
+
+    name: str
+    width: float  # 0 if unknown
+    height: float
+    fields: dict[str, Any]  # what else the file says of it, such as its annotator or its video
+    shapes: list[Shape] = field(default_factory=list)
+
+
+@dataclass
+class ImageFile:
+    upload: Upload
+    images: list[Image] = field(default_factory=list)
+    labels: list[str | int] = field(default_factory=list)  # those that the project declares
+    skipped: Counter[str] = field(default_factory=Counter)  # by kind, such as "keypoint set"
