@@ -66,9 +66,9 @@ def check_key(key: Coded, content: Coded, sources: Coded) -> KeyCheck:
     )
 
 
-def every_file_shares(key: Coded, files: Coded) -> bool:
-    """Tell whether each file has some value of the key in common with another."""
-    return bool(np.bincount(files.codes, is_shared(key, files)[key.codes]).all())
+def every_file_shares(key: Coded, files: Coded, sources: Coded | None = None) -> bool:
+    """Tell whether each file has a value of the key that is shared between `sources`, which default to the files."""
+    return bool(np.bincount(files.codes, is_shared(key, sources or files)[key.codes]).all())
 
 
 def file_name(address: Any) -> Any:

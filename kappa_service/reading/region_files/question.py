@@ -41,7 +41,7 @@ def region_question(
 
     labels = replace(encode(records.labels), is_text=records.is_text)
     question = Question(
-        data={"records": records, "documents": {str(subject): document for subject, document in documents.items()}},
+        data={"records": records, "documents": dict(documents)},
         labels=labels,
         locate=spot,
         notices=list(notices),

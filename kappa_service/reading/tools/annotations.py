@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from kappa_service.problems import Refusal, counted, show_some
-from kappa_service.reading.files import bad_file
+from kappa_service.problems import counted, show_some
 from kappa_service.reading.frame import Frame, find_name, match_name
+from kappa_service.reading.paths import PathParts
 from kappa_service.reading.source import Hints
 from kappa_service.reading.tables import abridged
 from kappa_service.reading.tools.shapes import Drawing
@@ -29,6 +29,7 @@ class Annotations:
     """A row for each time that someone submitted a task."""
 
     places: Frame  # with no columns: where each row is in its file
+    paths: PathParts
     tasks: Coded  # tells the tasks of all the files apart, whatever their ids
     fields: dict[str, Field]  # what `columns` and `where` can name
     id: str | None  # the field that names the task
@@ -39,13 +40,10 @@ class Annotations:
     whole: dict[str, Field] = field(default_factory=dict)  # those of `about`, with their long texts not abridged
     n_unreached: int = 0  # tasks with no row
 
-    def __len__(self) -> int:
-        return len(self.places)
-
     def find(self, name: str, pointer: str) -> str:
-        """A field can also be named with the object that holds it, as in "data.language"."""
-        found = match_name(name, self.fields) or match_name(name.partition(".")[2], self.fields)
-        return found or find_name(name, self.fields, pointer)
+        """Find a field by its name, or by that of the object that holds it too, as in "data.language"."""
+        field_name = match_name(name, self.fields) or match_name(name.partition(".")[2], self.fields)
+        return field_name or find_name(name, self.fields, pointer)
 
     def columns(self, names: list[str]) -> list[Coded]:
         return [self.fields[name]() for name in names]
@@ -74,7 +72,7 @@ class Models:
         self.counts: Counter[str] = Counter()
 
     def counts_as_rater(self, model: str) -> bool:
-        """Call this once for each prediction."""
+        """Count one prediction, and tell whether the caller named its model as a rater."""
         self.counts[model] += 1
         return model in self._named
 
@@ -86,6 +84,8 @@ class Models:
 
 @dataclass
 class Export:
+    """All that a tool's reader has to say of its files."""
+
     title: str  # such as "A Label Studio export"
     annotations: Annotations
     asked: dict[str, Asked] = field(default_factory=dict)
@@ -98,7 +98,7 @@ class Export:
 
 
 def comparable(cell: Any) -> Any:
-    """A field's value as a name, which is short, and the same in every project that has the task."""
+    """Turn a field's value into a name that is short, and the same in every project that has the task."""
     if type(cell) is str:
         return abridged(_UPLOAD_PREFIX.sub("", cell.strip()))
     if type(cell) is list:
@@ -114,7 +114,3 @@ def left_out(number: int, noun: str, rest: str = ".") -> list[Notice]:
 
 def cannot_tell(message: str) -> Notice:
     return Notice("export_incomplete", message)
-
-
-def unanswered() -> Refusal:
-    return bad_file("Nobody has submitted an answer that counts in this export.", "no_overlap")

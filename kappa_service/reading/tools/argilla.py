@@ -1,6 +1,7 @@
 """Argilla 2: records as its client writes them, nested or flattened, and as its REST API returns them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
@@ -9,9 +10,10 @@ from kappa_service.problems import counted, show
 from kappa_service.reading.files import bad_file
 from kappa_service.reading.inputs import Inputs
 from kappa_service.reading.source import Hints
+from kappa_service.reading.tables import Table
 from kappa_service.reading.tools.annotations import Asked, Export, Id, Models, cannot_tell, left_out
-from kappa_service.reading.tools.collecting import Collector, beside, malformed, named_tables
-from kappa_service.reading.tools.passages import Marked, text_drawing
+from kappa_service.reading.tools.collecting import Collector, ExportFiles, beside
+from kappa_service.reading.tools.listed_regions import listed_drawing, with_regions
 from kappa_service.reading.tools.shapes import Label
 from kappa_service.schemas.coded import Coded
 
@@ -20,10 +22,11 @@ _FLAT_ENDINGS = (".responses", ".users", ".status", ".suggestion", ".agent", ".s
 
 class _Answer(msgspec.Struct, gc=False):
     value: Any = None
+    agent: str | None = None  # of a suggestion
 
 
 class _Response(msgspec.Struct, gc=False):
-    """The client's holds one question's `value`, and the API's all of a user's `values`."""
+    """A response, which holds one question's `value` in the client's form, and a user's `values` in the API's."""
 
     user_id: Id | None
     value: Any = None
@@ -33,23 +36,13 @@ class _Response(msgspec.Struct, gc=False):
     updated_at: str | None = None
 
 
-class _Suggestion(_Answer):
-    agent: str | None = None
-
-
 class _Record(msgspec.Struct, gc=False):
     id: Id | None = None
     external_id: Id | None = None
     fields: dict[str, Any] | None = None
     metadata: dict[str, Any] | None = None
     responses: dict[str, list[_Response] | None] | list[_Response] | None = None
-    suggestions: dict[str, _Suggestion | None] | list[Any] | None = None
-
-
-class _Span(msgspec.Struct, gc=False):
-    label: Label
-    start: int
-    end: int
+    suggestions: dict[str, _Answer | None] | list[Any] | None = None
 
 
 class _Ranked(msgspec.Struct, gc=False):
@@ -68,24 +61,25 @@ def recognises(inputs: Inputs) -> bool:
 
 
 def read(inputs: Inputs) -> Export:
-    reader = _Reader(inputs.hints)
-    for file, table in named_tables(inputs).items():
-        if table.is_sheet:
-            raise bad_file(
-                f"{table.title} is a sheet, where Argilla's lists have become text. Save it as JSON or Parquet."
-            )
-        for number, record in table.records():
-            try:
-                reader.read(
-                    file, number, msgspec.convert(record if "responses" in record else _nested(record), _Record)
-                )
-            except (TypeError, ValueError) as error:
-                raise malformed(table, number, error) from None
-    return reader.export()
+    return _Reader(ExportFiles(inputs.required_tables()), inputs.hints).export()
+
+
+def _records(table: Table) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Yield the records. In Hugging Face's Parquet files a suggestion is a number, whose label is in the metadata."""
+    if table.is_sheet:
+        raise bad_file(f"{table.title} is a sheet, where Argilla's lists have become text. Save it as JSON or Parquet.")
+    try:
+        about = msgspec.json.decode(getattr(table, "metadata", {}).get(b"huggingface", b"{}"))
+        features = about.get("info", {}).get("features", {})
+        classes = {column: dict(enumerate(kind["names"])) for column, kind in features.items() if "names" in kind}
+    except (ValueError, TypeError, AttributeError):
+        raise bad_file(f"{table.title} has Hugging Face metadata that cannot be read. Save it as JSON.") from None
+    for number, record in table.records():
+        yield number, record | {key: names.get(record[key]) for key, names in classes.items() if key in record}
 
 
 def _nested(flat: dict[str, Any]) -> dict[str, Any]:
-    """A flattened record, in the nested form. Its fields and metadata can no longer be told apart."""
+    """Put a flattened record in the nested form. Its fields and metadata can no longer be told apart."""
     responses, suggestions, fields = {}, {}, {}
     for key, value in flat.items():
         question, _, kind = key.rpartition(".")
@@ -105,112 +99,90 @@ def _nested(flat: dict[str, Any]) -> dict[str, Any]:
     return {"id": fields.pop("id", None), "fields": fields, "responses": responses, "suggestions": suggestions}
 
 
-class _Reader:
-    def __init__(self, hints: Hints) -> None:
-        self._hints, self._models = hints, Models(hints)
-        self._found = Collector("id", ("user_id", "inserted_at", "updated_at"), times=("updated_at", "inserted_at"))
-        self._shown: dict[str, None] = {}
-        self._n_unsubmitted = self._n_unnamed = 0
-        self._lacks_status = False
-
-    def read(self, file: str, number: int, record: _Record) -> None:
-        own_id = record.id if record.external_id is None else record.external_id
-        self._found.task(file, number, own_id, beside(record.fields or {}, "metadata", record.metadata))
-        if record.metadata is not None:
-            self._shown.update(dict.fromkeys(record.fields or ()))
-        responses = record.responses if isinstance(record.responses, list) else _by_user(record.responses or {})
-        for response in responses:
-            self._lacks_status |= response.status is None
-            status = (response.status or "submitted").strip().casefold()
-            if status not in ("submitted", "draft", "discarded"):
-                raise ValueError(f"{show(response.status)} is not the status of a response")
-            if status == "submitted":
-                answers = {name: _answer(given.value) for name, given in (response.values or {}).items()}
-                self._found.add((response.user_id, response.inserted_at, response.updated_at), answers)
-            else:
-                self._n_unsubmitted += 1
-        if isinstance(record.suggestions, list):
-            self._n_unnamed += len(record.suggestions)
-            return
-        by_agent: defaultdict[str, dict[str, Any]] = defaultdict(dict)
-        for name, suggestion in (record.suggestions or {}).items():
-            if suggestion:
-                by_agent[suggestion.agent or "suggestion"][name] = _answer(suggestion.value)
-        for agent, answers in by_agent.items():
-            if self._models.counts_as_rater(agent):
-                self._found.add((agent, None, None), answers)
-
-    def export(self) -> Export:
-        annotations = self._found.annotations()
-        annotations.shown = [name for name in self._shown if name in annotations.about]
-        texts = {name: annotations.whole[name] for name in annotations.shown or annotations.about}
-        export = Export("An Argilla export", annotations, models=list(self._models.counts))
-        for name, cells in self._found.answers().items():
-            lists = [cell for cell in cells.values if type(cell) is list]
-            if any(cell and type(cell[0]) is Marked for cell in lists):
-                if not all(cell is None or (type(cell) is list and _are_spans(cell)) for cell in cells.values):
-                    raise bad_file(f"The responses to {show(name)} mix spans with other answers.")
-                export.drawings[name] = text_drawing(Coded(cells.codes, [cell or [] for cell in cells.values]), texts)
-            else:
-                self._add_labels(export, name, cells.without_repeats(), len(lists))
-        export.notices = left_out(self._n_unsubmitted, "discarded or draft response") + self._models.notices()
-        if self._lacks_status:
-            message = (
-                "This export does not say which responses were discarded or are drafts, so all of them count. "
-                "`records.to_list(flatten=True)`, saved as JSON, keeps their status."
-            )
-            export.notices.append(cannot_tell(message))
-        if self._n_unnamed:
-            message = f"The export has {counted(self._n_unnamed, 'suggestion')} without the question's name."
-            export.notices.append(cannot_tell(f"{message} To use them, export the records with Argilla's client."))
-        return export
-
-    def _add_labels(self, export: Export, name: str, cells: Coded, n_lists: int) -> None:
-        """The export has no types of question. In a ranking, every answer lists the same options."""
-        lists = [cell for cell in cells.values if type(cell) is list]
-        options = {frozenset(map(str, cell)) for cell in lists}
-        n_options = len(lists[0]) if len(options) == 1 and len(lists) > 1 and n_lists > 2 else 0
-        if n_options > 2 and not self._hints.multi_label:
-            export.skipped[name] = "a ranking"
-        elif n_options == 2 and not self._hints.multi_label:
-            export.asked[name] = Asked(cells.mapped(lambda cell: cell[0] if type(cell) is list else cell), False)
-            export.remarks += f" {show(name)} ranks two options, and the first is its label."
-        else:
-            export.asked[name] = Asked(cells, is_multiple=bool(lists), may_be_text=True)
-
-
 def _by_user(responses: dict[str, list[_Response] | None]) -> list[_Response]:
-    """The client's responses to each question, as the API's one for each user."""
+    """Regroup the client's responses to each question as the API's, which has one for each user."""
     merged: dict[tuple[Any, ...], _Response] = {}
     for name, given in responses.items():
         n_unknown = 0
         for response in given or ():
             n_unknown += response.user_id is None
-            own = merged.setdefault(
-                (response.user_id, response.status, response.user_id is None and n_unknown), response
-            )
-            if own.values is None:
-                own.values = {}
-            own.values[name] = _Answer(response.value)
+            key = (response.user_id, response.status, response.user_id is None and n_unknown)
+            own = merged.setdefault(key, response)
+            own.values = (own.values or {}) | {name: _Answer(response.value)}
     return list(merged.values())
 
 
-def _are_spans(cell: list[Any]) -> bool:
-    return all(type(span) is Marked for span in cell)
+class _Reader:
+    def __init__(self, files: ExportFiles, hints: Hints) -> None:
+        self._hints, self._models = hints, Models(hints)
+        self._shown: dict[str, None] = {}
+        self._counts: Counter[str | None] = Counter()  # of the responses by status, and of what cannot be used
+        own_fields = ("user_id", "inserted_at", "updated_at")
+        self._collector = Collector(files, "id", own_fields, times=("updated_at", "inserted_at"))
+        self._collector.read_each(self._read, _records)
 
+    def _read(self, given: dict[str, Any]) -> None:
+        record = msgspec.convert(given if "responses" in given else _nested(given), _Record)
+        own_id = record.id if record.external_id is None else record.external_id
+        self._collector.task(own_id, beside(record.fields or {}, "metadata", record.metadata))
+        if record.metadata is not None:
+            self._shown.update(dict.fromkeys(record.fields or ()))
+        for response in record.responses if isinstance(record.responses, list) else _by_user(record.responses or {}):
+            status = response.status.strip().casefold() if response.status else None
+            if status not in (None, "submitted", "draft", "discarded"):
+                raise ValueError(f"{show(response.status)} is not the status of a response")
+            self._counts[status] += 1
+            if status in (None, "submitted"):
+                answers = {name: self._answer(answer.value) for name, answer in (response.values or {}).items()}
+                self._collector.add((response.user_id, response.inserted_at, response.updated_at), answers)
+        if isinstance(record.suggestions, list):
+            self._counts["unnamed"] += len(record.suggestions)
+            return
+        by_agent: defaultdict[str, dict[str, Any]] = defaultdict(dict)
+        for name, suggestion in (record.suggestions or {}).items():
+            if suggestion:
+                by_agent[suggestion.agent or "suggestion"][name] = suggestion.value
+        for agent in filter(self._models.counts_as_rater, by_agent):
+            self._collector.add((agent, None, None), {name: self._answer(v) for name, v in by_agent[agent].items()})
 
-def _answer(value: Any) -> Any:
-    if not (type(value) is list and value and type(value[0]) is dict):
-        return value
-    if "start" in value[0]:
-        return [Marked(span.label, span.start, span.end) for span in msgspec.convert(value, list[_Span])]
-    if "rank" in value[0]:
+    def _answer(self, value: Any) -> Any:
+        if not (type(value) is list and value and type(value[0]) is dict and "rank" in value[0]):
+            return with_regions(value)
         ranked = msgspec.convert(value, list[_Ranked])
-        ranks = [option.rank for option in ranked]
-        is_tied = len(set(ranks)) < len(ranks)
-        return (
-            None
-            if is_tied
-            else [option.value for option in sorted(ranked, key=lambda o: (o.rank is None, o.rank or 0))]
-        )
-    return value
+        if len({option.rank for option in ranked}) < len(ranked):
+            self._counts["tied"] += 1
+            return None
+        return [option.value for option in sorted(ranked, key=lambda option: (option.rank is None, option.rank))]
+
+    def export(self) -> Export:
+        annotations, counts = self._collector.annotations(), self._counts
+        annotations.shown = [name for name in self._shown if name in annotations.about]
+        texts = [annotations.whole[name] for name in annotations.shown or annotations.about]
+        export = Export("An Argilla export", annotations, models=list(self._models.counts))
+        for name, cells in self._collector.answers().items():
+            seen = Coded(cells.codes, [cell or [] for cell in cells.values])  # whoever submitted saw the text
+            if drawing := listed_drawing(name, seen, texts):
+                export.drawings[name] = drawing
+            else:
+                self._add_labels(export, name, cells)
+        export.notices = left_out(counts["draft"] + counts["discarded"], "discarded or draft response")
+        export.notices += left_out(counts["tied"], "tied ranking") + self._models.notices()
+        if counts[None]:
+            message = "This export does not say which responses were discarded or are drafts, so all of them count."
+            export.notices.append(cannot_tell(f"{message} `records.to_list(flatten=True)` keeps their status."))
+        if counts["unnamed"]:
+            message = f"The export has {counted(counts['unnamed'], 'suggestion')} without the question's name."
+            export.notices.append(cannot_tell(f"{message} To use them, export the records with Argilla's client."))
+        return export
+
+    def _add_labels(self, export: Export, name: str, cells: Coded) -> None:
+        """Add a question, whose type the export does not give. A ranking lists the same options in several orders."""
+        lists = [tuple(map(str, cell)) for cell in cells.values if type(cell) is list]
+        is_ranking = len(set(map(frozenset, lists))) == 1 < len(set(lists)) and not self._hints.multi_label
+        if not is_ranking or len(lists) < 3:
+            export.asked[name] = Asked(cells, is_multiple=bool(lists), may_be_text=True)
+        elif len(lists[0]) > 2:
+            export.skipped[name] = "a ranking"
+        else:
+            export.asked[name] = Asked(cells.mapped(lambda cell: cell[0] if type(cell) is list else cell), False)
+            export.remarks += f" {show(name)} ranks two options, and the first is its label."

@@ -10,6 +10,7 @@ import numpy as np
 
 from kappa_service.arrays import Flags
 from kappa_service.problems import show
+from kappa_service.reading.files import bad_file
 from kappa_service.reading.frame import (
     Frame,
     as_text,
@@ -23,20 +24,13 @@ from kappa_service.reading.frame import (
 from kappa_service.reading.inputs import Inputs
 from kappa_service.reading.source import Hints
 from kappa_service.reading.tools.annotations import Asked, Export, left_out
-from kappa_service.reading.tools.collecting import (
-    after_prefix,
-    annotations_in,
-    has_columns,
-    named_tables,
-    parsed_cell,
-    read_rows,
-    required_column,
-    rows_where,
-)
+from kappa_service.reading.tools.collecting import ExportFiles, after_prefix, has_columns, parsed_cell, rows_where
+from kappa_service.reading.tools.listed_regions import listed_drawing, with_regions
 from kappa_service.schemas.coded import Coded
 
 _HIT, _WORKER = "HITId", "WorkerId"
 _NUMBERED = re.compile(r"(.*?)[-_. ]?(\d{1,4})(\D*)")
+_IMAGE_SIZE = ".inputImageProperties."  # Crowd HTML Elements write this beside the regions of an image
 _TICKS = {"true": True, "false": False, "": None}
 
 
@@ -47,34 +41,43 @@ def recognises(inputs: Inputs) -> bool:
 
 
 def read(inputs: Inputs) -> Export:
-    tables = named_tables(inputs)
+    files = ExportFiles(inputs.required_tables())
     shown = after_prefix(inputs.tables[0].names, "Input.")
-    required_column(tables, _WORKER, "MTurk")
-    if not shown or has_columns(inputs.tables[0], _HIT):
-        required_column(tables, _HIT, "MTurk")
-    frame = read_rows(tables, abridge=shown)
+    files.require("MTurk", _WORKER, *([] if shown and not has_columns(inputs.tables[0], _HIT) else [_HIT]))
+    frame = files.rows(abridge=shown)
     hit, worker = match_name(_HIT, frame.columns), frame.find(_WORKER, "/file")
     is_done, is_rejected = is_filled(frame.columns[worker]), _is_rejected(frame)
     frame = rows_where(frame, is_done & ~is_rejected)
     given = after_prefix(frame.columns, "Input.")
-    export = Export("An MTurk batch", annotations_in(frame, hit, worker, list(given), []))
+    export = Export("An MTurk batch", files.annotations(frame, hit, worker, list(given), []))
     export.notices = left_out(int((is_done & is_rejected).sum()), "rejected assignment")
-
-    answers, headings = {}, {}
+    answers = {}
     for heading, name in after_prefix(frame.columns, "Answer.").items():
         for key, cells in _unpacked(name, frame.columns[heading]):
             question = re.sub(r"(?<=.)\.labels?$", "", key)
-            answers[question] = _with_sets(cells, inputs.hints)
-            headings[heading] = question if key == name else name
-    export.asked = {name: Asked(cells, may_be_text=True) for name, cells in answers.items()}
+            answers[question], export.headings[heading] = cells, question if key == name else name
+    for name, cells in answers.items():
+        size = [
+            answers[key] for side in ("width", "height") if (key := name.split(".")[0] + _IMAGE_SIZE + side) in answers
+        ]
+        if drawing := listed_drawing(name, _with_regions(name, cells), size=size):
+            export.drawings[name] = drawing
+        elif _IMAGE_SIZE not in name:
+            export.asked[name] = Asked(_with_sets(cells, inputs.hints), may_be_text=True)
     _join_ticks(export)
-    _join_items(export, {found[2] for name in given.values() if (found := _NUMBERED.fullmatch(name[:100]))})
-    export.headings = headings
+    _join_items(export, {numbered[2] for name in given.values() if (numbered := _NUMBERED.fullmatch(name[:100]))})
     return export
 
 
+def _with_regions(name: str, cells: Coded) -> Coded:
+    try:
+        return replace(cells, values=list(map(with_regions, cells.values)))
+    except ValueError as error:
+        raise bad_file(f"A list of regions in {show(name)} is not of the form expected: {str(error)[:200]}.") from None
+
+
 def _is_rejected(frame: Frame) -> Flags:
-    """Rejected already, or marked for it in the file, which is how a requester rejects many at once."""
+    """Flag the rows that are rejected, or marked for it in the file, which is how a requester rejects many."""
     is_rejected = np.zeros(len(frame), bool)
     if status := match_name("AssignmentStatus", frame.columns):
         is_rejected |= cells_that(frame.columns[status], lambda cell: as_text(cell).casefold() == "rejected")
@@ -84,7 +87,7 @@ def _is_rejected(frame: Frame) -> Flags:
 
 
 def _unpacked(name: str, column: Coded) -> Iterator[tuple[str, Coded]]:
-    """A form's answers may come in one cell of JSON. They are then named as their own columns would be."""
+    """Yield a column's answers by name. A whole form may be one cell of JSON, whose keys then stand for columns."""
     cells = [None if cell == "{}" else parsed_cell(cell) for cell in column.values]  # {} is a box left blank
     if name.casefold() != "taskanswers":
         yield name, replace(column, values=cells, has_repeats=True).without_repeats()
@@ -105,7 +108,7 @@ def _leaves(value: Any, *path: str) -> Iterator[tuple[str, Any]]:
 
 
 def _with_sets(cells: Coded, hints: Hints) -> Coded:
-    """Checkboxes that share a name are joined with bars."""
+    """Split the cells in which checkboxes that share a name are joined with bars."""
 
     def is_joined(cell: Any) -> bool:
         return type(cell) is str and "|" in cell and not hints.is_level(cell)
@@ -116,7 +119,7 @@ def _with_sets(cells: Coded, hints: Hints) -> Coded:
 
 
 def _join_ticks(export: Export) -> None:
-    """Crowd HTML Elements give each option a column of true and false, such as `tone.warm` or `warm.on`."""
+    """Join the columns of true and false that each option of a question has, such as `tone.warm` or `warm.on`."""
     groups: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for name, asked in export.asked.items():
         group, dot, option = name.rpartition(".")
@@ -134,11 +137,11 @@ def _ticked(cells: dict[str, Any]) -> list[str] | None:
 
 
 def _join_items(export: Export, numbers: set[str]) -> None:
-    """A HIT that bundles items numbers its inputs and its answers alike: `text_1` and `tone_1`, `text_2` and so on."""
+    """Make a subject of each item of a HIT that numbers its inputs and answers alike, as `text_1` and `tone_1`."""
     groups: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for name, asked in export.asked.items():
-        if not asked.is_doubtful and (found := _NUMBERED.fullmatch(name[:100])):
-            groups[found[1] + found[3] or "answer"][found[2]] = name
+        if not asked.is_doubtful and (numbered := _NUMBERED.fullmatch(name[:100])):
+            groups[numbered[1] + numbered[3] or "answer"][numbered[2]] = name
     for group, names in groups.items():
         if len(names) > 1 and names.keys() == numbers and group not in export.asked:
             items = _by_key({number: export.asked[name].cells for number, name in names.items()})
@@ -149,14 +152,14 @@ def _join_items(export: Export, numbers: set[str]) -> None:
 
 
 def _by_key(columns: dict[str, Coded]) -> Coded:
-    """Each row's filled cells, as an object."""
+    """Gather each row's filled cells in an object."""
     rows = combined(*columns.values())
     cells = [{key: column[row] for key, column in columns.items() if column[row] is not None} for row in rows.values]
     return Coded(rows.codes, cells, is_text=True)
 
 
 def _replace(export: Export, names: Iterable[str], joined: str, asked: Asked) -> None:
-    """Each column can still be asked for by its own name."""
+    """Put a joined question in the place of its columns, each of which can still be asked for by name."""
     for name in names:
         export.asked[name].is_doubtful = True
     export.asked = {joined: asked} | export.asked

@@ -6,15 +6,15 @@ Each span is therefore checked against the words that it quotes, or else against
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import accumulate, islice
 from typing import Any, NamedTuple
 
 from kappa_service.arrays import Ints
 from kappa_service.problems import counted
-from kappa_service.reading.tools.annotations import Field, cannot_tell
-from kappa_service.reading.tools.shapes import Canvas, Drawing, Label, Span
+from kappa_service.reading.tools.annotations import cannot_tell
+from kappa_service.reading.tools.shapes import Canvas, Label, Span
 from kappa_service.results.base import Notice
 from kappa_service.schemas.coded import Coded
 
@@ -42,11 +42,11 @@ class Passage:
     def __init__(self, paragraphs: list[str]) -> None:
         self.text = "\n".join(paragraphs)
         self._starts = dict(enumerate(accumulate((len(paragraph) + 1 for paragraph in paragraphs[:-1]), initial=0)))
-        self._wide = [] if self.text.isascii() else [found.start() for found in _TWO_UNITS.finditer(self.text)]
+        self._wide = [] if self.text.isascii() else [wide.start() for wide in _TWO_UNITS.finditer(self.text)]
         self._wide_in_units = [place + n_before for n_before, place in enumerate(self._wide)]
 
     def readings(self, span: Marked) -> tuple[Bounds, Bounds]:
-        """Its bounds, if it counts code points, and if it counts UTF-16 units."""
+        """Return a span's bounds as they are if it counts code points, and if it counts UTF-16 units."""
         first, last = self._starts.get(span.paragraphs[0], 0), self._starts.get(span.paragraphs[1], 0)
         as_given = (first + span.start, last + span.end)
         if not self._wide:
@@ -58,13 +58,13 @@ class Passage:
         return unit - bisect_left(self._wide_in_units, unit)
 
     def fit(self, bounds: Bounds, quote: str | None) -> int:
-        """From 0, where the bounds cannot be right, to 2."""
+        """Score bounds from 0, where they cannot be right, to 2, where they lead to the quote or to whole words."""
         text, (start, end) = self.text, bounds
         if quote is None:
             is_inside = 0 <= start <= end <= len(text)
             return is_inside + (is_inside and self._is_edge(start, start) and self._is_edge(end, end - 1))
-        found = text[start:end]
-        return 2 if found == quote and end <= len(text) else int(_SPACE.sub("", found) == _SPACE.sub("", quote))
+        there = text[start:end]
+        return 2 if there == quote and end <= len(text) else int(_SPACE.sub("", there) == _SPACE.sub("", quote))
 
     def _is_edge(self, place: int, inner: int) -> bool:
         around = self.text[max(place - 1, 0) : place + 1]
@@ -88,8 +88,8 @@ def passages_in(texts: Coded, read: Callable[[Any], list[str] | None] = as_parag
     return lambda row: of_code(texts.codes[row])
 
 
-def likeliest(candidates: Sequence[Passages], rows: Ints, spans_of: Spans) -> Passages:
-    """Of a task's several fields, the one that its spans fit. None, if two fit alike or the best does not."""
+def _likeliest(candidates: Sequence[Passages], rows: Ints, spans_of: Spans) -> Passages:
+    """Pick the task's field that a sample of the spans fit; or none, if two fit alike or the best does not fit."""
     tried = [(row, span) for row in islice(filter(spans_of, rows.tolist()), _ROWS_TRIED) for span in spans_of(row)[:20]]
 
     def fit(passage_of: Passages) -> int:
@@ -108,10 +108,10 @@ def likeliest(candidates: Sequence[Passages], rows: Ints, spans_of: Spans) -> Pa
 
 
 def text_canvases(
-    rows: Ints, spans_of: Spans, passage_of: Passages, notices: list[Notice], counts_utf16: bool = False
+    rows: Ints, spans_of: Spans, candidates: Sequence[Passages], notices: list[Notice], counts_utf16: bool = False
 ) -> Iterator[list[Canvas]]:
-    """`counts_utf16` is the tool's way, for where the spans themselves do not show it."""
-    passages = list(zip(rows.tolist(), map(passage_of, rows.tolist()), strict=True))
+    """Yield each row's spans in its text. `counts_utf16` is the tool's way, for where the spans do not show it."""
+    passages = list(zip(rows.tolist(), map(_likeliest(candidates, rows, spans_of), rows.tolist()), strict=True))
     misquoted: set[Passage] = set()
     votes = 0
     for row, passage in passages:
@@ -151,16 +151,3 @@ def text_canvases(
 def _as_stored(span: Marked) -> Span:
     first, last = span.paragraphs
     return Span(span.label, first * _LONGEST_PARAGRAPH + span.start, last * _LONGEST_PARAGRAPH + span.end)
-
-
-def text_drawing(cells: Coded, texts: Mapping[str, Field], counts_utf16: bool = False) -> Drawing:
-    """Of cells that each hold a list of `Marked`, in one of `texts`."""
-
-    def spans_of(row: int) -> Sequence[Marked]:
-        return cells[row] or ()
-
-    def draw(rows: Ints, notices: list[Notice]) -> Iterator[list[Canvas]]:
-        passage_of = likeliest([passages_in(field()) for field in texts.values()], rows, spans_of)
-        return text_canvases(rows, spans_of, passage_of, notices, counts_utf16)
-
-    return Drawing("text", cells, draw)

@@ -25,33 +25,35 @@ from kappa_service.schemas.labels import as_number
 _COLUMNS = ("subject", "rater", "label", "ignore", "group", "cluster", "round")
 TAKES = frozenset({"where", "unanswered", *(f"columns.{key}" for key in _COLUMNS)})
 
-_ROW = " row"
+_ROW = " row"  # the space keeps it apart from any field
 _ISO_TIME = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def source_of(export: Export, format_name: str, hints: Hints) -> Source:
+    """Match an export's subjects and raters, keep the answers that count, and list its questions."""
     if hints.needs_rounds and "round" not in hints.columns:
         hints = replace(hints, columns=hints.columns | {"round": ORDER})
     _settle_kinds(export, hints)
     _keep_named(export, hints)
     annotations = export.annotations
-    found = matched(annotations, export.models, hints)
-    notices = [*export.notices, *found.notices]
-    frame = _with_named_fields(annotations, found, hints)
-    rows = _rows_that_count(annotations, frame, found, hints, notices)
+    match = matched(annotations, export.models, hints)
+    notices = [*export.notices, *match.notices]
+    frame = _with_named_fields(annotations, match, hints)
+    rows = _rows_that_count(annotations, frame, match, hints, notices)
     frame = frame.take(rows)
     questions = {name: partial(_question, frame, rows, name, asked, hints) for name, asked in export.asked.items()}
     doubtful = {name: questions.pop(name) for name, asked in export.asked.items() if asked.is_doubtful}
-    columns = {"subject": found.subject_fields, "rater": found.rater_field}
-    roles = dict.fromkeys(found.subject_fields, "subject") | {found.rater_field: "rater"}
+    columns = {"subject": match.subject_fields, "rater": match.rater_field}
+    roles = dict.fromkeys(match.subject_fields, "subject") | {match.rater_field: "rater"}
     unread = {*export.skipped, *doubtful}
     roles |= {heading: "label" for heading, name in export.headings.items() if name not in unread}
-    raters = "a file" if found.rater_field == FILE else f"named by {show(found.rater_field)}"
+    raters = "a file" if match.rater_field == FILE else f"named by {show(match.rater_field)}"
+    hidden = {*export.headings, *annotations.paths} - ({FILE} if frame.files else set())
     rounds = " A rater's answers to a subject are rounds, in their order." * (hints.columns.get("round") == ORDER)
     return Source(
         format_name,
-        len(found.subjects.values) + (0 if annotations.places.files else annotations.n_unreached),
-        raters_in(found.raters),
+        len(match.subjects.values) + (0 if annotations.places.files else annotations.n_unreached),
+        raters_in(match.raters),
         dict(questions),
         regions={name: partial(_drawn, frame, rows, name, drawing, hints) for name, drawing in export.drawings.items()},
         doubtful=dict(doubtful),
@@ -60,27 +62,24 @@ def source_of(export: Export, format_name: str, hints: Hints) -> Source:
         notices=notices,
         summary=(
             f"{export.title}, with {counted(len(frame), 'annotation')}. A subject is named by "
-            f"{show_some(found.subject_fields)}, and a rater is {raters}.{rounds}{export.remarks}"
+            f"{show_some(match.subject_fields)}, and a rater is {raters}.{rounds}{export.remarks}"
         ),
         options={"columns": columns | ({"round": ORDER} if rounds else {})} | _pinned_unanswered(export, hints),
         roles=roles,
-        fields=[name for name in annotations.fields if name not in export.headings and (name != FILE or frame.files)],
+        fields=[name for name in annotations.fields if name not in hidden],
     )
 
 
 def _settle_kinds(export: Export, hints: Hints) -> None:
-    """From its answers: whether each question holds labels, sets of them, free text or something else."""
+    """Tell from its answers whether each question holds labels, sets of them, free text or something else."""
     for name, asked in list(export.asked.items()):
         asked.cells = asked.cells.without_repeats()
-        answers = (
-            flattened(list(cell.values()) for cell in asked.cells.values if cell)
-            if asked.has_parts
-            else asked.cells.values
-        )
+        cells = _by_part(asked.cells)[2] if asked.has_parts else asked.cells
+        answers = cells.values
         sets = [answer for answer in answers if type(answer) is list]
         if not all(map(is_label, [*flattened(sets), *(a for a in answers if a is not None and type(a) is not list)])):
             export.skipped[name] = STRUCTURED
-        elif asked.may_be_text and not sets and not _holds_levels(asked, hints) and is_free_text(_answers(asked)):
+        elif asked.may_be_text and not sets and not hints.holds_levels(cells) and is_free_text(cells):
             export.skipped[name], asked.is_doubtful = "free text", True
         if export.skipped.get(name) == STRUCTURED or all(answer in (None, "") for answer in answers):
             del export.asked[name]
@@ -89,7 +88,7 @@ def _settle_kinds(export: Export, hints: Hints) -> None:
 
 
 def _keep_named(export: Export, hints: Hints) -> None:
-    """Applies `columns.label` and `columns.ignore`."""
+    """Keep the questions that `columns.label` names, and drop what `columns.ignore` does."""
     annotations = export.annotations
     names = export.headings | {name: name for name in (*export.asked, *export.drawings, *export.skipped)}
     wanted = [names[find_name(name, names, "/columns/label")] for name in hints.columns.get("label", ())]
@@ -109,29 +108,19 @@ def _keep_named(export: Export, hints: Hints) -> None:
         export.asked.setdefault(heading, replace(export.asked[export.headings[heading]], is_doubtful=True))
 
 
-def _answers(asked: Asked) -> Coded:
-    return _by_part(asked.cells)[2] if asked.has_parts else asked.cells
-
-
-def _holds_levels(asked: Asked, hints: Hints) -> bool:
-    return hints.levels is not None and hints.holds_levels(_answers(asked))
-
-
 def _pinned_unanswered(export: Export, hints: Hints) -> dict[str, str]:
-    """One option cannot pin an export whose questions differ on this."""
+    """Return the `unanswered` that the export implies, unless its questions differ on it."""
     rules = {asked.nothing_is_answer for asked in export.asked.values() if asked.is_multiple}
     rules |= {drawing.nothing_is_answer for drawing in export.drawings.values()}
     if hints.unanswered and not rules:
-        message = (
-            "`unanswered` is for regions, and for questions where several labels can be ticked. The export has none"
-        )
-        raise refusal("/unanswered", "invalid", f"{message}: leave it out, or set `multi_label`.")
+        message = "`unanswered` is for regions, and for questions where several labels can be ticked."
+        raise refusal("/unanswered", "invalid", f"{message} The export has none: leave it out, or set `multi_label`.")
     return {} if hints.unanswered or len(rules) != 1 else {"unanswered": "empty" if rules.pop() else "not-rated"}
 
 
-def _with_named_fields(annotations: Annotations, found: Matched, hints: Hints) -> Frame:
-    """The subject and the rater come first. Spaces keep their names apart from the fields that they were made from."""
-    columns = {f" {' / '.join(found.subject_fields)}": found.subjects, f"  {found.rater_field}": found.raters}
+def _with_named_fields(annotations: Annotations, match: Matched, hints: Hints) -> Frame:
+    """Build a frame of the subject, the rater and the fields that options name. Spaces keep the first two apart."""
+    columns = {f" {' / '.join(match.subject_fields)}": match.subjects, f"  {match.rater_field}": match.raters}
     named = [(f"/columns/{key}", hints.columns[key]) for key in ("cluster", "round") if key in hints.columns]
     named += [("/columns/group", name) for name in hints.columns.get("group", ())]
     for pointer, name in [*named, *(("/where", name) for name in hints.where)]:
@@ -141,12 +130,12 @@ def _with_named_fields(annotations: Annotations, found: Matched, hints: Hints) -
 
 
 def _rows_that_count(
-    annotations: Annotations, frame: Frame, found: Matched, hints: Hints, notices: list[Notice]
+    annotations: Annotations, frame: Frame, match: Matched, hints: Hints, notices: list[Notice]
 ) -> Ints:
-    """Where a rater answered a subject twice, one row is kept; with rounds by order, all are, sorted by time."""
+    """Keep one row where a rater answered a subject twice; or, with rounds by order, all of them sorted by time."""
     size, round_ = len(frame), hints.columns.get("round")
-    visits = combined(found.subjects, found.raters, *([frame.columns[round_]] if round_ not in (None, ORDER) else []))
-    is_settled = hints.duplicates in ("first", "last") or (found.repeats_are_tries and hints.duplicates is None)
+    visits = combined(match.subjects, match.raters, *([frame.columns[round_]] if round_ not in (None, ORDER) else []))
+    is_settled = hints.duplicates in ("first", "last") or (match.repeats_are_tries and hints.duplicates is None)
     if len(visits.values) == size or not (is_settled or round_ == ORDER):
         return np.arange(size)
     if round_ == ORDER:  # a later edit does not make a first reading the second
@@ -155,16 +144,14 @@ def _rows_that_count(
     best_first = by_time if hints.keep_first else by_time[::-1]
     rows = np.sort(best_first[np.unique(visits.codes[best_first], return_index=True)[1]])
     rule, other = ("first", "later") if hints.keep_first else ("latest", "earlier")
-    advice = "`retest` compares the two."
-    notices += left_out(
-        size - len(rows), f"{other} answer", f": where a rater answered twice, the {rule} counts. {advice}"
-    )
+    reason = f": where a rater answered twice, the {rule} counts. `retest` compares the two."
+    notices += left_out(size - len(rows), f"{other} answer", reason)
     return rows
 
 
 def _in_order_of_time(annotations: Annotations, times: list[str]) -> Ints:
-    """Times that a spreadsheet has rewritten are passed over. Ties keep the file's order."""
-    keys = [np.arange(len(annotations))]
+    """Sort the rows by time. Ties keep the file's order, and so do times that a spreadsheet has rewritten."""
+    keys = [np.arange(len(annotations.places))]
     for column in annotations.columns(times[::-1]):
         filled = [cell for cell in column.values if cell not in (None, "")]
         if all(type(cell) is str and _ISO_TIME.match(cell) for cell in filled):
@@ -179,7 +166,7 @@ def _nothing_is_answer(question: Asked | Drawing, hints: Hints) -> bool:
 
 
 def _by_part(cells: Coded) -> tuple[Ints, Coded, Coded]:
-    """For each answer in cells of {part: answer}: its row, its part and itself."""
+    """Spread cells of {part: answer} into an entry for each answer: its row, its part and itself."""
     each = [cell or {} for cell in cells.values]
     sizes = np.array(list(map(len, each)))
     n_in_row = sizes[cells.codes]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from kappa_service.arrays import Ints
 from kappa_service.limits import check_limit
 from kappa_service.reading.frame import Frame
-from kappa_service.reading.region_files.question import region_question
+from kappa_service.reading.region_files.question import name_the_unlabelled, region_question
 from kappa_service.reading.source import Question
 from kappa_service.results.base import Notice
 from kappa_service.schemas.coded import Coded
@@ -17,7 +17,6 @@ from kappa_service.schemas.region_records import Point, RegionRecords
 
 Label = str | int | float | bool  # with `int`, or a decoder would turn 1 into 1.0
 Document = dict[str, str | float]  # a text, a length, or a width and a height
-_NO_LABEL = "(no label)"
 
 
 class Span(NamedTuple):
@@ -78,7 +77,7 @@ class Drawing:
 
 
 def drawn_question(frame: Frame, rows: Ints, name: str, drawing: Drawing) -> Question:
-    """`frame` has the subject and the rater of each of `rows`. Only one subject's shapes are alive at a time."""
+    """Build the question a subject at a time, to save memory. `frame` has the subject and rater of each of `rows`."""
     subjects, raters = frame.columns.values()
     order = subjects.codes.argsort(kind="stable")
     notices: list[Notice] = []
@@ -99,22 +98,16 @@ def drawn_question(frame: Frame, rows: Ints, name: str, drawing: Drawing) -> Que
                 for shape in canvases[item].shapes if item in canvases else ():
                     shape.add_to(records, scale)
         check_limit("regions", len(records.labels), "regions or more", "Send a part, or use `where`.", "/file")
-    if None in records.labels and set(records.labels) != {None}:
-        records.labels = [_NO_LABEL if label is None else label for label in records.labels]
+    notices += name_the_unlabelled(records)
     return region_question(
         records, documents, drawing.kind, lambda record, _: frame.spot(places[record], name), drawing.levels(), notices
     )
 
 
 def _items(annotations: Iterable[dict[int | None, Canvas]]) -> dict[int | None, Document | None]:
-    """A task's items are those that anyone marked, and whoever submitted the task saw each."""
+    """List the items of a task that anyone marked, with their documents. Whoever submitted the task saw each."""
     items: dict[int | None, Document | None] = {}
     for canvases in annotations:
         for item, canvas in canvases.items():
             items[item] = items.get(item) or canvas.document
     return items or {None: None}
-
-
-def plain_drawing(kind: str, cells: Coded) -> Drawing:
-    """Of cells that each hold a canvas already."""
-    return Drawing(kind, cells, lambda rows, _: ([cells[row]] if cells[row] else [] for row in rows.tolist()))

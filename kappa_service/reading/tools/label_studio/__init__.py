@@ -3,11 +3,11 @@
 from kappa_service.reading.inputs import Inputs
 from kappa_service.reading.tables import Table
 from kappa_service.reading.tools.annotations import Export
-from kappa_service.reading.tools.collecting import has_columns, named_tables
+from kappa_service.reading.tools.collecting import ExportFiles, has_columns
 from kappa_service.reading.tools.label_studio.config import read_config
 from kappa_service.reading.tools.label_studio.controls import with_questions
 from kappa_service.reading.tools.label_studio.flat import FLAT_COLUMNS, read_flat
-from kappa_service.reading.tools.label_studio.tasks import read_tasks
+from kappa_service.reading.tools.label_studio.tasks import TaskReader
 
 
 def recognises(inputs: Inputs) -> bool:
@@ -15,7 +15,7 @@ def recognises(inputs: Inputs) -> bool:
 
 
 def _holds_tasks(table: Table) -> bool:
-    """Other formats have "annotations" too, such as COCO, and records that list their votes."""
+    """Tell tasks from the other records that have "annotations", such as COCO's, or those that list their votes."""
     if table.is_sheet or "annotations" not in table.names:
         return False
     given = [record["annotations"] for record in table.first if type(record.get("annotations")) is list]
@@ -25,6 +25,7 @@ def _holds_tasks(table: Table) -> bool:
 
 def read(inputs: Inputs) -> Export:
     config = read_config(inputs.config.text()) if inputs.config else None
-    tables = named_tables(inputs)
+    files = ExportFiles(inputs.required_tables())
     is_flat = inputs.tables[0].is_sheet or has_columns(inputs.tables[0], *FLAT_COLUMNS)
-    return with_questions((read_flat if is_flat else read_tasks)(tables, config, inputs.hints), config)
+    results = read_flat(files, config, inputs.hints) if is_flat else TaskReader(files, inputs.hints).results()
+    return with_questions(results, config)

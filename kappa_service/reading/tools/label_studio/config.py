@@ -43,7 +43,7 @@ class Control:
         return {"rating": "ordinal", "number": "interval"}.get(self.tag, "nominal")
 
     def levels(self) -> list[Any]:
-        """Empty where the config does not list them all. They are built on demand, since a config may hold millions."""
+        """List the levels, or none where the config does not have them all. A config may hold millions in all."""
         if self.tag == "pairwise":
             return ["left", "right"]
         if self.tag == "rating":
@@ -86,15 +86,15 @@ class Config:
 
     @lazy
     def folded(self) -> dict[str, str]:
-        """The controls' names, by their lower case."""
+        """Map the lower case of each control's name to that name."""
         return {name.casefold(): name for name in self.controls}
 
     def control(self, name: str) -> Control | None:
-        """Inside a <Repeater>, the control "tone_{{idx}}" gives the results "tone_0", "tone_1" and so on."""
+        """Find a result's control. In a <Repeater>, "tone_{{idx}}" gives the results "tone_0", "tone_1" and so on."""
         return self.controls.get(name) or self.controls.get(re.sub(r"(?<!\d)\d+(?=\D*$)", "{{idx}}", name[:200]))
 
     def object_of(self, name: str) -> Shown | None:
-        """What the control of this name annotates."""
+        """Find the text, image or recording that the control of this name annotates."""
         control = self.control(name)
         return self.objects.get(control.settings["toname"]) if control else None
 

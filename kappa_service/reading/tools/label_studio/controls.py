@@ -14,7 +14,7 @@ from kappa_service.reading.files import bad_file
 from kappa_service.reading.frame import combined
 from kappa_service.reading.tools.annotations import STRUCTURED, Asked, Export, comparable, left_out
 from kappa_service.reading.tools.label_studio.config import PATH_SEPARATOR, Config, Control
-from kappa_service.reading.tools.label_studio.drawings import DRAWN, Sketch, drawing_of
+from kappa_service.reading.tools.label_studio.drawings import DRAWN, Sketch, Values, drawing_of
 from kappa_service.reading.tools.label_studio.values import Place, Unplaced, Value, unread_kind
 from kappa_service.schemas.coded import Coded
 
@@ -32,16 +32,14 @@ class Results:
     whole_field: Callable[[str], Coded]
     is_flat: bool = False
     doubtful: set[str] = field(default_factory=set)  # may be a task's field
-    bare: list[str] = field(default_factory=list)  # the controls whose regions have no labels
 
 
 def with_questions(results: Results, config: Config | None) -> Export:
-    export = results.export
+    """Add a question to the export for each control, or name the control as skipped."""
+    export, drawn = results.export, {}
     if config and not any(map(config.control, [*results.cells, *export.skipped])):
-        found = f", whose controls are {show_some(list(results.cells))}" if results.cells else ""
-        message = (
-            f"None of the config's controls, {show_some(list(config.controls))}, is answered in the export{found}."
-        )
+        controls, answered = show_some(list(config.controls)), show_some(list(results.cells)) or "none"
+        message = f"The config has the controls {controls}, but the export has answers to {answered}."
         raise refusal("/config", "invalid_file", f"{message} Send this project's config.")
     if config:
         export.annotations.shown = [name for name in export.annotations.about if name in config.shown_fields]
@@ -51,10 +49,11 @@ def with_questions(results: Results, config: Config | None) -> Export:
             if kind := control and unread_kind(control.tag):
                 export.skipped[name] = kind
             else:
-                _Question(results, name, cells, config).add_to(export)
+                drawn[name] = _Answers(results, name, cells, config)
+                drawn[name].add_to(export)
         except Unplaced:
             export.skipped[name] = _UNPLACED
-    _drop_bare_shapes(export, results)
+    _join_bare_shapes(export, {name: drawn[name] for name in export.drawings})
     # Beside other questions, one with nothing ticked may have been passed over.
     names = [name for name, control in config.controls.items() if not unread_kind(control.tag)] if config else None
     n_questions = len(names or [*export.drawings, *(name for name in export.asked if name not in results.doubtful)])
@@ -63,11 +62,17 @@ def with_questions(results: Results, config: Config | None) -> Export:
     return export
 
 
-class _Question:
+class _Answers:
+    """One control's results in every annotation."""
+
     def __init__(self, results: Results, name: str, cells: Coded, config: Config | None) -> None:
         self._results, self._name, self._cells, self._config = results, name, cells, config
         self._control = config.control(name) if config else None
-        self._is_flat = results.is_flat
+        self._is_flat, self.sketch = results.is_flat, Sketch()
+        self.unlabelled: Values = lambda _: []  # shapes that another control drew, and that no control labels
+
+    def in_row(self, row: int) -> list[Value]:
+        return self._values(self._cells.codes[row])
 
     def _values(self, code: int) -> list[Value]:
         cell = self._cells.values[code]
@@ -82,12 +87,11 @@ class _Question:
                 raise Unplaced from None
             spot = self._results.export.annotations.places.spot(int(np.argmax(self._cells.codes == code)), None)
             place = f"{'row' if self._is_flat else 'item'} {spot.row}" + (f" of {show(spot.file)}" if spot.file else "")
-            raise bad_file(
-                f"A result for {show(self._name)} in {place} is not of the form expected: {str(error)[:200]}."
-            ) from None
+            message = f"A result for {show(self._name)} in {place} is not of the form expected: {str(error)[:200]}."
+            raise bad_file(message) from None
 
     def add_to(self, export: Export) -> None:
-        sketch = Sketch()
+        sketch = self.sketch
         n_rows = np.bincount(self._cells.codes, minlength=len(self._cells.values)).tolist()
         answers = []
         for code, n_holding in enumerate(n_rows):
@@ -96,7 +100,7 @@ class _Question:
             answers.append([(value.part, answer) for value in values if (answer := value.answer) is not None])
         places = sketch.places
         if places.keys() <= {Place.TASK}:
-            self._add_labels(export, answers, sketch)
+            self._add_labels(export, answers)
             return
         if self._is_flat and Place.TASK in places:
             raise Unplaced
@@ -107,14 +111,14 @@ class _Question:
         about = export.annotations.about
         names = [name for name in about if shown and name.removeprefix("_data_") in shown.fields] or about
         texts = [partial(self._results.whole_field, name) for name in names]
-        export.drawings[self._name] = drawing_of(self._cells, self._values, sketch, texts, self._control, shown)
-        if not sketch.is_labelled:
-            self._results.bare.append(self._name)
+        export.drawings[self._name] = drawing_of(
+            self._cells, lambda row: self.in_row(row) + self.unlabelled(row), sketch, texts, self._control, shown
+        )
         if any(answers):
             self._add_labels_of_regions(export, answers)
 
-    def _add_labels(self, export: Export, answers: list[list[tuple[str | None, Any]]], sketch: Sketch) -> None:
-        control = self._control
+    def _add_labels(self, export: Export, answers: list[list[tuple[str | None, Any]]]) -> None:
+        control, sketch = self._control, self.sketch
         if sketch.places and not any(answers):
             export.skipped[self._name] = STRUCTURED
             return
@@ -126,12 +130,11 @@ class _Question:
         if has_parts:
             cells = [{part or "0": answer for part, answer in given} for given in answers]
             export.remarks += f" For {show(self._name)}, each item of a task is a subject."
-        export.asked[self._name] = self._asked(
-            cells, has_parts, {"levels": ["left", "right"]} if sketch.is_pairwise else {}
-        )
+        implied = {"levels": ["left", "right"]} if sketch.is_pairwise else {}
+        export.asked[self._name] = self._asked(cells, has_parts, implied)
 
     def _add_labels_of_regions(self, export: Export, answers: list[list[tuple[str | None, Any]]]) -> None:
-        """Regions that were given to the raters, as pre-annotations are, are subjects."""
+        """Make subjects of regions that were given to the raters, as pre-annotations are."""
         annotations = export.annotations
         content = annotations.columns(annotations.shown or annotations.about)
         tasks = combined(*(field.mapped(comparable) for field in content)) if content else annotations.tasks
@@ -164,7 +167,7 @@ class _Question:
 
 
 def _is_contradictory(given: list[tuple[str | None, Any]]) -> bool:
-    """Whether one task or item has two answers."""
+    """Tell whether one task or item has two answers."""
     last = dict(given)
     return any(last[part] != answer for part, answer in given)
 
@@ -175,10 +178,21 @@ def _implied(control: Control) -> dict[str, Any]:
     return {"scale": control.scale} | sets | ({"levels": levels} if levels else {})
 
 
-def _drop_bare_shapes(export: Export, results: Results) -> None:
-    """A <Rectangle> beside <Labels> repeats each of its boxes without the label."""
-    labelled = {drawing.kind for name, drawing in export.drawings.items() if name not in results.bare}
-    for name in results.bare:
-        if export.drawings[name].kind in labelled:
-            del export.drawings[name]
-            export.skipped[name] = "shapes that another control labels"
+def _join_bare_shapes(export: Export, controls: dict[str, _Answers]) -> None:
+    """Fold a <Rectangle> into the <Labels> that repeats its boxes. A box that was left with no label still counts."""
+    bare = {name: answers for name, answers in controls.items() if not answers.sketch.is_labelled}
+    labelling = [answers for name, answers in controls.items() if name not in bare]
+    rows = range(len(export.annotations.places))
+
+    def unrepeated(shapes: list[_Answers], repeats: list[_Answers], row: int) -> list[Value]:
+        places = {value.part for answers in repeats for value in answers.in_row(row)}
+        return [value for answers in shapes for value in answers.in_row(row) if value.part not in places]
+
+    def repeats(labels: _Answers, shapes: _Answers) -> bool:
+        are_alike = not labels.sketch.places.keys().isdisjoint(shapes.sketch.places)
+        return are_alike and any(unrepeated([shapes], [labels], row) != shapes.in_row(row) for row in rows)
+
+    for labels in labelling:
+        if names := [name for name, shapes in bare.items() if repeats(labels, shapes)]:
+            labels.unlabelled = partial(unrepeated, [bare[name] for name in names], labelling)
+            export.drawings = {name: drawing for name, drawing in export.drawings.items() if name not in names}

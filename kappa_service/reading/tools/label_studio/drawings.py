@@ -13,7 +13,7 @@ from kappa_service.reading.tools.annotations import Field, left_out
 from kappa_service.reading.tools.collecting import parsed_cell
 from kappa_service.reading.tools.label_studio.config import Control, Shown
 from kappa_service.reading.tools.label_studio.values import Place, Value
-from kappa_service.reading.tools.passages import Marked, Passages, as_paragraphs, likeliest, passages_in, text_canvases
+from kappa_service.reading.tools.passages import Marked, as_paragraphs, passages_in, text_canvases
 from kappa_service.reading.tools.shapes import Box, Canvas, Drawing, Label, Outline, Shape, Span
 from kappa_service.results.base import Notice
 from kappa_service.schemas.coded import Coded
@@ -29,7 +29,7 @@ Values = Callable[[int], list[Value]]  # of a row
 
 @dataclass
 class Sketch:
-    """What a control's results are like, from a first look at them."""
+    """What a control's results are like: where they lie, and what they carry."""
 
     places: Counter[Place] = field(default_factory=Counter)
     is_labelled: bool = False
@@ -46,27 +46,30 @@ class Sketch:
 
 def drawing_of(
     cells: Coded,
-    values_in: Callable[[int], list[Value]],
+    values_in: Values,
     sketch: Sketch,
     texts: Sequence[Field],
     control: Control | None,
     shown: Shown | None,
 ) -> Drawing:
-    """`values_in` takes the code of a cell. `texts` are the task's fields that spans may lie in."""
+    """Make a question of a control's commonest kind of region. `texts` are the fields that spans may lie in."""
     main = max(sketch.places.keys() & DRAWN, key=lambda place: (sketch.places[place], place.value))
     drawn = _ON_IMAGES if main in _ON_IMAGES else {main}
     is_timed = main is Place.SPAN and (shown.tag in _TIMED_TAGS if shown else sketch.is_timed)
     kind = "image" if main in _ON_IMAGES else "time" if is_timed else "text"
 
     def values_of(row: int) -> list[Value]:
-        return [value for value in values_in(cells.codes[row]) if value.place in drawn]
+        return [value for value in values_in(row) if value.place in drawn]
+
+    def spans_of(row: int) -> list[Marked]:
+        return [_marked(value, label) for value in values_of(row) for label in _labels(value)]
 
     def draw(rows: Ints, notices: list[Notice]) -> Iterator[list[Canvas]]:
         for place, count in sketch.places.items():
             if place not in drawn:
                 notices += left_out(count, "result", f" of a kind that is not compared with these: {place.value}.")
         if kind == "text":
-            return _on_text(rows, values_of, [passages_in(text(), _reader(main, shown)) for text in texts], notices)
+            return text_canvases(rows, spans_of, [passages_in(text(), _reader(main, shown)) for text in texts], notices)
         return map(_on_images if kind == "image" else _in_time, map(values_of, rows.tolist()))
 
     # Where a control is left blank, the task was still seen.
@@ -75,7 +78,7 @@ def drawing_of(
 
 
 def _labels(value: Value) -> Sequence[Label | None]:
-    """A region with two labels counts once for each."""
+    """List a region's labels. With two, it counts once for each."""
     return value.region_labels or [None]
 
 
@@ -106,15 +109,6 @@ def _on_image(item: int | None, values: list[Value]) -> Canvas:
     return Canvas(shapes, {"width": width, "height": height} if width and height else None, item)
 
 
-def _on_text(
-    rows: Ints, values_of: Values, candidates: Sequence[Passages], notices: list[Notice]
-) -> Iterator[list[Canvas]]:
-    def spans_of(row: int) -> list[Marked]:
-        return [_marked(value, label) for value in values_of(row) for label in _labels(value)]
-
-    return text_canvases(rows, spans_of, likeliest(candidates, rows, spans_of), notices)
-
-
 def _marked(value: Value, label: Label | None) -> Marked:
     quote = value.text if type(value.text) is str else None
     if value.global_offsets:
@@ -142,5 +136,5 @@ def _turns_of_dialogue(key: str, cell: Any) -> list[str] | None:
 
 
 def _shown_text(cell: Any) -> list[str] | None:
-    """What `globalOffsets` count: the text between the tags, with one character for each <br>."""
+    """Return what `globalOffsets` count: the text between the tags, with one character for each <br>."""
     return [html.unescape(_TAG.sub("", _BREAK_TAG.sub("\n", cell)))] if type(cell) is str else None

@@ -19,10 +19,11 @@ from kappa_service.reading.frame import (
     match_name,
 )
 from kappa_service.reading.headings import has_role, is_unnamed
+from kappa_service.reading.same_subject import check_key
 from kappa_service.reading.source import Hints
 from kappa_service.reading.tables import Table
 from kappa_service.reading.tools.annotations import Export
-from kappa_service.reading.tools.collecting import annotations_in, parsed_cell, read_rows, required_column, rows_where
+from kappa_service.reading.tools.collecting import ExportFiles, parsed_cell, rows_where
 from kappa_service.reading.tools.label_studio.config import Config
 from kappa_service.reading.tools.label_studio.controls import Results
 from kappa_service.reading.tools.label_studio.values import Unplaced, Value
@@ -33,53 +34,46 @@ FLAT_COLUMNS = ("id", "annotator", "annotation_id")
 _BOOKKEEPING = (*FLAT_COLUMNS, "created_at", "updated_at", "lead_time", "state", "history")
 _WHOLE = re.compile(r"\d+\.0")  # as pandas writes the numbers of a column that has a blank
 _OVERWRITTEN = "answers that this format has mixed with a task field of the same name: export as JSON"
-_USUAL_EDITS = 0.1  # the share of a task's further rows on which its text may have been edited
 _TASKS_TO_TELL = 20  # where raters agree on this many without fail, the column is more likely a field than an answer
 
 
-def read_flat(tables: dict[str, Table], config: Config | None, hints: Hints) -> Results:
-    for name in FLAT_COLUMNS:
-        required_column(tables, name, "Label Studio")
-    whole = read_rows(tables, abridge=_texts(next(iter(tables.values())), config))
+def read_flat(files: ExportFiles, config: Config | None, hints: Hints) -> Results:
+    files.require("Label Studio", *FLAT_COLUMNS)
+    whole = files.rows(abridge=_texts(next(iter(files.tables.values())), config))
     task, user, number = (whole.find(name, "/file") for name in FLAT_COLUMNS)
     is_annotation = is_filled(whole.columns[number]) | is_filled(whole.columns[user])
     frame = rows_where(whole, is_annotation)
     frame = frame.with_columns({user: frame.columns[user].mapped(_user)})
     columns = _Columns(frame, whole.take((~is_annotation).nonzero()[0]), task, user, config, hints)
-    times = [
-        found for time in ("updated_at", "created_at", "annotation_id") if (found := match_name(time, frame.columns))
-    ]
-    annotations = annotations_in(frame, task, user, columns.about, times)
+    annotations = files.annotations(frame, task, user, columns.about, ["updated_at", "created_at", "annotation_id"])
     annotations.n_unreached = len(whole.columns[task].values) - len(frame.columns[task].values)
     export = Export("A Label Studio export", annotations, skipped=columns.skipped, headings=columns.answers)
     if columns.fields and not config:
-        export.remarks = (
-            f" With no config, {show_some(columns.fields)} and no others are taken for the tasks' own fields."
-        )
+        export.remarks = f" With no config, only {show_some(columns.fields)} are taken for the tasks' own fields."
     cells = {
         name: frame.columns[heading].mapped(lambda cell: None if cell == "" else cell)
         for heading, name in columns.answers.items()
     }
-    return Results(export, cells, _values, lambda name: _verbatim(tables, name, is_annotation), True, columns.doubtful)
+    return Results(export, cells, _values, lambda name: _verbatim(files, name, is_annotation), True, columns.doubtful)
 
 
 def _texts(table: Table, config: Config | None) -> list[str]:
-    """The columns whose long cells need not be kept."""
+    """List the columns whose long cells need not be kept."""
     if config:
         return [name for name in table.names if not _control_name(name, config)]
     columns = table.top.columns.items()
     return [name for name, cells in columns if is_free_text(cells) and not any(map(_is_results, cells.values))]
 
 
-def _verbatim(tables: dict[str, Table], name: str, is_annotation: Flags) -> Coded:
-    """A column read again, whole and with its spaces, for the spans in it."""
+def _verbatim(files: ExportFiles, name: str, is_annotation: Flags) -> Coded:
+    """Read a column again, whole and with its spaces, for the spans in it."""
 
     def column(table: Table) -> Coded:
-        found = match_name(name, table.all_names())
-        frame = table.read([found or table.names[0]], verbatim=True)
-        return frame.columns[found] if found else constant(None, len(frame))
+        own_name = match_name(name, table.all_names())
+        frame = table.read([own_name or table.names[0]], verbatim=True)
+        return frame.columns[own_name] if own_name else constant(None, len(frame))
 
-    return concatenated(list(map(column, tables.values()))).take(is_annotation.nonzero()[0])
+    return concatenated(list(map(column, files.tables.values()))).take(is_annotation.nonzero()[0])
 
 
 def _user(cell: Any) -> Any:
@@ -93,7 +87,7 @@ def _control_name(heading: str, config: Config) -> str | None:
 
 
 def _is_results(cell: Any) -> bool:
-    """Whether it is JSON that only a control writes."""
+    """Tell whether a cell holds JSON that only a control writes."""
     try:
         return type(parsed_cell(cell)) in (list, dict) and any(value.is_result for value in _values(cell))
     except (msgspec.ValidationError, Unplaced):
@@ -101,7 +95,7 @@ def _is_results(cell: Any) -> bool:
 
 
 def _values(cell: Any) -> list[Value]:
-    """One choice is written bare, several as an object, and any other control's results as a list."""
+    """Parse a cell. One choice is written bare, several as an object, and any other results as a list."""
     cell = parsed_cell(cell)
     if type(cell) not in (list, dict):
         return [Value(choices=[msgspec.convert(cell, str | int | float | bool)])]
@@ -156,7 +150,7 @@ class _Columns:
         column, hints = self._frame.columns[heading], self._hints
         if config:
             self.fields.append(heading)
-        elif match_name(heading, hints.columns.get("label", ())) or any(map(_is_results, column.values[:20])):
+        elif match_name(heading, hints.columns.get("label", ())) or any(map(_is_results, column.values)):
             self.answers[heading] = heading
         elif self._precedes_answers(heading) or heading.startswith("_data_") or self._is_content(heading):
             self.fields.append(heading)
@@ -175,15 +169,14 @@ class _Columns:
         column = self._frame.columns[heading]
         files = self._frame.files or constant("", len(column))
         is_varied = count_distinct(files, column) > len(self._ids.values) / 2 and len(column.values) > 5
-        is_json = any(type(parsed_cell(cell)) in (list, dict) for cell in column.values[:20])
+        is_json = any(type(parsed_cell(cell)) in (list, dict) for cell in column.values)
         looks_it = is_varied or is_json or has_role(heading, "text") or is_free_text(column)
         return looks_it and not self._hints.holds_levels(column) and self._is_of_task(heading)
 
     def _is_of_task(self, heading: str) -> bool:
-        """The same on all of a task's rows. A field named "id" replaces the task's in CSV, and may cover several."""
+        """Tell whether a column is the same throughout a task, or tells apart the tasks that one "id" covers."""
         column, ids = self._frame.columns[heading], self._ids
-        n_edits = _USUAL_EDITS * (len(column) - len(ids.values)) if len(column.values) > len(ids.values) / 2 else 0
-        if count_distinct(ids, column) - len(ids.values) <= n_edits:
+        if check_key(ids, column, self._users).holds:
             return True
         n_repeats = len(column) - count_distinct(ids, self._users)
         n_left = len(column) - count_distinct(ids, self._users, column)

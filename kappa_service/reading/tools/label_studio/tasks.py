@@ -1,19 +1,19 @@
 """The JSON export, and the API's list of tasks: each task with its annotations and predictions."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from operator import attrgetter
 from typing import Any
 
 import msgspec
 
 from kappa_service.problems import counted
+from kappa_service.reading.containers.json_records import JsonRecords
 from kappa_service.reading.files import bad_file
 from kappa_service.reading.frame import FILE, combined
 from kappa_service.reading.source import Hints
 from kappa_service.reading.tables import Table
 from kappa_service.reading.tools.annotations import Export, Id, Models, cannot_tell, left_out
-from kappa_service.reading.tools.collecting import Collector, beside, typed_records
-from kappa_service.reading.tools.label_studio.config import Config
+from kappa_service.reading.tools.collecting import Collector, ExportFiles, beside
 from kappa_service.reading.tools.label_studio.controls import Results
 from kappa_service.reading.tools.label_studio.values import Value, unread_kind
 from kappa_service.schemas.coded import Coded
@@ -56,52 +56,52 @@ class _Task(msgspec.Struct, gc=False):
     data: dict[str, msgspec.Raw] | None = None
     meta: dict[str, msgspec.Raw] | None = None
     annotations: list[_Annotation] | None = None
+    drafts: list[msgspec.Raw] | None = None
     predictions: list[_Prediction | Id] | None = None
 
 
-def read_tasks(tables: dict[str, Table], _config: Config | None, hints: Hints) -> Results:
-    reader = _Reader(hints)
-    for file, table in tables.items():
-        if table.is_sheet or not ({"annotations", "data"} & set(table.names)):
-            raise bad_file(
-                f"{table.title} is not a Label Studio JSON export. Send each project's export in one format."
-            )
-        for number, task in typed_records(table, _Task):
-            reader.read(file, number, task)
-    return reader.results()
+def _tasks(table: Table) -> Iterator[tuple[int, Any]]:
+    """Yield the tasks. Their fields stay JSON until they are needed, so those of other tables are turned into it."""
+    if table.is_sheet or not ({"annotations", "data"} & set(table.names)):
+        raise bad_file(f"{table.title} is not a Label Studio JSON export. Send each project's export in one format.")
+    return table.records(_Task if isinstance(table, JsonRecords) else dict)
 
 
-class _Reader:
-    def __init__(self, hints: Hints) -> None:
+class TaskReader:
+    """Reads every task of the files, keeping each distinct answer once."""
+
+    def __init__(self, files: ExportFiles, hints: Hints) -> None:
         self._hints, self._models = hints, Models(hints)
-        self._found = Collector("id", ("annotator", "created_at", "updated_at"), times=("updated_at", "created_at"))
-        self._kept: dict[Hashable, Hashable] = {}  # so that equal answers are kept once
+        self._kept: dict[Hashable, Hashable] = {}
         self._kinds: dict[tuple[str | None, str], str | None] = {}  # by control and type: what is not read
         self._emails: dict[tuple[str, Id | None], str] = {}  # by file and user
-        self._n_skips = self._n_bare = 0
+        self._n_skips = self._n_drafts = self._n_bare = 0
+        own_fields = ("annotator", "created_at", "updated_at")
+        self._collector = Collector(files, "id", own_fields, times=("updated_at", "created_at"))
+        self._collector.read_each(self._read, _tasks)
 
-    def read(self, file: str, number: int, task: _Task) -> None:
-        self._found.task(file, number, task.id, beside(task.data or {}, "meta", task.meta))
+    def _read(self, given: _Task | dict[str, Any]) -> None:
+        task = given if isinstance(given, _Task) else msgspec.json.decode(msgspec.json.encode(given), type=_Task)
+        self._collector.task(task.id, beside(task.data or {}, "meta", task.meta))
+        self._n_drafts += len(task.drafts or ())
         times: tuple[str | None, str | None] = (None, None)
         for annotation in task.annotations or ():
             if annotation.was_cancelled or annotation.skipped:
                 self._n_skips += 1
                 continue
-            user, times = (
-                annotation.completed_by,
-                (annotation.created_at, annotation.updated_at or annotation.created_at),
-            )
+            user = annotation.completed_by
+            times = (annotation.created_at, annotation.updated_at or annotation.created_at)
             if isinstance(user, _User):
                 if user.email and user.id is not None:
-                    self._emails[file, user.id] = user.email
+                    self._emails[self._collector.place[0], user.id] = user.email
                 user = user.email if user.id is None else user.id
-            self._found.add((user, *times), self._answers(annotation.result))
+            self._collector.add((user, *times), self._answers(annotation.result))
         for prediction in task.predictions or ():
             if not isinstance(prediction, _Prediction):
                 self._n_bare += 1
             elif self._models.counts_as_rater(model := str(prediction.model_version or "prediction")):
                 # With the annotations' times, so that a period of the project has its predictions too.
-                self._found.add((model, *times), self._answers(prediction.result))
+                self._collector.add((model, *times), self._answers(prediction.result))
 
     def _answers(self, results: list[_Result] | None) -> dict[str, Hashable]:
         by_control: dict[str, list[_Result]] = {}
@@ -114,14 +114,14 @@ class _Reader:
         return {name: self._cell(given) for name, given in by_control.items()}
 
     def _cell(self, results: list[_Result]) -> Hashable:
-        """The values as one text of JSON, which is far smaller than their objects; then what stands beside each."""
+        """Keep the values as one text of JSON, which is far smaller than objects, with what stands beside each."""
         once = self._kept.setdefault
         text = b"[%s]" % b",".join([result.value for result in results])
         cell = (text, *[once(sizes, sizes) for sizes in map(_beside_value, results)])
         return once(cell, cell)
 
     def results(self) -> Results:
-        annotations = self._found.annotations()
+        annotations = self._collector.annotations()
         # A caller who names raters by their numbers gets them by their numbers.
         if self._emails and self._hints.named_raters.isdisjoint(str(user) for _, user in self._emails):
             files, users = annotations.columns([FILE, annotations.rater])
@@ -131,13 +131,11 @@ class _Reader:
         skipped = {name or "relations": kind for (name, _), kind in self._kinds.items() if kind}
         export = Export("A Label Studio export", annotations, skipped=skipped, models=list(self._models.counts))
         export.notices = left_out(self._n_skips, "skipped annotation", ", with any results that they held.")
-        export.notices += self._models.notices()
+        export.notices += left_out(self._n_drafts, "draft") + self._models.notices()
         if self._n_bare:
-            advice = "To use them, export a snapshot with predictions."
-            export.notices.append(
-                cannot_tell(f"The export lists {counted(self._n_bare, 'prediction')} by id alone. {advice}")
-            )
-        cells = {name: column.without_repeats() for name, column in self._found.answers().items()}
+            message = f"The export lists {counted(self._n_bare, 'prediction')} by id alone."
+            export.notices.append(cannot_tell(f"{message} To use them, export a snapshot with predictions."))
+        cells = {name: column.without_repeats() for name, column in self._collector.answers().items()}
         return Results(export, cells, _values, lambda name: annotations.whole[name]())
 
 

@@ -30,7 +30,7 @@ _READ |= {"rectangle", "polygon"}
 
 
 def unread_kind(tag: str) -> str | None:
-    """In words, what a control or a result of this type holds, if that is not analysed."""
+    """Say in words what a control or a result of this type holds, or return None if that is analysed."""
     stem = tag.casefold().removesuffix("labels")
     return None if stem in _READ else UNREAD.get(stem, tag[:40])
 
@@ -98,7 +98,7 @@ class Value(msgspec.Struct, gc=False):
 
     @property
     def answer(self) -> Label | list[Label] | None:
-        """What was chosen or rated. Several choices are a list, and so is none."""
+        """Return what was chosen or rated. Several choices are a list, and so is none."""
         chosen = self.taxonomy if self.choices is None else self.choices
         if chosen is None:
             return next((given for given in (self.rating, self.number, self.selected) if given is not None), None)
@@ -108,14 +108,14 @@ class Value(msgspec.Struct, gc=False):
     @property
     def region_labels(self) -> list[Label]:
         own = self.labels or self.rectanglelabels or self.polygonlabels or self.hypertextlabels or self.htmllabels
-        if found := own or self.paragraphlabels or self.timeserieslabels:
-            return found
+        if labels := own or self.paragraphlabels or self.timeserieslabels:
+            return labels
         answer = self.answer
         return answer if isinstance(answer, list) else [] if answer is None else [answer]
 
     @property
     def is_result(self) -> bool:
-        """And not some other JSON, whose keys were all passed over."""
+        """Tell a result from some other JSON, whose keys were all passed over."""
         return self.answer is not None or bool(self.region_labels) or self.original_width is not None
 
     @property
@@ -147,7 +147,7 @@ class Value(msgspec.Struct, gc=False):
 
     @property
     def part(self) -> str | None:
-        """Names the item or the region that an answer is about, within its task."""
+        """Name the item or the region that an answer is about, within its task."""
         if self.global_offsets:
             bounds: tuple[object, ...] = (self.global_offsets.start, self.global_offsets.end)
         else:
