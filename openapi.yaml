@@ -3685,6 +3685,12 @@ components:
         label: {type: string, description: For a person.}
         options: {type: object, additionalProperties: true, description: 'Replace these keys in your own options, and send
             the file again.'}
+        n_subjects:
+          type: [integer, 'null']
+          description: The subjects in the file under this reading, rated or not.
+        n_raters:
+          type: [integer, 'null']
+          description: The raters under this reading; absent where it does not say who rated.
       required: [label, options]
     Coefficient:
       type: object

@@ -10,6 +10,8 @@ from kappa_service.problems import Refusal, refusal
 @dataclass
 class Limits:
     values: int = 20_000_000
+    table_cells: int = 100_000_000
+    swelling: int = 200
     files: int = 2_000
     levels: int = 2_000
     raters: int = 100_000

@@ -16,6 +16,8 @@ class Choice:
 
     label: str
     options: dict[str, Any]
+    n_subjects: int | None = None  # of the reading that it leads to, where that is known
+    n_raters: int | None = None
 
 
 @dataclass(frozen=True)

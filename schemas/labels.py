@@ -19,8 +19,10 @@ from kappa_service.schemas.fields import LARGEST_NUMBER, is_label, is_number
 
 NOT_RATED = -1
 DEFAULT_MISSING = ["", "NA", "NaN"]
-_MISSING_WORDS = {"", "n/a", "#n/a", "na", "nan", "null", "none", "-", ".", "?", "skip", "missing"}
-_MISSING_NUMBERS = {-1, -9, -99, 99, 999}
+# These look like gaps, but count as one only where the caller lists them in `missing`.
+NOT_RATED_WORDS = {"n/a", "#n/a", "n.a.", "na", "<na>", "nan", "null", "-", "--", "\N{EN DASH}", ".", "?", "#"}
+NOT_RATED_WORDS |= {"", "skip", "skipped", "missing", "not rated", "not applicable"}
+NOT_RATED_NUMBERS = {-1, -9, -99, -999, 9, 99, 999}
 _NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?", re.ASCII | re.IGNORECASE)
 
 
@@ -42,7 +44,7 @@ def loose(value: Any) -> Hashable:
 
 
 def _missing_hint(label: Any) -> str:
-    looks_missing = is_label(label) and loose(label) in _MISSING_WORDS | _MISSING_NUMBERS
+    looks_missing = is_label(label) and loose(label) in {*NOT_RATED_WORDS, *NOT_RATED_NUMBERS, "none"}
     return " If it means not rated, list it in `missing`." if looks_missing else ""
 
 

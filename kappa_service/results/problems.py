@@ -10,6 +10,8 @@ from kappa_service.results.base import Result
 class Choice(Result):
     label: Annotated[str, "For a person."]
     options: Annotated[dict[str, Any], "Replace these keys in your own options, and send the file again."]
+    n_subjects: Annotated[int | None, "The subjects in the file under this reading, rated or not."] = None
+    n_raters: Annotated[int | None, "The raters under this reading; absent where it does not say who rated."] = None
 
 
 class ProblemEntry(Result, kw_only=True):
@@ -42,10 +44,10 @@ def problem_document(error: Refusal) -> ProblemDocument:
         title=_TITLES.get(status) or HTTPStatus(status).phrase,
         status=status,
         detail=f"{counted(len(problems), 'problem')} in the request." if status == 422 else problems[0].message,
-        errors=list(map(_entry, problems)),
+        errors=list(map(problem_entry, problems)),
     )
 
 
-def _entry(problem: Problem) -> ProblemEntry:
-    fields: dict[str, Any] = {"choices": [Choice(c.label, c.options) for c in problem.choices or ()] or None}
+def problem_entry(problem: Problem) -> ProblemEntry:
+    fields: dict[str, Any] = {"choices": [Choice(**vars(c)) for c in problem.choices or ()] or None}
     return ProblemEntry(**vars(problem) | fields)
