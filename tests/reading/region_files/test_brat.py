@@ -137,3 +137,20 @@ def test_documents_may_have_one_text(api):
     found = read(api, upload(collection(work=work, texts=dict.fromkeys("abc", TEXTS["one"]))))
 
     assert (found["panel"], found["n_subjects"]) == (["ann", "bo"], 3)
+
+
+@pytest.mark.parametrize("line", ["T1\tLOC 16 19\tUlm", "T1\tLOC 15 18\tUlm"], ids=["counted", "added since"])
+def test_a_byte_order_mark_may_be_a_character_of_the_text(api, line):
+    files = collection() | {"bo/two.txt": "\ufeff" + TEXTS["two"], "bo/two.ann": line}
+
+    assert read(api, upload(files))["mean_iou"] == 1
+
+
+def test_a_files_name_may_hold_the_document_and_the_rater(api):
+    answer = read(api, upload(collection("{name}_{rater}")))
+
+    assert (f1(answer), answer["panel"]) == (F1, ["ann", "bo"])
+
+
+def test_texts_without_annotations_are_refused(api):
+    assert "no .ann file" in api.upload_error("regions", upload({"a/one.txt": "Hi"}), format="brat")["message"]

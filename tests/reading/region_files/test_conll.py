@@ -121,3 +121,55 @@ def test_a_level_may_look_like_a_tag(api):
     text = "naive B-B-cell\nones I-B-cell\nin O\nNature B-work-of-art\n"
 
     assert read(api, {"ann.bio": text, "bo.bio": text}, levels=["B-cell", "work-of-art"])["n_regions"] == 4
+
+
+def bare(tags):
+    return [" ".join(tag[2:] or "O" for tag in sentence.split()) for sentence in tags]
+
+
+@pytest.mark.parametrize("suffix", ["conll", "tsv"])
+@pytest.mark.parametrize("top", ["", "token\tner\n"])
+def test_tags_with_no_letter_before_them_are_runs_of_one_label(api, suffix, top):
+    files = {f"ann.{suffix}": top + conll(bare(BO), line="{token}\t{tags}"), f"bo.{suffix}": conll(BO)}
+    answer = read(api, files)
+
+    assert (answer["exact"]["f1"], answer["n_regions"]) == (1, 6)
+
+
+@pytest.mark.parametrize("options", [{}, {"missing": ["?"]}])
+def test_a_raters_column_marks_the_sentences_that_they_did_not_see(api, options):
+    late = ["? ? ? ? ? ? ?", "? ? ? ? ?", ANN[2]]
+    answer = read(api, {"crowd.txt": conll(ANN, [*ANN[:2], "? ?"], late)}, **options)
+
+    assert (answer["exact"]["f1"], answer["n_raters"], answer["n_regions"]) == (1, 3, 8)
+
+
+def test_a_sentence_that_is_only_partly_tagged_is_refused(api):
+    error = api.upload_error("regions", {"crowd.txt": conll(ANN, [*ANN[:2], "B-ORG ?"])})
+
+    assert (error["row"], "is not a tag" in error["message"]) == (16, True)
+
+
+@pytest.mark.parametrize("gap", [" ", "\t"])
+def test_a_comment_is_no_token_even_where_a_word_of_it_looks_like_a_tag(api, gap):
+    text = conll(ANN, line=gap.join(["{i}", "{token}", "{tags}", "-", "-"]))
+
+    assert read(api, {"ann.iob2": "# text = I agree\n" + text, "bo.iob2": text})["n_subjects"] == 3
+
+
+def test_a_hash_with_a_tag_is_a_token(api):
+    text = "# B-TAG\nwin I-TAG\n\n# newdoc\n"
+
+    assert read(api, {"ann.conll": text, "bo.conll": text.replace("B-TAG", "O")})["mean_iou"] == 3 / 5
+
+
+@pytest.mark.parametrize(
+    ("files", "options", "words"),
+    [
+        ({"a.conll": "two words\nno tags\n"}, {}, "a token and a tag"),
+        ({"a.conll": conll(ANN), "b.conll": conll(BO)}, {"columns": {"raters": ["a", "b"]}}, "one file"),
+        ({"a.conll": conll(ANN, ANN), "b.conll": conll(BO, line="{token} x y {tags}")}, {}, "different columns"),
+    ],
+)
+def test_files_that_do_not_fit_say_why(api, files, options, words):
+    assert words in api.upload_error("regions", files, **options)["message"]

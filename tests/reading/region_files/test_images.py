@@ -1,3 +1,4 @@
+import io
 import json
 import math
 
@@ -193,3 +194,159 @@ def test_files_that_list_other_categories_are_pointed_out(api):
 
     assert found["labelled"]["f1"] == 1
     assert '"dog", "Hund"' in warning(found, "levels_differ")
+
+
+CAT = {"bbox": [0, 0, 9, 9]}
+
+
+def with_attribute(shape, value, name="age"):
+    return shape.replace("></box>", f'><attribute name="{name}">{value}</attribute></box>')
+
+
+def aged(*ages, label="dog"):
+    shapes = (with_attribute(box(20 * i, 0, 20 * i + 9, 9), age) for i, age in enumerate(ages))
+    return "".join(shapes).replace("dog", label)
+
+
+def test_with_one_label_an_attribute_of_words_is_asked_about(api):
+    files = two_cvats(aged("young", "old", "old"), aged("young", "old", "__undefined__"))
+
+    assert [chosen(api, files, place)["labelled"]["f1"] for place in (0, 1)] == pytest.approx([2 / 3, 1])
+    assert chosen(api, files)["levels"] == ["(no label)", "old", "young"]
+
+
+@pytest.mark.parametrize("values", [("true", "false"), ("1", "2"), ("young", "young")])
+def test_with_one_label_a_tick_a_number_or_a_constant_is_only_named(api, values):
+    assert '"age"' in warning(read(api, two_cvats(aged(*values), aged(*values))), "questions_skipped")
+
+
+def test_with_one_label_an_attribute_that_never_recurs_is_only_named(api):
+    assert read(api, two_cvats(aged("id-a", "id-b"), aged("id-c", "id-d")))["labelled"]["f1"] == 1
+
+
+def test_beside_several_labels_an_attribute_is_named_and_can_be_asked_for(api):
+    tree = box(60, 60, 70, 70).replace("dog", "tree")
+    files = two_cvats(aged("young", "old") + tree, aged("young", "young") + tree)
+    by_age = read(api, files, question="age")
+
+    assert '"age"' in warning(read(api, files), "questions_skipped")
+    assert (by_age["labelled"]["f1"], by_age["n_regions"]) == (0.5, 4)
+    assert '2 "tree" shapes' in warning(by_age, "regions_skipped")
+
+
+def test_cocos_attributes_are_questions_too(api):
+    def cats(*ages):
+        return [
+            {"bbox": [20 * i, 0, 9, 9], "attributes": {"age": age, "occluded": False}} for i, age in enumerate(ages)
+        ]
+
+    assert chosen(api, two_cocos(cats("young", "old"), cats("young", "young")))["labelled"]["f1"] == 0.5
+
+
+@pytest.mark.parametrize(
+    ("second", "n_regions"),
+    [('label="dog" group_id="1"', 2), ('label="dog" group_id="2"', 3), ('label="cat" group_id="1"', 3)],
+)
+def test_polygons_with_one_label_and_one_group_are_one_object(api, second, n_regions):
+    parts = (
+        f'<polygon label="dog" group_id="1" points="0,0;4,0;4,9;0,9"/><polygon {second} points="6,0;10,0;10,9;6,9"/>'
+    )
+    answer = read(api, two_cvats(parts, box(0, 0, 10, 9)))
+
+    assert (answer["n_regions"], answer["mean_iou"]) == (n_regions, pytest.approx(0.8) if n_regions == 2 else None)
+
+
+@pytest.mark.parametrize(("n_boxes", "is_asked"), [(0, True), (1, False)])
+def test_a_rater_who_drew_mostly_masks_is_asked_about(api, n_boxes, is_asked):
+    mask = '<mask label="dog" rle="0, 80" left="0" top="0" width="10" height="8"/>' + box(50, 50, 59, 59) * n_boxes
+    files = two_cvats(mask, '<polygon label="dog" points="0,0;10,0;10,10"/>')
+
+    if is_asked:
+        assert (chosen(api, files)["mean_iou"], chosen(api, files, 1)["found"]["f1"]) == (0.8, 0)
+    else:
+        assert "1 mask" in warning(read(api, files), "regions_skipped")
+
+
+def clips(source):
+    """Two raters agree on each of two clips, whose frames have one name and different boxes."""
+    return {
+        f"{clip}_{rater}.xml": cvat({"frame_0": box(left, 0, left + 9, 9)}).replace(
+            "</job>", source.format(clip=clip, rater=rater) + "</job>"
+        )
+        for clip, left in (("clip1", 0), ("clip2", 50))
+        for rater in ("ann", "bo")
+    }
+
+
+def test_frames_of_different_videos_are_different_subjects(api):
+    answer = read(api, clips("<source>{clip}.mp4</source>"))
+
+    assert (answer["labelled"]["f1"], answer["n_subjects"], answer["panel"]) == (1, 2, ["ann", "bo"])
+
+
+def test_a_video_that_each_rater_renamed_is_asked_about(api):
+    files = {name: text for name, text in clips("<source>{rater}.mp4</source>").items() if "clip1" in name}
+
+    assert chosen(api, files)["labelled"]["f1"] == 1
+
+
+def test_frames_that_name_no_video_are_told_apart_by_their_paths_within_two_questions(api):
+    files = clips("")
+    rater = api.upload_error("regions", files)["choices"][0]["options"]
+    answer = chosen(api, files, **rater)
+
+    assert (answer["labelled"]["f1"], answer["n_subjects"], answer["panel"]) == (1, 2, ["ann", "bo"])
+
+
+def test_two_pairs_of_raters_with_other_folders_are_asked_about(api):
+    files = {f"{rater}.json": coco({f"{folder}/a.jpg": [CAT]}) for rater, folder in zip("pqrs", "xxyy", strict=True)}
+
+    assert [chosen(api, files, place)["n_subjects"] for place in (0, 1)] == [1, 2]
+
+
+def test_folders_count_where_one_rater_has_both(api):
+    files = {f"{rater}/{folder}.json": coco({f"{folder}/a.jpg": [CAT]}) for rater in ("ann", "bo") for folder in "xy"}
+
+    assert read(api, files)["n_subjects"] == 2
+
+
+def one_coco(key, on="images"):
+    """One file, in which Ann and Bo agree on one of Ann's two cats."""
+    dataset = json.loads(coco({"ann": [CAT, {"bbox": [50, 50, 9, 9]}], "bo": [CAT]}))
+    for item in dataset[on]:
+        item[key] = ["ann", "bo"][item.get("image_id", item.get("id")) - 1]
+    for image in dataset["images"]:
+        image["file_name"] = "a.jpg"
+    if on == "annotations":
+        dataset["images"][1]["file_name"] = "nobody's.jpg"
+        dataset["annotations"] = [annotation | {"image_id": 1} for annotation in dataset["annotations"]]
+    return {"all.json": json.dumps(dataset)}
+
+
+@pytest.mark.parametrize(
+    ("files", "answered"),
+    [(one_coco("annotator"), read), (one_coco("who"), chosen), (one_coco("annotator", "annotations"), chosen)],
+    ids=["a known key", "another key", "a key of the annotations"],
+)
+def test_one_coco_file_may_name_its_raters(api, files, answered):
+    answer = answered(api, files)
+
+    assert (answer["labelled"]["f1"], answer["panel"]) == (pytest.approx(2 / 3), ["ann", "bo"])
+
+
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [
+        ({"a.json": coco({"a.jpg": [CAT]})}, "two or more"),
+        ({"a.json": coco({}), "b.json": coco({})}, "no image"),
+        ({"a.json": coco({"a.jpg": [], "b.jpg": []}).replace('"id": 2', '"id": 1', 1)}, "two images have one id"),
+    ],
+)
+def test_coco_files_with_nothing_to_compare_say_why(api, files, words):
+    assert words in api.upload_error("regions", files, format="coco")["message"]
+
+
+def test_files_of_one_name_are_numbered(api):
+    parts = [(io.BytesIO(coco({"a.jpg": [CAT]}).encode()), "instances.json") for _ in range(2)]
+
+    assert api.client.post("/v1/regions", data={"file": parts}).json["panel"] == ["file 1", "file 2"]

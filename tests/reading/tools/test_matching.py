@@ -1,5 +1,7 @@
 """Several files, and ids that cannot be trusted."""
 
+import json
+
 import pytest
 
 from tests.reading.tools import made_up
@@ -192,3 +194,66 @@ def test_examples_of_one_project_with_the_same_text_keep_their_ids(api):
 def test_for_a_retest_one_user_in_each_file_is_asked_about(api):
     rounds = refused(api, "retest", own_projects(), levels=TONES)["choices"][1]["options"]
     assert len(send(api, "retest", own_projects(), levels=TONES, **rounds)["raters"]) == 1
+
+
+@pytest.mark.parametrize("path", ["{name}/batch{batch}.json", "batch{batch}/{name}.json", "{name}_{batch}.json"])
+def test_a_raters_batches_are_one_raters_wherever_the_path_names_them(api, path):
+    files = {
+        path.format(name=name, batch=batch): json.dumps([one for one in tasks if one["id"] % 2 == batch])
+        for name, tasks in own_projects().items()
+        for batch in (0, 1)
+    }
+    assert send(api, "inspect", zipped(files))["raters"] == list(NAMES.values())
+    assert send(api, "krippendorff", zipped(files), levels=TONES)["kappa"] == alpha()
+
+
+def test_doccanos_zip_for_each_batch(api):
+    def batch(number):
+        return zipped(made_up.doccano(lambda examples: made_up.as_lines(examples[number::2])))
+
+    answer = send(api, "krippendorff", {"first.zip": batch(0), "second.zip": batch(1)}, levels=TONES)
+    assert (answer["kappa"], answer["n_raters"]) == (alpha(), 3)
+
+
+@every_form
+def test_copies_of_one_raters_project_are_asked_about(api, write):
+    files = own_projects()
+    for given in (given for tasks in files.values() for one in tasks for given in one["annotations"]):
+        given["created_at"] = made_up.EARLY
+    choice = refused(api, "krippendorff", written(files, write), levels=TONES)["choices"][0]
+    assert send(api, "krippendorff", written(files, write), levels=TONES, **choice["options"])["kappa"] == alpha()
+
+
+def test_a_named_user_with_two_files_beside_another_is_asked_about(api):
+    files = own_projects(user=lambda r: "ann@example.com" if r < 3 else "bo@example.com")
+    assert refused(api, "krippendorff", files, levels=TONES)["code"] == "ambiguous"
+
+
+@pytest.mark.parametrize(("n_again", "is_asked"), [(1, False), (2, True)])
+def test_a_few_repeats_in_a_later_file_are_second_tries(api, n_again, is_asked):
+    first, again = (tasks_of(lambda x: [chose(TONES[x])]) for _ in range(2))
+    for given in (given for one in again for given in one["annotations"]):
+        given["created_at"] = given["updated_at"] = "2026-04-01T09:00:00Z"
+    answer = send(api, "krippendorff", {"a": first, "b": again[:n_again]}, None, 422 if is_asked else 200, levels=TONES)
+    assert answer.get("kappa") == (None if is_asked else alpha())
+
+
+@pytest.mark.parametrize(("n_repeated", "n_subjects"), [(2, 12), (3, 9)])
+def test_two_teams_projects_match_on_content_unless_they_share_only_the_odd_text(api, n_repeated, n_subjects):
+    def project(team):
+        texts = [review(t + 10 * team * (t > n_repeated)) for t in range(1, 7)]
+        users = [annotation(2 * team + user, chose("cold")) for user in (1, 2)]
+        return [task(100 * team + i, *users, text=text) for i, text in enumerate(texts)]
+
+    assert send(api, "krippendorff", {"a": project(0), "b": project(1)}, levels=TONES)["n_subjects"] == n_subjects
+
+
+def test_tasks_that_no_other_rater_has_are_counted(api):
+    files = own_projects(lambda t, r: 10 * r + t, lambda t, r: {"text": review(t + 10 * (t == r == 1))})
+    assert "No other rater's match 1 task" in said(send(api, "krippendorff", files, levels=TONES), "export_incomplete")
+
+
+def test_a_user_in_two_letter_cases_is_one_rater_whose_latest_answer_counts(api):
+    rows = made_up.mturk()
+    rows[0]["WorkerId"] = rows[0]["WorkerId"].lower()
+    assert send(api, "inspect", as_csv(rows))["raters"] == ["W1", "W2", "W3"]

@@ -207,3 +207,59 @@ def test_one_prodigy_file_without_sessions_is_one_rater(api):
 def test_argillas_first_hundred_records_may_have_no_response(api):
     pending = [{"id": -i, "_server_id": None, "text": f"Pending {i}"} for i in range(1, 120)]
     assert send(api, "krippendorff", pending + made_up.argilla_flat(), levels=TONES)["kappa"] == alpha()
+
+
+def test_ids_may_start_at_zero(api):
+    rows = [row | {key: int(row[key][1:]) - 1 for key in ("HITId", "WorkerId")} for row in made_up.mturk()]
+    assert send(api, "krippendorff", as_csv(rows), levels=TONES)["kappa"] == alpha()
+
+
+def test_a_suggestion_in_hugging_faces_parquet_is_a_number_for_its_label(api):
+    import pyarrow.parquet
+
+    records = [
+        record | {"tone.suggestion": 2 - row[0]} for record, row in zip(made_up.argilla_flat(), CODES, strict=True)
+    ]
+    features = {"tone.suggestion": {"names": TONES[::-1], "_type": "ClassLabel"}, "text": {"_type": "Value"}}
+    table = pyarrow.Table.from_pylist(records, metadata={"huggingface": json.dumps({"info": {"features": features}})})
+    pyarrow.parquet.write_table(table, content := io.BytesIO())
+    assert send(api, "krippendorff", content.getvalue(), levels=TONES, raters=["u1", "suggestion"])["kappa"] == 1
+
+
+def test_a_tied_ranking_is_counted_as_left_out(api):
+    def ranked(*ranks):
+        return [{"value": option, "rank": rank} for option, rank in zip("ab", ranks, strict=True)]
+
+    answer = send(api, "krippendorff", argilla_with([ranked(1, 2), ranked(2, 1), ranked(1, 1)]), levels=["a", "b"])
+    assert answer["kappa"] == alpha([[None if x == 2 else x for x in row] for row in CODES])
+    assert "6 tied rankings" in said(answer, "answers_left_out")
+
+
+@pytest.mark.parametrize(
+    ("rows", "words"),
+    [
+        ([row | {"ASSIGNMENT:status": "LOST"} for row in made_up.toloka()], "is not the status"),
+        ([row | {"ASSIGNMENT:status": "EXPIRED"} for row in made_up.toloka()], "Nobody has submitted"),
+        ([{key: row[key] for key in row if "INPUT" not in key} for row in made_up.toloka()], "Nothing names a subject"),
+    ],
+)
+def test_a_toloka_export_that_cannot_be_used_says_why(api, rows, words):
+    assert words in refused(api, "krippendorff", as_csv(rows, "\t"), levels=TONES)["message"]
+
+
+def test_without_tolokas_statuses_every_assignment_counts(api):
+    rows = [{key: row[key] for key in row if "status" not in key} for row in made_up.toloka()[:-1]]
+    answer = send(api, "krippendorff", as_csv(rows, "\t"), levels=TONES)
+    assert (answer["kappa"], "any rejected assignments" in said(answer, "export_incomplete")) == (alpha(), True)
+
+
+def test_doccanos_translations_are_free_text(api):
+    drafts = iter(range(99))
+
+    def translated(examples):
+        return as_lines(
+            one | {"label": [f"Satz {one['id']} ist {x}, Fassung {next(drafts)}" for x in one["label"]]}
+            for one in examples
+        )
+
+    assert "free text" in refused(api, "krippendorff", made_up.doccano(translated))["message"]

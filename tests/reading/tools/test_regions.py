@@ -249,3 +249,70 @@ def test_choices_on_boxes_that_raters_drew_are_the_labels_of_regions(api):
 
     files = {f"r{x}.json": [task(1, boxed(x) | {"created_at": f"2026-03-0{x}"}, image="a.jpg")] for x in (1, 2)}
     assert send(api, "report", files)["mean_iou"] == approx(9 / 11)
+
+
+@every_form
+def test_a_box_that_was_left_with_no_label_is_still_found(api, write):
+    def boxes(*labels):
+        shapes = [{"x": 30 * i, "y": 20, "width": 20, "height": 10} for i in range(2)]
+        named = [drawn(shape | {"labels": [label]}, "labels") for shape, label in zip(shapes, labels, strict=False)]
+        return [drawn(shape, "rectangle") | {"from_name": "box"} for shape in shapes] + named
+
+    answer = send(api, "regions", write([task(1, annotation(1, *boxes("a", "b")), annotation(2, *boxes("a")))]))
+    assert (answer["found"]["f1"], answer["labelled"]["f1"]) == (1, 0.5)
+    assert "no label to 1 region" in said(answer, "export_incomplete")
+
+
+def test_a_rectangle_that_no_labels_repeat_is_a_question_of_its_own(api):
+    box = {"x": 20, "y": 20, "width": 20, "height": 10}
+    results = [result("crop", "rectangle", box | {"x": 0}), drawn(box | {"rectanglelabels": ["cold"]})]
+    questions = send(api, "inspect", [task(1, annotation(1, *results), annotation(2, *results))])["questions"]
+    assert [question["name"] for question in questions] == ["crop", "things"]
+
+
+def test_spans_beside_boxes_under_one_control_are_counted_as_left_out(api):
+    tasks = label_studio_boxes()
+    tasks[0]["annotations"][0]["result"].append(result("things", "labels", {"start": 0, "end": 2, "labels": ["cold"]}))
+    assert "1 result of a kind" in said(send(api, "regions", tasks), "answers_left_out")
+
+
+def test_offsets_that_lead_to_other_words_are_compared_as_they_are(api):
+    tasks = [*label_studio_spans(), label_studio_spans()[0] | {"id": 3, "data": {"text": "Another text" * 9}}]
+    answer = send(api, "regions", tasks)
+    assert (f1(answer), "In 1 text" in said(answer, "export_incomplete")) == (SPAN_F1, True)
+
+
+@pytest.mark.parametrize("view", ["ner_manual", "blocks", None])
+def test_prodigys_spans_are_of_the_text_whatever_else_a_task_holds(api, view):
+    lines = [line | {"_view_id": view, "video": "a.mp4", "audio": "a.wav"} for line in made_up.prodigy_spans()]
+    check_story(send(api, "regions", as_lines(lines)))
+
+
+@pytest.mark.parametrize(
+    "region",
+    [
+        lambda w: {"left": 2, "top": 0, "width": w, "height": 4},
+        lambda w: {"vertices": [{"x": 0, "y": 0}, {"x": w, "y": 0}, {"x": 0, "y": 4}]},
+        lambda w: {"startOffset": 1, "endOffset": 1 + w},
+    ],
+    ids=["boxes", "polygons", "entities"],
+)
+@pytest.mark.parametrize("in_one_cell", [False, True])
+def test_mturks_lists_of_regions(api, region, in_one_cell):
+    def row(width):
+        marked, size = [region(width) | {"label": "a"}], {"width": 64, "height": 48}
+        form = {"Answer.taskAnswers": [{"result": {"regions": marked, "inputImageProperties": size}}]}
+        columns = {"Answer.result.regions": marked} | {f"Answer.result.inputImageProperties.{k}": size[k] for k in size}
+        return {"HITId": "H1", "WorkerId": f"W{width}"} | (form if in_one_cell else columns)
+
+    assert send(api, "report", made_up.as_csv([row(3), row(4)]))["mean_iou"] == approx(0.75)
+
+
+@pytest.mark.parametrize(
+    ("second", "words"),
+    [([{"start": 0, "end": 2}, {"label": "a"}], "no bounds"), ([{"x": 0, "y": 0, "width": 1, "height": 1}], "mixes")],
+)
+def test_a_list_with_a_region_of_no_or_another_kind_is_refused(api, second, words):
+    cells = [[{"start": 0, "end": 2}], second]
+    rows = [{"HITId": "H1", "WorkerId": f"W{i}", "Answer.marks": cell} for i, cell in enumerate(cells)]
+    assert words in refused(api, "regions", made_up.as_csv(rows))["message"]
