@@ -65,6 +65,7 @@ class Study:
     rounds: Factor | None
     n_unrated: float
     notices: list[Notice]
+    n_sampled: Floats | None = None  # the subjects in each row, where its frequency has been reweighted
 
     @property
     def pointer(self) -> str:
@@ -85,10 +86,11 @@ class Study:
 
     @property
     def sampling_unit(self) -> Literal["subject", "cluster"]:
-        """With rounds, a subject's readings are a cluster unless the caller gave larger ones."""
+        """A subject's readings, or a reweighted subject, are a cluster only to the statistics."""
         if self.clusters is None or (self.rounds is not None and np.array_equal(self.clusters, self.rows)):
             return "subject"
-        return "cluster"
+        is_one_row_each = self.n_sampled is not None and np.bincount(self.clusters).max() == 1
+        return "subject" if is_one_row_each else "cluster"
 
     @property
     def row_noun(self) -> str:
@@ -115,7 +117,7 @@ class Study:
 
     def select(self, rows: Ints) -> "Study":
         """These rows, with the raters who rated one of them. Levels and scale stay those of the whole study."""
-        return replace(self._on_rows(self.ratings.take(rows), rows), n_unrated=0).without_idle_raters()
+        return replace(self.on_rows(self.ratings.take(rows), rows), n_unrated=0).without_idle_raters()
 
     def keeping_raters(self, keep: Sequence[int]) -> "Study":
         """The study with only these raters, whose numbers rise."""
@@ -123,7 +125,7 @@ class Study:
         number[keep] = np.arange(len(keep))
         rater = number[self.ratings.who]
         ratings, rows = replace(self.ratings, rater=rater, n_raters=len(keep)).where(rater >= 0)
-        return replace(self._on_rows(ratings, rows), raters=[self.raters[i] for i in keep])
+        return replace(self.on_rows(ratings, rows), raters=[self.raters[i] for i in keep])
 
     def without_idle_raters(self) -> "Study":
         if not self.raters or self.ratings.is_complete:
@@ -131,7 +133,8 @@ class Study:
         active = used_keys(self.ratings.who, len(self.raters))
         return self if len(active) == len(self.raters) else self.keeping_raters(active.tolist())
 
-    def _on_rows(self, ratings: Ratings, rows: Ints) -> "Study":
+    def on_rows(self, ratings: Ratings, rows: Ints) -> "Study":
+        """The study with other ratings, each row of which came from one of these `rows`."""
         return replace(
             self,
             ratings=ratings,
@@ -139,4 +142,5 @@ class Study:
             clusters=None if self.clusters is None else self.clusters[rows],
             groups=self.groups and self.groups.take(rows),
             rounds=self.rounds and self.rounds.take(rows),
+            n_sampled=None if self.n_sampled is None else self.n_sampled[rows],
         )

@@ -6,7 +6,6 @@ from kappa_service.schemas.bulk import DistinctNames
 from kappa_service.schemas.fields import Between, Name
 from kappa_service.schemas.requests import StudyRequest
 
-DEFAULT_MARGIN = 0.1
 DEFAULT_EPSILON = 0.1
 
 
@@ -15,7 +14,10 @@ class JudgingOptions(Schema):
 
     panel = DistinctNames("The people. Default: every rater who is neither a candidate nor the gold standard.")
     margin = Between(
-        "How far below the people's kappa a candidate may fall, and still stand in.", 0, 1, load_default=DEFAULT_MARGIN
+        "How far below the people's kappa a candidate may fall, and still stand in. "
+        "Default: 0.1, or a fifth of that kappa if that is less.",
+        0,
+        1,
     )
     epsilon = Between(
         "The alternative annotator test's allowance: 0.1 for a crowd, 0.15 for skilled raters, 0.2 for experts.",

@@ -26,16 +26,31 @@ def coefficient(name, rows, apart, weights=None, rule="paired", ordinal=False):
         return 1 - (used.sum() - 1) * np.dot(within, [w * len(row) for w, row in paired]) / (used @ apart @ used)
     own = margins / np.maximum(margins.sum(1, keepdims=True), 1e-300)
     by_pair = own @ apart @ own.T
-    panels = [(1, margins.sum(1).nonzero()[0])] if rule == "gwet" else [(w, [g for g, _ in row]) for w, row in paired]
+    everyone = margins.sum(1).nonzero()[0]
     expected = {
         "fleiss": shares @ apart @ shares,
         "gwet": 1 - (1 - apart).sum() / (k * (k - 1)) * shares @ (1 - shares),
         "brennan-prediger": apart.mean(),
-        "conger": np.average(
-            [np.mean([by_pair[pair] for pair in permutations(p, 2)]) for _, p in panels], weights=[w for w, _ in panels]
-        ),
+        "conger": np.mean([by_pair[pair] for pair in permutations(everyone, 2)]),
     }[name]
+    if name == "conger" and rule == "paired":
+        expected = chance_among_partners(paired, margins, shares, apart)
     return 1 - np.average(within, weights=[w for w, _ in paired]) / expected
+
+
+def chance_among_partners(rows, margins, pooled, apart):
+    """Each rating against its partners' ratings of other subjects, with 1/n of the subject's own mixed back in."""
+    n = sum(w for w, _ in rows)
+
+    def chance(x, partner, given):
+        workload = margins[partner].sum()
+        if workload < 1.5 < n:
+            return apart[x] @ pooled
+        to_others = (apart[x] @ margins[partner] - apart[x, given]) / max(workload - 1, 1e-300)
+        return (1 - 1 / n) * to_others + apart[x, given] / n
+
+    by_row = [np.mean([chance(x, *other) for (_, x), other in permutations(row, 2)]) for _, row in rows]
+    return np.average(by_row, weights=[w for w, _ in rows])
 
 
 def delta_se(statistic, n):

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from benchmarks.calibration.raters import EVEN, FIVE, RARE, Panel
-from benchmarks.calibration.simulation import answers, covers, records, rejects, width, worst_and_mean
+from benchmarks.calibration.simulation import answers, covers, rejects, width, worst_and_mean
 from benchmarks.harness import table
 
 LINEAR, QUADRATIC, GWET_RULE = {"weights": "linear"}, {"weights": "quadratic"}, {"missing_rule": "gwet"}
@@ -129,26 +129,6 @@ def shares(run):
             row(panel, *map(worst_and_mean, cases.T))
 
 
-def measure_thin_crowd(studies, rng, case):
-    n, per_worker, skill = case
-    panel = Panel("conger", 3, (0.6, 0.3, 0.1))
-
-    def draw():
-        workers = rng.random((n, 3 * n // per_worker)).argpartition(3)[:, :3]
-        return panel.request(records=records(panel.labels(rng, panel.classes(rng, n), skill), workers))
-
-    found = answers("conger", (draw() for _ in range(studies)))
-    return np.mean([answer.kappa for answer in found]), covers([answer.bootstrap_ci for answer in found], skill)
-
-
-def thin_crowds(run):
-    sizes, workloads = (100, 600), (1, 2, 5, 20)
-    found = np.reshape(run(measure_thin_crowd, list(product(sizes, workloads, (0.6,)))), (len(sizes), -1, 2))
-    with table("A true 0.6: Conger's mean (coverage)", *(f"{w} a worker" for w in workloads)) as row:
-        for n, cases in zip(sizes, found, strict=True):
-            row(f"{n} subjects x 3", *(f"{mean:.2f} ({covered:.2f})" for mean, covered in cases))
-
-
 NULLS = [
     Panel("cohen", 2, RARE),
     Panel("cohen", 2, FIVE, QUADRATIC, lean=0.3),
@@ -218,4 +198,4 @@ def compare(run):
             row(panel, *(f"{rejected:.1%} ({covered:.2f})" for rejected, covered in found))
 
 
-PARTS = [coverage, classic, extras, shares, thin_crowds, size, errors, compare]
+PARTS = [coverage, classic, extras, shares, size, errors, compare]

@@ -1,4 +1,4 @@
-"""What the report chooses and adds: raters as a sample, each rater's figures, shares, panels and tie-breakers."""
+"""What the report chooses and adds: raters as a sample, each rater's figures, and shares."""
 
 from dataclasses import dataclass
 from itertools import product
@@ -8,7 +8,7 @@ from scipy.special import ndtri
 
 from benchmarks.calibration.latent import Cutters
 from benchmarks.calibration.raters import EVEN, FIVE, RARE
-from benchmarks.calibration.simulation import answers, covers, records, rejects, rows, worst_and_mean
+from benchmarks.calibration.simulation import answers, covers, records, rejects, width, worst_and_mean
 from benchmarks.harness import table
 
 _FOR_THE_TRUTH = 2_000_000  # pairs of ratings
@@ -87,15 +87,16 @@ def measure_sampled(studies, rng, case):
         covers([answer.bootstrap_ci for answer in found], truth),
         covers([answer.bootstrap_ci for answer in compared], 0),
         rejects([answer.test for answer in compared]),
+        width([answer.bootstrap_ci for answer in found]),
     ]
 
 
 def sampled_raters(run):
     found = np.reshape(run(measure_sampled, product(DESIGNS, POOLS)), (len(DESIGNS), len(POOLS), -1))
-    columns = "Default", "`sampled`", "`compare`, sampled", "Most rejected at 5%"
+    columns = "Default", "`sampled`", "`compare`, sampled", "Most rejected at 5%", "Width, `sampled`"
     with table("The pool's kappa: worst (mean) coverage", *columns) as row:
         for name, cases in zip(DESIGNS, found, strict=True):
-            row(name, *map(worst_and_mean, cases.T[:3]), f"{cases[:, 3].max():.1%}")
+            row(name, *map(worst_and_mean, cases.T[:3]), f"{cases[:, 3].max():.1%}", f"{cases[:, 4].mean():.2f}")
 
 
 FIGURES = (
@@ -155,41 +156,4 @@ def shares(run):
             row(name, *map(worst_and_mean, by_size))
 
 
-def with_tie_breaker(rng, raters, n):
-    labels = raters.labels(rng, n, 3).astype(float)
-    labels[labels[:, 0] == labels[:, 1], 2] = np.nan
-    return {"ratings": rows(labels)}
-
-
-def at_sites(rng, raters, n, n_sites, per_site):
-    """Half of the sites have the levels the other way round, which leaves their kappa as it is."""
-    site = np.arange(n) % n_sites
-    who = site[:, None] * per_site + rng.random((n, per_site)).argpartition(1)[:, :2]
-    return {"records": records(raters.labels(rng, n, 2) ^ site[:, None] % 2, who)}
-
-
-CHOICES = {
-    "A tie-breaker, 20 subjects": (with_tie_breaker, 20),
-    "A tie-breaker, 400 subjects": (with_tie_breaker, 400),
-    "2 sites of 100 subjects": (at_sites, 200, 2, 2),
-    "30 sites of 20 subjects": (at_sites, 600, 30, 2),
-    "2 crowds of 100 workers": (at_sites, 600, 2, 100),
-    "1 crowd, two ratings a worker": (at_sites, 600, 1, 600),
-}
-
-
-def measure_headline(studies, rng, name):
-    (draw, *sizes), raters = CHOICES[name], Cutters.with_kappa(0.4, (0.8, 0.2))
-    bodies = [{"levels": [0, 1]} | draw(rng, raters, *sizes) for _ in range(studies)]
-    found = [answer.primary for answer in answers("report", bodies, "primary") if answer.primary.kappa is not None]
-    means = (np.mean([answer.kappa for answer in some]) for some in (answers("fleiss", bodies), found))
-    return [*means, covers([answer.bootstrap_ci for answer in found], raters.kappa)]
-
-
-def headline(run):
-    with table("A true kappa of 0.40", "Mean of `fleiss`", "Mean headline", "Its coverage") as row:
-        for name, found in zip(CHOICES, run(measure_headline, CHOICES), strict=True):
-            row(name, *(f"{value:.2f}" for value in found))
-
-
-PARTS = [sampled_raters, shares, headline]
+PARTS = [sampled_raters, shares]

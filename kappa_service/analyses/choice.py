@@ -1,11 +1,9 @@
-"""The method of a study: which coefficient, with which weights, on which raters. Every analysis asks here.
+"""The method of a study: which coefficient, with which weights, on which ratings. Every analysis asks here.
 
-The coefficient follows from the design and the scale, never from the labels given. Known raters get Conger's kappa,
-which takes chance from the rates of the raters who rated each subject. That one formula is Cohen's kappa for two
-raters, and keeps chance within sites, so a blank cell or a stray rating cannot change what is being measured.
+Known raters get Conger's kappa, which is Cohen's for two. Its one formula holds for a fixed panel, separate sites and a
+crowd alike (stats/partners.py), so no blank cell or stray rating can change what is being measured.
 """
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -13,19 +11,18 @@ import numpy as np
 from kappa_service.analyses.common.context import Context
 from kappa_service.analyses.common.roles import named_roles
 from kappa_service.analyses.common.sampled_raters import check_can_be_sampled
-from kappa_service.analyses.method import Method, panel_of_patterns
-from kappa_service.arrays import totals
+from kappa_service.analyses.common.selection import as_whole_set, first_ratings, n_tie_breaks, whole_set_weights
+from kappa_service.analyses.method import Method
 from kappa_service.problems import counted
 from kappa_service.results.method import Role
-from kappa_service.stats.design.panels import is_thin
-from kappa_service.stats.design.tie_breakers import tie_breakers
 from kappa_service.stats.estimators import ESTIMATORS
+from kappa_service.stats.fit import Studies
+from kappa_service.stats.influence import kappa_of
 from kappa_service.study import Kind, Study
 
-SHARED_ESTIMATOR = "shared_estimator"  # in a request: the coefficient of the question that it is a slice of
 _BY_GENERALITY = ("cohen", "conger", "fleiss", "icc", "krippendorff")
-_THIN_IN_A_GROUP = 3  # subjects per rater
-_MOST_OWN_MARGINS = 1000  # raters; for more, Conger's kappa is slow and almost equal to Fleiss'
+_TIE_BREAKER_SHARE = 0.9  # of a rater's ratings that broke ties, for the rater to be left out altogether
+_MOST_PAIRS_SCREENED = 5_000_000
 
 
 def choose(context: Context) -> Method:
@@ -33,29 +30,26 @@ def choose(context: Context) -> Method:
     study, asked = context.study, context.request.get("estimator")
     takes_weights = "weights" not in study.request and (asked is None or not ESTIMATORS[asked].own_metric)
     everyone = context.under("linear") if takes_weights and has_near_misses(study) else context
-
     roles = named_roles(study)
-    panel = _without(everyone, roles)
-    if panel is None:
-        roles, panel = {}, everyone
-    if panel.study.raters and "panel" not in study.request:
-        numbers = [rater for rater in range(len(study.raters)) if rater not in roles]
-        if called_in := tie_breakers(panel.paired, panel.distance):
-            roles |= {numbers[rater]: "tie-breaker" for rater in called_in}
-            panel = _without(everyone, roles) or panel
+    voters = _without(everyone, roles)
+    people_overlap = voters is not None
+    voters = voters or _stand_ins_for_a_panel(everyone, roles)
 
-    is_crowd = _is_crowd(panel)
-    name, why = _by_design(panel, is_crowd)
-    if asked:
-        name, why = asked, f"You asked for {ESTIMATORS[asked].title}."
-    elif SHARED_ESTIMATOR in study.request:
-        name = study.request[SHARED_ESTIMATOR]
-        why = _as_the_others(name, "Other slices of this question in the batch need")
+    counted_ratings, n_cut = voters, 0
+    if people_overlap and "panel" not in study.request and (first := first_ratings(voters)):
+        first, tie_breakers = _without_tie_breakers(voters.study, first)
+        counted_ratings, n_cut = Context(first), n_tie_breaks(voters.study, first)
+        roles |= {study.raters.index(name): "tie-breaker" for name in tie_breakers}
+    if study.request["missing_rule"] == "paired" and (weights := whole_set_weights(counted_ratings)) is not None:
+        counted_ratings = Context(as_whole_set(counted_ratings.study, weights))
+
+    name, why = (asked, f"You asked for {ESTIMATORS[asked].title}.") if asked else _by_design(counted_ratings)
     estimator = ESTIMATORS["krippendorff" if name == "icc" else name]
-    panel.check_suits(estimator)
+    if asked:
+        counted_ratings.check_suits(estimator)
     if name != "icc":  # whose model has sampled raters already
-        check_can_be_sampled(panel)
-    return Method(everyone, panel, roles, estimator, name == "icc", is_crowd, why)
+        check_can_be_sampled(counted_ratings)
+    return Method(everyone, voters, counted_ratings, roles, estimator, name == "icc", why, n_cut, people_overlap)
 
 
 def has_near_misses(study: Study) -> bool:
@@ -63,57 +57,52 @@ def has_near_misses(study: Study) -> bool:
     return study.is_categorical and study.scale != "nominal" and len(study.levels) > 2
 
 
-def most_general(names: Iterable[str]) -> str:
-    """Of the coefficients that some studies on one scale were given, the one that asks least of the data."""
-    distinct = set(names)
-    return distinct.pop() if len(distinct) == 1 else max(distinct, key=_BY_GENERALITY.index)
-
-
 def under_one_coefficient(a: Method, b: Method) -> tuple[Method, Method]:
-    """The two sides of a comparison."""
-    general = a if most_general([a.name, b.name]) == a.name else b
-    why = _as_the_others(general.name, "The other side needs") if a.name != b.name else ""
+    """Give the two sides of a comparison the coefficient that asks least of the data."""
+    if a.name == b.name:
+        return a, b
+    general = max(a, b, key=lambda side: _BY_GENERALITY.index(side.name))
+    why = f"The other side needs {general.estimator.title}, and figures that are set side by side get one coefficient."
     first, second = (
-        side if side.name == general.name else replace(side, estimator=general.estimator, uses_icc=False, why=why)
+        side if side is general else replace(side, estimator=general.estimator, uses_icc=False, why=why)
         for side in (a, b)
     )
     return first, second
 
 
-def _as_the_others(name: str, others_need: str) -> str:
-    return f"{others_need} {ESTIMATORS[name].title}, and figures that are set side by side get one coefficient."
-
-
 def _without(everyone: Context, roles: dict[int, Role]) -> Context | None:
-    """None if no two of the other raters share a subject."""
+    """The ratings of the raters who have none of these roles; None if no two of them share a subject."""
     if not roles:
         return everyone
     study = everyone.study.keeping_raters([rater for rater in range(len(everyone.study.raters)) if rater not in roles])
     return Context(study) if study.has_overlap else None
 
 
-def _is_crowd(context: Context) -> bool:
-    """Whether raters are very many, or have too few subjects each, for their panel's size, to show their margins."""
-    study = context.study
-    if not study.raters or context.n_raters == 2:
-        return False
-    if context.n_raters > _MOST_OWN_MARGINS:
-        return True
-    panel_sizes = totals(panel_of_patterns(context) + 1, context.paired.frequency)
-    if is_thin(context.n_ratings / context.n_raters, np.average(panel_sizes, weights=panel_sizes)):
-        return True
-    if study.groups is None:
-        return False
-    # Every group gets the study's coefficient, so it has to hold in them too.
-    ratings, group = study.ratings, study.groups.codes
-    n_margins = len(np.unique(group[ratings.row] * ratings.n_raters + ratings.who))
-    workload = ratings.weight.sum() / n_margins
-    return bool(workload < _THIN_IN_A_GROUP and is_thin(workload, context.n_subjects / (group.max() + 1)))
+def _stand_ins_for_a_panel(everyone: Context, roles: dict[int, Role]) -> Context:
+    """Where no two people share a subject, set them against gold; or failing that, bring in the candidates."""
+    for brought_in in (("gold",), ("candidate",), ("gold", "candidate")):
+        if context := _without(everyone, {rater: role for rater, role in roles.items() if role not in brought_in}):
+            return context
+    return everyone
 
 
-def _by_design(context: Context, is_crowd: bool) -> tuple[str, str]:
+def _without_tie_breakers(everything: Study, first: Study) -> tuple[Study, list[object]]:
+    """Leave out the raters who did little but break ties. Return the rest's ratings, and the names of those raters."""
+    if not first.raters:
+        return first, []
+    before, after = (study.ratings.rater_sums(study.ratings.weight) for study in (everything, first))
+    stays = after > (1 - _TIE_BREAKER_SHARE) * before
+    return first.keeping_raters(np.flatnonzero(stays).tolist()), [first.raters[i] for i in np.flatnonzero(~stays)]
+
+
+def _by_design(context: Context) -> tuple[str, str]:
     study = context.study
     if study.kind is Kind.SET:
+        if _pooling_flatters(context):
+            return "conger", (
+                "Each rating is a set of levels, and sets that overlap get credit. Raters saw unlike subjects, which "
+                "would raise Krippendorff's alpha, so Conger's kappa takes chance from each subject's own raters."
+            )
         return "krippendorff", "Each rating is a set of levels, so Krippendorff's alpha credits sets that overlap."
     if study.kind is Kind.SCORE:
         if context.n_subjects < 2:
@@ -126,12 +115,23 @@ def _by_design(context: Context, is_crowd: bool) -> tuple[str, str]:
         return "fleiss", "The data do not say who gave which rating, so Fleiss' kappa takes chance from all together."
     if context.n_raters == 2:
         return "cohen", "There are two raters, so Cohen's kappa takes chance from how often each gives each level."
-    if is_crowd:
-        return "fleiss", (
-            f"The {counted(context.n_raters, 'rater')} are a crowd, so Fleiss' kappa takes chance from all their "
-            "ratings together, and not from each one's own habits."
-        )
     return "conger", (
         f"There are {counted(context.n_raters, 'known rater')}, so Conger's kappa, which is Cohen's for more than two, "
         "takes chance from how often each gives each level."
     )
+
+
+def _pooling_flatters(context: Context) -> bool:
+    """Whether pooled chance makes agreement half an SE higher than the chance of each subject's own raters does.
+
+    The test is on the very gap between the two, so the figure hardly moves where it turns.
+    """
+    ratings = context.paired
+    if not context.study.raters or ratings.is_complete:
+        return False
+    n_met = ratings.rater_sums(ratings.each(ratings.n_ratings))
+    step = int(np.sqrt(n_met @ n_met / _MOST_PAIRS_SCREENED)) + 1
+    sample = Studies.one(ratings.take(np.arange(0, len(ratings), step)), context.distance)
+    pooled, own = (kappa_of(*ESTIMATORS[name].disagreement(sample)[:2])[0] for name in ("fleiss", "conger"))
+    se = context.fitted(ESTIMATORS["krippendorff"]).se[0] * np.sqrt(step)
+    return bool(pooled - own > se / 2)

@@ -12,7 +12,7 @@ from kappa_service.analyses.common.context import Context
 from kappa_service.analyses.common.endpoint import Endpoint
 from kappa_service.analyses.common.inference import DifferenceFields, difference
 from kappa_service.analyses.common.roles import ROLE_FIELDS
-from kappa_service.analyses.common.sampled_raters import are_sampled, workloads
+from kappa_service.analyses.common.sampled_raters import are_sampled, rating_noise, workloads
 from kappa_service.analyses.icc.difference import icc_difference
 from kappa_service.analyses.method import Method
 from kappa_service.arrays import Floats, Ints, totals
@@ -111,11 +111,11 @@ def _kappa_difference(a: Method, b: Method, pairing: _Pairing | None, same_rater
         ]
     else:
         fits = [a.fitted(), b.fitted()]
-    raters = _variance_over_raters(a, b, same_raters) if are_sampled(context) else RaterVariance()
+    raters = _variance_over_raters(a, b, same_raters, pairing is not None) if are_sampled(context) else RaterVariance()
     return difference(context, fits[0], fits[1], pairing is not None, raters)
 
 
-def _variance_over_raters(a: Method, b: Method, same_raters: bool) -> RaterVariance:
+def _variance_over_raters(a: Method, b: Method, same_raters: bool, paired: bool) -> RaterVariance:
     """A rater on both sides is left out of both at once. Raters who are only numbered match if `same_raters`."""
     number: dict[tuple[str, int], int] = {}
     raters, influence, workload = [], [], []
@@ -124,7 +124,10 @@ def _variance_over_raters(a: Method, b: Method, same_raters: bool) -> RaterVaria
         raters += [number.setdefault((str(name), sign * stands_apart), len(number)) for name in side.panel]
         influence.append(sign * rater_influence(side.without_each_rater))
         workload.append(workloads(side.context) / side.context.n_ratings)
-    return RaterVariance.of(*(totals(np.array(raters), np.concatenate(values)) for values in (influence, workload)))
+    # Paired sides may hold the very same ratings, whose noise then cancels, so none is taken off there.
+    noise = 0 if paired else sum(rating_noise(side.context, side.estimator) for side in (a, b))
+    by_rater = [totals(np.array(raters), np.concatenate(values)) for values in (influence, workload)]
+    return RaterVariance.of(by_rater[0], by_rater[1], noise)
 
 
 def _paired_by_cluster(a: Study, b: Study) -> _Pairing | None:

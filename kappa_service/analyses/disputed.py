@@ -12,7 +12,7 @@ from kappa_service.analyses.common.endpoint import Endpoint, of_study
 from kappa_service.analyses.common.fits import disagreement_by_row
 from kappa_service.analyses.estimate.diagnostics import level_pairs
 from kappa_service.analyses.method import Method
-from kappa_service.arrays import Floats, Ints, used_keys
+from kappa_service.arrays import Floats, Ints
 from kappa_service.ratings import Ratings
 from kappa_service.results.base import Name, Value, figures
 from kappa_service.results.disputed import Confusion, Disputed, DisputedSubject, Votes
@@ -31,7 +31,7 @@ def disputed(context: Context) -> Disputed:
 
 
 def disputes(method: Method) -> Disputed:
-    context = method.context
+    context = method.voters
     study, limit = context.study, context.request["limit"]
     apart = disagreement_by_row(context, method.estimator)
     if study.rounds is not None:
@@ -59,13 +59,9 @@ def _at_worst_reading(apart: Floats, subject: Ints) -> Floats:
 
 
 def _subjects(method: Method, rows: Ints, apart: Floats) -> Iterator[DisputedSubject]:
-    """`rows` are those of the panel. A tie-breaker's vote is shown too, since it may have settled the subject."""
-    study = method.everyone.study
-    if method.roles:
-        rows = used_keys(study.ratings.row[method.is_on_panel[study.ratings.who]], len(study.ratings))[rows]
+    """Describe these rows of the voters' study. A tie-break is among the votes, since it may have settled one."""
+    study = method.voters.study
     ratings = study.ratings.take(rows)
-    if method.roles:
-        ratings = ratings.where((method.is_on_panel | method.has_role("tie-breaker"))[ratings.who])[0]
     starts, levels, counts = ratings.starts.tolist(), ratings.level.tolist(), ratings.votes.tolist()
     medians = _medians(study, ratings)
     for i, row in enumerate(rows.tolist()):

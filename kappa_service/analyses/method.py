@@ -7,18 +7,17 @@ import numpy as np
 
 from kappa_service.analyses.common.context import Context, HeadingFields
 from kappa_service.analyses.common.fits import kappas_without
-from kappa_service.analyses.common.roles import named_roles
-from kappa_service.analyses.estimate.answer import coefficient, estimate
+from kappa_service.analyses.common.warnings import about_selection
+from kappa_service.analyses.estimate.answer import coefficient, estimate, without_figures
 from kappa_service.analyses.icc.answer import icc, intraclass
 from kappa_service.arrays import Flags, Floats, Ints
-from kappa_service.lazy import lazy, once
-from kappa_service.problems import show_some
+from kappa_service.lazy import lazy
+from kappa_service.problems import counted, show_some
 from kappa_service.results.base import Name, Notice
 from kappa_service.results.estimate import Coefficient, Estimate
 from kappa_service.results.icc import IccAnswer
 from kappa_service.results.method import MOST_NAMED, LeftOut, MethodUsed, Role
-from kappa_service.stats.design.panels import separate_panels
-from kappa_service.stats.design.within_panels import interchangeable_raters, within_panels
+from kappa_service.stats.design.panels import is_thin, separate_panels
 from kappa_service.stats.estimators import Estimator
 from kappa_service.stats.influence import Fit
 
@@ -33,12 +32,14 @@ _WHY_LEFT_OUT: dict[Role, str] = {
 @dataclass(frozen=True, eq=False)
 class Method:
     everyone: Context  # all the ratings, under the method's weights
-    context: Context  # the ratings of the raters who count
-    roles: dict[int, Role]  # of the others, by their number in `everyone`
+    voters: Context  # all the ratings of the people, with those that broke ties
+    context: Context  # the ratings that the figure rests on
+    roles: dict[int, Role]  # of the raters who are not on the panel, by their number in `everyone`
     estimator: Estimator  # on scores it is alpha, which gives the breakdowns their distance
     uses_icc: bool
-    is_crowd: bool
     why: str  # a sentence on the choice of coefficient
+    n_tie_breaks: int  # the ratings that are in `voters` but not in `context`
+    people_overlap: bool  # If no two people share a subject, `voters` and `context` hold gold or candidates too.
 
     @property
     def name(self) -> str:
@@ -46,34 +47,59 @@ class Method:
 
     @property
     def panel(self) -> list[Name]:
-        """The raters who count; empty where nobody knows who rated."""
+        """The raters in the figure; empty where nobody knows who rated."""
         return self.context.study.raters
 
     def has_role(self, *roles: Role) -> Flags:
-        """For each rater of `everyone`."""
-        found = np.zeros(len(self.everyone.study.raters), bool)
-        found[[rater for rater, role in self.roles.items() if role in roles]] = True
-        return found
+        """For each rater of `everyone`, whether they have one of these roles."""
+        has_role = np.zeros(len(self.everyone.study.raters), bool)
+        has_role[[rater for rater, role in self.roles.items() if role in roles]] = True
+        return has_role
+
+    def named(self, role: Role) -> list[Name]:
+        return [self.everyone.study.raters[rater] for rater, own in self.roles.items() if own == role]
 
     @lazy
     def is_on_panel(self) -> Flags:
-        """For each rater of `everyone`."""
-        return ~self.has_role(*self.roles.values())
+        """For each rater of `everyone`, whether their ratings are in the figure."""
+        if not self.roles:
+            return ~self.has_role()
+        panel = set(self.panel)
+        return np.array([name in panel for name in self.everyone.study.raters])
+
+    @lazy
+    def comparison(self) -> tuple[list[Name], list[Name]] | None:
+        """Where no two people share a subject: the raters who are measured, and those whom they are set against."""
+        if self.people_overlap:
+            return None
+        measured = [name for name in self.named("candidate") if name in self.panel]
+        measured = measured or [name for name in self.panel if name not in self.named("gold")]
+        return measured, [name for name in self.panel if name not in measured]
+
+    @property
+    def has_figure(self) -> bool:
+        """Several candidates with no panel of people have a figure each, but none together."""
+        return self.people_overlap or sum(name in self.panel for name in self.named("candidate")) < 2
+
+    @property
+    def is_reweighted(self) -> bool:
+        return self.context.study.n_sampled is not None
+
+    @lazy
+    def _panel_of_patterns(self) -> Ints:
+        return separate_panels(self.context.paired) if self.panel else np.zeros(1, np.intp)
 
     @lazy
     def n_panels(self) -> int:
-        """The separate panels; 0 unless there are two or more."""
-        n = int(panel_of_patterns(self.context).max()) + 1
+        """The number of separate panels; 0 unless there are two or more. No figure depends on it."""
+        n = int(self._panel_of_patterns.max()) + 1
         return n if n > 1 else 0
-
-    def _panel_of_rows(self) -> Ints:
-        return np.append(panel_of_patterns(self.context), -1)[self.context.patterns().index]
 
     def rows_by_panel(self) -> list[Ints]:
         """The rows of `context.study` in each separate panel."""
         if not self.n_panels:
             return []
-        of_row = self._panel_of_rows()
+        of_row = np.append(self._panel_of_patterns, -1)[self.context.patterns().index]
         rows = of_row.argsort(kind="stable")
         return np.split(rows, of_row[rows].searchsorted(range(self.n_panels)))[1:]
 
@@ -83,59 +109,44 @@ class Method:
         return replace(self, context=Context(study)) if study.has_overlap else None
 
     def under(self, estimator: Estimator, weights: str) -> "Method":
-        """Another coefficient, on the same raters."""
+        """Another coefficient, on the same ratings."""
         return replace(self, context=self.context.under(weights), estimator=estimator, uses_icc=False)
-
-    @lazy
-    def formula(self) -> Estimator:
-        """The estimator as it is computed: one that pools raters' margins does so within each separate panel."""
-        pools_raters = not (self.estimator.by_rater or self.context.uses_singles(self.estimator))
-        return within_panels(self.estimator) if pools_raters and self.n_panels else self.estimator
-
-    @property
-    def is_within_panels(self) -> bool:
-        """Whether differences between separate panels' subjects are kept out of the figure."""
-        if self.uses_icc:
-            return intraclass(self.context.study).form == "ICC2"
-        return not self.context.uses_singles(self.estimator)
 
     def with_interval(self) -> Coefficient | IccAnswer:
         """The coefficient with its test and interval."""
-        return icc(self.context) if self.uses_icc else coefficient(self.context, self.formula)
+        return icc(self.context) if self.uses_icc else coefficient(self.context, self.estimator)
 
     def headline(self) -> Estimate | IccAnswer:
-        """`with_interval`, and each level's figures, the diagnostics and the warnings."""
-        found = icc(self.context) if self.uses_icc else estimate(self.context, self.formula, self._for_levels())
-        return found.replace(warnings=[*self.notices(), *found.warnings])
-
-    def _for_levels(self) -> Context | None:
-        """A crowd's rows all differ by their raters, which would make each level cost as much as the whole study.
-
-        Within a panel it does not matter who rated, so the levels get the same study in fewer patterns.
-        """
-        if self.formula is self.estimator or not self.is_crowd:
-            return None
-        ratings = interchangeable_raters(self.context.study.ratings, self._panel_of_rows())
-        return Context(replace(self.context.study, ratings=ratings, raters=list(range(ratings.n_raters))))
+        """The coefficient with its test and interval, each level's figures, the diagnostics and the warnings."""
+        if not self.has_figure:
+            return without_figures(self.context, self.estimator).replace(warnings=list(self.notices()))
+        answer = icc(self.context) if self.uses_icc else estimate(self.context, self.estimator)
+        if self.comparison:
+            answer.n_raters = len(self.comparison[0])
+        return answer.replace(warnings=[*self.notices(), *answer.warnings])
 
     def by_subject(self) -> Fit:
         """The fit with a unit for each row."""
-        return self.context.by_subject(self.formula)
+        return self.context.by_subject(self.estimator)
 
     def fitted(self) -> Fit:
-        return self.context.fitted(self.formula)
+        return self.context.fitted(self.estimator)
 
     def kappa(self) -> float:
         """The coefficient alone."""
+        if not self.has_figure:
+            return np.nan
         if self.uses_icc:
             return intraclass(self.context.study).value
-        return float(self.context.by_pattern(self.formula).kappa[0])
+        return float(self.context.by_pattern(self.estimator).kappa[0])
 
     @lazy
     def without_each_rater(self) -> Floats:
+        if not self.has_figure:
+            return np.full(len(self.panel), np.nan)
         if self.uses_icc:
             return intraclass(self.context.study).without_each_rater()
-        return kappas_without(self.context, self.formula)
+        return kappas_without(self.context, self.estimator)
 
     def heading(self) -> HeadingFields:
         """The fields of a result that say what was analysed."""
@@ -144,13 +155,15 @@ class Method:
         return fields
 
     def described(self) -> MethodUsed:
-        names = self.everyone.study.raters
+        names, context = self.everyone.study.raters, self.context
+        left_out = [LeftOut(rater=names[rater], role=role) for rater, role in self.roles.items()]
+        panel = [name for rater, name in enumerate(names) if rater not in self.roles]
         return MethodUsed(
             estimator=self.name,
             weights=self.heading()["weights"],
-            panel=self.panel[:MOST_NAMED] or None,
-            left_out=[LeftOut(rater=names[rater], role=role) for rater, role in [*self.roles.items()][:MOST_NAMED]],
-            is_crowd=self.is_crowd,
+            panel=panel[:MOST_NAMED] if names else None,
+            left_out=left_out[:MOST_NAMED],
+            is_crowd=len(panel) > 2 and bool(is_thin(context.n_ratings / context.n_raters, context.n_subjects)),
             reasons=[self.why, *self._about_scale(), *self._about_raters()],
         )
 
@@ -168,35 +181,53 @@ class Method:
             yield "The scale is ordered, so linear weights give credit for near misses."
 
     def _about_raters(self) -> Iterator[str]:
-        names = self.everyone.study.raters
-        yield from filter(None, map(self._why_left_out, _WHY_LEFT_OUT))
-        if self.roles:
+        for role, words in _WHY_LEFT_OUT.items():
+            if role != "tie-breaker" and (names := self.named(role)):
+                yield words.format(show_some(names))
+        yield from (notice.message for notice in self.notices())
+        if self.roles and self.people_overlap:
             yield f"The figure is that of {show_some(self.panel)}."
-        elif named := [names[rater] for rater in named_roles(self.everyone.study)]:
-            yield f"No two of the other raters share a subject, so the figure has to include {show_some(named)}."
-        if self.n_panels:
-            yield self._about_panels()
-
-    def _why_left_out(self, role: Role) -> str | None:
-        names = [self.everyone.study.raters[rater] for rater, own in self.roles.items() if own == role]
-        return _WHY_LEFT_OUT[role].format(show_some(names)) if names else None
-
-    def _about_panels(self) -> str:
-        return f"The raters form {self.n_panels:,} separate panels. " + (
-            "Each is measured against its own subjects, so a difference between panels is not taken for agreement."
-            if self.is_within_panels
-            else "This coefficient pools them, which overstates agreement if their subjects differ."
-        )
 
     def notices(self) -> Iterator[Notice]:
         """The choices that nobody asked for, and that make the figure differ from what a plain tool gives."""
-        if why := self._why_left_out("tie-breaker"):
+        if self.comparison:
+            yield Notice("panel_too_small", self._about_comparison(*self.comparison))
+        if names := self.named("tie-breaker"):
+            why = _WHY_LEFT_OUT["tie-breaker"].format(show_some(names))
             yield Notice("tie_breaker", f"{why} Agreement is that of the first raters.")
+        elif self.n_tie_breaks:
+            yield Notice(
+                "extra_ratings_on_disputes",
+                "Disputed subjects got more ratings than the rest. A tie-break mostly sides with someone, and would "
+                f"raise the figure, so it leaves out {counted(self.n_tie_breaks, 'rating')} and is that of the first "
+                "raters.",
+            )
+        elif "panel" in self.everyone.request:
+            yield from about_selection(self.context)
+        if self.is_reweighted:
+            yield Notice("second_reading_selected", self._about_second_reading())
         if self.n_panels:
-            yield Notice("separate_panels", self._about_panels())
+            keeps_apart = self.uses_icc or (self.estimator.by_rater and not self.context.uses_singles(self.estimator))
+            effect = (
+                "Each is measured against its own subjects, so a difference between panels is not taken for agreement."
+                if keeps_apart
+                else "This coefficient pools them, which overstates agreement if their subjects differ."
+            )
+            yield Notice("separate_panels", f"The raters form {self.n_panels:,} separate panels. {effect}")
 
+    def _about_comparison(self, measured: list[Name], reference: list[Name]) -> str:
+        start = "No two people rated the same subject, so there is no agreement among them to measure."
+        if not self.has_figure:
+            return f"{start} Each candidate has a figure of its own."
+        if not reference:
+            return f"{start} The figure is that of {show_some(measured)}."
+        return f"{start} The figure sets {show_some(measured)} against {show_some(reference)}."
 
-@once
-def panel_of_patterns(context: Context) -> Ints:
-    """The separate panel of each pattern with two or more ratings, or -1."""
-    return separate_panels(context.paired) if context.study.raters else np.zeros(1, np.intp)
+    def _about_second_reading(self) -> str:
+        context, ratings = self.context, self.context.study.ratings
+        n_all = context.n_subjects + round(ratings.frequency @ (ratings.sizes == 1))
+        return (
+            "Whether a subject got a second rating depended on its first. So that the figure is that of all "
+            f"{n_all:,} {context.study.row_noun}s, the {context.n_subjects:,} with two ratings are weighted to stand "
+            "for them; the tables are weighted too."
+        )

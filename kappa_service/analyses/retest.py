@@ -31,7 +31,6 @@ from kappa_service.results.icc import IccAnswer
 from kappa_service.results.retest import Repeatability, Retest, RoundsAgreement
 from kappa_service.schemas.breakdowns import RetestRequest
 from kappa_service.schemas.study import read_study
-from kappa_service.stats.design.panels import is_thin
 from kappa_service.stats.estimators import ESTIMATORS, Estimator
 from kappa_service.stats.inference.sampled_raters import RaterVariance, rater_influence
 from kappa_service.stats.scores.icc import variances
@@ -140,10 +139,10 @@ def _rounds_as_raters(study: Study) -> tuple[Study, Ints]:
     return turned, ratings.who[first]
 
 
-def _estimator(method: Method, by_design: str, is_pair: bool) -> Estimator:
-    """The caller's coefficient, or alpha for sets and scores, or else the one that suits the rounds."""
+def _estimator(method: Method, is_pair: bool) -> Estimator:
+    """The caller's coefficient, or alpha for sets and scores, or else Cohen's and Conger's kappa."""
     study = method.everyone.study
-    name = method.estimator.name if "estimator" in study.request or study.kind is not Kind.LEVEL else by_design
+    name = method.estimator.name if "estimator" in study.request or study.kind is not Kind.LEVEL else "cohen"
     return ESTIMATORS[name if is_pair else _FOR_MORE_THAN_TWO.get(name, name)]
 
 
@@ -172,7 +171,7 @@ def _repeatability(name: Name, own: Study, method: Method) -> Repeatability:
             sd=figure(sd),
         )
     context = Context(own)
-    found = kappa_figures(context, [context.fitted(_estimator(method, "cohen", len(own.raters) == 2))])[0]
+    found = kappa_figures(context, [context.fitted(_estimator(method, len(own.raters) == 2))])[0]
     return Repeatability(
         rater=name,
         n_subjects=n,
@@ -193,8 +192,7 @@ def _intra(turned: Study, reader: Factor, method: Method) -> RoundsAgreement | N
         return _agreement(turned, icc(Context(replace(turned, rounds=reader) if n_readers > 1 else turned)))
     examples, column = distinct(reader.codes[ratings.row] * ratings.n_raters + ratings.who)
     apart = replace(ratings, rater=column, n_raters=len(examples))
-    is_crowd = is_thin(len(ratings) / n_readers, len(ratings))
-    estimator = _estimator(method, "fleiss" if is_crowd else "cohen", len(examples) == 2)
+    estimator = _estimator(method, len(examples) == 2)
     study = replace(turned, ratings=apart, raters=list(range(len(examples))))
     return _agreement(turned, coefficient(Context(study), estimator))
 
@@ -232,6 +230,9 @@ def _agreement(study: Study, found: Coefficient | IccAnswer) -> RoundsAgreement:
         se_unrestricted=found.se_unrestricted,
         bootstrap_ci=found.bootstrap_ci,
         raters_are=found.raters_are if isinstance(found, IccAnswer) else study.request.get("raters_are", "fixed"),
+        fixed_raters_ci=found.fixed_raters_ci
+        if isinstance(found, IccAnswer) and found.raters_are == "sampled"
+        else None,
         test=found.test,
         benchmark=found.benchmark,
         p_o=found.p_o if isinstance(found, Coefficient) else None,

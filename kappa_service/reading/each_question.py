@@ -5,11 +5,10 @@ from typing import Any
 
 from kappa_service.analyses.batch.answer import result
 from kappa_service.analyses.batch.criteria import by_criteria
-from kappa_service.analyses.batch.slices import odd_ones_out
 from kappa_service.limits import check_limit
 from kappa_service.problems import Problem, did_you_mean, pointer_to, refusal, refuse_any, show
 from kappa_service.reading.file_request import FileRequest
-from kappa_service.results.batch import Batch, BatchResult
+from kappa_service.results.batch import Batch
 
 
 def every_question(request: FileRequest, per_question: Any) -> Batch:
@@ -28,13 +27,7 @@ def every_question(request: FileRequest, per_question: Any) -> Batch:
     )
     check_limit("batch", len(names), "questions", "Leave some out with `columns`.", "/file")
 
-    def answered(name: str, estimator: str | None = None) -> BatchResult:
-        return result(name, partial(request.answer, "report", name, {}, per_question.get(name), estimator))
-
-    results = list(map(answered, names))
-    bodies = [{"body": request.own | per_question.get(name, {})} for name in names]
-    for i, estimator in list(odd_ones_out(bodies, [found.body for found in results])):
-        results[i] = answered(names[i], estimator)
+    results = [result(name, partial(request.answer, "report", name, {}, per_question.get(name))) for name in names]
     return Batch(
         results=results, candidates=by_criteria(results), warnings=request.notices(), reading=request.reading()
     )

@@ -5,7 +5,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cache
 
-from kappa_service.analyses.batch.answer import answer_under
 from kappa_service.analyses.endpoints import ENDPOINTS
 from kappa_service.problems import Choice, Problem, Refusal, did_you_mean, refusal, show, show_some
 from kappa_service.reading.choices import with_own_columns
@@ -122,19 +121,12 @@ class FileRequest:
             raise refusal(f"/{key}", "invalid", f"The file supplies `{key}`; name its column in `columns` instead.")
         return body | question.data
 
-    def answer(
-        self, endpoint: str, name: str, defaults: Options, own: Options | None = None, shared: str | None = None
-    ) -> Answer:
-        """`shared` is the coefficient of the file's other questions, for one that has been answered once already."""
+    def answer(self, endpoint: str, name: str, defaults: Options, own: Options | None = None) -> Answer:
         question = self.question(name)
         endpoint = "regions" if self.source.holds_regions(name) else endpoint
         body = self.body(endpoint, question, defaults, own or {})
         with placed(question, body):
-            answer = (
-                answer_under(shared, {"endpoint": endpoint, "body": body})
-                if shared
-                else ENDPOINTS[endpoint].answer(body)
-            )
+            answer = ENDPOINTS[endpoint].answer(body)
         if name != ONLY_QUESTION and "question" in answer.__struct_fields__:
             answer = answer.replace(question=name)
         return warned(answer, self.notices() + question.notices)

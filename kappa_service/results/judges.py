@@ -53,8 +53,9 @@ class Candidate(Result, kw_only=True):
     test: ZTest | None
     bootstrap_ci: Annotated[BootstrapInterval | None, "The interval of `difference`."]
     verdict: Annotated[str | None, "`worse`, `better` or `inconclusive`, by the interval."]
-    can_stand_in: Annotated[bool | None, "true if the interval lies above -`margin`, false if below it, else null."]
-    more_subjects: Annotated[int | None, "Where `can_stand_in` is null: about how many more would settle it."]
+    margin: Annotated[Figure, "The one that applies to it, from the people's kappa on its subjects."]
+    can_stand_in: Annotated[bool | None, "null where the data do not settle it. `message` has the reason."]
+    more_subjects: Annotated[int | None, "About how many more would settle `can_stand_in`, if any would."]
     message: str | None
     alt_test: Annotated[AltTest | None, "null where `why_no_alt_test` gives the reason."]
     why_no_alt_test: str | None = None

@@ -25,9 +25,11 @@ class Panel(Result, kw_only=True):
 
 
 class MethodUsed(Result, kw_only=True):
-    estimator: Annotated[str, "Its endpoint gives the same figure for the ratings of `panel`, if they are one panel."]
+    estimator: Annotated[
+        str, "Its endpoint gives the same figure for the ratings of `panel`, unless a reason says not."
+    ]
     weights: Annotated[Weights | None, "null for alpha and the ICC."]
     panel: Annotated[list[Name] | None, "The raters who count, up to 1,000; null where raters are unknown."]
     left_out: Annotated[list[LeftOut], "The raters who do not count, up to 1,000, and why."]
-    is_crowd: Annotated[bool, "Raters are over 1,000, or rated too few subjects each for their rates to be known."]
+    is_crowd: Annotated[bool, "The mean rater has fewer than √n of the n subjects. No figure depends on it."]
     reasons: Annotated[list[str], "A sentence for each choice."]

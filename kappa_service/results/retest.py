@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from kappa_service.results.advice import Advice
-from kappa_service.results.base import Figure, Heading, Name, Result
+from kappa_service.results.base import ConfidenceInterval, Figure, Heading, Name, Result
 from kappa_service.results.estimate import Benchmark
 from kappa_service.results.icc import Measurement
 from kappa_service.results.intervals import BootstrapInterval, ZTest
@@ -31,6 +31,7 @@ class RoundsAgreement(Result, kw_only=True):
     se_unrestricted: Figure
     bootstrap_ci: BootstrapInterval | None
     raters_are: Annotated[str, "Whom the interval holds for: `fixed` (these raters) or `sampled` (others like them)."]
+    fixed_raters_ci: Annotated[ConfidenceInterval | None, "Beside an ICC for sampled raters: for these alone."] = None
     test: ZTest | None
     benchmark: Benchmark | None = None
     p_o: Annotated[Figure, "Observed agreement, on levels."] = None

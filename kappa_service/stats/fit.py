@@ -128,6 +128,8 @@ def fit(estimator: Estimator, studies: Studies, pseudo: PseudoSubjects | None = 
 
     rows, ones, n_ratings = np.arange(len(ratings)), np.ones(len(ratings)), totals(studies.study, ratings.sizes)
     refit = Refit(partial(_reweighted, estimator, studies), n_ratings, rows, rows, ones)
+    # A subject that is drawn twice would be set against its own copy, which biases the chance of raters with few.
+    can_refit = not estimator.by_rater_set or ratings.is_complete or studies.gwet_rule
     return Fit(
         observed=np.maximum(found.d_o, 0),
         expected=found.d_e,
@@ -140,7 +142,7 @@ def fit(estimator: Estimator, studies: Studies, pseudo: PseudoSubjects | None = 
         ratings_per_subject=float(ratings.frequency @ ratings.n_ratings / studies.n.sum()),
         ddof=0 if estimator.two_raters else 1,
         prior=prior,
-        refit=refit if n_ratings.min() <= MOST_RATINGS_REFITTED else None,
+        refit=refit if can_refit and n_ratings.min() <= MOST_RATINGS_REFITTED else None,
     )
 
 

@@ -68,7 +68,7 @@ class Fit:
     ddof: int = 1
     prior: Prior | None = None
     refit: Refit | None = None
-    own_share: float = 0  # how much of `expected` sets a subject's ratings against each other; see conger.py
+    subject_squares: Floats | None = None  # for each study, the `squares` that it had before it was regrouped
 
     def __len__(self) -> int:
         return len(self.observed)
@@ -100,6 +100,11 @@ class Fit:
         gradient = (1 - self.kappa)[self.study] * self.unit_expected - self.unit_observed
         gradient -= (self.total(gradient) / self.n_units)[self.study]
         return gradient / (self.total_size * self.expected)[self.study]
+
+    @lazy
+    def squares(self) -> Floats:
+        """For each study, the sum over its units of ((1 - kappa) e - o)^2, from which its variance follows."""
+        return self.total(self.influence**2) * (self.total_size * self.expected) ** 2
 
     def variance(self, influence: Floats) -> Floats:
         n, squares = self.n_units, self.total(influence**2)
@@ -141,6 +146,7 @@ class Fit:
             n_subjects=self.n_subjects[studies],
             study=renumbered(part.study, studies),
             key=None,
+            subject_squares=None if self.subject_squares is None else self.subject_squares[studies],
             prior=prior,
         )
 
@@ -168,6 +174,7 @@ class Fit:
             self,
             study=study,
             key=key,
+            subject_squares=self.squares if self.subject_squares is None else self.subject_squares,
             count=count,
             size=totals(unit, amount * self.size, len(key)),
             unit_observed=totals(unit, amount * self.unit_observed, len(key)),
@@ -203,5 +210,7 @@ def pooled(fits: Sequence[Fit]) -> Fit:
         unit_expected=weight * np.concatenate([fit.unit_expected for fit in fits]),
         ratings_per_subject=float(np.average([fit.ratings_per_subject for fit in fits], weights=n)),
         prior=fits[int(n.argmax())].prior,
-        own_share=float(np.average([fit.own_share for fit in fits], weights=n)),
+        subject_squares=np.nansum(
+            [f.squares if f.subject_squares is None else f.subject_squares for f in fits], axis=0
+        ),
     )

@@ -1,12 +1,12 @@
 """Ratings as matrices with a row per subject, for sums over the raters or levels that meet in one."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TypeAlias, cast
 
 import numpy as np
 from scipy import sparse
 
-from kappa_service.arrays import Floats, Ints, chunks, totals, uneven_chunks
+from kappa_service.arrays import Floats, Ints, totals, uneven_chunks
 from kappa_service.ratings import Ratings
 
 # Sparse where mostly empty. A small one is dense, since scipy's overhead would double a small request's time.
@@ -40,11 +40,20 @@ def cells_at(matrix: Matrix, row: Ints, column: Ints) -> Floats:
     return np.asarray(matrix[row, column])
 
 
-def dots_at(left: Floats, right: Floats, i: Ints, j: Ints) -> Floats:
-    """left[i] . right[j], for each i and its j."""
-    if len(left) * len(right) <= 16 * len(i):
-        return np.asarray(left @ right.T)[i, j]
-    return np.concatenate([np.vecdot(left[i[some]], right[j[some]]) for some in chunks(len(i), left.shape[1], 1 << 16)])
+def nonzero_cells(matrix: Matrix) -> tuple[Ints, Ints, Floats]:
+    """Return the row, the column and the value of each cell that is not 0."""
+    if isinstance(matrix, np.ndarray):
+        row, column = matrix.nonzero()
+        return row, column, matrix[row, column]
+    listed = matrix.tocoo()
+    return listed.row.astype(np.intp), listed.col.astype(np.intp), listed.data
+
+
+def look_up(keys: Ints, values: Floats, bound: int) -> Callable[[Ints], Floats]:
+    """Return a function from keys to their values. The `keys` rise, and are all below `bound`."""
+    if bound <= 16 * len(keys) + 32_000:
+        return totals(keys, values, bound).take
+    return lambda wanted: values[keys[:-1].searchsorted(wanted)]
 
 
 def meetings(
@@ -61,13 +70,7 @@ def meetings(
     most_met = np.minimum(totals(column, ratings.each(ratings.sizes), width), width)
     for some in uneven_chunks(totals(block, most_met), 1 << 19):
         start, stop = block.searchsorted([some.start, some.stop])
-        met = product(weighted[start:stop], counts)
-        if isinstance(met, np.ndarray):
-            a, b = met.nonzero()
-            total = met[a, b]
-        else:
-            listed = met.tocoo()
-            a, b, total = listed.row.astype(np.intp), listed.col.astype(np.intp), listed.data
+        a, b, total = nonzero_cells(product(weighted[start:stop], counts))
         upper = (a + start <= b).nonzero()[0]
         yield a[upper] + start, b[upper], total[upper]
 

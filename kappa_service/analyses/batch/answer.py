@@ -4,11 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from kappa_service.analyses.batch.criteria import by_criteria
-from kappa_service.analyses.batch.slices import odd_ones_out
-from kappa_service.analyses.choice import SHARED_ESTIMATOR
 from kappa_service.analyses.common.endpoint import Endpoint
 from kappa_service.analyses.endpoints import ENDPOINTS
 from kappa_service.problems import Refusal, did_you_mean, refusal, refuse_any, show
@@ -26,8 +22,6 @@ def batch(body: Any) -> Batch:
     refuse_any(problems)
     items = request["requests"]
     results = [result(_id(item, i), partial(_answer, item)) for i, item in enumerate(items)]
-    for i, estimator in list(odd_ones_out(items, [found.body for found in results])):
-        results[i] = result(results[i].id, partial(answer_under, estimator, items[i]))
     return Batch(results=results, candidates=by_criteria(results), warnings=[])
 
 
@@ -46,14 +40,6 @@ def _answer(document: Any) -> Answer:
     item, problems = load(_ITEM, document)
     refuse_any(problems)
     return _endpoint(item).answer(item["body"])
-
-
-@np.errstate(all="ignore")  # as in Endpoint.answer
-def answer_under(estimator: str, item: dict[str, Any]) -> Answer:
-    """For an item that has been answered once, and so is valid."""
-    endpoint = _endpoint(item)
-    found: Answer = endpoint.prepare(load(endpoint.request, item["body"])[0] | {SHARED_ESTIMATOR: estimator})()
-    return found
 
 
 def _endpoint(item: dict[str, Any]) -> Endpoint:

@@ -17,7 +17,7 @@ from kappa_service.schemas.requests import DEFAULT_BOOTSTRAP
 from kappa_service.stats.breakdowns.bias import LevelUse, level_use
 from kappa_service.stats.distances import Distance, Nominal, metrics
 from kappa_service.stats.distances.masi import masi, membership
-from kappa_service.stats.estimators import Estimator, conger
+from kappa_service.stats.estimators import Estimator
 from kappa_service.stats.fit import PseudoSubjects, Studies, fit
 from kappa_service.stats.inference.prior import pseudo_subjects
 from kappa_service.stats.inference.resampling import BootstrapPlan
@@ -96,7 +96,10 @@ class Context:
 
     @lazy
     def n_subjects(self) -> int:
-        return int(self.paired.frequency.sum())
+        study = self.study
+        if study.n_sampled is None:
+            return round(float(self.paired.frequency.sum()))
+        return round(float(study.n_sampled @ (study.ratings.sizes >= 2)))
 
     @lazy
     def n_raters(self) -> int:
@@ -104,7 +107,10 @@ class Context:
 
     @lazy
     def n_ratings(self) -> int:
-        return int(self.paired.frequency @ self.paired.n_ratings)
+        study = self.study
+        if study.n_sampled is None:
+            return round(float(self.paired.frequency @ self.paired.n_ratings))
+        return round(float(study.n_sampled @ (study.ratings.sizes * (study.ratings.sizes >= 2))))
 
     @property
     def is_complete(self) -> bool:
@@ -127,11 +133,16 @@ class Context:
     @lazy
     def mismatch(self) -> float:
         """Observed disagreement without weights."""
-        return float(self.pooled.frequency @ Nominal(self.pooled.n_levels).within(self.pooled)) / self.n_subjects
+        return float(np.average(Nominal(self.pooled.n_levels).within(self.pooled), weights=self.pooled.frequency))
 
     @lazy
     def level_use(self) -> LevelUse | None:
-        return level_use(self.paired) if self.study.is_categorical and self.study.raters else None
+        study = self.study
+        if not (study.is_categorical and study.raters):
+            return None
+        return (
+            level_use(self.paired) if study.n_sampled is None else level_use(self.paired_units()[0], is_weighted=True)
+        )
 
     @lazy
     def members(self) -> "sparse.csr_array[np.float64] | None":
@@ -181,7 +192,7 @@ class Context:
     def as_seen_by(self, estimator: Estimator) -> Studies:
         """The patterns and the distance that the estimator works on."""
         ratings = self.patterns_for(estimator).ratings
-        if estimator.by_rater_set:
+        if estimator.by_rater_set and (ratings.is_complete or self.uses_singles(estimator)):
             remedy = "With so many raters, use fleiss or krippendorff, which pool their margins."
             check_limit("cells", 2 * ratings.n_raters * ratings.n_levels, "cells for the raters' margins", remedy)
         return Studies.one(ratings, self.distance_for(estimator), self.uses_singles(estimator))
@@ -205,10 +216,7 @@ class Context:
         """The estimator's fit, with the subjects' patterns as its units."""
         if estimator not in self._fits:
             study = self.as_seen_by(estimator)
-            found = fit(estimator, study, self._pseudo_subjects(estimator, study))
-            self._fits[estimator] = (
-                replace(found, own_share=conger.own_share(study)) if estimator.by_rater_set else found
-            )
+            self._fits[estimator] = fit(estimator, study, self._pseudo_subjects(estimator, study))
         return self._fits[estimator]
 
     def _pseudo_subjects(self, estimator: Estimator, study: Studies) -> PseudoSubjects | None:

@@ -10,7 +10,7 @@ from kappa_service.analyses.common.context import Context
 from kappa_service.analyses.common.fits import kappas_without
 from kappa_service.analyses.common.inference import bootstrap_ci, interval_of
 from kappa_service.analyses.common.own_pairs import unbiased, with_expected
-from kappa_service.analyses.common.sampled_raters import are_sampled, variance_over_raters
+from kappa_service.analyses.common.sampled_raters import are_sampled, rating_noise, variance_over_raters
 from kappa_service.arrays import Floats, starts_of
 from kappa_service.limits import check_limit
 from kappa_service.natural_order import first_days, natural_order
@@ -42,6 +42,7 @@ class _FittedGroup:
     fit: Fit | None = None  # None where no subject has two ratings
     unbiased: Fit | None = None  # None for a single subject too
     without: dict[Name, float] | None = None  # its kappa without each rater, where raters are a sample
+    noise: float = 0  # the variance of its kappa from single ratings, likewise
 
 
 def with_groups(answer: Grouped, context: Context, estimator: Estimator, icc_of: IccOf | None = None) -> Grouped:
@@ -106,16 +107,20 @@ def _kappa_of_group(name: Name, context: Context, estimator: Estimator) -> _Fitt
     group.p_o, group.p_e = figure(1 - fit.observed[0]), figure(1 - fit.expected[0])
     if group.n_subjects == 1:
         return _FittedGroup(group.replace(reason=_too_few(1, "subject")), fit)
-    raters, without = RaterVariance(), None
+    raters, without, noise = RaterVariance(), None, 0.0
     if are_sampled(context):
         kappas = kappas_without(context, estimator) if context.n_raters > 2 else np.full(2, np.nan)
-        raters, without = variance_over_raters(context, kappas), dict(zip(context.study.raters, kappas, strict=True))
+        noise = rating_noise(context, estimator)
+        raters, without = (
+            variance_over_raters(context, kappas, noise),
+            dict(zip(context.study.raters, kappas, strict=True)),
+        )
     group.kappa = figure(fit.kappa[0])
     group.se_unrestricted, group.bootstrap_ci = _se_and_interval(context, fit, raters)
     group.reason = _why_not_judged(group, context, fit)
     if group.reason is None and np.isnan(raters.variance):
         group.reason = "Its figure hangs on one or two raters, so it says nothing of others from the same pool."
-    return _FittedGroup(group, fit, unbiased(fit, context, estimator), without)
+    return _FittedGroup(group, fit, unbiased(fit, context, estimator), without, noise)
 
 
 def _icc_of_group(name: Name, context: Context, alpha: Estimator, icc: Intraclass, is_one_way: bool) -> _FittedGroup:
@@ -167,7 +172,11 @@ def _within_groups(context: Context, found: list[_FittedGroup], is_sampled: bool
     fit = pooled(fits)
     if keys := [own.key for own in fits if own.key is not None]:
         fit = fit.regrouped(np.concatenate(keys))
-    raters = variance_over_raters(context, _without_each_rater(context.study, found)) if is_sampled else RaterVariance()
+    raters = RaterVariance()
+    if is_sampled:
+        weight = np.array([own.n_subjects[0] * own.expected[0] for own in listed])
+        noise = np.nansum((weight / weight.sum()) ** 2 * [each.noise for each in found if each.fit])
+        raters = variance_over_raters(context, _without_each_rater(context.study, found), float(noise))
     se, interval = _se_and_interval(context, fit, raters)
     if interval and interval.lower is not None and interval.upper is not None:
         interval = interval.replace(lower=min(interval.lower, kappa), upper=max(interval.upper, kappa))

@@ -14,12 +14,10 @@ from kappa_service.stats.estimators import Estimator
 from kappa_service.stats.estimators.gwet import weight_factor
 from kappa_service.stats.influence import Fit
 
-BY_OWN_RATES = "cohen", "conger"  # whose chance never sets a rater against themself
-
 
 def with_expected(fit: Fit, expected: Floats) -> Fit:
     factor = expected[0] / fit.expected[0] if fit.expected[0] > 0 else 1
-    return replace(fit, expected=expected, unit_expected=factor * fit.unit_expected, refit=None, own_share=0)
+    return replace(fit, expected=expected, unit_expected=factor * fit.unit_expected, refit=None)
 
 
 def unbiased(fit: Fit, context: Context, estimator: Estimator) -> Fit:
@@ -32,22 +30,20 @@ def unbiased(fit: Fit, context: Context, estimator: Estimator) -> Fit:
         own = np.array([1 - unlike * context.mismatch * weight_factor(context.distance)])
     elif estimator.own_metric:
         share, own = (per_subject - 1) / (context.n_ratings - 1), fit.observed
-    elif estimator.name in BY_OWN_RATES:
-        share, own = min(share + (1 - share) * fit.own_share, 0.5), fit.observed
+    elif estimator.by_rater:
+        own = fit.observed
     else:
         own = unlike * fit.observed
     return with_expected(fit, np.maximum((fit.expected - share * own) / (1 - share), fit.expected / 2))
 
 
-def with_own_share(fit: Fit, share: float, kept: float) -> Fit:
-    """The fit as if `kept` of its chance disagreement, and not `share`, set a subject's ratings against each other."""
+def without_own_pairs(fit: Fit, share: float) -> Fit:
+    """Take out of a fit's chance disagreement the `share` of it that is really observed disagreement."""
     if share > 1 - 1e-9:
         return fit
-    of_chance = (1 - kept) / (1 - share)
     return replace(
         fit,
-        expected=of_chance * fit.expected + (1 - of_chance) * fit.observed,
-        unit_expected=of_chance * fit.unit_expected + (1 - of_chance) * fit.unit_observed,
+        expected=(fit.expected - share * fit.observed) / (1 - share),
+        unit_expected=(fit.unit_expected - share * fit.unit_observed) / (1 - share),
         refit=None,
-        own_share=0,
     )

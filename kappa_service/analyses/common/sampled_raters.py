@@ -5,7 +5,8 @@ from kappa_service.analyses.common.fits import kappas_without
 from kappa_service.arrays import Floats
 from kappa_service.problems import counted, refusal
 from kappa_service.stats.estimators import Estimator
-from kappa_service.stats.inference.sampled_raters import RaterVariance, rater_influence
+from kappa_service.stats.fit import Studies
+from kappa_service.stats.inference.sampled_raters import RaterVariance, rater_influence, variance_of_single_ratings
 
 
 def are_sampled(context: Context) -> bool:
@@ -30,14 +31,20 @@ def workloads(context: Context) -> Floats:
     return context.paired.rater_sums(context.paired.weight)
 
 
-def variance_over_raters(context: Context, without_each: Floats) -> RaterVariance:
+def rating_noise(context: Context, estimator: Estimator) -> float:
+    """The part of the coefficient's variance that comes from single ratings."""
+    fit, study = context.by_pattern(estimator), Studies.one(context.paired, context.distance_for(estimator))
+    return variance_of_single_ratings(study, float(fit.kappa[0]), float(fit.expected[0]), not estimator.counts_levels)
+
+
+def variance_over_raters(context: Context, without_each: Floats, noise: float) -> RaterVariance:
     """A rater who shares no subject has no part in the figure, and is not one of the sample."""
     workload = workloads(context)
-    return RaterVariance.of(rater_influence(without_each[workload > 0]), workload[workload > 0])
+    return RaterVariance.of(rater_influence(without_each[workload > 0]), workload[workload > 0], noise)
 
 
 def rater_variance(context: Context, estimator: Estimator) -> RaterVariance:
     """What the request wants added to the variance over subjects: nothing, unless its raters are a sample."""
     if not are_sampled(context):
         return RaterVariance()
-    return variance_over_raters(context, kappas_without(context, estimator))
+    return variance_over_raters(context, kappas_without(context, estimator), rating_noise(context, estimator))

@@ -9,6 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from kappa_service.analyses.common.context import Context
+from kappa_service.analyses.common.selection import first_ratings, n_tie_breaks, whole_set_weights
 from kappa_service.arrays import Flags, Floats, totals
 from kappa_service.lazy import once
 from kappa_service.numerals import offset_unit, percent
@@ -16,7 +17,6 @@ from kappa_service.problems import counted, show, show_some
 from kappa_service.results.base import Notice
 from kappa_service.schemas.labels import as_number
 from kappa_service.stats.breakdowns.offsets import Offsets, offsets
-from kappa_service.stats.design.tie_breakers import subjects_with_extra_ratings
 from kappa_service.stats.estimators import Estimator
 from kappa_service.study import Study, Weights
 
@@ -32,7 +32,7 @@ def unrated(study: Study) -> list[str]:
 
 def about_input(context: Context, singles_kept: bool = False) -> Iterator[Notice]:
     """How the data were read, and whether there are enough of them."""
-    study, n = context.study, int(context.paired.frequency.sum())
+    study, n = context.study, context.n_subjects
     row = study.row_noun
     yield from study.notices
     if study.rounds is not None:
@@ -41,7 +41,7 @@ def about_input(context: Context, singles_kept: bool = False) -> Iterator[Notice
             f"Subjects were read in {counted(len(study.rounds.names), 'round')}. Raters are compared within each "
             "round, and the interval counts a subject once; the counts in the breakdowns are of readings.",
         )
-    n_single = int(study.ratings.frequency.sum()) - n
+    n_single = round(study.ratings.frequency @ (study.ratings.n_ratings == 1)) if study.n_sampled is None else 0
     if n_single or study.n_unrated:
         fate = "counted only in chance agreement, as you asked" if singles_kept else "left out"
         parts = [f"{counted(n_single, row)} with one rating: {fate}."] if n_single else []
@@ -66,12 +66,22 @@ def about_input(context: Context, singles_kept: bool = False) -> Iterator[Notice
             f"These data have {context.n_raters:,} raters and {counted(study.n_rows_sent, 'subject')}. "
             "Each row was read as a subject; if your rows are raters, turn the table on its side.",
         )
-    if n_extra := subjects_with_extra_ratings(context.pooled, context.distance):
+
+
+def about_selection(context: Context) -> Iterator[Notice]:
+    """For a textbook figure, which takes every rating as it comes."""
+    if first := first_ratings(context):
         yield Notice(
             "extra_ratings_on_disputes",
-            f"{n_extra:,} of {n:,} {row}s have more ratings than the rest, and they are the disputed ones. If those "
-            "ratings were added to break ties, the figure is too high, since a tie-breaker mostly sides with someone. "
-            "Measure agreement on the first ratings alone.",
+            f"Disputed subjects got more ratings than the rest, about {n_tie_breaks(context.study, first):,} in all. "
+            "A tie-break mostly sides with someone, so this figure is too high. The report gives that of the first "
+            "ratings, unless it is told who is on the panel.",
+        )
+    if whole_set_weights(context) is not None:
+        yield Notice(
+            "second_reading_selected",
+            "Whether a subject got a second rating depended on its first, so this figure holds only for those that "
+            "did. The report gives that of the whole set.",
         )
 
 
@@ -157,7 +167,7 @@ def about_coefficient(context: Context, estimator: Estimator, kappa: float, p_o:
 
 def dominant_level(context: Context) -> tuple[int, float, float, float] | None:
     """The level that holds kappa down, if one does; its share, and unweighted observed and chance agreement."""
-    shares = context.level_totals / context.n_ratings
+    shares = context.level_totals / context.level_totals.sum()
     top = int(shares.argmax())
     if not context.study.is_categorical or not _DOMINANT_SHARE <= shares[top] < 1:
         return None
@@ -194,6 +204,8 @@ def rater_offsets(context: Context) -> Offsets | None:
 
 
 def about_raters(context: Context, estimator: Estimator | None = None) -> Iterator[Notice]:
+    if context.study.n_sampled is None and whole_set_weights(context) is not None:
+        return  # Among subjects that one rater's labels picked, that rater always seems to lean.
     yield from _steady_offset(context)
     yield from _use_of_levels(context, estimator)
 

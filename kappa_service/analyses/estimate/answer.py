@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
 import numpy as np
 from msgspec.structs import asdict
@@ -27,7 +28,7 @@ from kappa_service.analyses.estimate.diagnostics import diagnostics, two_rater_t
 from kappa_service.arrays import Floats
 from kappa_service.problems import Refusal
 from kappa_service.results.base import Answer, Figure, WaldInterval, figure
-from kappa_service.results.estimate import Benchmark, Coefficient, Estimate
+from kappa_service.results.estimate import Benchmark, Coefficient, Diagnostics, Estimate
 from kappa_service.results.intervals import ZTest
 from kappa_service.schemas.requests import StudyRequest
 from kappa_service.schemas.shapes import with_distinct_rows
@@ -39,12 +40,12 @@ from kappa_service.stats.scores.jackknife import Curve
 from kappa_service.study import Request
 
 
-def estimate(context: Context, estimator: Estimator, for_levels: Context | None = None) -> Estimate:
-    """The whole answer. `for_levels` may hold the same study in fewer patterns."""
+def estimate(context: Context, estimator: Estimator) -> Estimate:
+    """The whole answer: the coefficient, each level's figures, the diagnostics and the warnings."""
     fit = context.by_pattern(estimator)
     kappa, p_o, p_e = float(fit.kappa[0]), 1 - float(fit.observed[0]), 1 - float(fit.expected[0])
-    of_levels = level_estimator(for_levels or context, estimator)
-    levels = by_level(for_levels or context, of_levels)  # first, since it may be past a limit
+    of_levels = level_estimator(context, estimator)
+    levels = by_level(context, of_levels)  # first, since it may be past a limit
     found = coefficient(context, estimator)
     found.warnings += [
         *warnings.about_coefficient(context, estimator, kappa, p_o, p_e),
@@ -58,9 +59,16 @@ def estimate(context: Context, estimator: Estimator, for_levels: Context | None 
         **asdict(found),
         by_level=levels,
         by_level_estimator=of_levels.name,
-        table=None if table is None else table.astype(int).tolist(),
+        table=None if table is None else table.round().astype(int).tolist(),
         diagnostics=diagnostics(context, estimator, table),
     )
+
+
+def without_figures(context: Context, estimator: Estimator) -> Estimate:
+    """An answer that says what was analysed, for a study that has no one coefficient."""
+    figures: dict[str, Any] = dict.fromkeys(Coefficient.__struct_fields__) | dict(context.heading(estimator))
+    figures["warnings"] = []
+    return Estimate(**figures, by_level=[], by_level_estimator=estimator.name, table=None, diagnostics=Diagnostics())
 
 
 def _exact_p(context: Context, estimator: Estimator, table: Floats) -> Figure:
@@ -83,7 +91,9 @@ def coefficient(context: Context, estimator: Estimator) -> Coefficient:
     plan = context.plan_for_test
     for_test = interval_of(context, fit, plan, raters)
     interval = for_test if context.plan else None
-    n_clusters = None if context.study.clusters is None else int(fit.n_informative[0])
+    study = context.study
+    is_clustered = study.clusters is not None and (study.n_sampled is None or study.sampling_unit == "cluster")
+    n_clusters = int(fit.n_informative[0]) if is_clustered else None
     return Coefficient(
         **context.heading(estimator),
         kappa=figure(kappa),
@@ -138,7 +148,9 @@ def _estimator_endpoint(estimator: Estimator) -> Endpoint:
     def analyse(context: Context) -> Estimate:
         context.check_suits(estimator)
         check_can_be_sampled(context)
-        return with_groups(estimate(context, estimator), context, estimator)
+        answer = estimate(context, estimator)
+        answer.warnings += warnings.about_selection(context)
+        return with_groups(answer, context, estimator)
 
     read = of_study(analyse, takes_scores=estimator.own_metric)
 

@@ -13,10 +13,10 @@ from kappa_service.results.base import figures
 from kappa_service.results.estimate import LevelFigures
 from kappa_service.stats.breakdowns.levels import PRESENT_OR_NOT, LevelSplit
 from kappa_service.stats.estimators import Estimator
-from kappa_service.stats.estimators.conger import RaterSets
 from kappa_service.stats.estimators.fleiss import FLEISS
 from kappa_service.stats.inference.prior import pseudo_subjects
 from kappa_service.stats.influence import Fit
+from kappa_service.stats.patterns import Patterns
 
 _MOST_CELLS_BY_RATER = 5_000_000
 
@@ -26,7 +26,8 @@ def level_estimator(context: Context, estimator: Estimator) -> Estimator:
     ratings, k = context.patterns_for(estimator).ratings, len(context.study.levels)
     if not estimator.by_rater_set or len(ratings.level) * k <= _MOST_CELLS_BY_RATER:
         return estimator
-    return estimator if len(RaterSets(ratings).rows.level) * k <= _MOST_CELLS_BY_RATER else FLEISS
+    rater_sets = Patterns.of(replace(ratings, level=np.zeros_like(ratings.level), n_levels=1)).ratings
+    return estimator if len(rater_sets.level) * k <= _MOST_CELLS_BY_RATER else FLEISS
 
 
 def by_level(context: Context, estimator: Estimator) -> list[LevelFigures]:
@@ -48,7 +49,7 @@ def by_level(context: Context, estimator: Estimator) -> list[LevelFigures]:
         return found
     split = LevelSplit(ratings, members)
     check_intervals(context, len(split.levels))
-    kappas = kappa_figures(context, _fits(context, estimator, split))
+    kappas = kappa_figures(context, level_fits(context, estimator, split))
     shares = map(figures, split.prevalence_and_agreement())
     agreement_intervals = specific_agreement_intervals(context)
     for level, kappa, prevalence, agreement in zip(split.levels.tolist(), kappas, *shares, strict=True):
@@ -64,16 +65,14 @@ def by_level(context: Context, estimator: Estimator) -> list[LevelFigures]:
     return found
 
 
-def _fits(context: Context, estimator: Estimator, split: LevelSplit) -> Iterator[Fit]:
+def level_fits(context: Context, estimator: Estimator, split: LevelSplit) -> Iterator[Fit]:
+    """Fit the estimator to each of the split's levels against the rest, some levels at a time."""
     study, patterns, gwet_rule = context.study, context.patterns_for(estimator), context.uses_singles(estimator)
     pseudo = pseudo_subjects(estimator, patterns.ratings, np.arange(2), PRESENT_OR_NOT) if context.smoothed else None
     if study.clusters is None:
-        fits = split.fits(estimator, gwet_rule, pseudo)
-    else:
-        rows = (patterns.index >= 0).nonzero()[0]
-        cluster, pattern = study.clusters[rows], patterns.index[rows]
-        examples, alike = distinct(cluster * len(patterns.ratings) + pattern)
-        count = totals(alike, study.ratings.frequency[rows])
-        fits = split.clustered_fits(estimator, gwet_rule, pseudo, cluster[examples], pattern[examples], count)
-    own_share = context.by_pattern(estimator).own_share if estimator.by_rater_set else 0
-    return (replace(fit, own_share=own_share) for fit in fits) if own_share else fits
+        return split.fits(estimator, gwet_rule, pseudo)
+    rows = (patterns.index >= 0).nonzero()[0]
+    cluster, pattern = study.clusters[rows], patterns.index[rows]
+    examples, alike = distinct(cluster * len(patterns.ratings) + pattern)
+    count = totals(alike, study.ratings.frequency[rows])
+    return split.clustered_fits(estimator, gwet_rule, pseudo, cluster[examples], pattern[examples], count)

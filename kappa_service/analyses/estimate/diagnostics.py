@@ -32,7 +32,7 @@ def pair_table(context: Context) -> list[list[float]] | None:
     a, b, count = level_pairs(context.pooled)
     table = np.zeros((k, k))
     table[a, b] = table[b, a] = count
-    found: list[list[float]] = (table.astype(int) if table.max() < 2**63 else table).tolist()
+    found: list[list[float]] = (table.round().astype(int) if table.max() < 2**63 else table).tolist()
     return found
 
 
@@ -49,15 +49,15 @@ def diagnostics(context: Context, estimator: Estimator, table: Floats | None) ->
     k = study.ratings.n_levels
     found.pabak = 1 - context.mismatch * k / (k - 1)
     if k == 2:
-        found.prevalence_index = float(context.level_totals[0] - context.level_totals[1]) / context.n_ratings
-    if table is not None:
+        found.prevalence_index = float(context.level_totals[0] - context.level_totals[1]) / context.level_totals.sum()
+    if table is not None and study.n_sampled is None:  # These tests take a table's counts for subjects.
         _add_symmetry(found, table)
         if estimator.name == "cohen" and not study.is_weighted:
             _add_textbook_cohen(found, table, context.confidence)
     if (use := context.level_use) and len(study.raters) * k <= _MOST_RATER_SHARES:
         shares = np.zeros((len(study.raters), k))
         shares[use.rater, use.level] = use.share
-        by_rater = zip(study.raters, use.workload.astype(int).tolist(), shares.tolist(), strict=True)
+        by_rater = zip(study.raters, use.workload.round().astype(int).tolist(), shares.tolist(), strict=True)
         found.rater_shares = [RaterShares(rater=rater, n_subjects=n, shares=row) for rater, n, row in by_rater]
     if study.scale != "nominal":
         a, b, count = level_pairs(context.pooled)

@@ -40,8 +40,8 @@ def _against_majority(people: Study, candidate: Ints) -> AgainstPanel:
     f1 = 2 * n_hits[n_either > 0] / n_either[n_either > 0]
     return AgainstPanel(
         reference="majority",
-        n_subjects=int(n),
-        n_tied=int(ratings.frequency @ is_tied),
+        n_subjects=round(n),
+        n_tied=round(float(ratings.frequency @ is_tied)),
         accuracy=figure(weight @ is_match / n) if n else None,
         macro_f1=figure(f1.mean()) if len(f1) else None,
     )
@@ -53,7 +53,7 @@ def _against_mean(people: Study, candidate: Ints) -> AgainstPanel:
     to_rank = (mean / (abs(mean).max() or 1)).round(12)
     return AgainstPanel(
         reference="mean",
-        n_subjects=int(frequency.sum()),
+        n_subjects=round(frequency.sum()),
         spearman=figure(ranks.spearman(given, to_rank, frequency)),
         kendall=figure(ranks.kendall(given, to_rank, frequency)),
         mae=figure(np.average(abs(given - mean), weights=frequency)),

@@ -1,25 +1,23 @@
 """Can a model, or a new hire, stand in for the people?"""
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 
-import numpy as np
 from msgspec.structs import asdict
 
 from kappa_service.analyses.choice import choose
 from kappa_service.analyses.common import warnings
 from kappa_service.analyses.common.context import Context
 from kappa_service.analyses.common.endpoint import Endpoint, of_study
-from kappa_service.analyses.common.roles import named_roles
-from kappa_service.analyses.estimate.answer import coefficient
 from kappa_service.analyses.judges.against_panel import against_panel, leans
-from kappa_service.analyses.judges.stand_in import Judgement, judgement, people_estimator
+from kappa_service.analyses.judges.beside_people import BesidePeople
+from kappa_service.analyses.judges.stand_in import Judgement, judgement, margin_for
 from kappa_service.analyses.method import Method
 from kappa_service.arrays import Ints
-from kappa_service.problems import counted, refusal, show
+from kappa_service.problems import refusal, show
 from kappa_service.results.base import Name, Notice
 from kappa_service.results.judges import AltTest, Candidate, Judges, StandIn
 from kappa_service.results.method import LeftOut
-from kappa_service.schemas.judges import DEFAULT_EPSILON, DEFAULT_MARGIN, JudgesRequest
+from kappa_service.schemas.judges import DEFAULT_EPSILON, JudgesRequest
 from kappa_service.schemas.shapes import find_rater
 from kappa_service.stats.consensus import alt_test
 from kappa_service.stats.distances import Distance, Nominal, metrics
@@ -50,23 +48,19 @@ def judge_candidates(method: Method) -> Judges:
     panel = _Panel(method)
     candidates = [panel.judge(name, f"/candidates/{i}") for i, name in enumerate(request["candidates"])]
     _rank(candidates)
-    estimator = people_estimator(method)
-    band = None
-    if panel.people.study.has_overlap:
-        band = method.with_interval() if method.uses_icc else coefficient(method.context, estimator)
+    band = method.with_interval() if method.people_overlap else None
     kappa = band.kappa if band else None
-    heading = method.context.heading(estimator)
-    heading["n_raters"] = len(panel.people.study.raters)
-    heading["estimator"] = "icc" if method.uses_icc else estimator.name
+    heading = method.context.heading(method.estimator)
+    heading["n_raters"], heading["estimator"] = len(panel.people.raters), method.name
     return Judges(
         **heading,
-        panel=panel.people.study.raters,
-        left_out=[LeftOut(rater=panel.everyone.raters[i], role=role) for i, role in sorted(panel.left_out.items())],
+        panel=panel.people.raters,
+        left_out=[LeftOut(rater=panel.everyone.raters[i], role=role) for i, role in sorted(method.roles.items())],
         kappa=kappa,
         bootstrap_ci=band.bootstrap_ci if band else None,
-        margin=panel.margin,
+        margin=margin_for(method, kappa),
         candidates=candidates,
-        warnings=[*_notices(panel, kappa)],
+        warnings=[*_notices(method, kappa)],
     )
 
 
@@ -77,48 +71,32 @@ def judge_the_candidate(method: Method) -> StandIn:
     return StandIn(**asdict(found), candidate=found.rater)
 
 
-class _People:
-    """Some raters of a study, to set beside one candidate after another."""
-
-    def __init__(self, everyone: Study, left_out: Container[int]) -> None:
-        numbers = [rater for rater in range(len(everyone.raters)) if rater not in left_out]
-        if not numbers:
-            message = (
-                "No rater is left for the panel. To judge against a gold standard, name it in `panel`, not `gold`."
-            )
-            raise refusal("/panel" if "panel" in everyone.request else "", "rater_count", message)
-        self.study, self._ratings = everyone.keeping_raters(numbers), everyone.ratings
-        self._rows = np.flatnonzero(self._ratings.row_sums(1 * np.isin(self._ratings.who, numbers)))
-
-    def shared_with(self, candidate: int) -> tuple[Study, Ints]:
-        """Their study on the rows that a candidate rated too, and the candidate's rating of each."""
-        ratings, is_own = self._ratings, self._ratings.who == candidate
-        given = np.full(len(ratings), -1)
-        given[ratings.row[is_own]] = ratings.level[is_own]
-        given = given[self._rows]
-        rows = np.flatnonzero(given >= 0)
-        return (self.study if len(rows) == len(given) else self.study.select(rows)), given[rows]
-
-
 class _Panel:
     """The people who judge a request's candidates."""
 
     def __init__(self, method: Method) -> None:
         self.method, self.everyone = method, method.everyone.study
-        self.margin: float = self.everyone.request.get("margin", DEFAULT_MARGIN)
         self.epsilon: float = self.everyone.request.get("epsilon", DEFAULT_EPSILON)
-        named = named_roles(self.everyone)
-        # Where no two people share a subject, the method has had to count everyone.
-        self.left_out = method.roles if named.keys() <= method.roles.keys() else named
-        self.people = _People(self.everyone, self.left_out)
-        # Tie-breakers would skew a kappa, but the majority is what they are for.
-        self._voters = self.people if self.left_out == named else _People(self.everyone, named)
+        # Tie-breaks would skew a kappa, but the majority is what they are for.
+        self.people, self._voters = method.context.study, method.voters.study
+        if not method.people_overlap:
+            self.people = self._voters = self._lone_people()
+
+    def _lone_people(self) -> Study:
+        numbers = [rater for rater in range(len(self.everyone.raters)) if rater not in self.method.roles]
+        if not numbers:
+            message = (
+                "No rater is left for the panel. To judge against a gold standard, name it in `panel`, not `gold`."
+            )
+            raise refusal("/panel" if "panel" in self.everyone.request else "", "rater_count", message)
+        return self.everyone.keeping_raters(numbers)
 
     def judge(self, name: Name, pointer: str) -> Candidate:
         number = find_rater(name, self.everyone.raters, pointer)
-        name, (people, given) = self.everyone.raters[number], self.people.shared_with(number)
-        voted = (people, given) if self._voters is self.people else self._voters.shared_with(number)
-        found = judgement(people, given, self.method, self.margin) if len(given) else Judgement()
+        name, beside = self.everyone.raters[number], BesidePeople.of(self.people, self.everyone, number)
+        voted = beside if self._voters is self.people else BesidePeople.of(self._voters, self.everyone, number)
+        people, given = beside.people, beside.given
+        found = judgement(beside, self.method) if len(given) else Judgement()
         outcome = self._alt_test(people, given) if people.has_overlap else None
         return Candidate(
             rater=name,
@@ -129,12 +107,13 @@ class _Panel:
             kappa_others=found.kappa_others,
             **found.difference,
             verdict=found.verdict,
+            margin=found.margin,
             can_stand_in=found.can_stand_in,
             more_subjects=found.more_subjects,
-            message=f"{show(name)} {_in_words(found, people, self.margin)}.",
+            message=f"{show(name)} {_in_words(found, people)}.",
             alt_test=outcome,
             why_no_alt_test=None if outcome else _NO_ALT_TEST,
-            against_panel=against_panel(*voted) if len(given) else None,
+            against_panel=against_panel(voted.people, voted.given) if len(given) else None,
             leans=leans(people, given, name) if len(given) else [],
         )
 
@@ -164,36 +143,28 @@ def _rank(candidates: list[Candidate]) -> None:
             candidate.rank = 1 + sum(other is not None and other > score + 1e-12 for other in scores)
 
 
-def _in_words(found: Judgement, people: Study, margin: float) -> str:
+def _in_words(found: Judgement, people: Study) -> str:
     if not found.n_subjects:
         return "rated no subject that one of the people did"
     if not people.has_overlap:
         return "shares no subject with two people, so there is no agreement among them to set it against"
     if found.verdict is None:
         return "cannot be judged: the subjects are too few, or the people gave them all the same rating"
-    verdict = _VERDICTS[found.verdict]
-    if found.can_stand_in:
-        return f"{verdict}. It can stand in for them: any shortfall is less than the margin of {margin:g}"
-    if found.can_stand_in is False:
-        return f"{verdict}. It cannot stand in for them: it falls short by more than the margin of {margin:g}"
-    settle = "it is too near the margin for more subjects to settle that"
-    if found.more_subjects:
-        settle = f"about {counted(found.more_subjects, 'more subject')} would settle that"
-    return f"{verdict}. It may or may not fall short by more than the margin of {margin:g}; {settle}"
+    return f"{_VERDICTS[found.verdict]}. {found.decision}"
 
 
-def _notices(panel: _Panel, kappa: float | None) -> Iterator[Notice]:
-    if not panel.people.study.has_overlap:
+def _notices(method: Method, kappa: float | None) -> Iterator[Notice]:
+    if not method.people_overlap:
         yield Notice(
             "panel_too_small",
             "No two of the people rated the same subject, so there is no agreement among them for a candidate to "
             "match. Have a second person rate some of the subjects.",
         )
-    elif kappa is not None and kappa < max(_WEAK_PANEL, 2 * panel.margin):
+    elif kappa is not None and kappa < max(_WEAK_PANEL, 2 * margin_for(method, kappa)):
         yield Notice(
             "weak_panel",
-            f"The people's own agreement is only {kappa:.2f}, so a candidate that does little better than chance can "
-            f"come within the margin of {panel.margin:g}. Improve the guidelines first, or send a smaller `margin`.",
+            f"The people's own agreement is only {kappa:.2f}, so matching them says little of a candidate. "
+            "Improve the guidelines first.",
         )
 
 

@@ -1,35 +1,42 @@
 """Does a candidate agree with the people as well as they agree with each other?
 
-Both kappas are taken on the same subjects, with the same distance and the same model of chance. So a candidate who
-rates just as the people do differs from them by 0, in a thin crowd and across sites too.
+Both kappas are taken on the same subjects, with the same distance and the same model of chance. A candidate can stand
+in if the interval of their difference clears a margin, and if nothing shows that it fails on a part of the task.
 """
 
 import math
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import ndtri, stdtrit
 
 from kappa_service.analyses.common.context import Context
-from kappa_service.analyses.common.fits import fit_tables, on_study_units
+from kappa_service.analyses.common.fits import on_study_units
 from kappa_service.analyses.common.inference import DifferenceFields, difference, kappa_figures, verdict
-from kappa_service.analyses.common.own_pairs import BY_OWN_RATES, with_own_share
+from kappa_service.analyses.common.own_pairs import without_own_pairs
+from kappa_service.analyses.estimate.by_level import level_fits
+from kappa_service.analyses.judges.beside_people import BesidePeople
 from kappa_service.analyses.method import Method
-from kappa_service.arrays import Ints, distinct
-from kappa_service.limits import LIMITS
-from kappa_service.results.base import Figure, figure
+from kappa_service.arrays import Flags, totals
+from kappa_service.problems import counted, show_some
+from kappa_service.results.base import Figure, Label, figure
 from kappa_service.results.intervals import BootstrapInterval
 from kappa_service.schemas.requests import DEFAULT_BOOTSTRAP
-from kappa_service.stats.design.panels import separate_panels
-from kappa_service.stats.estimators import ESTIMATORS, Estimator
+from kappa_service.stats.breakdowns.levels import LevelSplit
+from kappa_service.stats.estimators import Estimator
+from kappa_service.stats.estimators.candidate import AGAINST_PEOPLE, AMONG_PEOPLE
+from kappa_service.stats.inference.intervals import degrees_of_freedom, difference_samples
 from kappa_service.stats.influence import Fit
-from kappa_service.study import Study
+
+# By default a candidate may fall 0.1 short, but never by more than a fifth of what the people achieve.
+LARGEST_MARGIN, MARGIN_SHARE = 0.1, 0.2
 
 _VERDICTS = {"below": "worse", "above": "better", "inconclusive": "inconclusive"}
 _NO_DIFFERENCE = DifferenceFields(difference=None, se=None, test=None, bootstrap_ci=None)
-_FEWEST_UNITS = 10  # subjects or clusters. With fewer, a classic bootstrap's interval can have no width
+_FEWEST_UNITS = 10  # subjects or clusters. With fewer, a classic bootstrap's interval can have no width.
 _POWER = 0.8
-_MOST_SUBJECTS = 10**9
+_MOST_FURTHER = 10, 2000  # More subjects than so many times the study, and than this number, are no plan.
+_LEVELS_JUDGED = 30  # the commonest
 
 
 @dataclass(frozen=True)
@@ -40,115 +47,116 @@ class Judgement:
     kappa_others: Figure = None
     difference: DifferenceFields = field(default_factory=_NO_DIFFERENCE.copy)
     verdict: str | None = None
+    margin: Figure = None
     can_stand_in: bool | None = None
     more_subjects: int | None = None
+    decision: str = ""  # a sentence on `can_stand_in`
 
 
-def people_estimator(method: Method) -> Estimator:
-    """The method's own, where a candidate's kappa can be put on the same footing.
-
-    Conger's kappa with squared distances is the ICC2, once `with_own_share` has been applied.
-    """
-    if method.uses_icc or method.estimator.counts_levels:
-        ratings = method.context.study.ratings
-        pools_raters = method.is_crowd or 2 * ratings.n_raters * ratings.n_levels > LIMITS.cells  # a margin each
-        return method.under(ESTIMATORS["fleiss" if pools_raters else "conger"], "unweighted").formula
-    return method.formula
+def margin_for(method: Method, people_kappa: Figure) -> float:
+    """The request's margin, or else the default one beside people with this kappa."""
+    default = LARGEST_MARGIN if people_kappa is None else min(LARGEST_MARGIN, MARGIN_SHARE * max(people_kappa, 0))
+    return float(method.everyone.request.get("margin", default))
 
 
-def judgement(people: Study, candidate: Ints, method: Method, margin: float) -> Judgement:
-    """`candidate` holds a rating for each row of `people`. Where no row has two people, there is only its kappa."""
-    if people.has_overlap:
-        rows = np.flatnonzero(people.ratings.sizes >= 2)
-        people, candidate = people.select(rows), candidate[rows]
-    # The verdict rests on the interval, so that is drawn even if the answer is not to show it.
-    bootstrap = people.request["bootstrap"]
-    request = people.request | {"bootstrap": bootstrap or DEFAULT_BOOTSTRAP, "missing_rule": "paired"}
-    context = Context(replace(people, request=request, scale="interval" if method.uses_icc else people.scale))
-    estimator, n_rows = people_estimator(method), float(people.ratings.frequency.sum())
-    n = int(n_rows) if people.rounds is None else len(np.unique(people.rows))
+def judgement(beside: BesidePeople, method: Method) -> Judgement:
+    """Judge a candidate that shares subjects with the people. Where none has two people, there is only its kappa."""
+    beside = beside.with_two_people()
+    context, shows_intervals = _context(beside, method), bool(beside.people.request["bootstrap"])
 
-    def comparable(fit: Fit) -> Fit:
-        return with_own_share(fit, 1 / n_rows, 0) if method.uses_icc else fit
+    def fitted(estimator: Estimator) -> Fit:
+        fit = on_study_units(context, context.by_subject(estimator), np.arange(len(beside.given)))
+        # Without a subject's own pairs in its chance, Conger's kappa on squared distances is the ICC2.
+        return without_own_pairs(fit, 1 / float(fit.n_subjects[0])) if method.uses_icc else fit
 
-    with_people = comparable(_against_people(context, candidate, estimator))
+    with_people = fitted(AGAINST_PEOPLE)
     own = kappa_figures(context, [with_people])[0]
-    judged = Judgement(n, own["kappa"], own["bootstrap_ci"] if bootstrap else None)
-    if not people.has_overlap:
+    n = context.heading()["n_subjects"]
+    judged = Judgement(n, own["kappa"], own["bootstrap_ci"] if shows_intervals else None)
+    if not beside.people.has_overlap:
         return judged
-
-    among_people = comparable(on_study_units(context, context.by_subject(estimator), np.arange(len(people.ratings))))
-    found = difference(context, with_people, among_people, paired=True)
-    shown: DifferenceFields = found if bootstrap else found | {"bootstrap_ci": None}
-    judged = replace(judged, kappa_others=figure(among_people.kappa[0]), difference=shown)
-    gap, interval = found["difference"], found["bootstrap_ci"]
+    among_people = fitted(AMONG_PEOPLE)
+    compared = difference(context, with_people, among_people, paired=True)
+    kappa_others, gap, interval = figure(among_people.kappa[0]), compared["difference"], compared["bootstrap_ci"]
+    shown: DifferenceFields = compared if shows_intervals else compared | {"bootstrap_ci": None}
+    judged = replace(judged, kappa_others=kappa_others, difference=shown)
     if gap is None or interval is None or interval.lower is None or interval.upper is None:
         return judged
-    can_stand_in = {"above": True, "below": False}.get(verdict(interval.lower, interval.upper, -margin))
+
+    margin = margin_for(method, kappa_others)
+    judged = replace(judged, verdict=_VERDICTS[verdict(interval.lower, interval.upper, 0)], margin=margin)
     n_lacking = math.ceil(n * (_FEWEST_UNITS / among_people.n_informative[0] - 1))
-    if n_lacking > 0:
-        can_stand_in = None
+    side = verdict(interval.lower, interval.upper, -margin) if n_lacking <= 0 else "inconclusive"
+    the_margin = f"the margin of {margin:.2g}"
+    if side == "below":
+        why = f"it falls short by more than {the_margin}"
+        return replace(judged, can_stand_in=False, decision=f"It cannot stand in for them: {why}")
+    if n_lacking <= 0 and (levels := _failed_levels(context, margin)):
+        why = f"on {show_some(levels)} it falls short by more than {the_margin}"
+        return replace(judged, can_stand_in=False, decision=f"It cannot stand in for them: {why}")
+    if method.people_overlap and _skipped_harder_subjects(method, beside.is_rated, margin):
+        why = "the people disagree more on the subjects that it skipped. Have it rate those too"
+        return replace(judged, decision=f"There is no telling whether it can stand in for them, since {why}")
+    if side == "above":
+        if not ((limits := own["bootstrap_ci"]) and (limits.lower or 0) > 0):
+            return replace(judged, decision=f"It is within {the_margin}, but not clearly better than chance")
+        why = f"any shortfall is less than {the_margin}"
+        return replace(judged, can_stand_in=True, decision=f"It can stand in for them: {why}")
+
     reach = gap - interval.lower if gap > -margin else interval.upper - gap
-    more = _more_subjects(n, reach, abs(gap + margin), interval)
+    more = _more_subjects(n, reach, abs(gap + margin), interval.confidence)
+    if more is None:
+        return replace(judged, decision=f"It sits on {the_margin}, where more subjects are unlikely to settle it")
+    more = max(more, n_lacking)
+    settle = f"about {counted(more, 'more subject')} would settle that"
     return replace(
-        judged,
-        verdict=_VERDICTS[verdict(interval.lower, interval.upper, 0)],
-        can_stand_in=can_stand_in,
-        more_subjects=max(more, n_lacking) if more and can_stand_in is None else None,
+        judged, more_subjects=more, decision=f"It may or may not fall short by more than {the_margin}; {settle}"
     )
 
 
-def _against_people(context: Context, candidate: Ints, estimator: Estimator) -> Fit:
-    """Cohen's kappa on the pairs of the candidate's rating and a person's.
-
-    It takes chance as the people's kappa does: within each person's subjects, or each separate panel's, or over all.
-    Otherwise a candidate would earn credit just for telling one site's subjects from another's.
-    """
-    people = context.study.ratings
-    is_by_person = estimator.name in BY_OWN_RATES and not people.is_complete
-    table = people.who if is_by_person else np.zeros(len(people.level), np.intp)
-    if estimator.by_rater and estimator.name not in BY_OWN_RATES and context.study.has_overlap:
-        table = people.each(distinct(separate_panels(people))[1])
-    share = np.ones(len(table)) if estimator.own_metric else 1 / people.sizes[people.row]  # alpha weighs ratings alike
-    distance = context.distance_for(estimator)
-    fit = fit_tables(context, table, people.each(candidate), people.level, people.row, share, distance)
-    fit = replace(fit, ddof=1) if len(fit) == 1 else _as_one_study(context, fit)
-    if not is_by_person:
-        return fit
-
-    # In a table of w subjects, 1 / w of the pairs that make up chance are real pairs. The people's kappa has only 1 / n
-    # of them, so the rest are taken out.
-    weight, n = people.weight * share, people.frequency.sum()
-    own_share = np.sum(people.rater_sums(weight * share) / people.rater_sums(weight)) / n
-    return with_own_share(fit, float(own_share), 1 / n)
+def _context(beside: BesidePeople, method: Method) -> Context:
+    """The people and the candidate, under the method's distance. The decision needs an interval, shown or not."""
+    study = beside.as_one_study()
+    request = study.request | {"bootstrap": study.request["bootstrap"] or DEFAULT_BOOTSTRAP, "missing_rule": "paired"}
+    context = Context(replace(study, request=request, scale="interval" if method.uses_icc else study.scale))
+    if not method.uses_icc:
+        context.distance = method.context.distance_for(method.estimator)
+    return context
 
 
-def _as_one_study(context: Context, fit: Fit) -> Fit:
-    """1 - sum(n_t d_o,t) / sum(n_t d_e,t) over the tables of a fit that is on the study's units."""
-    weight, frequency = fit.total_size / fit.total_size.sum(), context.study.ratings.frequency
-    prior = fit.prior and replace(
-        fit.prior, observed=weight[None] @ fit.prior.observed, expected=weight[None] @ fit.prior.expected
-    )
-    joined = replace(
-        fit,
-        observed=weight[None] @ fit.observed,
-        expected=weight[None] @ fit.expected,
-        n_subjects=frequency.sum(keepdims=True),
-        study=np.zeros_like(fit.study),
-        ddof=1,
-        prior=prior,
-        refit=None,
-        own_share=0,
-    )
-    assert fit.key is not None
-    return joined.regrouped(fit.key, frequency if context.study.clusters is None else None)
+def _failed_levels(context: Context, margin: float) -> list[Label]:
+    """The levels on which the candidate is clearly beyond the margin, each taken against the rest."""
+    study = context.study
+    if len(study.levels) < (3 if study.is_categorical else 1):  # With two levels, each is the whole question.
+        return []
+    split = LevelSplit(context.paired, context.members, most=_LEVELS_JUDGED)
+    tail, is_failed = (1 - context.confidence) / 2 / max(len(split.levels), 1), []
+    for own, people in zip(*(level_fits(context, e, split) for e in (AGAINST_PEOPLE, AMONG_PEOPLE)), strict=True):
+        samples = difference_samples(own, people, paired=True)
+        # Each level's variance gains that of one more miss, so that a few rare ratings prove nothing.
+        variance = own.variance(samples[0][1]) + (own.total_size * own.expected) ** -2.0
+        reach = -stdtrit(degrees_of_freedom(samples), tail) * np.sqrt(variance)
+        is_failed += (own.kappa - people.kappa + reach < -margin).tolist()
+    return [study.levels[level] for level in split.levels[is_failed].tolist()]
 
 
-def _more_subjects(n: int, reach: float, room: float, interval: BootstrapInterval) -> int | None:
+def _skipped_harder_subjects(method: Method, is_rated: Flags, margin: float) -> bool:
+    """Whether the people's kappa on the candidate's subjects is clearly above that on all, by enough to matter."""
+    if is_rated.all():
+        return False
+    fit, clusters = method.by_subject(), method.context.study.clusters
+    share = fit.count @ is_rated / fit.count.sum()
+    # With chance held fixed, each subject's part in the gap between the two kappas.
+    part = (fit.observed * fit.size - fit.unit_observed) * (is_rated / share - 1) / (fit.total_size * fit.expected)
+    variance = fit.count @ part**2 if clusters is None else np.sum(totals(clusters, fit.count * part) ** 2)
+    return bool(fit.count @ part > max(2 * np.sqrt(variance), margin / 5))
+
+
+def _more_subjects(n: int, reach: float, room: float, confidence: float) -> int | None:
     """For the interval to clear the margin in four studies out of five, if the true difference is as estimated.
 
-    The interval reaches `reach` towards the margin, which is `room` away. None if no study could be large enough.
+    The interval reaches `reach` towards the margin, which is `room` away. None where the estimate sits on the margin.
     """
-    z = ndtri((1 + interval.confidence) / 2)
-    needed = n * (reach / room * (1 + ndtri(_POWER) / z)) ** 2 if room > 1e-9 else math.inf
-    return int(float(f"{max(needed - n, 1):.2g}")) if needed < _MOST_SUBJECTS else None
+    z = ndtri((1 + confidence) / 2)
+    needed = n * (reach / room * (1 + ndtri(_POWER) / z)) ** 2 - n if room > 1e-9 else math.inf
+    return int(float(f"{max(needed, 1):.2g}")) if needed <= max(_MOST_FURTHER[0] * n, _MOST_FURTHER[1]) else None

@@ -104,7 +104,7 @@ def _against_panel(method: Method) -> Iterator[tuple[Ints, Fit]]:
     for fit in fits:
         yield numbers[: len(fit)], fit
         numbers = numbers[len(fit) :]
-    if not method.roles:
+    if method.is_on_panel.all():
         return
     ratings = method.everyone.study.ratings
     own, other, share = _pairs(ratings, ~method.is_on_panel, method.is_on_panel)

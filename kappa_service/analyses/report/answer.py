@@ -13,9 +13,9 @@ from kappa_service.analyses.common.context import Context
 from kappa_service.analyses.common.endpoint import Endpoint, of_study
 from kappa_service.analyses.common.groups import with_groups
 from kappa_service.analyses.common.inference import interval_of
-from kappa_service.analyses.common.sampled_raters import are_sampled, variance_over_raters
+from kappa_service.analyses.common.sampled_raters import are_sampled, rating_noise, variance_over_raters
 from kappa_service.analyses.disputed import disputes
-from kappa_service.analyses.estimate.answer import estimate
+from kappa_service.analyses.estimate.answer import coefficient, estimate
 from kappa_service.analyses.estimate.diagnostics import pair_table
 from kappa_service.analyses.icc.answer import icc, intraclass
 from kappa_service.analyses.judges.answer import judge_candidates
@@ -61,7 +61,8 @@ def report(context: Context) -> Report:
         primary.diagnostics.rater_shares = [own for own in primary.diagnostics.rater_shares if own.rater in listed]
     judges = section("the candidates", judge_candidates) if "candidates" in context.request else None
     retest = section("each rater against themself", listed_rounds) if context.study.rounds else None
-    notices += [notice for part in (judges, retest) if part for notice in part.warnings if notice.code != "list_cut"]
+    said = ("list_cut", "panel_too_small")  # by the list itself, and by the method
+    notices += [notice for part in (judges, retest) if part for notice in part.warnings if notice.code not in said]
     found = Report(
         primary=primary,
         advice=[],
@@ -81,16 +82,18 @@ def report(context: Context) -> Report:
         version=__version__,
         warnings=notices,
     )
-    found = with_groups(found, method.context, method.formula, intraclass if method.uses_icc else None)
+    if method.has_figure:
+        found = with_groups(found, method.context, method.estimator, intraclass if method.uses_icc else None)
     return found.replace(advice=report_advice(method, found), methods=methods_text(method, found))
 
 
 def _for_sampled_raters(method: Method) -> SampledRaters | None:
     """So many raters are seldom of interest in themselves. The ICC's answer has both intervals already."""
     context = method.context
-    if method.uses_icc or are_sampled(context) or not (len(method.panel) >= _POOL_OF_RATERS or method.is_crowd):
+    if method.uses_icc or are_sampled(context) or len(method.panel) < _POOL_OF_RATERS or not method.people_overlap:
         return None
-    fit, raters = method.fitted(), variance_over_raters(context, method.without_each_rater)
+    fit = method.fitted()
+    raters = variance_over_raters(context, method.without_each_rater, rating_noise(context, method.estimator))
     se, confidence = float(fit.se[0]), context.confidence
     if np.isnan(raters.total_se(se)):
         return None
@@ -103,8 +106,10 @@ def _others(method: Method) -> Iterator[Coefficient | IccAnswer]:
     """Figures to read beside the headline, on the same raters."""
     context, estimator = method.context, method.estimator
     study = context.study
+    if not method.has_figure:
+        return
     if method.uses_icc:
-        yield estimate(context, method.formula)
+        yield estimate(context, method.estimator)
         return
     if has_near_misses(study):
         kappa = ESTIMATORS["fleiss"] if estimator.own_metric else estimator
@@ -118,6 +123,8 @@ def _others(method: Method) -> Iterator[Coefficient | IccAnswer]:
     takes_icc = study.shape != "counts" and context.n_subjects > 1 and "weights" not in study.request
     if study.scale in NUMERIC_SCALES and takes_icc:
         yield icc(context.under("unweighted"))
+    if estimator.name == "conger" and "estimator" not in study.request and method.people_overlap:
+        yield from (coefficient(context, ESTIMATORS[name]) for name in ("fleiss", "krippendorff"))
 
 
 def _about_others(method: Method) -> Iterator[str]:

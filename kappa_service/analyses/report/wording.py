@@ -65,6 +65,8 @@ def limits_of(answer: Primary) -> ConfidenceInterval | None:
 def methods_text(method: Method, report: Report) -> str:
     """The result, and all that a reader needs to reproduce it."""
     primary = report.primary
+    if not method.has_figure:
+        return "No two people rated the same subject, so agreement among them was not measured."
     result = _with_limits(primary.kappa, limits_of(primary))
     sentences = [
         f"Agreement {_design(method, primary)}, measured by {_coefficient(method, primary)}, was {result}.",
@@ -100,6 +102,11 @@ def _design(method: Method, primary: Primary) -> str:
         subjects += f", read in {counted(len(study.rounds.names), 'round')}"
     if primary.n_clusters and study.sampling_unit == "cluster":
         subjects += f" in {counted(primary.n_clusters, 'cluster')}"
+    if method.comparison:
+        measured, reference = method.comparison
+        noun = "candidate" if measured == method.named("candidate") else "rater"
+        others = "the reference standard" if reference == method.named("gold") else counted(len(reference), "rater")
+        return f"of {counted(len(measured), noun)} with {others} on {subjects}"
     if study.raters:
         return f"{'between' if context.n_raters == 2 else 'among'} {counted(context.n_raters, 'rater')} on {subjects}"
     return f"on {subjects}, with {_ratings_each(method)} ratings each from unidentified raters"
@@ -146,8 +153,10 @@ def _about_data(method: Method) -> Iterator[str]:
         yield f"The scale had {len(study.levels):,} {kind}{several}{_merged(study.request.get('merge', {}))}."
     n_by_role = Counter(method.roles.values())
     left_out = [words.format(counted(n, "rater")) for role, words in _LEFT_OUT.items() if (n := n_by_role[role])]
-    if left_out:
+    if left_out and method.people_overlap:
         yield f"These raters do not include {' or '.join(left_out)}."
+    if method.n_tie_breaks and not n_by_role["tie-breaker"]:
+        yield f"The analysis left out {counted(method.n_tie_breaks, 'rating')} that had been added to break ties."
     if any(notice.code == "duplicates_merged" for notice in study.notices) and study.request["duplicates"] != "error":
         yield f"Where a rater rated a subject more than once, the {study.request['duplicates']} rating was used."
 
@@ -164,19 +173,25 @@ def _about_gaps(method: Method, primary: Primary) -> Iterator[str]:
         if isinstance(primary, IccAnswer) and primary.form == "ICC2":
             rule = ", with variance components from Henderson's method III"
         elif _follows_panels(method):
-            rule = ", and chance agreement on each subject was that of the raters who rated it"
+            rule = (
+                ", and chance agreement set each rating against what the subject's other raters gave to other subjects"
+            )
         yield (
             f"Not every rater rated every subject ({context.n_ratings:,} ratings, {_ratings_each(method)} a subject); "
             f"all of these were used{rule}."
         )
-    if n_panels := method.n_panels:
-        within = f", and {'variance was' if method.uses_icc else 'chance agreement was'} taken within panels"
-        yield f"The raters formed {n_panels:,} separate panels{within if method.is_within_panels else ''}."
-    n_rated = int(context.study.ratings.frequency.sum())
-    n_single = n_rated - context.n_subjects
-    n_dropped = int(everyone.ratings.frequency.sum() + everyone.n_unrated) - n_rated
+    if method.n_panels:
+        yield f"The raters formed {method.n_panels:,} separate panels."
+    ratings = context.study.ratings
+    n_single = round(ratings.frequency @ (ratings.n_ratings == 1))
+    n_dropped = round(everyone.ratings.frequency.sum() + everyone.n_unrated - ratings.frequency.sum())
     unit = everyone.row_noun
-    if n_single and (method.uses_icc or context.uses_singles(method.estimator)):
+    if method.is_reweighted:
+        yield (
+            f"A second rating depended on the first, so {unit}s were weighted by the inverse of their chance of one, "
+            f"to stand for {counted(n_single, f'other {unit}')} with one rating too."
+        )
+    elif n_single and (method.uses_icc or context.uses_singles(method.estimator)):
         use = "the variance between subjects" if method.uses_icc else "chance agreement (Gwet 2014)"
         yield f"The analysis counted {counted(n_single, f'other {unit}')} with one rating only towards {use}."
     else:

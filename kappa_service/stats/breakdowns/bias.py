@@ -26,11 +26,11 @@ class LevelUse:
     overused: Ints  # the entries that are clearly too high, the strongest first
 
 
-def level_use(ratings: Ratings) -> LevelUse:
+def level_use(ratings: Ratings, is_weighted: bool = False) -> LevelUse:
     """Tests within subjects, so a rater who was given other subjects is not taken for a biased one.
 
     If raters are interchangeable, a rater's label is a random one of the subject's.
-    With two raters this is McNemar's test.
+    With two raters this is McNemar's test. With `is_weighted`, a row is one subject and its frequency is a weight.
     """
     k, m, f, r = ratings.n_levels, ratings.n_raters, ratings.frequency, ratings.n_ratings
     places, cell = distinct(ratings.who * k + ratings.level, m * k)
@@ -46,7 +46,8 @@ def level_use(ratings: Ratings) -> LevelUse:
         return cells_at(product(rated, by_row(tallies, tallies.level, values, k)), rater, level)
 
     shares = tallies.votes / tallies.each(r)
-    expected, variance = over_subjects(shares), over_subjects(shares * (1 - shares))
+    expected = over_subjects(shares)
+    variance = over_subjects(shares * (1 - shares) * (tallies.each(f) if is_weighted else 1))
     workload, excess = totals(rater, count, m), count - expected
     # With many raters a count is skewed, like a Poisson's. Bernstein's term keeps a few rare labels from alarming.
     skew = 1 - 2 * f.sum() / (f @ r)

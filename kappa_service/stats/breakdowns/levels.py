@@ -24,13 +24,18 @@ class LevelSplit:
     being a pattern with a level that it holds.
     """
 
-    def __init__(self, patterns: Ratings, members: "sparse.csr_array[np.float64] | None") -> None:
-        """`members` is (sets, levels), where ratings are sets of levels."""
+    def __init__(
+        self, patterns: Ratings, members: "sparse.csr_array[np.float64] | None", most: int | None = None
+    ) -> None:
+        """`members` is (sets, levels), where ratings are sets of levels. `most` keeps only the commonest levels."""
         self._patterns, n = patterns, len(patterns)
         entry, level = np.arange(len(patterns.level)), patterns.level
         if members is not None:
             held = members[patterns.level].tocoo()
             entry, level = held.row.astype(np.intp), held.col.astype(np.intp)
+        if most is not None:
+            is_common = np.isin(level, np.argsort(-totals(level, patterns.weight[entry]), kind="stable")[:most])
+            entry, level = entry[is_common], level[is_common]
         examples, mention = distinct(level * n + patterns.row[entry], (int(level.max()) + 1) * n)
         self._pattern, self._votes = patterns.row[entry[examples]], totals(mention, patterns.votes[entry])
         n_mentions = np.bincount(level[examples])

@@ -1,1 +1,1 @@
-"""What follows from who rated what: separate panels, crowds and tie-breakers."""
+"""What follows from who rated what: separate panels, and ratings that were asked for because of earlier ones."""

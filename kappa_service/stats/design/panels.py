@@ -1,7 +1,4 @@
-"""What the pattern of who rated what says of a study: its separate panels, and whether it is a crowd.
-
-Every row has two or more ratings.
-"""
+"""Separate panels: sets of raters who share their subjects with each other, and few or none with the rest."""
 
 import numpy as np
 from scipy import sparse
@@ -14,11 +11,7 @@ _WEAK_LINK = 0.1
 
 
 def is_thin(workload: Floats | float, n_subjects: Floats | float) -> Flags:
-    """Whether the mean rater has fewer than sqrt(n) of the n subjects.
-
-    With w subjects per rater, Conger's kappa is too low by up to 1 / (4 w^2). At this line that is less than the weight
-    of one rating. Where subjects are dealt out at random, it is about the whole difference from Fleiss' kappa.
-    """
+    """Whether the mean rater has fewer than sqrt(n) of the n subjects, as in a crowd."""
     return np.asarray(np.square(workload) < n_subjects)
 
 

@@ -103,6 +103,23 @@ class Tabulated(Distance):
         return self.size / 4 + self.size**2 / 300
 
 
+class Squared(Distance):
+    """The square of another distance, for its variance."""
+
+    def __init__(self, distance: Distance) -> None:
+        self._distance, self.size = distance, distance.size
+
+    def between(self, a: Ints, b: Ints) -> Floats:
+        return self._distance.between(a, b) ** 2
+
+    def apply(self, margins: Floats, power: int = 1) -> Floats:
+        return self._distance.apply(margins, 2 * power)
+
+    @property
+    def pairs_per_margin(self) -> float:
+        return self._distance.pairs_per_margin
+
+
 class Quadratic(Distance):
     """(x_a - x_b)^2 among scores too many for a matrix. Its sums need only the moments of x.
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kappa_service.arrays import Floats, Ints, chunks, distinct, totals
+from kappa_service.stats.inference.clusters import cluster_stretch, pseudo_subject_weight
 from kappa_service.stats.inference.variates import Seed, gamma_sums, multinomial_sums, multinomial_weights
 from kappa_service.stats.influence import MOST_RATINGS_REFITTED, MOST_UNITS_REFITTED, Fit, Refit
 
@@ -51,28 +52,27 @@ def resample(fits: Sequence[Fit], plan: BootstrapPlan, stream: int = 0) -> Itera
     n_units, n_ratings = np.bincount(fits[0].study), np.max([refit.n_ratings for refit in refits], axis=0)
     is_small = (n_units <= MOST_UNITS_REFITTED) & (n_ratings <= MOST_RATINGS_REFITTED)
     return (
-        _refitted(fits, refits, study, influence, plan, seed) if is_small[study] else linear
+        _refitted(fits[0], refits, study, influence, plan, seed) if is_small[study] else linear
         for study, linear in enumerate(linearised)
     )
 
 
 def _refitted(
-    fits: Sequence[Fit], refits: Sequence[Refit], study: int, influence: Floats, plan: BootstrapPlan, seed: Seed
+    first: Fit, refits: Sequence[Refit], study: int, influence: Floats, plan: BootstrapPlan, seed: Seed
 ) -> Resampled:
-    first, kappas = fits[0], []
+    kappas = []
     units = np.flatnonzero(first.study == study)
     units = units[np.lexsort((influence[units].round(12), first.count[units]))]  # whatever the input's order
     place = np.zeros(len(first.study), np.intp)
     place[units] = np.arange(len(units))
     weights = multinomial_weights(seed, first.count[units], plan.resamples)
-    for fit, refit in zip(fits, refits, strict=True):
+    for refit in refits:
         held = np.flatnonzero(first.study[refit.unit] == study)
         patterns, column = np.unique(refit.pattern[held], return_inverse=True)
         contents = np.zeros((len(units), len(patterns)))
         np.add.at(contents, (place[refit.unit[held]], column), refit.amount[held])
         batches = chunks(plan.resamples, len(patterns))
-        values = np.concatenate([refit.kappas(patterns, weights[some] @ contents) for some in batches])
-        kappas.append(_without_own_share(values, fit.kappa[study], fit.own_share))
+        kappas.append(np.concatenate([refit.kappas(patterns, weights[some] @ contents) for some in batches]))
     return Resampled(contrast(kappas), False, None)
 
 
@@ -92,7 +92,11 @@ def _linearised(fits: Sequence[Fit], influence: Floats, plan: BootstrapPlan, see
         for side, fit in enumerate(fits):
             observed, expected = sums[2 * side : 2 * side + 2] + _prior_sums(fit, some, plan, (*seed, 1 + side))
             estimate = fit.kappa[some, None]
-            kappas.append(_without_own_share(_bounded_kappas(observed, expected, estimate), estimate, fit.own_share))
+            values = _bounded_kappas(observed, expected, estimate)
+            if plan.smoothed and fit.subject_squares is not None:
+                values = estimate + cluster_stretch(fit)[some, None] * (values - estimate)
+                values = values.clip(np.where(estimate >= -1, -1, 2 * estimate - 1), 1)
+            kappas.append(values)
         for values, groups, units in zip(
             contrast(kappas), n_groups[some].tolist(), n_units[some].tolist(), strict=True
         ):
@@ -129,10 +133,10 @@ def _like_units(fits: Sequence[Fit], influence: Floats) -> tuple[Ints, Ints]:
 
 
 def _prior_sums(fit: Fit, studies: slice, plan: BootstrapPlan, seed: Seed) -> Floats | float:
-    """A pseudo-subject weighs as much as a mean unit."""
+    """The pseudo-subjects' weighted o and e, in each resample of these studies."""
     if not (plan.smoothed and (prior := fit.prior)):
         return 0
-    weight = prior.scale * (fit.n_subjects / fit.n_informative)[studies, None]
+    weight = prior.scale * pseudo_subject_weight(fit)[studies, None]
     values = np.concatenate([prior.observed[studies] * weight, prior.expected[studies] * weight])
     sums = gamma_sums(seed, np.zeros(len(prior.shape), np.intp), prior.shape, values, plan.resamples)
     return sums.reshape(2, -1, plan.resamples)
@@ -143,14 +147,3 @@ def _bounded_kappas(observed: Floats, expected: Floats, estimate: Floats) -> Flo
     highest_ratio = np.where(estimate >= -1, 2, 2 * (1 - estimate))
     observed = np.maximum(observed, 1e-300)
     return np.asarray(1 - observed / np.maximum(expected, observed / highest_ratio))
-
-
-def _without_own_share(kappas: Floats, estimate: Floats, share: float) -> Floats:
-    """Kappa with d_e solved from: estimated d_e = (1 - share) d_e + share d_o.
-
-    Margins that are fitted so closely to the ratings also hide about that share of the variance.
-    """
-    if not share:
-        return kappas
-    kappas = estimate + (kappas - estimate) / np.sqrt(max(1 - share, 1e-12))
-    return np.asarray(kappas / np.maximum(1 - share * (1 - kappas), 1e-12)).clip(np.minimum(estimate, -1), 1)

@@ -1,0 +1,53 @@
+"""Studies in which a subject's first ratings decided whether it got more, restated as if they had not."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from kappa_service.analyses.common.context import Context
+from kappa_service.arrays import Floats
+from kappa_service.lazy import once
+from kappa_service.stats.design.second_reads import second_read_weights
+from kappa_service.stats.design.tie_breaks import without_tie_breaks
+from kappa_service.study import Study
+
+_MOST_WEIGHTED_ROWS = 1_000_000
+
+
+@once
+def first_ratings(context: Context) -> Study | None:
+    """The study without the ratings that were added to break ties; None if it has no such ratings."""
+    study = context.study
+    cut = without_tie_breaks(study.ratings, context.distance)
+    return cut and study.on_rows(*cut)
+
+
+def n_tie_breaks(everything: Study, first: Study) -> int:
+    return round(float(everything.ratings.weight.sum() - first.ratings.weight.sum()))
+
+
+@once
+def whole_set_weights(context: Context) -> Floats | None:
+    """For each row, the subjects that one of its own stands for; None unless a first rating decided on a second."""
+    study = context.study
+    if not (study.is_categorical and study.raters) or study.ratings.is_complete or study.n_sampled is not None:
+        return None
+    patterns = context.patterns(singles=True)
+    weights = second_read_weights(patterns.ratings)
+    return None if weights is None else weights[patterns.index]
+
+
+def as_whole_set(study: Study, weights: Floats) -> Study:
+    """Weight the subjects with two ratings so that they have the margins of the whole set, but keep their number.
+
+    A weighted subject is still one draw, so each gets a row and, unless it has one, a cluster of its own.
+    """
+    frequency, is_paired = study.ratings.frequency, weights > 0
+    n_paired = float(frequency @ is_paired)
+    weights = np.where(is_paired, weights * n_paired / (frequency @ weights), 1)
+    n_parts = np.where(is_paired, np.ceil(frequency / max(n_paired / _MOST_WEIGHTED_ROWS, 1)), 1).astype(np.intp)
+    rows = np.arange(len(frequency)).repeat(n_parts)
+    n_sampled = (frequency / n_parts)[rows]
+    split = study.on_rows(replace(study.ratings.take(rows), frequency=n_sampled * weights[rows]), rows)
+    own_clusters = split.rows if n_parts.max() == 1 else np.arange(len(rows))
+    return replace(split, n_sampled=n_sampled, clusters=own_clusters if split.clusters is None else split.clusters)

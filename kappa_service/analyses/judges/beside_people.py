@@ -1,0 +1,56 @@
+"""A candidate's ratings, each beside the people's ratings of the same subject."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from kappa_service.arrays import Flags, Ints, ranges, starts_of
+from kappa_service.study import Study
+
+
+@dataclass(frozen=True)
+class BesidePeople:
+    """A row for each of the people's readings and each of the candidate's runs on that subject.
+
+    The runs of one subject share its weight. So all of them count, whatever their rounds are called.
+    """
+
+    people: Study
+    given: Ints  # the candidate's level in each row
+    is_rated: Flags  # for each row of the people's whole study, whether the candidate rated its subject
+
+    @classmethod
+    def of(cls, people: Study, everyone: Study, candidate: int) -> "BesidePeople":
+        """`candidate` is a rater's number in `everyone`."""
+        ratings = everyone.ratings
+        runs = np.flatnonzero(ratings.who == candidate)
+        subject = everyone.rows[ratings.row[runs]]
+        runs = runs[subject.argsort(kind="stable")]
+        n_by_subject = np.bincount(subject, minlength=everyone.n_rows_sent)
+        n_runs = n_by_subject[people.rows]
+        given = ratings.level[runs[ranges(starts_of(n_by_subject)[people.rows], n_runs)]]
+        if (n_runs == 1).all():
+            return cls(people, given, n_runs > 0)
+        rows = np.arange(len(n_runs)).repeat(n_runs)
+        repeated = people.ratings.take(rows)
+        shared = people.on_rows(replace(repeated, frequency=repeated.frequency / n_runs[rows]), rows)
+        return cls(replace(shared, n_unrated=0).without_idle_raters(), given, n_runs > 0)
+
+    def with_two_people(self) -> "BesidePeople":
+        """Only the rows that show agreement among the people, if there are any."""
+        rows = np.flatnonzero(self.people.ratings.sizes >= 2)
+        if len(rows) in (0, len(self.given)):
+            return self
+        return replace(self, people=self.people.select(rows), given=self.given[rows])
+
+    def as_one_study(self) -> Study:
+        """The people's study with the candidate as its last rater."""
+        ratings, ends = self.people.ratings, self.people.ratings.starts[1:]
+        joined = replace(
+            ratings,
+            starts=ratings.starts + np.arange(len(ratings) + 1),
+            level=np.insert(ratings.level, ends, self.given),
+            rater=np.insert(ratings.who, ends, ratings.n_raters),
+            n_raters=ratings.n_raters + 1,
+        )
+        return replace(self.people, ratings=joined, raters=[*self.people.raters, None])

@@ -1,0 +1,80 @@
+"""Weights for a study in which the first rating decided whether a subject got a second.
+
+A second reader often sees every flagged case and a sample of the rest. The subjects with two ratings then have other
+margins than the whole set, and so another kappa. Each of them is weighted by 1 / its chance of being read again, so
+that together they stand for the whole set (Horvitz and Thompson 1952; Begg and Greenes 1983 for verification bias).
+
+The odds that first reader g's level l goes unchecked are a_g t_l. Where it is not known which of a subject's raters
+came first, EM shares the subject among them.
+"""
+
+import numpy as np
+from scipy.special import ndtr, ndtri
+
+from kappa_service.arrays import Floats, distinct, totals
+from kappa_service.ratings import Ratings
+
+# Under a random second reading the weights would only add noise. They are phased in between these two normal scores of
+# the evidence for selection, so that no single rating switches them on.
+EVIDENCE = 3.0, 5.0
+
+_EM_STEPS = 30
+
+
+def second_read_weights(ratings: Ratings) -> Floats | None:
+    """For each row, how many subjects of the whole set one of its subjects stands for; 0 where it has one rating.
+
+    None where a second reading did not depend on the first. The raters must be known.
+    """
+    is_single = ratings.sizes == 1
+    if is_single.all() or not is_single.any():
+        return None
+    strength = np.interp(_evidence_of_selection(ratings), EVIDENCE, (0, 1))
+    if not strength:
+        return None
+    singles, paired = (ratings.take(np.flatnonzero(rows)) for rows in (is_single, ~is_single))
+    weight = _inverse_chances(singles, paired) ** strength
+    # No subject may carry a figure by itself, so the weights are truncated as in Ionides (2008).
+    n = paired.frequency.sum()
+    weight = np.minimum(weight, np.sqrt(n) * (paired.frequency @ weight) / n)
+    if np.ptp(weight) < 1e-9:
+        return None
+    weights = np.zeros(len(ratings))
+    weights[~is_single] = weight
+    return weights
+
+
+def _evidence_of_selection(ratings: Ratings) -> float:
+    """The Mantel-Haenszel z, within raters, of the level that is checked most unlike the rest.
+
+    It allows for the number of levels, and for the skew of small counts.
+    """
+    k, is_single = ratings.n_levels, ratings.each(ratings.sizes == 1)
+    workload, n_single = ratings.rater_sums(ratings.weight), ratings.rater_sums(ratings.weight * is_single)
+    examples, cell = distinct(ratings.who * k + ratings.level, ratings.n_raters * k)
+    rater, level, count = ratings.who[examples], ratings.level[examples], totals(cell, ratings.weight)
+    n, unchecked = workload[rater], n_single[rater] / workload[rater]
+    excess = abs(totals(level, totals(cell, ratings.weight * is_single) - count * unchecked))
+    variance = totals(level, count * (n - count) * unchecked * (1 - unchecked) / np.maximum(n - 1, 1))
+    z = np.max(np.maximum(excess - 0.5, 0) / np.sqrt(np.maximum(variance + excess / 6, 1e-300)))
+    return float(-ndtri(min(ndtr(-z) * max(len(ratings.used_levels) - 1, 1), 0.5)))
+
+
+def _inverse_chances(singles: Ratings, paired: Ratings) -> Floats:
+    """For each paired row, 1 plus the unchecked subjects that it stands for."""
+    k, unchecked = paired.n_levels, singles.rater_sums(singles.weight)
+    # A rater who hardly ever rated a subject alone is hardly ever the first.
+    prior = ((unchecked + 1e-9) / (unchecked + paired.rater_sums(paired.weight) + 1e-9))[paired.who]
+    by_level, odds = np.ones(k), np.zeros(len(prior))
+    for _ in range(_EM_STEPS):
+        came_first = prior / (1 + odds)
+        came_first /= paired.each(paired.row_sums(came_first))
+        checked = paired.weight * came_first
+        by_rater = _ratio(unchecked, paired.rater_sums(checked * by_level[paired.level]))
+        by_level = _ratio(singles.level_totals, totals(paired.level, checked * by_rater[paired.who], k))
+        odds = by_rater[paired.who] * by_level[paired.level]
+    return np.asarray(1 + paired.row_sums(came_first * odds))
+
+
+def _ratio(part: Floats, whole: Floats) -> Floats:
+    return part / np.where(whole > 0, whole, np.inf)
