@@ -16,8 +16,8 @@ import pandas as pd
 
 import kappa_service
 from benchmarks.harness import table
-from kappa_service.ratings import Ratings
 from kappa_service.stats.consensus.dawid_skene import dawid_skene
+from kappa_service.study.ratings import Ratings
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,12 @@ from inspect import Parameter, Signature
 from pathlib import Path
 from typing import Any, Protocol, TypeVar, cast
 
-from kappa_service.dispatch import DESCRIPTIONS, answer_request
+from kappa_service.dispatch.calls import DESCRIPTIONS, answer_request
+from kappa_service.dispatch.python_data import as_request, columns_of, is_frame
+from kappa_service.dispatch.uploads import answer_files
 from kappa_service.problems import refusal, show
-from kappa_service.python_data import as_request, columns_of, is_frame
 from kappa_service.reading.files import Upload
 from kappa_service.reading.tables import InMemory
-from kappa_service.reading.uploads import answer_files
 from kappa_service.results.base import Answer
 from kappa_service.results.batch import Batch
 from kappa_service.results.compare import Comparison

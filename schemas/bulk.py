@@ -9,8 +9,8 @@ import numpy as np
 
 from kappa_service.arrays import Floats, Ints, starts_of
 from kappa_service.problems import Problem, Refusal, counted, pointer_to, refusal, refuse_any, show
-from kappa_service.schemas.coded import Coded, Coder, Place, batches, encode, encode_labels, flattened, may_be_scores
 from kappa_service.schemas.fields import LABEL, NAME, Strict, invalid, is_name, is_number
+from kappa_service.study.coded import Coded, Coder, Place, batches, encode, encode_labels, flattened, may_be_scores
 
 LARGEST_COUNT = 10**15  # whole numbers are exact in a float up to 2**53
 

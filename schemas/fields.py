@@ -9,7 +9,7 @@ from marshmallow import Schema, ValidationError, fields
 
 from kappa_service.limits import check_limit
 from kappa_service.problems import MAX_PROBLEMS, Problem, Refusal, did_you_mean, pointer_to, refusal, refuse_any, show
-from kappa_service.schemas.coded import identity
+from kappa_service.study.coded import identity
 
 LABEL = {"anyOf": [{"type": "string"}, {"type": "number"}, {"type": "boolean"}]}
 NAME = {"anyOf": [{"type": "string"}, {"type": "integer"}]}

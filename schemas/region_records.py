@@ -12,8 +12,8 @@ import msgspec
 
 from kappa_service.problems import Problem, Refusal, refusal, refuse_any
 from kappa_service.results.base import Label, Name
-from kappa_service.schemas.coded import flattened
 from kappa_service.schemas.fields import LABEL, NAME, Strict, invalid
+from kappa_service.study.coded import flattened
 
 Point = tuple[float, float]
 _NO_BOX = (0.0, 0.0, 0.0, 0.0)

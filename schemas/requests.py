@@ -17,8 +17,8 @@ from kappa_service.schemas.fields import (
     Whole,
     is_number,
 )
-from kappa_service.schemas.labels import DEFAULT_MISSING
 from kappa_service.schemas.weights import WeightsField
+from kappa_service.study.labels import DEFAULT_MISSING
 
 DEFAULT_BOOTSTRAP = {"method": "smoothed", "resamples": min(2000, LIMITS.resamples), "seed": 0}
 

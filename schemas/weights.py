@@ -7,7 +7,7 @@ import numpy as np
 from kappa_service.arrays import Floats
 from kappa_service.problems import Problem, Refusal, pointer_to, refusal, refuse_any, show
 from kappa_service.schemas.fields import Choice, Strict, invalid, is_number
-from kappa_service.study import Weights
+from kappa_service.study.study import Weights
 
 FAMILIES = ("unweighted", "linear", "quadratic", "ordinal", "radical", "ratio", "circular", "bipolar")
 

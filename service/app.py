@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from flask import Flask, Response, g, request
 
-from kappa_service.dispatch import DESCRIPTIONS
+from kappa_service.dispatch.calls import DESCRIPTIONS
 from kappa_service.render.page import POLICY
 from kappa_service.service.access import guard
 from kappa_service.service.body import Body

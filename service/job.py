@@ -7,9 +7,9 @@ import gzip
 from collections.abc import Iterable
 from typing import Any
 
-from kappa_service.dispatch import answer_request
-from kappa_service.main_list import SHEET_DEFAULTS, WITH_MAIN_LIST, main_list
-from kappa_service.reading.uploads import answer_upload
+from kappa_service.dispatch.calls import answer_request
+from kappa_service.dispatch.uploads import answer_upload
+from kappa_service.render.main_list import SHEET_DEFAULTS, WITH_MAIN_LIST, main_list
 from kappa_service.render.pictures import HTML, MEDIA_TYPES, PAGE_DEFAULTS, draw
 from kappa_service.results.base import Answer, to_json
 from kappa_service.schemas.json_text import count_values, parse_json

@@ -12,7 +12,7 @@ from marshmallow import fields
 
 from kappa_service import __version__
 from kappa_service.analyses.common.endpoint import Endpoint
-from kappa_service.dispatch import DESCRIPTIONS, Description
+from kappa_service.dispatch.calls import DESCRIPTIONS, Description
 from kappa_service.results.estimate import Estimate
 from kappa_service.results.problems import ProblemDocument
 from kappa_service.results.regions import Regions

@@ -15,7 +15,7 @@ from pytest import approx
 from sklearn.metrics import cohen_kappa_score
 
 import kappa_service
-from kappa_service.dispatch import DESCRIPTIONS
+from kappa_service.dispatch.calls import DESCRIPTIONS
 from kappa_service.results.base import Result
 from kappa_service.service.examples import example_for
 

@@ -6,7 +6,7 @@ import io
 import pytest
 from pytest import approx
 
-from kappa_service.main_list import WITH_MAIN_LIST
+from kappa_service.render.main_list import WITH_MAIN_LIST
 from kappa_service.service.examples import example_for
 
 # In the first group p_o = 3/4 and p_e = 1/2; in the second the raters always agree.

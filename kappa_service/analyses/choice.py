@@ -18,7 +18,7 @@ from kappa_service.results.method import Role
 from kappa_service.stats.estimators import ESTIMATORS
 from kappa_service.stats.fit import Studies
 from kappa_service.stats.influence import kappa_of
-from kappa_service.study import Kind, Study
+from kappa_service.study.study import Kind, Study
 
 _BY_GENERALITY = ("cohen", "conger", "fleiss", "icc", "krippendorff")
 _TIE_BREAKER_SHARE = 0.9  # of a rater's ratings that broke ties, for the rater to be left out altogether

@@ -21,10 +21,10 @@ from kappa_service.problems import Problem, Refusal, counted, did_you_mean, refu
 from kappa_service.results.base import Name, Notice
 from kappa_service.results.compare import Comparison
 from kappa_service.schemas.breakdowns import CompareRequest
-from kappa_service.schemas.shapes import SHAPES
-from kappa_service.schemas.study import read_study
 from kappa_service.stats.inference.sampled_raters import RaterVariance, rater_influence
-from kappa_service.study import Request, Study
+from kappa_service.study.from_request import read_study
+from kappa_service.study.shapes import SHAPES
+from kappa_service.study.study import Request, Study
 
 _CLEAR_GAP = 0.1
 

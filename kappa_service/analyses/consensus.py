@@ -17,15 +17,15 @@ from kappa_service.analyses.common.roles import named_rater
 from kappa_service.arrays import Flags, Floats, Ints, starts_of, totals
 from kappa_service.limits import check_limit
 from kappa_service.problems import counted, refusal
-from kappa_service.ratings import Ratings
 from kappa_service.results.base import Name, Notice, Value, figures
 from kappa_service.results.consensus import Consensus, FinalLabel, RaterAccuracy, Vote
 from kappa_service.schemas.consensus import ConsensusRequest
-from kappa_service.schemas.study import read_study
 from kappa_service.stats.consensus import votes
 from kappa_service.stats.consensus.dawid_skene import dawid_skene
 from kappa_service.stats.distances.masi import membership
-from kappa_service.study import Kind, Request, Study
+from kappa_service.study.from_request import read_study
+from kappa_service.study.ratings import Ratings
+from kappa_service.study.study import Kind, Request, Study
 
 Item = TypeVar("Item")
 

@@ -13,12 +13,12 @@ from kappa_service.analyses.common.fits import disagreement_by_row
 from kappa_service.analyses.estimate.diagnostics import level_pairs
 from kappa_service.analyses.method import Method
 from kappa_service.arrays import Floats, Ints
-from kappa_service.ratings import Ratings
 from kappa_service.results.base import Name, Value, figures
 from kappa_service.results.disputed import Confusion, Disputed, DisputedSubject, Votes
 from kappa_service.schemas.breakdowns import DisputedRequest
 from kappa_service.stats.consensus.votes import middle_ratings, nearest_level
-from kappa_service.study import Kind, Study
+from kappa_service.study.ratings import Ratings
+from kappa_service.study.study import Kind, Study
 
 _MOST_VOTERS_NAMED = 20
 

@@ -24,18 +24,18 @@ from kappa_service.analyses.raters.answer import lowest
 from kappa_service.arrays import Ints, distinct, starts_of
 from kappa_service.numerals import offset_unit
 from kappa_service.problems import counted, refusal, show, show_some
-from kappa_service.ratings import Ratings
 from kappa_service.results.base import Name, Notice, figure
 from kappa_service.results.estimate import Coefficient
 from kappa_service.results.icc import IccAnswer
 from kappa_service.results.retest import Repeatability, Retest, RoundsAgreement
 from kappa_service.schemas.breakdowns import RetestRequest
-from kappa_service.schemas.study import read_study
 from kappa_service.stats.estimators import ESTIMATORS, Estimator
 from kappa_service.stats.inference.sampled_raters import RaterVariance, rater_influence
 from kappa_service.stats.scores.icc import variances
 from kappa_service.stats.scores.jackknife import Curve, student, widened
-from kappa_service.study import Factor, Kind, Request, Study
+from kappa_service.study.from_request import read_study
+from kappa_service.study.ratings import Ratings
+from kappa_service.study.study import Factor, Kind, Request, Study
 
 _FOR_MORE_THAN_TWO = {"cohen": "conger", "scott": "fleiss"}
 

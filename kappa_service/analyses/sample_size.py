@@ -12,7 +12,6 @@ from kappa_service.problems import refusal, refuse_any
 from kappa_service.results.base import Notice
 from kappa_service.results.sample_size import Assumptions, SampleSize, SubjectsByModel
 from kappa_service.schemas.sample_size import SampleSizeRequest
-from kappa_service.schemas.study import weight_size_problems
 from kappa_service.stats.distances.metrics import from_weights
 from kappa_service.stats.inference.planning import (
     Design,
@@ -22,7 +21,8 @@ from kappa_service.stats.inference.planning import (
     subjects_for_power,
     subjects_for_width,
 )
-from kappa_service.study import Request
+from kappa_service.study.from_request import weight_size_problems
+from kappa_service.study.study import Request
 
 _MODEL = (
     "The more demanding of two models. Guessing: each rater sees a subject's true level with probability sqrt(kappa), "

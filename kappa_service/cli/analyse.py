@@ -16,8 +16,8 @@ from kappa_service.cli.progress import progress
 from kappa_service.cli.summary import printable, summary
 from kappa_service.headlines import headlines
 from kappa_service.library import analyse, inspect
-from kappa_service.main_list import SHEET_DEFAULTS, WITH_MAIN_LIST, main_list
 from kappa_service.problems import Problem, Refusal, counted, refusal
+from kappa_service.render.main_list import SHEET_DEFAULTS, WITH_MAIN_LIST, main_list
 from kappa_service.render.pictures import HTML, MEDIA_TYPES, PAGE_DEFAULTS, draw
 from kappa_service.results.base import Answer, to_json
 from kappa_service.results.batch import Batch

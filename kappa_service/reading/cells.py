@@ -10,8 +10,8 @@ from kappa_service.arrays import Floats
 from kappa_service.problems import Choice, Problem, Refusal, show
 from kappa_service.reading.frame import Frame, as_text, combined
 from kappa_service.reading.source import Hints, split_set
-from kappa_service.schemas.coded import Coded
-from kappa_service.schemas.labels import as_number
+from kappa_service.study.coded import Coded
+from kappa_service.study.labels import as_number
 
 _WHOLE_IDS = re.compile(r"(?:(?:0|-?[1-9][0-9]{0,17})\n)+")
 _MARKED = re.compile(r"[+-]?[0-9][0-9.,'\s]*")

@@ -10,7 +10,7 @@ from kappa_service.problems import Choice, Problem, Refusal, show
 from kappa_service.reading.choices import ask
 from kappa_service.reading.frame import Frame
 from kappa_service.reading.source import Hints
-from kappa_service.schemas.coded import Coded
+from kappa_service.study.coded import Coded
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)")

@@ -11,7 +11,7 @@ from kappa_service.arrays import Flags, Ints, distinct
 from kappa_service.limits import SEND_LESS, check_limit
 from kappa_service.problems import did_you_mean, refusal, show
 from kappa_service.reading.source import Spot
-from kappa_service.schemas.coded import Coded, encode, flattened
+from kappa_service.study.coded import Coded, encode, flattened
 
 FILE = "(file)"  # stands for a column with each row's file or sheet
 

@@ -17,9 +17,9 @@ from kappa_service.reading.selection import group_columns, groups, kept
 from kappa_service.reading.source import Hints, Question, Spot
 from kappa_service.results.base import Notice
 from kappa_service.schemas.bulk import Grid, Records
-from kappa_service.schemas.coded import Coded
-from kappa_service.schemas.shapes import id_order
-from kappa_service.schemas.spellings import one_spelling
+from kappa_service.study.coded import Coded
+from kappa_service.study.shapes import id_order
+from kappa_service.study.spellings import one_spelling
 
 ORDER = "(order)"  # as `columns.round`: a rater's first row on a subject is round 1, the next is round 2
 # The labels of two choices, where a rater has several rows for a subject.

@@ -19,7 +19,7 @@ from kappa_service.reading.choices import ask
 from kappa_service.reading.files import Upload, bad_file
 from kappa_service.reading.frame import FILE, combined, count_distinct
 from kappa_service.reading.headings import is_rater_name
-from kappa_service.schemas.coded import Coded, encode
+from kappa_service.study.coded import Coded, encode
 
 ZIP, NAME, SHEET = "(zip)", "(name)", "(sheet)"
 NAME_START, NAME_END = "(name start)", "(name end)"  # the first and last words of a name such as marsh1_ada.csv

@@ -14,7 +14,7 @@ from kappa_service.arrays import Flags
 from kappa_service.problems import counted
 from kappa_service.reading.frame import combined, count_distinct
 from kappa_service.results.base import Notice
-from kappa_service.schemas.coded import Coded
+from kappa_service.study.coded import Coded
 
 MOST_EDITED = 0.2  # the share of the shared subjects whose text may have been corrected between two raters
 FILE_NAME = " (file name)"  # in `columns.subject`, after a field of addresses, it stands for their last part

@@ -11,9 +11,9 @@ from kappa_service.reading.choices import ask
 from kappa_service.reading.dates import holds_dates, periods
 from kappa_service.reading.frame import Frame, as_text, match_name
 from kappa_service.reading.source import Hints
-from kappa_service.schemas.coded import Coded
 from kappa_service.schemas.fields import is_label, is_name
-from kappa_service.schemas.labels import loose
+from kappa_service.study.coded import Coded
+from kappa_service.study.labels import loose
 
 NO_GROUP = "(blank)"
 

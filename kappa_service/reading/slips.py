@@ -10,9 +10,9 @@ from kappa_service.limits import LIMITS
 from kappa_service.problems import Choice, show, show_some
 from kappa_service.reading.source import Hints, Question, is_numeric
 from kappa_service.results.inspection import LabelCount
-from kappa_service.schemas.coded import identity
 from kappa_service.schemas.fields import is_label
-from kappa_service.schemas.labels import DEFAULT_MISSING, as_number, loose
+from kappa_service.study.coded import identity
+from kappa_service.study.labels import DEFAULT_MISSING, as_number, loose
 
 _MOST_COMPARED = 100  # labels, in the search for typos
 _TIMES_COMMONER = 5

@@ -14,9 +14,9 @@ from kappa_service.arrays import Floats
 from kappa_service.lazy import lazy
 from kappa_service.problems import Choice
 from kappa_service.results.base import Notice
-from kappa_service.schemas.coded import Coded
 from kappa_service.schemas.fields import is_label
-from kappa_service.schemas.labels import DEFAULT_MISSING, NOT_RATED, LabelReader, as_number, loose
+from kappa_service.study.coded import Coded
+from kappa_service.study.labels import DEFAULT_MISSING, NOT_RATED, LabelReader, as_number, loose
 
 if TYPE_CHECKING:
     from kappa_service.reading.frame import Frame

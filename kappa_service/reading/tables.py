@@ -14,7 +14,7 @@ from kappa_service.arrays import Ints
 from kappa_service.lazy import lazy
 from kappa_service.reading.files import bad_file
 from kappa_service.reading.frame import Frame, check_cells, concatenated
-from kappa_service.schemas.coded import Coded, encode
+from kappa_service.study.coded import Coded, encode
 
 Batch = tuple[Ints, list[Sequence[Any]]]  # each row's number in the file, and the cells of each column
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TypeVar
 
-from kappa_service.csv_text import csv_text
+from kappa_service.render.csv_text import csv_text
 from kappa_service.results.base import Figure
 
 MOST_ROWS = 25  # a list of up to this many is shown whole

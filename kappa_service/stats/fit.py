@@ -13,9 +13,9 @@ import numpy as np
 
 from kappa_service.arrays import Floats, Ints, chunks, totals
 from kappa_service.lazy import lazy
-from kappa_service.ratings import Ratings
 from kappa_service.stats.distances import Distance
 from kappa_service.stats.influence import MOST_RATINGS_REFITTED, Fit, Prior, Refit, kappa_of
+from kappa_service.study.ratings import Ratings
 
 
 @dataclass(frozen=True, eq=False)

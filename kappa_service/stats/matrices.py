@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from kappa_service.arrays import Floats, Ints, totals, uneven_chunks
-from kappa_service.ratings import Ratings
+from kappa_service.study.ratings import Ratings
 
 # Sparse where mostly empty. A small one is dense, since scipy's overhead would double a small request's time.
 Matrix: TypeAlias = "Floats | sparse.csr_array[np.float64]"

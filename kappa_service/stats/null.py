@@ -7,8 +7,8 @@ doubly centred distance. A rating also adds a term of its own, unless it weighs 
 import numpy as np
 
 from kappa_service.arrays import Floats
-from kappa_service.ratings import Ratings
 from kappa_service.stats.distances import Distance
+from kappa_service.study.ratings import Ratings
 
 
 def without_rounding(difference: float, size: float) -> float:

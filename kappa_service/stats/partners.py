@@ -23,11 +23,11 @@ import numpy as np
 
 from kappa_service.arrays import Floats, Ints, distinct, ranges, totals, uneven_chunks
 from kappa_service.lazy import lazy
-from kappa_service.ratings import Ratings
 from kappa_service.stats.distances import Squared
 from kappa_service.stats.fit import Studies
 from kappa_service.stats.matrices import by_row, look_up, nonzero_cells, product, transposed
 from kappa_service.stats.null import without_rounding
+from kappa_service.study.ratings import Ratings
 
 
 class _Donors(NamedTuple):

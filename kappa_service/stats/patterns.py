@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from kappa_service.arrays import Hashes, Ints, distinct, mixed_bits, totals
-from kappa_service.ratings import Ratings
+from kappa_service.study.ratings import Ratings
 
 
 def scrambled(keys: Ints) -> Hashes:

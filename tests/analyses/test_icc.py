@@ -14,7 +14,7 @@ from benchmarks.harness import ROOT
 from kappa_service.analyses.icc.answer import intraclass
 from kappa_service.schemas.fields import load
 from kappa_service.schemas.scores import IccRequest
-from kappa_service.schemas.study import read_study
+from kappa_service.study.from_request import read_study
 from tests.conftest import codes
 from tests.data import JUDGES, as_records
 

@@ -8,9 +8,9 @@ import zipfile
 import openpyxl
 import pandas
 
+from kappa_service.dispatch.uploads import answer_files
 from kappa_service.problems import Refusal
 from kappa_service.reading.files import Upload
-from kappa_service.reading.uploads import answer_files
 
 
 def as_csv(rows, delimiter=",", encoding="utf-8"):

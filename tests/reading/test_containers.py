@@ -8,10 +8,10 @@ import pytest
 from pytest import approx
 
 import kappa_service
+from kappa_service.dispatch.uploads import answer_upload
 from kappa_service.problems import Refusal
 from kappa_service.reading.files import Upload
 from kappa_service.reading.tables import BATCH_ROWS
-from kappa_service.reading.uploads import answer_upload
 from tests.reading.saving import as_csv, as_xlsx, first_choices, problem, read, zipped
 from tests.reading.test_layouts import Study
 

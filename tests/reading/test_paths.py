@@ -5,7 +5,7 @@ import pytest
 
 from kappa_service.problems import Refusal
 from kappa_service.reading.paths import owners_of, path_parts, possible_owners
-from kappa_service.schemas.coded import encode
+from kappa_service.study.coded import encode
 
 
 def arguments(held):

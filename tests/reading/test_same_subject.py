@@ -3,7 +3,7 @@
 import pytest
 
 from kappa_service.reading.same_subject import check_key, without_folders
-from kappa_service.schemas.coded import encode
+from kappa_service.study.coded import encode
 
 
 def checked(texts):

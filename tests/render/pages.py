@@ -3,8 +3,8 @@ from functools import cache
 from html import unescape
 
 import kappa_service
+from kappa_service.dispatch.uploads import answer_files
 from kappa_service.reading.files import Upload
-from kappa_service.reading.uploads import answer_files
 from kappa_service.render.pictures import HTML, PAGE_DEFAULTS, draw
 from tests.render.studies import STUDIES
 

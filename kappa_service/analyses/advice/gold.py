@@ -9,11 +9,11 @@ from kappa_service.analyses.advice.raters import talk_to
 from kappa_service.analyses.advice.rows import paired_rows
 from kappa_service.analyses.method import Method
 from kappa_service.arrays import Floats, Ints
-from kappa_service.ratings import paired_ratings
 from kappa_service.results.advice import Advice
 from kappa_service.results.base import Label, Name
 from kappa_service.stats.advice.gold import shared_errors
 from kappa_service.stats.advice.raters import OwnErrors
+from kappa_service.study.ratings import paired_ratings
 from kappa_service.words import listed, quoted
 
 

@@ -8,10 +8,10 @@ from scipy import sparse
 from kappa_service.analyses.advice.rows import paired_rows
 from kappa_service.analyses.method import Method
 from kappa_service.arrays import Ints
-from kappa_service.ratings import Ratings
 from kappa_service.results.advice import Advice
 from kappa_service.results.base import Label
 from kappa_service.stats.advice.levels import Disputes, Distinction, among_levels, among_parts, among_steps
+from kappa_service.study.ratings import Ratings
 from kappa_service.words import listed, percent, quoted
 
 _MOST_STEPS = 30  # a longer scale is used as a score, and no guideline defines its every step

@@ -16,9 +16,9 @@ from kappa_service.analyses.regions.counts import Counts
 from kappa_service.arrays import Floats, distinct, totals
 from kappa_service.results.advice import Advice
 from kappa_service.results.regions import Regions
-from kappa_service.schemas.region_study import RegionStudy
 from kappa_service.stats.advice.levels import Disputes, among_parts
 from kappa_service.stats.advice.raters import OwnErrors, Work, among_colleagues
+from kappa_service.study.region_study import RegionStudy
 from kappa_service.words import listed, percent, quoted
 
 _CLEAR_HABIT = 0.25  # how many more, or fewer, regions than others a rater marks before that is mentioned

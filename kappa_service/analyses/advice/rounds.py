@@ -8,13 +8,13 @@ from kappa_service.analyses.advice.raters import talk_to
 from kappa_service.analyses.common.context import Context
 from kappa_service.analyses.common.roles import named_roles
 from kappa_service.arrays import starts_of
-from kappa_service.ratings import Ratings
 from kappa_service.results.advice import Advice
 from kappa_service.results.retest import Retest
 from kappa_service.stats.advice.excess import clear_gap
 from kappa_service.stats.advice.raters import OwnErrors
 from kappa_service.stats.distances import Distance
-from kappa_service.study import Study
+from kappa_service.study.ratings import Ratings
+from kappa_service.study.study import Study
 from kappa_service.words import decimal
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from kappa_service.analyses.common.context import Context
 from kappa_service.arrays import Ints, distinct, totals
-from kappa_service.ratings import Ratings
+from kappa_service.study.ratings import Ratings
 
 
 class PairedRows(NamedTuple):

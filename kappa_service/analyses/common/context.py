@@ -11,7 +11,6 @@ from kappa_service.arrays import Floats, Ints
 from kappa_service.lazy import lazy
 from kappa_service.limits import check_limit
 from kappa_service.problems import counted, refusal
-from kappa_service.ratings import Ratings
 from kappa_service.results.base import Label, Weights
 from kappa_service.schemas.requests import DEFAULT_BOOTSTRAP
 from kappa_service.stats.breakdowns.bias import LevelUse, level_use
@@ -23,7 +22,8 @@ from kappa_service.stats.inference.prior import pseudo_subjects
 from kappa_service.stats.inference.resampling import BootstrapPlan
 from kappa_service.stats.influence import Fit
 from kappa_service.stats.patterns import Patterns
-from kappa_service.study import Kind, Study
+from kappa_service.study.ratings import Ratings
+from kappa_service.study.study import Kind, Study
 
 _MANY_SUBJECTS = 4096
 

@@ -13,8 +13,8 @@ from kappa_service.problems import Refusal
 from kappa_service.results.base import Answer, Notice
 from kappa_service.schemas.fields import load
 from kappa_service.schemas.requests import Data
-from kappa_service.schemas.study import read_study
-from kappa_service.study import Request, Study
+from kappa_service.study.from_request import read_study
+from kappa_service.study.study import Request, Study
 
 _STUDY_FIELDS = {*Data().fields, "levels", "scale", "missing", "duplicates", "merge", "multi_label", "a", "b"}
 _GROUPS_NOT_USED = Notice(

@@ -7,7 +7,6 @@ import numpy as np
 
 from kappa_service.analyses.common.context import Context
 from kappa_service.arrays import Floats, Ints, used_keys
-from kappa_service.ratings import Ratings
 from kappa_service.stats.breakdowns import leave_out, pairs
 from kappa_service.stats.distances import Distance, Quadratic
 from kappa_service.stats.estimators import Estimator
@@ -15,6 +14,7 @@ from kappa_service.stats.estimators.cohen import COHEN
 from kappa_service.stats.fit import PseudoSubjects, Studies, fit
 from kappa_service.stats.inference.prior import pseudo_subjects
 from kappa_service.stats.influence import Fit
+from kappa_service.study.ratings import Ratings
 
 
 def on_study_units(context: Context, fit: Fit, row: Ints) -> Fit:

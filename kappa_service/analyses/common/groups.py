@@ -13,7 +13,6 @@ from kappa_service.analyses.common.own_pairs import unbiased, with_expected
 from kappa_service.analyses.common.sampled_raters import are_sampled, rating_noise, variance_over_raters
 from kappa_service.arrays import Floats, starts_of
 from kappa_service.limits import check_limit
-from kappa_service.natural_order import first_days, natural_order
 from kappa_service.problems import counted
 from kappa_service.results.base import Figure, Name, Notice, figure
 from kappa_service.results.estimate import Estimate
@@ -27,7 +26,8 @@ from kappa_service.stats.inference.homogeneity import homogeneity
 from kappa_service.stats.inference.sampled_raters import RaterVariance
 from kappa_service.stats.influence import Fit, pooled
 from kappa_service.stats.scores.icc import Intraclass
-from kappa_service.study import Factor, Kind, Study
+from kappa_service.study.natural_order import first_days, natural_order
+from kappa_service.study.study import Factor, Kind, Study
 
 FEWEST_SUBJECTS, FEWEST_CLUSTERS = 10, 5  # in a group that can be judged
 _MUCH_HIGHER = 0.05

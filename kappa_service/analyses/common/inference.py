@@ -28,7 +28,7 @@ from kappa_service.stats.inference.sampled_raters import RaterVariance
 from kappa_service.stats.influence import Fit, on_same_units
 from kappa_service.stats.scores.jackknife import Curve
 from kappa_service.stats.scores.score_intervals import curves, difference_curve
-from kappa_service.study import Kind
+from kappa_service.study.study import Kind
 
 _CONVENTION = "Landis and Koch (1977) chose these bands as a convention. What is good enough depends on the use."
 _NEARLY_NORMAL_DF = 40

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from kappa_service.problems import refusal, show
 from kappa_service.results.base import Name
 from kappa_service.results.method import Role
-from kappa_service.schemas.shapes import find_rater
-from kappa_service.study import Study
+from kappa_service.study.shapes import find_rater
+from kappa_service.study.study import Study
 
 ROLE_FIELDS = {"gold", "candidate", "candidates", "panel"}
 

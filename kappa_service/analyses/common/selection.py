@@ -9,7 +9,7 @@ from kappa_service.arrays import Floats
 from kappa_service.lazy import once
 from kappa_service.stats.design.second_reads import second_read_weights
 from kappa_service.stats.design.tie_breaks import without_tie_breaks
-from kappa_service.study import Study
+from kappa_service.study.study import Study
 
 _MOST_WEIGHTED_ROWS = 1_000_000
 

@@ -8,7 +8,7 @@ from kappa_service.arrays import Floats, Ints, distinct, totals
 from kappa_service.results.base import ConfidenceInterval
 from kappa_service.stats.inference.shares import ShareSums, share_limits
 from kappa_service.stats.influence import Fit
-from kappa_service.study import Kind
+from kappa_service.study.study import Kind
 
 
 def share_intervals(context: Context, sums: ShareSums, unseen: float = 0) -> list[ConfidenceInterval | None]:

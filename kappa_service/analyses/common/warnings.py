@@ -15,10 +15,10 @@ from kappa_service.lazy import once
 from kappa_service.numerals import offset_unit, percent
 from kappa_service.problems import counted, show, show_some
 from kappa_service.results.base import Notice
-from kappa_service.schemas.labels import as_number
 from kappa_service.stats.breakdowns.offsets import Offsets, offsets
 from kappa_service.stats.estimators import Estimator
-from kappa_service.study import Study, Weights
+from kappa_service.study.labels import as_number
+from kappa_service.study.study import Study, Weights
 
 SMALL_SAMPLE = 40
 _DOMINANT_SHARE = 0.8

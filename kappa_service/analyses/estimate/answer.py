@@ -31,13 +31,13 @@ from kappa_service.results.base import Answer, Figure, WaldInterval, figure
 from kappa_service.results.estimate import Benchmark, Coefficient, Diagnostics, Estimate
 from kappa_service.results.intervals import ZTest
 from kappa_service.schemas.requests import StudyRequest
-from kappa_service.schemas.shapes import with_distinct_rows
 from kappa_service.stats.estimators import ESTIMATORS, Estimator
 from kappa_service.stats.inference.exact import exact_p
 from kappa_service.stats.inference.intervals import Interval, band_probabilities, normal_below
 from kappa_service.stats.influence import Fit
 from kappa_service.stats.scores.jackknife import Curve
-from kappa_service.study import Request
+from kappa_service.study.shapes import with_distinct_rows
+from kappa_service.study.study import Request
 
 
 def estimate(context: Context, estimator: Estimator) -> Estimate:

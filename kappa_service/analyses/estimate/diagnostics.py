@@ -4,13 +4,13 @@ import numpy as np
 
 from kappa_service.analyses.common.context import Context, whole
 from kappa_service.arrays import Floats, Ints, totals
-from kappa_service.ratings import Ratings
 from kappa_service.results.base import Limits, figure
 from kappa_service.results.estimate import ChiSquareTest, Diagnostics, RaterShares, Steps
 from kappa_service.stats.breakdowns.bias import ChiSquare, bowker, mcnemar_exact_p, stuart_maxwell
 from kappa_service.stats.estimators import Estimator
 from kappa_service.stats.inference.intervals import wald_limits
 from kappa_service.stats.matrices import meetings
+from kappa_service.study.ratings import Ratings
 
 MOST_LEVELS_IN_TABLE = 200
 _MOST_RATER_SHARES = 400_000

@@ -20,7 +20,7 @@ from kappa_service.stats.inference.intervals import band_probabilities
 from kappa_service.stats.scores.anova import Scores
 from kappa_service.stats.scores.icc import Form, Intraclass, of_mean
 from kappa_service.stats.scores.jackknife import Curve
-from kappa_service.study import Study
+from kappa_service.study.study import Study
 
 MODELS = {
     "ICC1": "One-way random effects, absolute agreement, single rating: each subject may have other raters.",

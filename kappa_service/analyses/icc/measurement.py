@@ -10,7 +10,7 @@ from kappa_service.results.icc import BlandAltman, Measurement, VarianceComponen
 from kappa_service.stats.scores import measurement
 from kappa_service.stats.scores.icc import Intraclass
 from kappa_service.stats.scores.jackknife import Curve
-from kappa_service.study import Study
+from kappa_service.study.study import Study
 
 _MOST_POINTS, _EXTREME_POINTS = 1000, 50
 _DETECTABLE_SEMS = measurement.LIMITS_OF_AGREEMENT * math.sqrt(2)

@@ -10,7 +10,7 @@ from kappa_service.problems import counted, show, show_some
 from kappa_service.results.base import Notice
 from kappa_service.results.icc import IccAnswer
 from kappa_service.stats.scores.icc import Intraclass
-from kappa_service.study import Study
+from kappa_service.study.study import Study
 
 _CLEAR_CHANGE = 0.1
 _FEWEST_TO_STAND_OUT = 10  # subjects

@@ -15,7 +15,7 @@ from kappa_service.results.base import Name, figure
 from kappa_service.results.judges import AgainstPanel, Lean
 from kappa_service.stats.consensus import ranks, votes
 from kappa_service.stats.distances.masi import membership
-from kappa_service.study import Kind, Study
+from kappa_service.study.study import Kind, Study
 
 _FALSE_ALARMS = 0.01  # for an offset, and for all of a candidate's levels together
 _LEAST_OFFSET = 0.1  # in SDs of the people's ratings

@@ -18,10 +18,10 @@ from kappa_service.results.base import Name, Notice
 from kappa_service.results.judges import AltTest, Candidate, Judges, StandIn
 from kappa_service.results.method import LeftOut
 from kappa_service.schemas.judges import DEFAULT_EPSILON, JudgesRequest
-from kappa_service.schemas.shapes import find_rater
 from kappa_service.stats.consensus import alt_test
 from kappa_service.stats.distances import Distance, Nominal, metrics
-from kappa_service.study import Kind, Study
+from kappa_service.study.shapes import find_rater
+from kappa_service.study.study import Kind, Study
 
 _WEAK_PANEL = 0.2  # Landis and Koch's "slight"
 _VERDICTS = {

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from kappa_service.arrays import Flags, Ints, ranges, starts_of
-from kappa_service.study import Study
+from kappa_service.study.study import Study
 
 
 @dataclass(frozen=True)

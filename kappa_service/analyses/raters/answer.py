@@ -16,12 +16,12 @@ from kappa_service.analyses.method import Method
 from kappa_service.analyses.raters.gold import errors_against_gold
 from kappa_service.arrays import Flags, Floats, Ints, ranges, renumbered, starts_of, used_keys
 from kappa_service.problems import refusal, show
-from kappa_service.ratings import Ratings
 from kappa_service.results.base import Notice, figure, figures
 from kappa_service.results.raters import Offset, Overuse, Rater, Raters
 from kappa_service.schemas.breakdowns import RatersRequest
-from kappa_service.schemas.shapes import find_rater
 from kappa_service.stats.influence import Fit
+from kappa_service.study.ratings import Ratings
+from kappa_service.study.shapes import find_rater
 
 _NOT_ACCURACY = (
     "Without a gold standard these figures show agreement, not accuracy: the rater who differs may be the one who is "

@@ -15,8 +15,8 @@ from kappa_service.analyses.regions.disputed import disputed_subjects
 from kappa_service.problems import counted, show_some
 from kappa_service.results.base import Notice
 from kappa_service.results.regions import F1, Regions
-from kappa_service.schemas.region_study import RegionStudy, read_region_study
 from kappa_service.schemas.regions import RegionsRequest
+from kappa_service.study.region_study import RegionStudy, read_region_study
 
 NOUNS = {"text": "span", "time": "segment", "image": "region"}
 _FEW_SUBJECTS = 10  # the fewest at which the intervals' coverage is known

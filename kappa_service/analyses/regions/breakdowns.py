@@ -8,11 +8,11 @@ import numpy as np
 from kappa_service.analyses.regions.counts import Counts
 from kappa_service.arrays import Floats, Ints, distinct, totals
 from kappa_service.limits import check_limit
-from kappa_service.region_stats.ratios import ratios
-from kappa_service.region_stats.tally import Tally
 from kappa_service.results.base import ConfidenceInterval, Figure, figure, figures
 from kappa_service.results.regions import F1, Faults, GoldF1, LevelF1, PairF1, RaterF1
-from kappa_service.schemas.region_study import RegionStudy
+from kappa_service.stats.regions.ratios import ratios
+from kappa_service.stats.regions.tally import Tally
+from kappa_service.study.region_study import RegionStudy
 
 _PAIRS_LISTED = 5_000  # by default; all the pairs of 100 raters fit
 

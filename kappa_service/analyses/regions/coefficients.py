@@ -5,15 +5,15 @@ import numpy as np
 from kappa_service.analyses.common.context import Context
 from kappa_service.analyses.estimate.answer import coefficient
 from kappa_service.arrays import Ints, distinct, starts_of, totals
-from kappa_service.ratings import Ratings, paired_ratings
-from kappa_service.region_stats.extent import coverage
-from kappa_service.region_stats.tally import FullTally
 from kappa_service.results.base import Label, Name
 from kappa_service.results.estimate import Coefficient
 from kappa_service.results.regions import LabelConfusion
-from kappa_service.schemas.region_study import RegionStudy
 from kappa_service.stats.estimators import ESTIMATORS
-from kappa_service.study import Kind, Study
+from kappa_service.stats.regions.extent import coverage
+from kappa_service.stats.regions.tally import FullTally
+from kappa_service.study.ratings import Ratings, paired_ratings
+from kappa_service.study.region_study import RegionStudy
+from kappa_service.study.study import Kind, Study
 
 _CONFUSIONS_LISTED = 10
 _MOMENTS_A_SECOND = 1e6  # so many that alpha's factor (N - 1) / N is as good as 1, as it is for continuous time

@@ -6,12 +6,12 @@ import numpy as np
 
 from kappa_service.limits import LIMITS, check_limit
 from kappa_service.problems import show
-from kappa_service.region_stats.chance import Room, Scattered
-from kappa_service.region_stats.marks import Marks
-from kappa_service.region_stats.sweep import Sweep
-from kappa_service.region_stats.tally import FullTally, Tally, links_of
-from kappa_service.region_stats.words import Words
-from kappa_service.schemas.region_study import RegionStudy
+from kappa_service.stats.regions.chance import Room, Scattered
+from kappa_service.stats.regions.marks import Marks
+from kappa_service.stats.regions.sweep import Sweep
+from kappa_service.stats.regions.tally import FullTally, Tally, links_of
+from kappa_service.stats.regions.words import Words
+from kappa_service.study.region_study import RegionStudy
 
 _FEWER_RATERS = "Pick fewer raters with `raters`, or send the subjects in parts."
 _REPEATS = "Remove repeated regions, such as a detector's boxes before non-maximum suppression."

@@ -5,9 +5,9 @@ from typing import get_args
 import numpy as np
 
 from kappa_service.arrays import Flags, Floats, Ints, totals
-from kappa_service.region_stats.tally import FullTally
 from kappa_service.results.regions import DisputedRegions, Fault, MarkedRegion, RaterRegions
-from kappa_service.schemas.region_study import RegionStudy
+from kappa_service.stats.regions.tally import FullTally
+from kappa_service.study.region_study import RegionStudy
 
 RATERS_SHOWN = 12
 REGIONS_SHOWN = 100  # of each rater

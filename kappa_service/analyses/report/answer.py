@@ -30,7 +30,7 @@ from kappa_service.results.icc import IccAnswer
 from kappa_service.results.report import Report, SampledRaters
 from kappa_service.schemas.breakdowns import ReportRequest
 from kappa_service.stats.estimators import ESTIMATORS
-from kappa_service.study import NUMERIC_SCALES, is_named
+from kappa_service.study.study import NUMERIC_SCALES, is_named
 
 Section = TypeVar("Section")
 

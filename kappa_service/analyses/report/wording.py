@@ -22,7 +22,7 @@ from kappa_service.results.report import Report
 from kappa_service.results.retest import Retest
 from kappa_service.stats.estimators import ESTIMATORS
 from kappa_service.stats.inference.exact import is_sparse
-from kappa_service.study import Kind
+from kappa_service.study.study import Kind
 
 Primary = Coefficient | IccAnswer
 

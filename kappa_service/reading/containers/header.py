@@ -8,7 +8,7 @@ from kappa_service.problems import Choice, show_some
 from kappa_service.reading.choices import ask
 from kappa_service.reading.headings import ROLES, has_role
 from kappa_service.reading.source import Hints
-from kappa_service.schemas.labels import as_number
+from kappa_service.study.labels import as_number
 
 _QUALTRICS = '{"ImportId"'  # starts the last of the three header rows of its exports
 JOIN = " / "  # between the two headings of a column

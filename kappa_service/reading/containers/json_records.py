@@ -13,7 +13,7 @@ from kappa_service.reading.containers.header import unnamed
 from kappa_service.reading.files import Upload, bad_file
 from kappa_service.reading.frame import check_cells
 from kappa_service.reading.tables import BATCH_ROWS, Batch, InMemory, Table
-from kappa_service.schemas.coded import encode
+from kappa_service.study.coded import encode
 
 _ENVELOPES = ("records", "tasks", "items", "data", "results", "examples")
 _BATCH_BYTES = 2**22

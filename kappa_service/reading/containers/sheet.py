@@ -16,8 +16,8 @@ from kappa_service.reading.files import bad_file
 from kappa_service.reading.frame import Frame, check_cells, excerpt
 from kappa_service.reading.source import Hints
 from kappa_service.reading.tables import Batch, Table
-from kappa_service.schemas.coded import Coded, Coder, may_be_scores
-from kappa_service.schemas.labels import as_number
+from kappa_service.study.coded import Coded, Coder, may_be_scores
+from kappa_service.study.labels import as_number
 
 Row = list[str]
 Rows = tuple[Ints, list[Row]]  # with the number of each

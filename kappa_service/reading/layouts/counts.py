@@ -28,8 +28,8 @@ from kappa_service.reading.layouts.survey import Column, Survey, names_of
 from kappa_service.reading.selection import kept
 from kappa_service.reading.source import ONLY_QUESTION, Hints, Question, Source, is_numeric
 from kappa_service.schemas.bulk import Grid
-from kappa_service.schemas.coded import Coded
-from kappa_service.schemas.labels import loose
+from kappa_service.study.coded import Coded
+from kappa_service.study.labels import loose
 
 _TICKS = {0.0: 0, 1.0: 1, "false": 0, "true": 1, "x": 1, "": 0}
 

@@ -16,7 +16,7 @@ from kappa_service.reading.layouts.reshaping import ROW
 from kappa_service.reading.layouts.survey import Column, Survey
 from kappa_service.reading.source import Hints, Source
 from kappa_service.results.base import Notice
-from kappa_service.schemas.coded import Coded
+from kappa_service.study.coded import Coded
 
 _MOST_CHECKED = 12  # files
 _SUBJECTS_CHECKED = 400

@@ -5,8 +5,8 @@ import numpy as np
 from kappa_service.arrays import Floats
 from kappa_service.reading.frame import FILE, Frame, as_text
 from kappa_service.reading.source import with_point
-from kappa_service.schemas.coded import Coded
-from kappa_service.schemas.labels import as_number
+from kappa_service.study.coded import Coded
+from kappa_service.study.labels import as_number
 
 _MOST_ROWS = 20_000  # a longer sheet was not made by hand
 

@@ -10,7 +10,7 @@ from kappa_service.limits import check_limit
 from kappa_service.reading.frame import Frame, as_text, is_filled, side_by_side
 from kappa_service.reading.selection import one_spelling
 from kappa_service.reading.source import ONLY_QUESTION, Hints, Question
-from kappa_service.schemas.coded import Coded, encode
+from kappa_service.study.coded import Coded, encode
 
 # The columns that reshaping makes. A sheet's own headings never start with a space.
 LABEL, RATER, ROUND, ROW, ORIGIN = " label", " rater", " round", " row", " origin"

@@ -24,7 +24,7 @@ from kappa_service.reading.layouts.plan import choice
 from kappa_service.reading.layouts.survey import Column, Survey, names_of
 from kappa_service.reading.selection import group_columns, groups
 from kappa_service.reading.source import Hints, Question, Spot
-from kappa_service.schemas.coded import Coded
+from kappa_service.study.coded import Coded
 
 
 def unique_id(survey: Survey, free: list[Column]) -> Column | None:

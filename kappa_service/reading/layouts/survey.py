@@ -22,9 +22,9 @@ from kappa_service.reading.headings import (
     plain_name,
 )
 from kappa_service.reading.source import Hints, is_numeric, split_set, with_point
-from kappa_service.schemas.coded import Coded
 from kappa_service.schemas.fields import is_label
-from kappa_service.schemas.labels import as_number, loose
+from kappa_service.study.coded import Coded
+from kappa_service.study.labels import as_number, loose
 
 _FEW_VALUES = 12
 _SAMPLE = 400  # rows, spread over the sheet

@@ -21,7 +21,7 @@ from kappa_service.reading.layouts.reshaping import ROW
 from kappa_service.reading.layouts.rows import row_names, unique_id
 from kappa_service.reading.layouts.survey import Column, Survey
 from kappa_service.reading.source import Hints, Question, Source, split_set
-from kappa_service.schemas.coded import Coded, encode, flattened
+from kappa_service.study.coded import Coded, encode, flattened
 
 
 def _votes(cell: Any, hints: Hints) -> list[Any]:

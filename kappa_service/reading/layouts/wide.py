@@ -39,7 +39,7 @@ from kappa_service.reading.long import Keys, question_of
 from kappa_service.reading.selection import kept
 from kappa_service.reading.source import ONLY_QUESTION, Hints, Question, Source, Spot
 from kappa_service.schemas.bulk import Grid
-from kappa_service.schemas.coded import encode
+from kappa_service.study.coded import encode
 
 _RATED = ("raters", "questions", "rounds")
 

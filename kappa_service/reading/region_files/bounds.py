@@ -14,7 +14,7 @@ from kappa_service.reading.cells import as_labels
 from kappa_service.reading.frame import Frame, side_by_side
 from kappa_service.reading.headings import words
 from kappa_service.reading.source import Hints
-from kappa_service.schemas.labels import as_number
+from kappa_service.study.labels import as_number
 
 NEAR, FAR = ("start", "centre"), ("end", "last", "size")
 KEYS = (*NEAR, *FAR, "polygon")

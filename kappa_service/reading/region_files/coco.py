@@ -15,7 +15,7 @@ from kappa_service.reading.region_files.image_shapes import Image, ImageFile, Sh
 from kappa_service.reading.region_files.images import TAKES, image_source
 from kappa_service.reading.source import Source
 from kappa_service.schemas.fields import is_label
-from kappa_service.schemas.labels import as_number
+from kappa_service.study.labels import as_number
 
 _KEYS = re.compile(r'"(file_name|category_id|supercategory)"\s*:')
 _BOOKKEEPING = {"area", "iscrowd", "isbbox", "num_keypoints", "rotation", "id"}

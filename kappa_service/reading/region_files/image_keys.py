@@ -20,7 +20,7 @@ from kappa_service.reading.region_files.gathering import parts_of
 from kappa_service.reading.region_files.image_shapes import Image, ImageFile, Shape
 from kappa_service.reading.same_subject import FILE_NAME, every_file_shares, without_folders
 from kappa_service.reading.source import Hints
-from kappa_service.schemas.coded import Coded, encode
+from kappa_service.study.coded import Coded, encode
 
 VIDEO = "video"  # the field of a frame, since every video's frames have the same names
 _IMAGE = "image"

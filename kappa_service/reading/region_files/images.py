@@ -16,7 +16,7 @@ from kappa_service.reading.region_files.image_shapes import Image, ImageFile
 from kappa_service.reading.region_files.question import name_the_unlabelled
 from kappa_service.reading.source import ONLY_QUESTION, Hints, Question, Source
 from kappa_service.results.base import Label, Notice
-from kappa_service.schemas.labels import as_number, loose
+from kappa_service.study.labels import as_number, loose
 
 TAKES = frozenset({"columns.subject", "columns.rater"})
 

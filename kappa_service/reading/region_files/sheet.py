@@ -24,7 +24,7 @@ from kappa_service.reading.selection import kept
 from kappa_service.reading.source import Hints, Source
 from kappa_service.reading.tables import Table
 from kappa_service.schemas.fields import is_name
-from kappa_service.schemas.labels import as_number
+from kappa_service.study.labels import as_number
 
 _SECONDS_SINCE_1970 = 1e9  # a start past this is a Unix time, and no offset
 

@@ -13,7 +13,7 @@ from kappa_service.reading.source import Hints
 from kappa_service.reading.tables import abridged
 from kappa_service.reading.tools.shapes import Drawing
 from kappa_service.results.base import Notice
-from kappa_service.schemas.coded import Coded
+from kappa_service.study.coded import Coded
 
 # Label Studio files an upload under its project's number, and puts eight random digits before its name.
 _UPLOAD_PREFIX = re.compile(r"^(?:https?://[^/]+)?/data/upload/\d+/(?:[0-9a-f]{8}-)?")

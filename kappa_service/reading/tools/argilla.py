@@ -15,7 +15,7 @@ from kappa_service.reading.tools.annotations import Asked, Export, Id, Models, c
 from kappa_service.reading.tools.collecting import Collector, ExportFiles, beside
 from kappa_service.reading.tools.listed_regions import listed_drawing, with_regions
 from kappa_service.reading.tools.shapes import Label
-from kappa_service.schemas.coded import Coded
+from kappa_service.study.coded import Coded
 
 _FLAT_ENDINGS = (".responses", ".users", ".status", ".suggestion", ".agent", ".score")
 

@@ -17,7 +17,7 @@ from kappa_service.reading.frame import FILE, Frame, check_cells, combined, cons
 from kappa_service.reading.paths import path_parts
 from kappa_service.reading.tables import LONGEST_KEPT, Table
 from kappa_service.reading.tools.annotations import Annotations, Field, comparable
-from kappa_service.schemas.coded import Coded, encode
+from kappa_service.study.coded import Coded, encode
 
 _UNANSWERED = "Nobody has submitted an answer that counts in this export. Export it again once raters have."
 

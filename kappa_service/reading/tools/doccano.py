@@ -19,7 +19,7 @@ from kappa_service.reading.tools.listed_regions import listed_drawing, with_regi
 from kappa_service.reading.tools.passages import Marked
 from kappa_service.reading.tools.shapes import Label
 from kappa_service.results.base import Notice
-from kappa_service.schemas.coded import Coded
+from kappa_service.study.coded import Coded
 
 _ANSWERS = ("label", "labels", "cats", "entities", "relations", "bbox", "segmentation")
 _SHOWN = ("text", "data", "filename")

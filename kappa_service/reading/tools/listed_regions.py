@@ -12,8 +12,8 @@ from kappa_service.reading.tools.annotations import Field
 from kappa_service.reading.tools.passages import Marked, passages_in, text_canvases
 from kappa_service.reading.tools.shapes import Box, Canvas, Drawing, Label, Outline, Span
 from kappa_service.results.base import Notice
-from kappa_service.schemas.coded import Coded
-from kappa_service.schemas.labels import as_number
+from kappa_service.study.coded import Coded
+from kappa_service.study.labels import as_number
 
 _SPAN_KEYS = (("start", "end"), ("start_offset", "end_offset"), ("startOffset", "endOffset"))
 _BOX_KEYS = (("x", "y", "width", "height"), ("left", "top", "width", "height"))

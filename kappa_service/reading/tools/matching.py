@@ -19,9 +19,9 @@ from kappa_service.reading.same_subject import FILE_NAME, check_key, every_file_
 from kappa_service.reading.source import Hints
 from kappa_service.reading.tools.annotations import Annotations, cannot_tell, comparable
 from kappa_service.results.base import Notice
-from kappa_service.schemas.coded import Coded
-from kappa_service.schemas.labels import as_number
-from kappa_service.schemas.spellings import one_spelling
+from kappa_service.study.coded import Coded
+from kappa_service.study.labels import as_number
+from kappa_service.study.spellings import one_spelling
 
 _USUAL_REPEATS = 0.2  # the share of tasks or annotations that may repeat others by chance, or as second tries
 

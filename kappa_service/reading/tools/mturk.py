@@ -26,7 +26,7 @@ from kappa_service.reading.source import Hints
 from kappa_service.reading.tools.annotations import Asked, Export, left_out
 from kappa_service.reading.tools.collecting import ExportFiles, after_prefix, has_columns, parsed_cell, rows_where
 from kappa_service.reading.tools.listed_regions import listed_drawing, with_regions
-from kappa_service.schemas.coded import Coded
+from kappa_service.study.coded import Coded
 
 _HIT, _WORKER = "HITId", "WorkerId"
 _NUMBERED = re.compile(r"(.*?)[-_. ]?(\d{1,4})(\D*)")

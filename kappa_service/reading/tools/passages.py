@@ -16,7 +16,7 @@ from kappa_service.problems import counted
 from kappa_service.reading.tools.annotations import cannot_tell
 from kappa_service.reading.tools.shapes import Canvas, Label, Span
 from kappa_service.results.base import Notice
-from kappa_service.schemas.coded import Coded
+from kappa_service.study.coded import Coded
 
 _TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")
 _SPACE = re.compile(r"\\n|\s")  # a quote may write a line break as a backslash and an n

@@ -19,7 +19,7 @@ from kappa_service.reading.tables import InMemory, Table
 from kappa_service.reading.tools.annotations import Asked, Export
 from kappa_service.reading.tools.collecting import ExportFiles, has_columns, rows_where
 from kappa_service.results.base import Notice
-from kappa_service.schemas.coded import encode, flattened
+from kappa_service.study.coded import encode, flattened
 
 _LOG_COLUMNS = ("created_at", "user_id", "article_id", "key", "value")
 _CITATION_SUFFIXES = (".ris", ".bib", ".enw")

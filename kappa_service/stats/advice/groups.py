@@ -10,9 +10,9 @@ from dataclasses import replace
 import numpy as np
 
 from kappa_service.arrays import Floats, Ints, distinct, totals
-from kappa_service.ratings import Ratings
 from kappa_service.stats.advice.excess import FALSE_ALARMS, Values, between_subjects, clear_gap
 from kappa_service.stats.distances import Distance
+from kappa_service.study.ratings import Ratings
 
 
 def low_groups(

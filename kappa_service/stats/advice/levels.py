@@ -16,10 +16,10 @@ import numpy as np
 from scipy.special import betainc, rel_entr
 
 from kappa_service.arrays import Floats, Ints, distinct, ranges, totals
-from kappa_service.ratings import Ratings
 from kappa_service.stats.advice.excess import FALSE_ALARMS
 from kappa_service.stats.distances import Distance
 from kappa_service.stats.matrices import meetings
+from kappa_service.study.ratings import Ratings
 
 _CLEAR_ODDS = 2  # the least ratio of a share's odds to those of even errors that is worth naming
 

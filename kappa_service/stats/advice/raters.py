@@ -15,7 +15,6 @@ import numpy as np
 
 from kappa_service.arrays import Flags, Floats, Ints, distinct, totals
 from kappa_service.lazy import lazy
-from kappa_service.ratings import Ratings
 from kappa_service.stats.advice.excess import (
     FALSE_ALARMS,
     Excess,
@@ -26,6 +25,7 @@ from kappa_service.stats.advice.excess import (
 )
 from kappa_service.stats.advice.groups import low_groups
 from kappa_service.stats.distances import Distance
+from kappa_service.study.ratings import Ratings
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,8 +7,8 @@ from scipy.linalg.lapack import dpstrf, dtrtrs
 from scipy.special import betainc, chdtrc, ndtri
 
 from kappa_service.arrays import Floats, Ints, distinct, totals
-from kappa_service.ratings import Ratings
 from kappa_service.stats.matrices import by_row, cells_at, product, transposed
+from kappa_service.study.ratings import Ratings
 
 _FALSE_ALARMS = 0.01
 _CLEAR_GAP = 0.05

@@ -7,11 +7,11 @@ import numpy as np
 from scipy import sparse
 
 from kappa_service.arrays import Floats, Ints, chunks, distinct, totals, uneven_chunks
-from kappa_service.ratings import Ratings
 from kappa_service.stats.distances import Nominal
 from kappa_service.stats.fit import Estimator, PseudoSubjects, Studies, fit
 from kappa_service.stats.influence import Fit
 from kappa_service.stats.patterns import entry_hashes
+from kappa_service.study.ratings import Ratings
 
 PRESENT, ABSENT = 0, 1
 PRESENT_OR_NOT = Nominal(2)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import stdtr, stdtrit
 
 from kappa_service.arrays import Floats, Ints, distinct, totals
-from kappa_service.ratings import Ratings
+from kappa_service.study.ratings import Ratings
 
 _FALSE_ALARMS = 0.01
 _CLEAR_GAP = 0.1  # of the SD of all ratings

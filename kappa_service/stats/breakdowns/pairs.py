@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from kappa_service.arrays import Floats, Ints, distinct, ranges, renumbered, starts_of, totals, uneven_chunks, used_keys
-from kappa_service.ratings import Ratings, paired_ratings
 from kappa_service.stats.distances import Distance, Quadratic
 from kappa_service.stats.fit import Studies
 from kappa_service.stats.influence import Fit
 from kappa_service.stats.matrices import meetings, rater_pairs
+from kappa_service.study.ratings import Ratings, paired_ratings
 
 _AT_ONCE = 1 << 17  # cells
 

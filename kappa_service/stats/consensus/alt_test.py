@@ -10,8 +10,8 @@ import numpy as np
 from scipy.special import stdtr
 
 from kappa_service.arrays import Floats, Ints
-from kappa_service.ratings import Ratings
 from kappa_service.stats.distances import Distance
+from kappa_service.study.ratings import Ratings
 
 FEWEST_SUBJECTS = 30  # of a person who is tested
 _FALSE_DISCOVERY_RATE = 0.05

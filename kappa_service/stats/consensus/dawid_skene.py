@@ -12,8 +12,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from kappa_service.arrays import Floats, Ints, distinct, ranges, starts_of, totals
-from kappa_service.ratings import Ratings
 from kappa_service.stats.consensus.votes import Decision, highest, places_in_tally
+from kappa_service.study.ratings import Ratings
 
 _COMMON_LEVELS = 2  # in the fit, a subject's true level is one that it was given, or one of this many commonest
 _PSEUDO_RATINGS = 2, 100  # the weakest and the strongest shrinkage

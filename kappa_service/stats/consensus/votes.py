@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from kappa_service.arrays import Flags, Floats, Ints, distinct
-from kappa_service.ratings import Ratings
+from kappa_service.study.ratings import Ratings
 
 
 class Decision(NamedTuple):

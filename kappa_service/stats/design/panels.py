@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from kappa_service.arrays import Flags, Floats, Ints, totals
-from kappa_service.ratings import Ratings
+from kappa_service.study.ratings import Ratings
 
 SMALLEST_PANEL, SMALLEST_CROWD_PANEL = 10, 100  # subjects
 _WEAK_LINK = 0.1

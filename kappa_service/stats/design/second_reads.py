@@ -12,7 +12,7 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from kappa_service.arrays import Floats, distinct, totals
-from kappa_service.ratings import Ratings
+from kappa_service.study.ratings import Ratings
 
 # Under a random second reading the weights would only add noise. They are phased in between these two normal scores of
 # the evidence for selection, so that no single rating switches them on.

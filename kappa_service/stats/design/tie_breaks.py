@@ -18,10 +18,10 @@ from math import comb
 import numpy as np
 
 from kappa_service.arrays import Floats, Ints, mixed_bits, ranges, starts_of, totals
-from kappa_service.ratings import Ratings
 from kappa_service.stats.design.panels import separate_panels
 from kappa_service.stats.distances import Distance
 from kappa_service.stats.patterns import Patterns, entry_hashes
+from kappa_service.study.ratings import Ratings
 
 # Hard subjects often get more ratings for reasons other than their first ones, which gives odds ratios of up to about
 # 10. A protocol gives hundreds. Between these two, the cut is phased in, so that no single rating switches it on.

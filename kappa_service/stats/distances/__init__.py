@@ -9,7 +9,7 @@ from math import comb
 import numpy as np
 
 from kappa_service.arrays import Floats, Ints, chunks, ranges, starts_of, totals, uneven_chunks
-from kappa_service.ratings import Ratings
+from kappa_service.study.ratings import Ratings
 
 
 class Distance(ABC):

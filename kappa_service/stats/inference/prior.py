@@ -6,9 +6,9 @@ from itertools import combinations
 import numpy as np
 
 from kappa_service.arrays import Ints, totals
-from kappa_service.ratings import Ratings, paired_ratings
 from kappa_service.stats.distances import Distance
 from kappa_service.stats.fit import Estimator, PseudoSubjects
+from kappa_service.study.ratings import Ratings, paired_ratings
 
 # Both were set by simulation. A scale of 2 doubles the variance of the split weight at the same mean, which fills the
 # dips in coverage where a study expects only two or three disagreements.

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from kappa_service.arrays import Flags, Floats, Ints, distinct, totals
 from kappa_service.lazy import lazy
-from kappa_service.ratings import Ratings
+from kappa_service.study.ratings import Ratings
 
 # The share of the degrees of freedom within subjects that the raters' offsets use up, beyond what they would in a
 # complete study. Between these two, the subjects' variance moves evenly from the two-way estimate to the one-way.

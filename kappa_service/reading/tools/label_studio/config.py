@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 from kappa_service.lazy import lazy
 from kappa_service.limits import LIMITS
 from kappa_service.problems import Refusal, refusal, show
-from kappa_service.schemas.labels import as_number
+from kappa_service.study.labels import as_number
 
 PATH_SEPARATOR = " > "
 _LONGEST_PATH = 2_000  # characters; every level repeats those of its parents

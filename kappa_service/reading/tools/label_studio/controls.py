@@ -16,7 +16,7 @@ from kappa_service.reading.tools.annotations import STRUCTURED, Asked, Export, c
 from kappa_service.reading.tools.label_studio.config import PATH_SEPARATOR, Config, Control
 from kappa_service.reading.tools.label_studio.drawings import DRAWN, Sketch, Values, drawing_of
 from kappa_service.reading.tools.label_studio.values import Place, Unplaced, Value, unread_kind
-from kappa_service.schemas.coded import Coded
+from kappa_service.study.coded import Coded
 
 _UNPLACED = "answers that this format does not tie to their items, regions or branches: export as JSON"
 _SHARED_REGIONS = 0.25  # of the answers on regions, the share that shows the regions to have been given, not drawn

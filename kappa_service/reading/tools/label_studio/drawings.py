@@ -16,7 +16,7 @@ from kappa_service.reading.tools.label_studio.values import Place, Value
 from kappa_service.reading.tools.passages import Marked, as_paragraphs, passages_in, text_canvases
 from kappa_service.reading.tools.shapes import Box, Canvas, Drawing, Label, Outline, Shape, Span
 from kappa_service.results.base import Notice
-from kappa_service.schemas.coded import Coded
+from kappa_service.study.coded import Coded
 
 _ON_IMAGES = {Place.BOX, Place.POLYGON}
 DRAWN = {Place.SPAN, Place.HTML, Place.PARAGRAPHS, *_ON_IMAGES}

@@ -27,8 +27,8 @@ from kappa_service.reading.tools.collecting import ExportFiles, parsed_cell, row
 from kappa_service.reading.tools.label_studio.config import Config
 from kappa_service.reading.tools.label_studio.controls import Results
 from kappa_service.reading.tools.label_studio.values import Unplaced, Value
-from kappa_service.schemas.coded import Coded
-from kappa_service.schemas.labels import as_number
+from kappa_service.study.coded import Coded
+from kappa_service.study.labels import as_number
 
 FLAT_COLUMNS = ("id", "annotator", "annotation_id")
 _BOOKKEEPING = (*FLAT_COLUMNS, "created_at", "updated_at", "lead_time", "state", "history")

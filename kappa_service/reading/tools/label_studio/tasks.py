@@ -16,7 +16,7 @@ from kappa_service.reading.tools.annotations import Export, Id, Models, cannot_t
 from kappa_service.reading.tools.collecting import Collector, ExportFiles, beside
 from kappa_service.reading.tools.label_studio.controls import Results
 from kappa_service.reading.tools.label_studio.values import Value, unread_kind
-from kappa_service.schemas.coded import Coded
+from kappa_service.study.coded import Coded
 
 _read_values = msgspec.json.Decoder(list[Value]).decode
 _beside_value = attrgetter("item_index", "original_width", "original_height", "original_length")

@@ -10,7 +10,7 @@ import numpy as np
 
 from kappa_service.arrays import Flags, Floats, Hashes, Ints, mixed_bits, ranges, starts_of
 from kappa_service.lazy import lazy
-from kappa_service.region_stats.shapes import Shapes
+from kappa_service.stats.regions.shapes import Shapes
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from itertools import chain
 from types import SimpleNamespace
 from typing import Any
 
-from kappa_service.csv_text import csv_text
+from kappa_service.render.csv_text import csv_text
 from kappa_service.results.base import Answer, Limits, Notice, Result
 from kappa_service.results.batch import Batch, BatchResult
 from kappa_service.results.consensus import Consensus, Vote

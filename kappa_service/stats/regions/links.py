@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from kappa_service.arrays import Flags, Floats, Ints, distinct
-from kappa_service.region_stats.marks import Marks
-from kappa_service.region_stats.matching import best_matching
-from kappa_service.region_stats.shapes import Shapes
+from kappa_service.stats.regions.marks import Marks
+from kappa_service.stats.regions.matching import best_matching
+from kappa_service.stats.regions.shapes import Shapes
 
 TOLERANCE = 1e-9  # (0.3 - 0.1) / (0.5 - 0.1) is just under 1/2 in floats
 _TOUCHING = 1e-12  # an IoU this small is the rounding error of shapes that share an edge

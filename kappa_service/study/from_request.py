@@ -6,12 +6,12 @@ import numpy as np
 
 from kappa_service.arrays import Floats, Ints, used_keys
 from kappa_service.problems import Problem, counted, pointer_to, refusal, refuse_any, show
-from kappa_service.ratings import Ratings
 from kappa_service.schemas.bulk import LARGEST_COUNT
 from kappa_service.schemas.fields import is_number
-from kappa_service.schemas.labels import NOT_RATED, LabelReader, as_number
-from kappa_service.schemas.shapes import SHAPES, Shaped
-from kappa_service.study import NUMERIC_SCALES, Factor, Kind, Request, Study, Weights, is_named
+from kappa_service.study.labels import NOT_RATED, LabelReader, as_number
+from kappa_service.study.ratings import Ratings
+from kappa_service.study.shapes import SHAPES, Shaped
+from kappa_service.study.study import NUMERIC_SCALES, Factor, Kind, Request, Study, Weights, is_named
 
 
 def read_study(request: Request, takes_scores: bool, needs_overlap: bool = True) -> Study:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from kappa_service.arrays import Floats, Ints
-from kappa_service.region_stats.links import Links, Matches
-from kappa_service.region_stats.marks import Marks
-from kappa_service.region_stats.sweep import Sweep
+from kappa_service.stats.regions.links import Links, Matches
+from kappa_service.stats.regions.marks import Marks
+from kappa_service.stats.regions.sweep import Sweep
 
 
 def links_of(marks: Marks, sweep: Sweep) -> Iterator[Links]:

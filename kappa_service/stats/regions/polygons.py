@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from kappa_service.arrays import Flags, Floats, Ints
 from kappa_service.lazy import lazy
-from kappa_service.region_stats.shapes import Shapes
+from kappa_service.stats.regions.shapes import Shapes
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 
+from kappa_service.dispatch.each_question import every_question
+from kappa_service.dispatch.file_request import FileRequest
+from kappa_service.dispatch.inspection import inspect
+from kappa_service.dispatch.sides import compare_files
 from kappa_service.problems import Problem, did_you_mean, pointer_to, refusal, refuse_any, show
 from kappa_service.reading.choices import choices_over
-from kappa_service.reading.each_question import every_question
-from kappa_service.reading.file_request import FileRequest
 from kappa_service.reading.files import Upload
-from kappa_service.reading.inspection import inspect
 from kappa_service.reading.options import Options
-from kappa_service.reading.sides import compare_files
 from kappa_service.reading.tables import InMemory
 from kappa_service.results.base import Answer
 from kappa_service.schemas.json_text import count_values, parse_json

@@ -6,9 +6,9 @@ from scipy.stats import binomtest
 
 from benchmarks.region_studies import Project
 from benchmarks.regions import by_rater, nervaluate_peer
-from kappa_service.region_stats.polygons import Polygons
-from kappa_service.region_stats.ratios import ratios
-from kappa_service.region_stats.shapes import Shapes
+from kappa_service.stats.regions.polygons import Polygons
+from kappa_service.stats.regions.ratios import ratios
+from kappa_service.stats.regions.shapes import Shapes
 
 
 def test_exact_f1_is_nervaluates_strict_f1(api):

@@ -3,11 +3,11 @@
 import numpy as np
 
 from kappa_service.arrays import Ints, distinct
-from kappa_service.natural_order import natural_order
 from kappa_service.problems import show_some
 from kappa_service.results.base import Notice
-from kappa_service.schemas.coded import Coded
-from kappa_service.study import Factor
+from kappa_service.study.coded import Coded
+from kappa_service.study.natural_order import natural_order
+from kappa_service.study.study import Factor
 
 
 def read_rounds(given: Coded | None, source: Ints, subject_and_rater: Ints) -> tuple[Factor | None, list[Notice]]:

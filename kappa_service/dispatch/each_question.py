@@ -5,9 +5,9 @@ from typing import Any
 
 from kappa_service.analyses.batch.answer import result
 from kappa_service.analyses.batch.criteria import by_criteria
+from kappa_service.dispatch.file_request import FileRequest
 from kappa_service.limits import check_limit
 from kappa_service.problems import Problem, did_you_mean, pointer_to, refusal, refuse_any, show
-from kappa_service.reading.file_request import FileRequest
 from kappa_service.results.batch import Batch
 
 

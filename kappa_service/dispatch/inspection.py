@@ -1,14 +1,14 @@
 """What a file holds, so that a person can confirm the reading and the levels."""
 
+from kappa_service.dispatch.file_request import FileRequest
 from kappa_service.limits import check_limit
 from kappa_service.problems import Refusal
 from kappa_service.reading.choices import with_own_columns
-from kappa_service.reading.file_request import FileRequest
 from kappa_service.reading.frame import as_text, match_name
 from kappa_service.reading.slips import typed_labels
 from kappa_service.results import inspection
 from kappa_service.results.problems import Choice
-from kappa_service.schemas.labels import as_number
+from kappa_service.study.labels import as_number
 
 _ROWS_SHOWN, _COLUMNS_SHOWN, _CHARACTERS_SHOWN = 5, 200, 200
 

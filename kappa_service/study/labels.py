@@ -14,8 +14,8 @@ from kappa_service.arrays import Floats, Ints, distinct
 from kappa_service.lazy import lazy
 from kappa_service.problems import MAX_PROBLEMS, Problem, did_you_mean, pointer_to, refuse_any, show
 from kappa_service.results.base import Notice
-from kappa_service.schemas.coded import Coded, Place, identity
 from kappa_service.schemas.fields import LARGEST_NUMBER, is_label, is_number
+from kappa_service.study.coded import Coded, Place, identity
 
 NOT_RATED = -1
 DEFAULT_MISSING = ["", "NA", "NaN"]

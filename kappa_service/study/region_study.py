@@ -10,17 +10,17 @@ import numpy as np
 from kappa_service.arrays import Flags, Floats, Ints
 from kappa_service.limits import check_limit
 from kappa_service.problems import Problem, counted, refusal, refuse_any, show, show_some
-from kappa_service.region_stats.marks import Marks, Records
 from kappa_service.results.base import Label, Name, Notice
 from kappa_service.results.regions import RegionKind
 from kappa_service.schemas.bulk import checked_names
-from kappa_service.schemas.coded import Coded, encode
-from kappa_service.schemas.labels import LabelReader
 from kappa_service.schemas.region_records import RegionRecords
-from kappa_service.schemas.region_shapes import ShapeReader
-from kappa_service.schemas.shapes import find_rater, rater_order
-from kappa_service.schemas.spellings import one_spelling, spelling_key
-from kappa_service.study import Request
+from kappa_service.stats.regions.marks import Marks, Records
+from kappa_service.study.coded import Coded, encode
+from kappa_service.study.labels import LabelReader
+from kappa_service.study.region_shapes import ShapeReader
+from kappa_service.study.shapes import find_rater, rater_order
+from kappa_service.study.spellings import one_spelling, spelling_key
+from kappa_service.study.study import Request
 
 _SPLIT = "Split the project by subject, and send the parts one by one."
 

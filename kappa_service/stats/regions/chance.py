@@ -9,11 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from kappa_service.arrays import Flags, Floats, Ints, distinct, totals
-from kappa_service.region_stats.links import Links
-from kappa_service.region_stats.marks import Marks, order_within
-from kappa_service.region_stats.shapes import Shapes
-from kappa_service.region_stats.sweep import Sweep
-from kappa_service.region_stats.words import Words
+from kappa_service.stats.regions.links import Links
+from kappa_service.stats.regions.marks import Marks, order_within
+from kappa_service.stats.regions.shapes import Shapes
+from kappa_service.stats.regions.sweep import Sweep
+from kappa_service.stats.regions.words import Words
 
 _MOST_DRAWS = 200
 _ENOUGH_REGIONS = 10_000  # in all draws together; the simulation's SE is then at most 0.007

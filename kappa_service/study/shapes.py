@@ -9,14 +9,14 @@ import numpy as np
 from kappa_service.arrays import Floats, Ints, starts_of, totals
 from kappa_service.limits import check_limit
 from kappa_service.problems import Problem, Refusal, counted, did_you_mean, refusal, refuse_any, show
-from kappa_service.ratings import Ratings, paired_ratings
 from kappa_service.results.base import Notice
 from kappa_service.schemas.bulk import Grid, Records
-from kappa_service.schemas.coded import Coded, Place
-from kappa_service.schemas.labels import NOT_RATED, Labelled, LabelReader
-from kappa_service.schemas.rounds import read_rounds
-from kappa_service.schemas.spellings import one_spelling, spelling_key
-from kappa_service.study import Factor, Request
+from kappa_service.study.coded import Coded, Place
+from kappa_service.study.labels import NOT_RATED, Labelled, LabelReader
+from kappa_service.study.ratings import Ratings, paired_ratings
+from kappa_service.study.rounds import read_rounds
+from kappa_service.study.spellings import one_spelling, spelling_key
+from kappa_service.study.study import Factor, Request
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from kappa_service.arrays import Floats, Ints, ranges, starts_of, totals
-from kappa_service.region_stats.marks import Marks, order_within
+from kappa_service.stats.regions.marks import Marks, order_within
 
 
 def coverage(marks: Marks, lengths: Floats) -> tuple[Ints, Ints, Floats]:

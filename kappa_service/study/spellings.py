@@ -14,7 +14,7 @@ import numpy as np
 from kappa_service.arrays import Ints
 from kappa_service.problems import counted, show
 from kappa_service.results.base import Notice
-from kappa_service.schemas.coded import Coded, encode
+from kappa_service.study.coded import Coded, encode
 
 _MOST_LISTED = 8
 

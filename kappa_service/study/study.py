@@ -9,8 +9,8 @@ import numpy as np
 
 from kappa_service.arrays import Floats, Ints, used_keys
 from kappa_service.problems import Problem, Refusal
-from kappa_service.ratings import Ratings
 from kappa_service.results.base import Name, Notice
+from kappa_service.study.ratings import Ratings
 
 NUMERIC_SCALES = ("interval", "ratio")
 Request = dict[str, Any]  # the validated fields of a request

@@ -7,10 +7,10 @@ import numpy as np
 from kappa_service.arrays import Flags, Floats, Ints, starts_of
 from kappa_service.limits import check_limit
 from kappa_service.problems import Problem, counted, refusal, refuse_any, show
-from kappa_service.region_stats.shapes import Shapes
 from kappa_service.results.base import Notice
 from kappa_service.results.regions import RegionKind
 from kappa_service.schemas.region_records import RegionRecords
+from kappa_service.stats.regions.shapes import Shapes
 
 LARGEST_COORDINATE = 1e13  # milliseconds since 1970 fit
 _OVERRUN = {"text": 5, "time": 1}  # how far outside its document a span may reach, as by a line break or by rounding
@@ -106,7 +106,7 @@ class ShapeReader:
         if not given.ring_sizes:
             return Shapes(boxes.T.copy())
 
-        from kappa_service.region_stats.polygons import Polygons
+        from kappa_service.stats.regions.polygons import Polygons
 
         vertices, sizes = np.frombuffer(given.vertices).reshape(-1, 2), np.array(given.ring_sizes)
         check_limit("vertices", len(vertices), "vertices", "Simplify the outlines, or send boxes.", "/records")

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from kappa_service.problems import pointer_to, refusal, show
 from kappa_service.schemas.bulk import Grid, Records
-from kappa_service.schemas.coded import Coded, encode
+from kappa_service.study.coded import Coded, encode
 
 _AS_THEY_ARE = {str, int, bool, NoneType}
 _PER_ROW = ("frequencies", "subjects", "clusters", "groups")

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from scipy.optimize import linear_sum_assignment
 
 from kappa_service.analyses.endpoints import ENDPOINTS
-from kappa_service.region_stats.matching import best_matching
-from kappa_service.region_stats.shapes import Shapes
-from kappa_service.region_stats.sweep import Sweep
-from tests.region_stats import exhaustive
+from kappa_service.stats.regions.matching import best_matching
+from kappa_service.stats.regions.shapes import Shapes
+from kappa_service.stats.regions.sweep import Sweep
+from tests.stats.regions import exhaustive
 
 LABELS = st.sampled_from("AB")
 PLACES, SIZES = st.integers(0, 6), st.integers(1, 6)
