@@ -1528,8 +1528,8 @@ components:
             anyOf:
             - {type: string}
             - {type: integer}
-        margin: {description: 'How far below the people''s kappa a candidate may fall, and still stand in. Default: 0.1.',
-          type: number, minimum: 0, maximum: 1}
+        margin: {description: 'How far below the people''s kappa a candidate may fall, and still stand in. Default: 0.1, or
+            a fifth of that kappa if that is less.', type: number, minimum: 0, maximum: 1}
         epsilon: {description: 'The alternative annotator test''s allowance: 0.1 for a crowd, 0.15 for skilled raters, 0.2
             for experts. Default: 0.1.', type: number, minimum: 0, maximum: 1}
         ratings:
@@ -1938,8 +1938,8 @@ components:
             anyOf:
             - {type: string}
             - {type: integer}
-        margin: {description: 'How far below the people''s kappa a candidate may fall, and still stand in. Default: 0.1.',
-          type: number, minimum: 0, maximum: 1}
+        margin: {description: 'How far below the people''s kappa a candidate may fall, and still stand in. Default: 0.1, or
+            a fifth of that kappa if that is less.', type: number, minimum: 0, maximum: 1}
         epsilon: {description: 'The alternative annotator test''s allowance: 0.1 for a crowd, 0.15 for skilled raters, 0.2
             for experts. Default: 0.1.', type: number, minimum: 0, maximum: 1}
         ratings:
@@ -2908,8 +2908,8 @@ components:
             anyOf:
             - {type: string}
             - {type: integer}
-        margin: {description: 'How far below the people''s kappa a candidate may fall, and still stand in. Default: 0.1.',
-          type: number, minimum: 0, maximum: 1}
+        margin: {description: 'How far below the people''s kappa a candidate may fall, and still stand in. Default: 0.1, or
+            a fifth of that kappa if that is less.', type: number, minimum: 0, maximum: 1}
         epsilon: {description: 'The alternative annotator test''s allowance: 0.1 for a crowd, 0.15 for skilled raters, 0.2
             for experts. Default: 0.1.', type: number, minimum: 0, maximum: 1}
         ratings:
@@ -3535,6 +3535,27 @@ components:
     BlandAltman:
       type: object
       properties:
+        bias:
+          type: [number, 'null']
+          description: The mean difference; as a ratio, the geometric mean of the first score over the second.
+        bias_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/ConfidenceInterval'}
+          - {type: 'null'}
+        lower_limit:
+          type: [number, 'null']
+          description: bias - 1.96 SD; as a ratio, that of the logs, turned back.
+        lower_limit_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/ConfidenceInterval'}
+          - {type: 'null'}
+        upper_limit:
+          type: [number, 'null']
+          description: bias + 1.96 SD; as a ratio, that of the logs, turned back.
+        upper_limit_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/ConfidenceInterval'}
+          - {type: 'null'}
         raters:
           type: array
           items:
@@ -3543,27 +3564,6 @@ components:
             - {type: integer}
           description: A difference is the first one's score less the second's.
         n_pairs: {type: integer}
-        bias:
-          type: [number, 'null']
-          description: The mean difference.
-        bias_ci:
-          anyOf:
-          - {$ref: '#/components/schemas/ConfidenceInterval'}
-          - {type: 'null'}
-        lower_limit:
-          type: [number, 'null']
-          description: bias - 1.96 SD
-        lower_limit_ci:
-          anyOf:
-          - {$ref: '#/components/schemas/ConfidenceInterval'}
-          - {type: 'null'}
-        upper_limit:
-          type: [number, 'null']
-          description: bias + 1.96 SD
-        upper_limit_ci:
-          anyOf:
-          - {$ref: '#/components/schemas/ConfidenceInterval'}
-          - {type: 'null'}
         points:
           type: array
           items:
@@ -3571,7 +3571,7 @@ components:
             items: {type: number}
           description: '[mean, difference, count] for each distinct pair of scores. Past 1,000: the extremes, and an even
             sample.'
-      required: [raters, n_pairs, bias, bias_ci, lower_limit, lower_limit_ci, upper_limit, upper_limit_ci, points]
+      required: [bias, bias_ci, lower_limit, lower_limit_ci, upper_limit, upper_limit_ci, raters, n_pairs, points]
     BootstrapInterval:
       type: object
       properties:
@@ -3629,12 +3629,15 @@ components:
         verdict:
           type: [string, 'null']
           description: '`worse`, `better` or `inconclusive`, by the interval.'
+        margin:
+          type: [number, 'null']
+          description: The one that applies to it, from the people's kappa on its subjects.
         can_stand_in:
           type: [boolean, 'null']
-          description: true if the interval lies above -`margin`, false if below it, else null.
+          description: null where the data do not settle it. `message` has the reason.
         more_subjects:
           type: [integer, 'null']
-          description: 'Where `can_stand_in` is null: about how many more would settle it.'
+          description: About how many more would settle `can_stand_in`, if any would.
         message:
           type: [string, 'null']
         alt_test:
@@ -3653,7 +3656,7 @@ components:
           items: {$ref: '#/components/schemas/Lean'}
           description: An offset first, then the levels by the size of the gap.
       required: [rater, rank, n_subjects, kappa_candidate, kappa_candidate_ci, kappa_others, difference, se, test, bootstrap_ci,
-        verdict, can_stand_in, more_subjects, message, alt_test, against_panel, leans]
+        verdict, margin, can_stand_in, more_subjects, message, alt_test, against_panel, leans]
     CandidateByCriteria:
       type: object
       properties:
@@ -4105,6 +4108,50 @@ components:
           description: On an ordered scale. Between two levels it is the one nearest the middle.
         frequency: {type: integer, description: How many subjects the row stands for.}
       required: [subject, agreement, votes, majority, plurality, median, frequency]
+    ErrorAsRatio:
+      type: object
+      properties:
+        sem:
+          type: [number, 'null']
+          description: The standard error of measurement, for absolute agreement.
+        sem_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/ConfidenceInterval'}
+          - {type: 'null'}
+        smallest_detectable_change:
+          type: [number, 'null']
+          description: 1.96 x sqrt(2) x `sem`; as a ratio, `sem` to that power.
+        smallest_detectable_change_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/ConfidenceInterval'}
+          - {type: 'null'}
+        bland_altman:
+          anyOf:
+          - {$ref: '#/components/schemas/LimitsOfAgreement'}
+          - {type: 'null'}
+          description: 'For two raters: the first score over the second.'
+      required: [sem, sem_ci, smallest_detectable_change, smallest_detectable_change_ci]
+    ErrorInRange:
+      type: object
+      properties:
+        sem:
+          type: [number, 'null']
+          description: The standard error of measurement, for absolute agreement.
+        sem_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/ConfidenceInterval'}
+          - {type: 'null'}
+        smallest_detectable_change:
+          type: [number, 'null']
+          description: 1.96 x sqrt(2) x `sem`; as a ratio, `sem` to that power.
+        smallest_detectable_change_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/ConfidenceInterval'}
+          - {type: 'null'}
+        lowest: {type: number}
+        highest: {type: number}
+        n_subjects: {type: integer}
+      required: [sem, sem_ci, smallest_detectable_change, smallest_detectable_change_ci, lowest, highest, n_subjects]
     Estimate:
       type: object
       properties:
@@ -4775,6 +4822,31 @@ components:
         upper:
           type: [number, 'null']
       required: [lower, upper]
+    LimitsOfAgreement:
+      type: object
+      properties:
+        bias:
+          type: [number, 'null']
+          description: The mean difference; as a ratio, the geometric mean of the first score over the second.
+        bias_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/ConfidenceInterval'}
+          - {type: 'null'}
+        lower_limit:
+          type: [number, 'null']
+          description: bias - 1.96 SD; as a ratio, that of the logs, turned back.
+        lower_limit_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/ConfidenceInterval'}
+          - {type: 'null'}
+        upper_limit:
+          type: [number, 'null']
+          description: bias + 1.96 SD; as a ratio, that of the logs, turned back.
+        upper_limit_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/ConfidenceInterval'}
+          - {type: 'null'}
+      required: [bias, bias_ci, lower_limit, lower_limit_ci, upper_limit, upper_limit_ci]
     ListedPairs:
       type: object
       properties:
@@ -4881,11 +4953,26 @@ components:
           - {type: 'null'}
         smallest_detectable_change:
           type: [number, 'null']
-          description: 1.96 x sqrt(2) x `sem`.
+          description: 1.96 x sqrt(2) x `sem`; as a ratio, `sem` to that power.
         smallest_detectable_change_ci:
           anyOf:
           - {$ref: '#/components/schemas/ConfidenceInterval'}
           - {type: 'null'}
+        error_is:
+          type: string
+          enum: [constant, proportional, uneven]
+          description: How the error goes with the size of a score. If `proportional`, quote `ratio`; if `uneven`, `by_size`.
+        ratio:
+          anyOf:
+          - {$ref: '#/components/schemas/ErrorAsRatio'}
+          - {type: 'null'}
+          description: Where error is proportional or `scale` is ratio, if scores are above 0.
+        by_size:
+          anyOf:
+          - type: array
+            items: {$ref: '#/components/schemas/ErrorInRange'}
+          - {type: 'null'}
+          description: 'Where error is uneven: each third of the subjects.'
         variance: {$ref: '#/components/schemas/VarianceComponents'}
         bland_altman:
           anyOf:
@@ -4903,8 +4990,8 @@ components:
     MethodUsed:
       type: object
       properties:
-        estimator: {type: string, description: 'Its endpoint gives the same figure for the ratings of `panel`, if they are
-            one panel.'}
+        estimator: {type: string, description: 'Its endpoint gives the same figure for the ratings of `panel`, unless a reason
+            says not.'}
         weights:
           anyOf:
           - {type: string}
@@ -4929,8 +5016,8 @@ components:
           type: array
           items: {$ref: '#/components/schemas/LeftOut'}
           description: The raters who do not count, up to 1,000, and why.
-        is_crowd: {type: boolean, description: 'Raters are over 1,000, or rated too few subjects each for their rates to be
-            known.'}
+        is_crowd: {type: boolean, description: "The mean rater has fewer than \u221An of the n subjects. No figure depends\
+            \ on it."}
         reasons:
           type: array
           items: {type: string}
@@ -5701,6 +5788,11 @@ components:
           - {type: 'null'}
         raters_are: {type: string, description: 'Whom the interval holds for: `fixed` (these raters) or `sampled` (others
             like them).'}
+        fixed_raters_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/ConfidenceInterval'}
+          - {type: 'null'}
+          description: 'Beside an ICC for sampled raters: for these alone.'
         test:
           anyOf:
           - {$ref: '#/components/schemas/ZTest'}
@@ -5785,12 +5877,15 @@ components:
         verdict:
           type: [string, 'null']
           description: '`worse`, `better` or `inconclusive`, by the interval.'
+        margin:
+          type: [number, 'null']
+          description: The one that applies to it, from the people's kappa on its subjects.
         can_stand_in:
           type: [boolean, 'null']
-          description: true if the interval lies above -`margin`, false if below it, else null.
+          description: null where the data do not settle it. `message` has the reason.
         more_subjects:
           type: [integer, 'null']
-          description: 'Where `can_stand_in` is null: about how many more would settle it.'
+          description: About how many more would settle `can_stand_in`, if any would.
         message:
           type: [string, 'null']
         alt_test:
@@ -5814,7 +5909,7 @@ components:
           - {type: integer}
           description: The same as `rater`.
       required: [rater, rank, n_subjects, kappa_candidate, kappa_candidate_ci, kappa_others, difference, se, test, bootstrap_ci,
-        verdict, can_stand_in, more_subjects, message, alt_test, against_panel, leans, candidate]
+        verdict, margin, can_stand_in, more_subjects, message, alt_test, against_panel, leans, candidate]
     Steps:
       type: object
       properties:

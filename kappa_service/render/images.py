@@ -10,7 +10,7 @@ from kappa_service.render.svg import Drawing, caption, heading, image
 from kappa_service.results.base import Notice
 from kappa_service.results.batch import Batch
 from kappa_service.results.estimate import Estimate
-from kappa_service.results.icc import BlandAltman, IccAnswer
+from kappa_service.results.icc import IccAnswer, Measurement
 from kappa_service.results.judges import Judges
 from kappa_service.results.pairwise import Pairwise
 from kappa_service.results.report import Report
@@ -47,8 +47,8 @@ def _estimate(answer: Estimate | IccAnswer, grouped: Estimate | IccAnswer | Repo
     yield caption(coefficients.verdict_on_bar(answer.test))
     if isinstance(answer, Estimate):
         yield from _levels(answer)
-    elif found := answer.measurement.bland_altman:
-        yield from _bland_altman(found, "rater")
+    else:
+        yield from _bland_altman(answer.measurement, "rater")
 
 
 def _levels(answer: Estimate) -> Iterator[Drawing]:
@@ -90,8 +90,8 @@ def retest_chart(answer: Retest) -> str:
 
 def _rounds(answer: Retest) -> Iterator[Drawing]:
     yield from (heading(_OF_ROUNDS), rounds.within_and_between(answer).drawing())
-    if answer.intra and answer.intra.measurement and (found := answer.intra.measurement.bland_altman):
-        yield from _bland_altman(found, "round")
+    if answer.intra and answer.intra.measurement:
+        yield from _bland_altman(answer.intra.measurement, "round")
 
 
 def batch_chart(answer: Batch) -> str:
@@ -103,9 +103,11 @@ def batch_chart(answer: Batch) -> str:
     return image(name, parts + _warnings(answer.warnings))
 
 
-def _bland_altman(found: BlandAltman, source: str) -> list[Drawing]:
-    plot = scores.bland_altman(found, source)
-    return [heading("Bland-Altman plot"), caption(scores.bland_altman_caption(found)), plot.drawing()]
+def _bland_altman(error: Measurement, source: str) -> list[Drawing]:
+    if not (pairs := error.bland_altman):
+        return []
+    plot = scores.bland_altman(error, pairs, source)
+    return [heading("Bland-Altman plot"), caption(scores.bland_altman_caption(error, pairs)), plot.drawing()]
 
 
 def _warnings(warnings: Sequence[Notice]) -> list[Drawing]:

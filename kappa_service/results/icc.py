@@ -1,6 +1,6 @@
 """The intraclass correlations, and measurement error."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from kappa_service.results.base import ConfidenceInterval, Figure, Heading, Limits, Name, Result
 from kappa_service.results.estimate import Benchmark
@@ -40,28 +40,56 @@ class VarianceComponents(Result, kw_only=True):
     residual_ci: ConfidenceInterval | None
 
 
-class BlandAltman(Result, kw_only=True):
+class LimitsOfAgreement(Result, kw_only=True):
+    bias: Annotated[Figure, "The mean difference; as a ratio, the geometric mean of the first score over the second."]
+    bias_ci: ConfidenceInterval | None
+    lower_limit: Annotated[Figure, "bias - 1.96 SD; as a ratio, that of the logs, turned back."]
+    lower_limit_ci: ConfidenceInterval | None
+    upper_limit: Annotated[Figure, "bias + 1.96 SD; as a ratio, that of the logs, turned back."]
+    upper_limit_ci: ConfidenceInterval | None
+
+
+class BlandAltman(LimitsOfAgreement, kw_only=True):
     raters: Annotated[list[Name], "A difference is the first one's score less the second's."]
     n_pairs: int
-    bias: Annotated[Figure, "The mean difference."]
-    bias_ci: ConfidenceInterval | None
-    lower_limit: Annotated[Figure, "bias - 1.96 SD"]
-    lower_limit_ci: ConfidenceInterval | None
-    upper_limit: Annotated[Figure, "bias + 1.96 SD"]
-    upper_limit_ci: ConfidenceInterval | None
     points: Annotated[
         list[list[float]],
         "[mean, difference, count] for each distinct pair of scores. Past 1,000: the extremes, and an even sample.",
     ]
 
 
-class Measurement(Result, kw_only=True):
-    """In the units of the scores."""
-
+class ErrorSize(Result, kw_only=True):
     sem: Annotated[Figure, "The standard error of measurement, for absolute agreement."]
     sem_ci: ConfidenceInterval | None
-    smallest_detectable_change: Annotated[Figure, "1.96 x sqrt(2) x `sem`."]
+    smallest_detectable_change: Annotated[Figure, "1.96 x sqrt(2) x `sem`; as a ratio, `sem` to that power."]
     smallest_detectable_change_ci: ConfidenceInterval | None
+
+
+class ErrorAsRatio(ErrorSize, kw_only=True):
+    """Factors, from the logs of the scores. With a smallest detectable change of 2, a score must double or halve."""
+
+    bland_altman: Annotated[LimitsOfAgreement | None, "For two raters: the first score over the second."] = None
+
+
+class ErrorInRange(ErrorSize, kw_only=True):
+    """In the units of the scores, for the subjects whose mean score lies in a range."""
+
+    lowest: float
+    highest: float
+    n_subjects: int
+
+
+class Measurement(ErrorSize, kw_only=True):
+    """In the units of the scores, over all their sizes. `error_is` says whether other figures describe it better."""
+
+    error_is: Annotated[
+        Literal["constant", "proportional", "uneven"],
+        "How the error goes with the size of a score. If `proportional`, quote `ratio`; if `uneven`, `by_size`.",
+    ] = "constant"
+    ratio: Annotated[ErrorAsRatio | None, "Where error is proportional or `scale` is ratio, if scores are above 0."] = (
+        None
+    )
+    by_size: Annotated[list[ErrorInRange] | None, "Where error is uneven: each third of the subjects."] = None
     variance: VarianceComponents
     bland_altman: Annotated[BlandAltman | None, "For two raters."] = None
     ccc: Annotated[Figure, "Lin's concordance correlation, for two raters."] = None

@@ -71,50 +71,85 @@ def test_two_way_forms_match_pingouin(api):
     assert (forms["ICC2"]["f"], forms["ICC2"]["p_value"]) == approx((23.640800066, 9.961761064e-07))
 
 
+def test_the_forms_are_the_formulas_of_the_modules_header(api):
+    scores, (n, m) = panel(18, 15, 4), (15, 4)
+    subjects, raters = scores.mean(1, keepdims=True), scores.mean(0)
+    b, j = m * subjects.var(ddof=1), n * raters.var(ddof=1)
+    e = np.sum((scores - subjects - raters + scores.mean()) ** 2) / ((n - 1) * (m - 1))
+    w = (j + (n - 1) * e) / n
+    s1, s2 = (b - w) / m, (b - e) / m
+
+    forms = api.icc(ratings=scores.tolist())["icc"]
+
+    for name, value, f in (
+        ("ICC1", s1 / (s1 + w), b / w),
+        ("ICC2", s2 / (s2 + w), b / e),
+        ("ICC3", s2 / (s2 + e), b / e),
+    ):
+        assert (forms[name]["value"], forms[name]["f"]) == approx((value, f))
+        assert forms[f"{name}k"]["value"] == approx(m * value / (1 + (m - 1) * value))
+
+
+def reml(formula, records):
+    """Return the variances of subjects and of the residual, by statsmodels' mixed model."""
+    from statsmodels.formula.api import mixedlm
+
+    fit = mixedlm(formula, pd.DataFrame(records), groups="subject").fit(method="powell", ftol=1e-12)
+    return fit.cov_re.iloc[0, 0], fit.scale
+
+
 @pytest.mark.parametrize("sites", [1, 2])
-def test_with_gaps_it_is_hendersons_method_iii(api, sites):
-    """Least squares on indicators, and the expectation of each reduction in squares as a trace."""
+def test_with_gaps_the_variances_are_the_reml_estimates_of_statsmodels(api, sites):
     scores = panel(0, 40, 6, missing=0.2)
     if sites == 2:
         scores[:20, :3] = scores[20:, 3:] = np.nan
-    subject, rater = (~np.isnan(scores)).nonzero()
-    y, subjects, raters = scores[subject, rater], np.eye(40)[subject], np.eye(6)[rater]
-    by_subject, by_rater, by_both = (z @ np.linalg.pinv(z) for z in (subjects, raters, np.hstack([subjects, raters])))
-    residual = y @ (y - by_both @ y) / (len(y) - by_both.trace())
-    of_subjects, of_raters = (
-        (y @ added @ y - residual * added.trace()) / (z.T @ added @ z).trace()
-        for z, added in ((subjects, by_both - by_rater), (raters, by_both - by_subject))
-    )
+    records = as_records(simulated.rows(scores))
+    (subjects, residual), one_way = reml("label ~ C(rater)", records), reml("label ~ 1", records)
 
-    answer = api.icc(ratings=simulated.rows(scores))
+    answer = api.icc(records=records)
 
     variance = answer["measurement"]["variance"]
-    assert (variance["subjects"], variance["raters"], variance["residual"]) == approx(
-        (of_subjects, of_raters, residual)
-    )
-    assert answer["kappa"] == approx(of_subjects / (of_subjects + of_raters + residual))
-    assert answer["icc"]["ICC3"]["value"] == approx(of_subjects / (of_subjects + residual))
+    assert (variance["subjects"], variance["residual"]) == approx((subjects, residual), rel=1e-4)
+    assert answer["kappa"] == approx(subjects / (subjects + variance["raters"] + residual), rel=1e-4)
+    assert answer["icc"]["ICC1"]["value"] == approx(one_way[0] / sum(one_way), rel=1e-4)
     assert "incomplete_subjects" in codes(answer)
 
 
-def test_the_f_test_with_gaps_is_that_of_statsmodels(api):
-    from statsmodels.formula.api import ols
-    from statsmodels.stats.anova import anova_lm
+def test_the_f_test_with_gaps_keeps_its_size():
+    rng = np.random.default_rng(0)
+    studies = (
+        np.where(rng.random((12, 4)) < 0.25, np.nan, rng.normal(size=(12, 4)) + np.arange(4)) for _ in range(400)
+    )
 
-    records = as_records(simulated.rows(panel(1, 12, 4, missing=0.2)))
-    peer = anova_lm(ols("label ~ C(subject) + C(rater)", pd.DataFrame(records)).fit(), typ=2).loc["C(subject)"]
+    p_values = [fitted(ratings=simulated.rows(scores)).f_test("ICC3", 0.95).p_value for scores in studies]
 
-    form = api.icc(records=records)["icc"]["ICC3"]
-
-    assert (form["f"], form["df1"], form["p_value"]) == approx((peer["F"], peer["df"], peer["PR(>F)"]))
+    assert np.mean(np.less(p_values, 0.05)) == approx(0.05, abs=0.025)
 
 
-@pytest.mark.parametrize("design", ["A third rater for the high scores", "A second rater for the high scores"])
-def test_a_rater_who_sees_only_high_scores_leaves_a_true_0_70(design):
-    """Dropping the incomplete subjects gives about 0.46."""
-    body = simulated.DESIGNS[design](np.random.default_rng(0), 5000)
+def read_again(seed, n, sampled=0.0, offset=0.0):
+    """With an ICC of 0.60, a second reader sees the first one's top quarter, and a share of the rest."""
+    rng = np.random.default_rng(seed)
+    scores = 0.6**0.5 * rng.normal(size=(n, 1)) + 0.4**0.5 * rng.normal(size=(n, 2)) + [0, offset]
+    scores[(scores[:, 0] < np.quantile(scores[:, 0], 0.75)) & (rng.random(n) >= sampled), 1] = np.nan
+    return {"scale": "interval", "ratings": simulated.rows(scores)}
 
-    assert simulated.ask("icc", body).kappa == approx(0.70, abs=0.035)
+
+@pytest.mark.parametrize("sampled", [0, 0.1])
+def test_a_second_reader_of_flagged_cases_gives_the_icc_of_the_whole_set(api, sampled):
+    report = api.report(**read_again(0, 30_000, sampled))
+
+    assert report["primary"]["kappa"] == approx(0.6, abs=0.02)
+    assert "whole set" in report["methods"]
+    assert "selected_subjects" in codes(report)
+    assert "rater_offset" not in codes(report)
+
+
+def test_a_second_reader_of_flagged_cases_who_is_harsh_is_named(api):
+    assert "rater_offset" in codes(api.icc(**read_again(1, 2000, 0.1, offset=-0.6)))
+
+
+def test_gaps_at_random_are_no_selection(api):
+    assert "selected_subjects" not in codes(api.icc(ratings=simulated.rows(panel(19, 500, 3, missing=0.3))))
 
 
 def test_no_blank_cell_makes_the_headline_jump():
@@ -147,12 +182,11 @@ def test_offsets_do_not_move_icc3_with_gaps(api):
 
 def test_unknown_raters_get_the_one_way_form(api):
     groups = [[1, 2], [4, 4, 5], [7, 9], [2, 3, 3, 4]]
-    peer, n0 = stats.f_oneway(*groups), (11 - 33 / 11) / 3
+    subjects, residual = reml("label ~ 1", as_records(groups))
 
     forms = api.icc(ratings=groups)["icc"]
 
-    assert forms["ICC1"]["value"] == approx((peer.statistic - 1) / (peer.statistic + n0 - 1))
-    assert (forms["ICC1"]["p_value"], forms["ICC2"]) == (approx(peer.pvalue), None)
+    assert (forms["ICC1"]["value"], forms["ICC2"]) == (approx(subjects / (subjects + residual), abs=1e-3), None)
 
 
 def test_equal_scores_give_one_with_the_limit_of_a_binomial_share(api):
@@ -262,6 +296,52 @@ def test_bland_altman_1986(api):
     assert limits(found["bias_ci"]) == approx(tuple(stats.ttest_rel(WRIGHT, MINI).confidence_interval()))
     assert sorted(found["points"]) == sorted([(a + b) / 2, a - b, 1] for a, b in zip(WRIGHT, MINI, strict=True))
     assert found["raters"] == ["Wright", "mini"]
+
+
+def test_a_limit_of_agreement_has_nearly_the_exact_interval_on_normal_scores(api):
+    """The exact limits are quantiles of the noncentral t."""
+    differences = stats.norm.ppf((np.arange(20) + 0.5) / 20)
+    exact = stats.nct.ppf([0.025, 0.975], 19, 1.96 * 20**0.5) * differences.std(ddof=1) / 20**0.5
+    first = np.random.default_rng(0).normal(size=20)
+
+    pairs = api.icc(ratings=np.c_[first, first - differences].tolist())["measurement"]["bland_altman"]
+
+    assert limits(pairs["upper_limit_ci"]) == approx(tuple(exact), abs=0.07)
+
+
+def test_error_that_grows_with_size_is_given_as_a_ratio(api):
+    rng = np.random.default_rng(0)
+    logs = rng.normal(size=(2000, 1)) + 0.15 * rng.normal(size=(2000, 2))
+    gaps, is_large = logs[:, 0] - logs[:, 1], logs.mean(1) > 1
+
+    answer = api.icc(ratings=np.exp(logs).tolist())
+
+    ratio = answer["measurement"]["ratio"]
+    assert (answer["measurement"]["error_is"], "error_depends_on_size" in codes(answer)) == ("proportional", True)
+    assert np.log(ratio["smallest_detectable_change"]) == approx(1.96 * np.sqrt(np.mean(gaps**2)))
+    assert np.log(ratio["bland_altman"]["upper_limit"]) == approx(gaps.mean() + 1.96 * gaps.std(ddof=1))
+    assert np.mean(np.exp(abs(gaps[is_large])) > ratio["smallest_detectable_change"]) == approx(0.05, abs=0.03)
+
+
+def test_counts_with_zeros_have_their_error_by_size(api):
+    """The variance of a Poisson count is its mean."""
+    counts = simulated.draw("counts", np.random.default_rng(0), 3000, 3)
+    means = counts.mean(1)
+
+    error = api.icc(ratings=counts.tolist())["measurement"]
+
+    assert (error["error_is"], len(error["by_size"]), "ratio" in error) == ("uneven", 3, False)
+    for part in error["by_size"]:
+        inside = means[(means > part["lowest"] - 1e-9) & (means < part["highest"] + 1e-9)]
+        assert (part["n_subjects"], part["sem"] ** 2) == (len(inside), approx(inside.mean(), rel=0.1))
+
+
+def test_constant_error_has_a_ratio_only_on_a_ratio_scale(api):
+    ratings = (100 + panel(20, 300, 2)).tolist()
+
+    plain, asked = (api.icc(ratings=ratings, scale=scale)["measurement"] for scale in ("interval", "ratio"))
+
+    assert (plain.get("error_is", "constant"), "ratio" in plain, "ratio" in asked) == ("constant", False, True)
 
 
 def test_lins_concordance_follows_its_definition(api):

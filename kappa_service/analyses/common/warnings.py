@@ -199,7 +199,7 @@ def rater_offsets(context: Context) -> Offsets | None:
     study = context.study
     if not study.raters or study.scale == "nominal" or len(study.levels) == 2:
         return None
-    ratings, clusters = context.paired_units()
+    ratings, clusters = context.paired_units() if study.ratings.sizes.min() >= 2 else (study.ratings, study.clusters)
     return offsets(ratings, study.positions, clusters)
 
 

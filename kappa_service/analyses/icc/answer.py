@@ -33,7 +33,7 @@ MODELS |= {f"{name}k": words.replace("single rating", "mean of the ratings") for
 
 
 def intraclass(study: Study) -> Intraclass:
-    """The ICC of a study or of a slice, with nothing worked out until it is asked for. Rounds are not mixed."""
+    """Return the ICCs of a study, with nothing worked out until it is asked for. Rounds are not mixed."""
     raters_sampled = study.request.get("raters_are") != "fixed"
     if study.rounds is None:
         return Intraclass(Scores(study.ratings, study.positions, study.clusters), raters_sampled)
@@ -42,11 +42,13 @@ def intraclass(study: Study) -> Intraclass:
 
 
 def icc_interval(curve: Curve, confidence: float) -> BootstrapInterval | None:
-    found = jackknife_ci(curve, confidence)
-    return None if found.lower is None else found
+    """Return the curve's interval in the shape of a kappa's, or None if it has no limits."""
+    interval = jackknife_ci(curve, confidence)
+    return None if interval.lower is None else interval
 
 
 def icc(context: Context) -> IccAnswer:
+    """Estimate each form that the design allows, with the measurement error and the warnings."""
     study, confidence = context.study, context.confidence
     _check_suits(context)
     fitted = intraclass(study)
@@ -56,7 +58,7 @@ def icc(context: Context) -> IccAnswer:
         forms[form], forms[f"{form}k"] = _single_and_mean(fitted, form, confidence)
     interval = icc_interval(curve, confidence)
     fixed = curve_interval(fitted.curve_of("ICC2", fixed_raters=True), confidence) if fitted.form == "ICC2" else None
-    found = IccAnswer(
+    answer = IccAnswer(
         estimator="icc",
         **context.heading(),
         form=fitted.form,
@@ -69,15 +71,16 @@ def icc(context: Context) -> IccAnswer:
         benchmark=benchmark_of(curve) if "benchmark" in context.request else None,
         confidence=confidence,
         n_clusters=None if study.clusters is None else int(fitted.scores.n_units),
-        k=figure(float(fitted.scores.anova.k)),
+        k=figure(fitted.scores.k),
         icc=IccForms(**forms),
         measurement=measurement_error(study, fitted, confidence),
         warnings=[],
     )
-    return found.replace(warnings=list(about_icc(context, fitted, found)))
+    return answer.replace(warnings=list(about_icc(context, fitted, answer)))
 
 
 def _check_suits(context: Context) -> None:
+    """Refuse a study or an option for which there is no ICC."""
     study = context.study
     if study.shape == "counts":
         study.known_raters("The ICC")
@@ -89,6 +92,7 @@ def _check_suits(context: Context) -> None:
 
 
 def _single_and_mean(fitted: Intraclass, form: Form, confidence: float) -> tuple[IccForm, IccForm]:
+    """Describe a form for one rating, and for the mean of a subject's ratings."""
     curve = fitted.curve if form == fitted.form else fitted.curve_of(form)
     classic, is_clustered = fitted.f_test(form, confidence), fitted.scores.clusters is not None
     p_value = float(curve.below(np.zeros(()))) if is_clustered else classic.p_value
@@ -108,20 +112,21 @@ def _single_and_mean(fitted: Intraclass, form: Form, confidence: float) -> tuple
         )
 
     values = [curve.estimate, *curve.limits(confidence), classic.lower, classic.upper]
-    of_means = of_mean(np.array(values), float(fitted.scores.anova.k))
+    of_means = of_mean(np.array(values), fitted.scores.k)
     if values[1] < 0:  # as a single rating's lower limit stops at -1, so does the mean's, which has no bound
         of_means[1] = np.fmax(of_means[1], np.minimum(of_means[0], -1))
     return described(form, values), described(f"{form}k", of_means.tolist())
 
 
 def curve_test(context: Context, curve: Curve) -> ZTest:
+    """Test the curve's estimate against the request's bar, or against 0 with no verdict, as its interval does."""
     bar: float | None = context.request.get("null_kappa")
     test = bar_test(curve.estimate, curve.se, bar or 0, context.confidence, curve.limits)
     return test.replace(verdict=None) if bar is None else test
 
 
 def _test(context: Context, curve: Curve, classic: IccForm | None) -> ZTest | None:
-    """Against 0, the F test where it holds. Against another bar, the test that follows the interval."""
+    """Test against 0 by F where that holds. Otherwise, and against another bar, the test follows the interval."""
     bar: float | None = context.request.get("null_kappa")
     if np.isnan(curve.se):
         return None
@@ -136,6 +141,7 @@ def _test(context: Context, curve: Curve, classic: IccForm | None) -> ZTest | No
 
 
 def benchmark_of(curve: Curve) -> Benchmark | None:
+    """Name the band that the estimate lies in, with the confidence that the true value lies in each band."""
     if np.isnan(curve.estimate):
         return None
     return benchmark(curve.estimate, None if np.isnan(curve.se) else band_probabilities(curve.below))

@@ -8,22 +8,26 @@ from kappa_service.analyses.common import warnings
 from kappa_service.analyses.common.context import Context
 from kappa_service.problems import counted, show, show_some
 from kappa_service.results.base import Notice
-from kappa_service.results.icc import IccAnswer
+from kappa_service.results.icc import IccAnswer, Measurement
 from kappa_service.stats.scores.icc import Intraclass
 from kappa_service.study.study import Study
 
 _CLEAR_CHANGE = 0.1
 _FEWEST_TO_STAND_OUT = 10  # subjects
+_CLEAR_LEAD = 0.5, 3  # in SDs of the subjects, and in standard errors
 _FAR = 10  # interquartile ranges
 
 
 def about_icc(context: Context, fitted: Intraclass, answer: IccAnswer) -> Iterator[Notice]:
+    """Yield every warning that this answer needs, the gravest first."""
     study = context.study
     yield from _undefined(answer)
     yield from _negative(answer)
     yield from list(_far_scores(study, fitted)) or _one_subject(study, fitted)
     yield from _few_raters(study, answer)
     yield from _gaps(study, fitted)
+    yield from _selected_subjects(fitted)
+    yield from error_depends_on_size(answer.measurement)
     yield from warnings.about_raters(context)
     yield from _constant_raters(study, fitted)
     # The usual notice of gaps would say that subjects with one rating were left out.
@@ -31,6 +35,7 @@ def about_icc(context: Context, fitted: Intraclass, answer: IccAnswer) -> Iterat
 
 
 def _undefined(answer: IccAnswer) -> Iterator[Notice]:
+    """Say which forms lack a figure, and the likely reason."""
     forms = {name: getattr(answer.icc, name) for name in answer.icc.__struct_fields__}
     if unfinished := [name for name, f in forms.items() if f and None in (f.value, f.f, f.lower, f.upper)]:
         advice = (
@@ -51,7 +56,7 @@ def _negative(answer: IccAnswer) -> Iterator[Notice]:
 
 
 def _far_scores(study: Study, fitted: Intraclass) -> Iterator[Notice]:
-    """A code for "not rated", such as -999, takes an ICC to 0; or to 1, if whole subjects have it."""
+    """Name scores far from the rest. A code for "not rated", such as -999, can take an ICC to 0 or to 1."""
     if study.is_categorical or fitted.scores.n_units < _FEWEST_TO_STAND_OUT:
         return
     given = study.positions[study.ratings.level]
@@ -71,10 +76,11 @@ def _far_scores(study: Study, fitted: Intraclass) -> Iterator[Notice]:
 
 
 def _one_subject(study: Study, fitted: Intraclass) -> Iterator[Notice]:
+    """Name a subject or cluster without which the ICC would be clearly different."""
     scores = fitted.scores
-    if scores.n_units < _FEWEST_TO_STAND_OUT or (found := fitted.most_influential()) is None:
+    if scores.n_units < _FEWEST_TO_STAND_OUT or (influential := fitted.most_influential()) is None:
         return
-    unit, without = found
+    unit, without = influential
     if abs(without - fitted.value) > _CLEAR_CHANGE:
         rows = np.array([unit]) if scores.clusters is None else np.flatnonzero(scores.clusters == unit)
         given = study.positions[study.ratings.level[study.ratings.entries_of(rows)]]
@@ -88,6 +94,7 @@ def _one_subject(study: Study, fitted: Intraclass) -> Iterator[Notice]:
 
 
 def _few_raters(study: Study, answer: IccAnswer) -> Iterator[Notice]:
+    """Give the interval for these raters too, where that for their pool reaches much further down."""
     sampled, fixed = answer.bootstrap_ci, answer.fixed_raters_ci
     if not (sampled and fixed) or sampled.lower is None or fixed.lower is None or "raters_are" in study.request:
         return
@@ -101,7 +108,8 @@ def _few_raters(study: Study, answer: IccAnswer) -> Iterator[Notice]:
 
 
 def _gaps(study: Study, fitted: Intraclass) -> Iterator[Notice]:
-    parts, anova = [], fitted.scores.anova
+    """Say how gaps were treated, or why only the one-way form is given."""
+    parts, scores = [], fitted.scores
     if fitted.form == "ICC1":
         cause = (
             f"The {len(study.raters):,} raters have too few ratings each to show their offsets"
@@ -112,17 +120,46 @@ def _gaps(study: Study, fitted: Intraclass) -> Iterator[Notice]:
     elif not study.ratings.is_complete:
         n_gaps = float(study.ratings.frequency[study.ratings.sizes < len(study.raters)].sum())
         parts.append(
-            f"{counted(n_gaps, study.row_noun)} of {anova.n_subjects:,.0f} did not "
-            f"get every rater's score. All {anova.n_ratings:,.0f} ratings count, so a tool that drops incomplete "
-            "subjects gives other figures."
+            f"{counted(n_gaps, study.row_noun)} of {scores.n_subjects:,.0f} did not get every rater's score. All "
+            f"{scores.n_ratings:,.0f} ratings count, and the ICC is that of the whole set, so a tool that drops "
+            "incomplete subjects gives other figures."
         )
     parts += warnings.unrated(study)
     if parts:
         yield Notice("incomplete_subjects", " ".join(parts))
 
 
+def _selected_subjects(fitted: Intraclass) -> Iterator[Notice]:
+    """Say what the ICC rests on where the subjects with more ratings are no fair sample of all."""
+    in_sds, in_ses = fitted.lead_of_most_rated()
+    if abs(in_sds) > _CLEAR_LEAD[0] and abs(in_ses) > _CLEAR_LEAD[1] and np.isfinite(fitted.value):
+        yield Notice(
+            "selected_subjects",
+            f"The subjects with more ratings score {abs(in_sds):.1f} standard deviations "
+            f"{'higher' if in_sds > 0 else 'lower'} than the rest. The ICC is that of the whole set if their first "
+            "scores decided who got more, and the scores are roughly normal. Otherwise it can be far too low: have a "
+            "random sample read again, or take the logs of skewed scores.",
+        )
+
+
+def error_depends_on_size(error: Measurement) -> Iterator[Notice]:
+    """Say which figures to quote where one error in the scores' units does not hold for all their sizes."""
+    if error.error_is == "proportional" and error.ratio and (factor := error.ratio.smallest_detectable_change):
+        remedy = f"Quote it as a ratio (`measurement.ratio`): a score must change by a factor of {factor:#.3g}."
+    elif error.by_size:
+        first, last = (part.smallest_detectable_change or 0 for part in (error.by_size[0], error.by_size[-1]))
+        remedy = f"Quote it by size (`measurement.by_size`): {first:.3g} for low scores, and {last:.3g} for high ones."
+    else:
+        return
+    yield Notice(
+        "error_depends_on_size",
+        "The error depends on the size of the score, so no smallest detectable change or limit of agreement in the "
+        f"scores' units holds for all subjects. {remedy}",
+    )
+
+
 def _constant_raters(study: Study, fitted: Intraclass) -> Iterator[Notice]:
-    """On continuous scores; a scale with levels has its own check."""
+    """Name raters who always gave one continuous score. A scale with levels has its own check."""
     ratings = study.ratings
     if study.is_categorical or not study.raters or np.isnan(fitted.value):
         return

@@ -170,8 +170,8 @@ def _about_gaps(method: Method, primary: Primary) -> Iterator[str]:
     context, everyone = method.context, method.everyone.study
     if method.panel and not context.is_complete:
         rule = ""
-        if isinstance(primary, IccAnswer) and primary.form == "ICC2":
-            rule = ", with variance components from Henderson's method III"
+        if isinstance(primary, IccAnswer):
+            rule = ", with variances fitted by restricted maximum likelihood"
         elif _follows_panels(method):
             rule = (
                 ", and chance agreement set each rating against what the subject's other raters gave to other subjects"
@@ -191,9 +191,12 @@ def _about_gaps(method: Method, primary: Primary) -> Iterator[str]:
             f"A second rating depended on the first, so {unit}s were weighted by the inverse of their chance of one, "
             f"to stand for {counted(n_single, f'other {unit}')} with one rating too."
         )
-    elif n_single and (method.uses_icc or context.uses_singles(method.estimator)):
-        use = "the variance between subjects" if method.uses_icc else "chance agreement (Gwet 2014)"
-        yield f"The analysis counted {counted(n_single, f'other {unit}')} with one rating only towards {use}."
+    elif n_single and method.uses_icc:
+        others = counted(n_single, f"other {unit}")
+        yield f"The ICC is that of the whole set, with {others} that had one rating, by restricted maximum likelihood."
+    elif n_single and context.uses_singles(method.estimator):
+        others = counted(n_single, f"other {unit}")
+        yield f"The analysis counted {others} with one rating only towards chance agreement (Gwet 2014)."
     else:
         n_dropped += n_single
     if n_dropped:

@@ -1,9 +1,22 @@
-"""Intraclass correlations (Shrout and Fleiss 1979). Each is subjects / (subjects + error), for these variances:
+"""The intraclass correlations (Shrout and Fleiss 1979).
 
-Form   Subjects   Error
-ICC1   one-way    within subjects
-ICC2   two-way    within subjects, which is raters plus residual
-ICC3   two-way    residual
+m raters score n subjects. The mean squares are B between subjects, J between raters and E residual, and within subjects
+W = (J + (n - 1) E) / n. Each ICC is the subjects' variance over that plus the error of one score:
+
+    ICC1 = S1 / (S1 + W),  with  S1 = (B - W) / m      raters are not told apart
+    ICC2 = S2 / (S2 + W),  with  S2 = (B - E) / m      a rater's steady offset is error
+    ICC3 = S2 / (S2 + E)                               it is not
+
+The mean of m scores has m ICC / (1 + (m - 1) ICC). The test against 0 has F = B / W for ICC1, and B / E for the others.
+With gaps, S1, S2, W and E are REML estimates, which equal the above on complete data: see reml.py.
+
+The standard error is the jackknife's. With odds = ICC / (1 - ICC), let q = B / (m error), and let q_i be q plus the
+change in the odds when subject i is left out. Then
+
+    SE^2 = q^2 (1 - ICC)^4 (n - 1) / n  sum (log q_i - their mean)^2.
+
+The limits are set for log q and mapped back: see jackknife.py. Where the raters stand for a pool, ICC2's SE and limits
+also allow for the chi-square error of J.
 """
 
 from collections.abc import Callable
@@ -13,7 +26,7 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 from scipy.special import chdtri, fdtrc, fdtri, ndtr
 
-from kappa_service.arrays import Floats
+from kappa_service.arrays import Floats, totals
 from kappa_service.lazy import lazy
 from kappa_service.stats.scores.anova import Anova, Scores
 from kappa_service.stats.scores.jackknife import Curve, LogSpread, log_changes, log_spread, log_variance
@@ -23,7 +36,7 @@ Form: TypeAlias = Literal["ICC1", "ICC2", "ICC3"]
 # The share of an interval's misses that is spent on a pool of raters who differ more than those seen. The chi-square
 # on few degrees of freedom is so skewed that equal tails would triple the upper limit of two raters' variance.
 _TO_WIDER_POOL = 0.9
-_MOST_REFITS, _MOST_REFITTED_RATINGS = 50, 5_000_000
+_MOST_REFITS, _MOST_REFITTED_RATINGS = 20, 500_000
 
 
 class FTest(NamedTuple):
@@ -36,10 +49,9 @@ class FTest(NamedTuple):
 
 
 def variances(anova: Anova, form: Form) -> tuple[Floats, Floats, Floats]:
-    """The variance of the subjects' means, the part of it that is error, and the error of one rating."""
-    if form == "ICC3":
-        return *anova.two_way, anova.residual_variance
-    return *(anova.one_way if form == "ICC1" else anova.blended), anova.within_variance
+    """Return the variance of the subjects' means, the part of it that is error, and the error of one rating."""
+    of_form = anova.one_way if form == "ICC1" else anova.blended if form == "ICC2" else anova.two_way
+    return of_form.of_means, of_form.noise, of_form.residual if form == "ICC3" else of_form.within
 
 
 def _share(subjects: Floats, error: Floats) -> Floats:
@@ -47,22 +59,23 @@ def _share(subjects: Floats, error: Floats) -> Floats:
 
 
 def value_of(anova: Anova, form: Form) -> Floats:
+    """Return the ICC of this form, or NaN where the scores do not vary."""
     means, noise, error = variances(anova, form)
     return _share(means - noise, error)
 
 
 def of_mean(value: Floats, k: float) -> Floats:
-    """The reliability of the mean of k ratings (Spearman and Brown)."""
+    """Return the reliability of the mean of k ratings, given that of one (Spearman and Brown)."""
     return np.where(1 + (k - 1) * value > 1e-12, k * value / (1 + (k - 1) * value), np.nan)
 
 
 def without_error(n: Floats | float, z: Floats) -> Floats:
-    """The limits where all n subjects got equal scores, as on a coarse scale: those of a binomial share."""
+    """Return the limits at normal scores `z` where raters were equal on all n subjects: those of a binomial share."""
     return np.asarray(np.minimum(2 * ndtr(z), 1) ** (1 / n))
 
 
 def pool_factor(z: Floats, df: float) -> Floats:
-    """The limits of a variance among sampled raters, as multiples of its estimate."""
+    """Return the limits at normal scores `z` of a variance among sampled raters, as multiples of its estimate."""
     tail = 2 * ndtr(-abs(z)) * np.where(z > 0, _TO_WIDER_POOL, 1 - _TO_WIDER_POOL)
     factor = df / chdtri(df, np.where(z > 0, 1 - np.maximum(tail, 1e-15), tail))
     # Near the estimate the two tails would cross, so the factor is faded in.
@@ -71,8 +84,9 @@ def pool_factor(z: Floats, df: float) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Intraclass:
-    """With `raters_sampled`, ICC2's SE and interval hold for other raters from the same pool, as its model says.
+    """The ICCs of some scores, each worked out when it is asked for.
 
+    With `raters_sampled`, ICC2's SE and interval hold for other raters from the same pool, as its model says.
     `readings` is how many rows a subject has on average, where it was read in several rounds.
     """
 
@@ -82,7 +96,7 @@ class Intraclass:
 
     @property
     def form(self) -> Form:
-        """The one to report. As a crowd thins, ICC2 becomes ICC1 in value before it does in name."""
+        """The form to report. As a crowd thins, ICC2 becomes ICC1 in value before it does in name."""
         return "ICC2" if self.scores.is_two_way else "ICC1"
 
     @property
@@ -101,7 +115,7 @@ class Intraclass:
         return self.curve_of(self.form)
 
     def curve_of(self, form: Form, fixed_raters: bool = False) -> Curve:
-        """The limits are set for log(variance of means / error), which is log F less a constant, and mapped back."""
+        """Return a form's estimate and limits. `fixed_raters` asks for those that hold for these raters alone."""
         scores, anova = self.scores, self.scores.anova
         value = self._value(form)
         means, noise, error = variances(anova, form)
@@ -127,93 +141,108 @@ class Intraclass:
         return Curve(value, float(np.sqrt(variance) * ratio * (1 - value) ** 2), at)
 
     def _ratios_left(self, form: Form) -> Floats:
-        """The ratio of variances without each unit, as a share of the whole study's."""
+        """Return q without each unit, as a share of the whole study's q."""
         means, noise, error = variances(self.scores.anova, form)
         means_left, noise_left, error_left = variances(self.scores.without_each_unit, form)
         return np.asarray(((means_left - noise_left) / error_left * error + noise) / means)
 
     def influence(self, form: Form) -> Floats:
-        """Each subject's or cluster's, on the log of the ratio."""
+        """Return each subject's or cluster's influence on log q."""
         changes, count = log_changes(self._ratios_left(form)), self.scores.count
         return np.asarray(changes - count @ changes / count.sum())
 
     def most_influential(self) -> tuple[int, float] | None:
-        """A subject or cluster that holds most of the variance between subjects or within them; the ICC without it."""
+        """Return a unit that holds most of the variance between subjects or within them, and the ICC without it."""
         whole, rest = self.scores.anova, self.scores.without_each_unit
-        left = np.fmin(rest.between_subjects / whole.between_subjects, rest.within_subjects / whole.within_subjects)
+        left = np.fmin(rest.blended.of_means / whole.blended.of_means, rest.blended.within / whole.blended.within)
         if not (left < 0.5).any():
             return None
         unit = int(np.nanargmin(left))
         return unit, float(value_of(rest, self.form)[unit])
 
+    def lead_of_most_rated(self) -> tuple[float, float]:
+        """Return how far subjects with more ratings than the mean score above the rest: in SDs, and in its own SEs."""
+        scores = self.scores
+        mean = (scores.fits.two_way if scores.is_two_way else scores.fits.one_way).subjects.mean
+        frequency, has_more = scores.ratings.frequency, scores.size > scores.n_ratings / scores.n_subjects
+        n = totals(1 * has_more, frequency, 2)
+        fewer, more = totals(1 * has_more, frequency * mean, 2) / n
+        lead = (more - fewer) / np.sqrt(frequency @ mean**2 / n.sum())
+        return float(lead), float(lead / np.sqrt(np.sum(1 / n)))
+
     def spread(self, shares_left: Floats, normal_variance: Floats) -> LogSpread:
+        """Return the spread of an estimate's log, given the share of it that is left without each unit."""
         return log_spread(shares_left, self.scores.count, self.scores.n_units, normal_variance)
 
     def normal_variance_of_means(self, form: Form) -> Floats:
-        anova = self.scores.anova
-        df = anova.n_subjects - (1 if form == "ICC1" else anova.n_panels)
-        return log_variance(df / self.readings)
+        """Return the variance that log B would have if the scores were normal."""
+        return log_variance(self._df_subjects(form) / self.readings)
+
+    def _df_subjects(self, form: Form) -> float:
+        return float(self.scores.n_subjects - (1 if form == "ICC1" else self.scores.n_panels))
 
     def normal_variance_of_error(self, form: Form) -> Floats:
-        """In ICC2, the part of the error that is the raters' offsets does not vary with the subjects drawn."""
-        anova = self.scores.anova
+        """Return the variance that the log of the error would have if the scores were normal.
+
+        In ICC2, the part of the error that is the raters' offsets does not vary with the subjects drawn.
+        """
         if form == "ICC3":
-            return log_variance(anova.df_residual)
-        share = np.fmin(anova.residual_variance / anova.within_variance, 1) if form == "ICC2" else np.ones(())
-        return share * (2 - share) * log_variance(anova.df_within)
+            return log_variance(self.scores.df_residual)
+        share = np.fmin(self._residual_share, 1) if form == "ICC2" else np.ones(())
+        return share * (2 - share) * log_variance(self.scores.df_within)
+
+    @property
+    def _residual_share(self) -> Floats:
+        two_way = self.scores.anova.two_way
+        return two_way.residual / two_way.within
 
     def has_pool(self, form: Form) -> bool:
+        """Say whether this form's interval allows for other raters having been drawn."""
         return self.raters_sampled and form == "ICC2"
 
     @lazy
-    def offsets_variance(self) -> float:
-        """The variance of the raters' offsets as estimated, their own error included: MS(raters) / n without gaps."""
-        anova = self.scores.anova
-        raters = anova.within_variance - anova.residual_variance
-        return max(float(raters + anova.residual_variance * self.scores.df_pool / anova.df_within), 0.0)
+    def offsets_share(self) -> float:
+        """The variance of the raters' estimated offsets, their own error included, as a share of W: J / (n W)."""
+        return float(np.fmax(1 - self._residual_share * (1 - self.scores.df_pool / self.scores.df_within), 0))
 
     @property
     def pool_variance(self) -> float:
         """What the draw of raters adds to the variance of the log of the error."""
-        if not self.scores.is_two_way:
-            return 0.0
-        return float(2 / self.scores.df_pool * (self.offsets_variance / self.scores.anova.within_variance) ** 2)
+        return 2 / self.scores.df_pool * self.offsets_share**2 if self.scores.is_two_way else 0.0
 
     def error_factor(self) -> Callable[[Floats], Floats]:
-        """The limits of the variance within subjects that the draw of raters alone sets, as multiples of it."""
-        share, df = min(self.offsets_variance / float(self.scores.anova.within_variance), 1), self.scores.df_pool
+        """Return a function from normal scores to the limits of W that the draw of raters sets, as multiples of W."""
+        share, df = min(self.offsets_share, 1), self.scores.df_pool
         return lambda z: 1 + share * (pool_factor(z, df) - 1)
 
     def f_test(self, form: Form, confidence: float) -> FTest:
-        """The classic test and limits, as R's psych and pingouin give them. They assume normal scores."""
-        anova = self.scores.anova
-        means, noise, error = variances(anova, form)
-        if form == "ICC1":
-            f, df1, df2 = means / noise, anova.n_subjects - 1, anova.df_within
-        else:
-            f, df1, df2 = anova.two_way[0] / anova.two_way[1], anova.n_subjects - anova.n_panels, anova.df_residual
+        """Return the classic test and limits, as R's psych and pingouin give them. They assume normal scores."""
+        scores = self.scores
+        means, noise, error = variances(scores.anova, form)
+        f, df1 = means / noise, self._df_subjects(form)
+        df2 = scores.df_within if form == "ICC1" else scores.df_residual
         df_error = self._satterthwaite() if form == "ICC2" else df2
         level = (1 + confidence) / 2
-        quantiles = np.array([1 / fdtri(df1, df_error, level), fdtri(df_error, df1, level)])
+        quantiles: Floats = np.array([1 / fdtri(df1, df_error, level), fdtri(df_error, df1, level)])
         lower, upper = _share(quantiles * means - noise, error).tolist()
-        return FTest(float(f), float(df1), float(df2), float(fdtrc(df1, df2, f)), lower, upper)
+        return FTest(float(f), df1, float(df2), float(fdtrc(df1, df2, f)), lower, upper)
 
-    def _satterthwaite(self) -> Floats:
-        """Fleiss and Shrout's (1978) degrees of freedom, for the raters' and the residual mean squares together."""
-        anova, value = self.scores.anova, value_of(self.scores.anova, "ICC2")
-        df_raters = anova.n_raters - anova.n_panels
-        raters = value * (anova.within_subjects - anova.residual) / anova.df_within
-        residual = value * anova.within_variance + (1 - value) * anova.blended[1] - raters
-        df = (raters + residual) ** 2 / (raters**2 / df_raters + residual**2 / anova.df_residual)
-        return df if df > 0 else anova.df_residual
+    def _satterthwaite(self) -> float:
+        """Return Fleiss and Shrout's (1978) degrees of freedom for J and E together."""
+        scores, value = self.scores, value_of(self.scores.anova, "ICC2")
+        _, noise, within = variances(scores.anova, "ICC2")
+        raters = value * within * (1 - self._residual_share * scores.df_residual / scores.df_within)
+        residual = value * within + (1 - value) * noise - raters
+        df = (raters + residual) ** 2 / (raters**2 / scores.df_raters + residual**2 / scores.df_residual)
+        return float(df) if df > 0 else scores.df_residual
 
     def without_each_rater(self) -> Floats:
-        """The ICC of the others. In a large study with gaps, their offsets are not fitted again."""
+        """Return for each rater the ICC of the others. To refit once for each rater would take a crowd hours."""
         scores, m = self.scores, self.scores.given.n_raters
         if m < 3:
             return np.full(m, np.nan)
         is_small = m <= _MOST_REFITS and m * len(scores.scores) <= _MOST_REFITTED_RATINGS
         if is_small and not scores.ratings.is_complete:
             return np.array([Intraclass(scores.where(scores.given.who != j)).value for j in range(m)])
-        rest = scores.without_each_rater()
-        return np.where(rest.df_within > 1, value_of(rest, self.form), np.nan)
+        rest, df_left = scores.without_each_rater()
+        return np.where(df_left > 1, value_of(rest, self.form), np.nan)

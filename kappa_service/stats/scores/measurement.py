@@ -5,26 +5,30 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import chdtri, ndtr
 
 from kappa_service.arrays import Floats
-from kappa_service.stats.scores.anova import Anova
 from kappa_service.stats.scores.icc import Intraclass, pool_factor, variances, without_error
 from kappa_service.stats.scores.jackknife import Curve, LogSpread, correlation, difference, log_changes, student
+from kappa_service.stats.scores.reml import Variances
 
 LIMITS_OF_AGREEMENT = 1.96  # SDs either side of the bias, whatever the confidence of the intervals
+_FEWEST_DF = 3  # of the SD of the differences, since one wild pair would otherwise leave it no upper limit
 
 
-class BlandAltman(NamedTuple):
+class Differences(NamedTuple):
+    """The mean of two raters' differences, and the limits within which about 95% of them lie."""
+
     bias: Curve
     lower_limit: Curve
     upper_limit: Curve
 
 
 def error_variance(icc: Intraclass) -> Curve:
-    """The variance within subjects: the square of the standard error of measurement, for absolute agreement."""
+    """Return the variance within subjects: the square of the standard error of measurement, for absolute agreement."""
     scores, form = icc.scores, icc.form
-    whole = scores.anova.within_variance
-    spread = _spread(icc, scores.without_each_unit.within_variance / whole, icc.normal_variance_of_error(form))
+    whole = scores.anova.blended.within
+    spread = _spread(icc, scores.without_each_unit.blended.within / whole, icc.normal_variance_of_error(form))
     error_factor = icc.error_factor() if icc.has_pool(form) and whole else None
 
     def at(z: Floats) -> Floats:
@@ -35,14 +39,15 @@ def error_variance(icc: Intraclass) -> Curve:
 
 
 def residual_variance(icc: Intraclass) -> Curve:
+    """Return the variance within subjects that is left once the raters' offsets are taken out."""
     scores = icc.scores
-    whole = scores.anova.residual_variance
-    spread = _spread(icc, scores.without_each_unit.residual_variance / whole, icc.normal_variance_of_error("ICC3"))
+    whole = scores.anova.two_way.residual
+    spread = _spread(icc, scores.without_each_unit.two_way.residual / whole, icc.normal_variance_of_error("ICC3"))
     return _scaled(whole * scores.range**2, spread.jackknife_variance, lambda z: np.exp(spread.at(z)))
 
 
 def subjects_variance(icc: Intraclass) -> Curve:
-    """The limits are set for the variance of the subjects' means, with its error part taken off after."""
+    """Return the subjects' variance. Its limits are those of their means' variance, less the part that is error."""
     scores, form = icc.scores, icc.form
     (means, noise, _), (means_left, noise_left, _) = (
         variances(anova, form) for anova in (scores.anova, scores.without_each_unit)
@@ -54,35 +59,45 @@ def subjects_variance(icc: Intraclass) -> Curve:
 
 
 def raters_variance(icc: Intraclass) -> Curve:
-    """That of the pool which the raters came from: the variance of their offsets, less the offsets' own error."""
-    scores, anova = icc.scores, icc.scores.anova
-    raters, df = float(anova.within_variance - anova.residual_variance), scores.df_pool
+    """Return the variance of the pool that the raters came from: that of their offsets, less the offsets' own error."""
+    scores, two_way = icc.scores, icc.scores.anova.two_way
+    raters, df = float(two_way.within - two_way.residual), scores.df_pool
+    of_offsets = icc.offsets_share * float(two_way.within)
     # Raters with few ratings add little to the pool's degrees of freedom, but their offsets add error.
-    noise = float(anova.residual_variance / anova.df_within) * np.sqrt(
-        2 * max(float(anova.n_raters - anova.n_panels) - df, 0)
-    )
+    noise = float(two_way.residual / scores.df_within) * np.sqrt(2 * max(scores.df_raters - df, 0))
 
     def at(z: Floats) -> Floats:
-        reach = np.hypot(icc.offsets_variance * (pool_factor(z, df) - 1), z * noise)
+        reach = np.hypot(of_offsets * (pool_factor(z, df) - 1), z * noise)
         return np.asarray(np.maximum(raters + np.sign(z) * reach, 0) * scores.range**2)
 
-    se = np.hypot(icc.offsets_variance * np.sqrt(2 / df), noise)
+    se = np.hypot(of_offsets * np.sqrt(2 / df), noise)
     return Curve(max(raters, 0) * scores.range**2, float(se) * scores.range**2, at)
 
 
 def _spread(icc: Intraclass, shares_left: Floats, normal_variance: Floats) -> LogSpread:
-    """Extreme subjects that a study lacks partly cancel in a ratio. A variance on its own needs more room above."""
+    """Return the spread of a variance's log, with more room above it than a ratio gets.
+
+    The extreme subjects that a study lacks partly cancel in a ratio, and not in a variance on its own.
+    """
     spread = icc.spread(shares_left, normal_variance)
     return replace(spread, se_up=np.sqrt(spread.se_up**2 + 1 / icc.scores.n_units))
 
 
 def _scaled(value: Floats, log_variance: Floats, factor: Callable[[Floats], Floats]) -> Curve:
-    """A variance of 0 has no limits, since the data do not show how large an error would be."""
+    """Return the curve whose limits are `value` times `factor`.
+
+    A variance of 0 has no limits, since the data do not show how large an error would be.
+    """
     return Curve(float(value), float(value * np.sqrt(log_variance)), lambda z: (value or np.nan) * factor(z))
 
 
-def bland_altman(pairs: Intraclass) -> BlandAltman:
-    """For two raters without gaps, the first less the second (Bland and Altman 1986)."""
+def bland_altman(pairs: Intraclass) -> Differences:
+    """Describe the first rater's scores less the second's, for two raters without gaps (Bland and Altman 1986).
+
+    A limit's interval joins the t interval of the bias to the chi-square interval of the SD (Zou 2013). Long tails or
+    clusters make the SD less precise, so its degrees of freedom fall as the jackknife's variance exceeds that of
+    normal scores.
+    """
     scores = pairs.scores
     frequency, n = scores.ratings.frequency, scores.n_paired
     differences = scores.scores[0::2] - scores.scores[1::2]
@@ -94,27 +109,34 @@ def bland_altman(pairs: Intraclass) -> BlandAltman:
         float(se * scores.range),
         lambda z: (mean + se * student(z, scores.n_units - 1)) * scores.range,
     )
-    residual = residual_variance(pairs)  # half the variance of the differences
-    slope = LIMITS_OF_AGREEMENT / float(np.sqrt(2 * np.float64(residual.estimate)) or np.inf)
-    reach = residual.mapped(lambda variance: LIMITS_OF_AGREEMENT * np.sqrt(2 * variance), slope)
+
+    residual = scores.anova.two_way.residual  # half the variance of the differences
+    shares_left = scores.without_each_unit.two_way.residual / residual
+    spread = pairs.spread(shares_left, np.zeros(()))
+    if_normal = np.divide(2, n - 1)
+    # A study tends to lack the longest tails, so what the jackknife adds is raised by two of its standard errors.
+    excess = np.fmax(spread.jackknife_variance - if_normal, 0) * (1 + 2 * np.sqrt(2 / spread.df))
+    df, half_width = 2 / (if_normal + np.nan_to_num(excess)), LIMITS_OF_AGREEMENT * np.sqrt(2 * residual) * scores.range
+    df = np.maximum(df, min(scores.n_units - 1, _FEWEST_DF))
+    reach = _scaled(half_width, 1 / (2 * df), lambda z: np.sqrt(df / chdtri(df, ndtr(z))))
     negated = Curve(-reach.estimate, reach.se, lambda z: -reach.at(-z))
-    on_reach = log_changes(scores.without_each_unit.residual_variance / scores.anova.residual_variance)
-    together = correlation(influence, on_reach, scores.count)
-    return BlandAltman(bias, difference(bias, reach, together), difference(bias, negated, -together))
+    together = correlation(influence, log_changes(shares_left), scores.count)
+    return Differences(bias, difference(bias, reach, together), difference(bias, negated, -together))
 
 
 def concordance(pairs: Intraclass) -> Curve:
-    """Lin's (1989) coefficient, 2 s12 / (s1^2 + s2^2 + (m1 - m2)^2), for two raters without gaps."""
+    """Return Lin's (1989) coefficient, 2 s12 / (s1^2 + s2^2 + (m1 - m2)^2), for two raters without gaps."""
     scores = pairs.scores
 
-    def odds(anova: Anova) -> Floats:
-        """(1 + ccc) / (1 - ccc), whose log is twice Fisher's z."""
-        return (anova.between_subjects + anova.within_subjects - anova.residual) / anova.within_subjects
+    def odds(two_way: Variances, n: Floats | float) -> Floats:
+        """Return (1 + ccc) / (1 - ccc) for n subjects. Its log is twice Fisher's z."""
+        return 1 + 2 * (n - 1) / n * (two_way.of_means - two_way.noise) / two_way.within
 
-    whole = odds(scores.anova)
+    whole = odds(scores.anova.two_way, scores.n_paired)
     if np.isinf(whole):
         return Curve(1.0, 0.0, lambda z: without_error(scores.n_units, z))
     normal = pairs.normal_variance_of_means("ICC2") + pairs.normal_variance_of_error("ICC2")
-    spread = pairs.spread(odds(scores.without_each_unit) / whole, normal)
+    n_left = scores.n_paired - scores.by_unit(np.ones(len(scores.size)))
+    spread = pairs.spread(odds(scores.without_each_unit.two_way, n_left) / whole, normal)
     of_odds = _scaled(whole, spread.jackknife_variance, lambda z: np.exp(spread.at(z)))
     return of_odds.mapped(lambda value: (value - 1) / (value + 1), float(2 / (whole + 1) ** 2))
