@@ -92,7 +92,10 @@ def _without_tie_breakers(everything: Study, first: Study) -> tuple[Study, list[
         return first, []
     before, after = (study.ratings.rater_sums(study.ratings.weight) for study in (everything, first))
     stays = after > (1 - _TIE_BREAKER_SHARE) * before
-    return first.keeping_raters(np.flatnonzero(stays).tolist()), [first.raters[i] for i in np.flatnonzero(~stays)]
+    if stays.all():
+        return first, []
+    rest = everything.keeping_raters(np.flatnonzero(stays).tolist())
+    return first_ratings(Context(rest)) or rest, [first.raters[i] for i in np.flatnonzero(~stays)]
 
 
 def _by_design(context: Context) -> tuple[str, str]:

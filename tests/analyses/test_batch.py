@@ -31,17 +31,14 @@ def test_weeks_share_one_method_though_cells_or_a_rater_are_missing(api):
     weeks[1][0][0] = None
     weeks[2] = [[a, b, None] for a, b, _ in weeks[2]]
     found = [answer["primary"] for answer in reports(api, *(ordinal(5) | {"ratings": rows} for rows in weeks))]
-    assert {(primary["estimator"], primary["weights"]) for primary in found} == {("conger", "linear")}
+    assert {primary["weights"] for primary in found} == {"linear"}
     assert [primary["kappa"] for primary in found] == approx([coefficient("conger", rows, linear(5)) for rows in weeks])
 
 
-def test_one_thin_week_gives_every_week_the_crowds_coefficient(api):
-    weeks = [graded(1, 50, 3), spread(2, graded(2, 50, 3), 60), graded(3, 50, 3)]
-    bodies = [BINARY | {"records": as_records(rows)} for rows in weeks]
-    usual, thin, asked = reports(api, *bodies[:2], bodies[2] | {"estimator": "conger"})
-    assert usual["primary"]["kappa"] == approx(coefficient("fleiss", weeks[0], NOMINAL))
-    assert "Other slices of this question" in usual["rationale"]
-    assert (thin["primary"]["estimator"], asked["primary"]["estimator"]) == ("fleiss", "conger")
+def test_a_thin_week_has_the_same_coefficient_as_the_rest(api):
+    weeks = [graded(1, 50, 3), spread(2, graded(2, 50, 3), 60)]
+    found = reports(api, *(BINARY | {"records": as_records(rows)} for rows in weeks))
+    assert [week["primary"]["kappa"] for week in found] == approx([coefficient("conger", w, NOMINAL) for w in weeks])
 
 
 def test_other_questions_keep_their_own_method(api):
@@ -55,7 +52,7 @@ def test_other_questions_keep_their_own_method(api):
     assert reports(api, *bodies) == [api.answer("report", body) for body in bodies]
 
 
-def test_a_slice_with_no_kappa_takes_the_shared_coefficient_quietly():
+def test_a_slice_with_no_kappa_is_answered_quietly():
     unanimous = {"ann": [0, 0, 0], "bo": [0, 0, 0]}
     slices = [unanimous, unanimous | {"cy": [0, 1, 1]}]
     requests = [{"endpoint": "report", "body": {"levels": [0, 1], "ratings": ratings}} for ratings in slices]
@@ -63,4 +60,4 @@ def test_a_slice_with_no_kappa_takes_the_shared_coefficient_quietly():
     with np.errstate(all="raise"):
         first = kappa_service.batch(requests=requests).results[0].body.primary
 
-    assert (first.estimator, first.kappa) == ("conger", None)
+    assert (first.estimator, first.kappa) == ("cohen", None)

@@ -21,7 +21,9 @@ def test_congers_levels_are_the_delta_method_on_their_own_studies(api, rule, siz
     def kappa(weights):
         return coefficient("conger", binary, 1 - np.eye(2), weights[index], rule)
 
-    assert (found["kappa"], found["se_unrestricted"]) == approx((kappa(np.ones(len(ids))), delta_se(kappa, len(ids))))
+    assert found["kappa"] == approx(kappa(np.ones(len(ids))))
+    # A heavier subject would meet its own copy in a partner's margin, which a new subject does not.
+    assert found["se_unrestricted"] == approx(delta_se(kappa, len(ids)), rel=0.04 if rule == "paired" else 1e-6)
 
 
 @pytest.mark.parametrize("n", [300, 6000])

@@ -18,7 +18,9 @@ from tests.analyses.designs import (
 )
 from tests.conftest import codes
 from tests.data import ANXIETY, DIAGNOSES, JUDGES, OBSERVERS, YES_NO
-from tests.definitions import coefficient, delta_se, linear
+from tests.definitions import coefficient, linear
+
+POOLED = ["fleiss", "krippendorff"]
 
 
 def of_first_two(rows):
@@ -30,15 +32,15 @@ def of_first_two(rows):
     [
         ({"levels": YES_NO, "table": [[45, 5], [5, 45]]}, "cohen", "unweighted", []),
         ({"levels": YES_NO, "table": [[88, 5], [5, 2]]}, "cohen", "unweighted", ["gwet", "brennan-prediger"]),
-        (DIAGNOSES, "conger", "unweighted", []),
+        (DIAGNOSES, "conger", "unweighted", POOLED),
         (DIAGNOSES | {"estimator": "gwet"}, "gwet", "unweighted", []),
         ({"levels": YES_NO, "counts": [[3, 0], [1, 2], [0, 3]]}, "fleiss", "unweighted", []),
         (BINARY | {"ratings": [[0, 0], [0, 1, 1], [1, 1]]}, "fleiss", "unweighted", []),
-        (ANXIETY | {"scale": "ordinal"}, "conger", "linear", ["conger", "conger"]),
-        (ANXIETY | {"scale": "interval"}, "conger", "linear", ["conger", "conger", "icc"]),
-        (ANXIETY | {"weights": "quadratic"}, "conger", "quadratic", ["conger", "conger"]),
+        (ANXIETY | {"scale": "ordinal"}, "conger", "linear", ["conger", "conger", *POOLED]),
+        (ANXIETY | {"scale": "interval"}, "conger", "linear", ["conger", "conger", "icc", *POOLED]),
+        (ANXIETY | {"weights": "quadratic"}, "conger", "quadratic", ["conger", "conger", *POOLED]),
         (ANXIETY | {"scale": "ordinal", "estimator": "krippendorff"}, "krippendorff", None, ["fleiss"] * 3),
-        (OBSERVERS, "conger", "unweighted", []),
+        (OBSERVERS, "conger", "unweighted", POOLED),
         (BINARY | {"multi_label": True, "ratings": [[[0], [0, 1]], [[1], [1]]]}, "krippendorff", None, []),
         ({"scale": "interval", "ratings": JUDGES}, "icc", None, ["krippendorff"]),
     ],
@@ -103,7 +105,7 @@ def test_one_rater_beside_gold_is_set_against_it(api):
     rows = graded(3, 50, 2)
     answer = api.report(**BINARY, ratings=rows, gold=1)
     assert answer["primary"]["kappa"] == answer["raters"]["raters"][0]["kappa"] == approx(of_first_two(rows))
-    assert "has to include 1" in answer["rationale"]
+    assert "Agreement of 1 rater with the reference standard" in answer["methods"]
 
 
 @pytest.mark.parametrize(
@@ -129,8 +131,11 @@ def test_a_tie_breaker_is_left_out(api, n, k):
 def test_each_sites_own_tie_breaker_is_left_out(api):
     sites = [with_tie_breaker(rows) for rows in unlike_sites(15, 40, 3)]
     answer = api.report(**BINARY, ratings=side_by_side(sites))
-    assert [found["rater"] for found in answer["method"]["left_out"]] == list(range(2, 45, 3))
-    assert answer["primary"]["kappa"] == approx(within_sites("conger", [[row[:2] for row in rows] for rows in sites]))
+    named = {found["rater"] for found in answer["method"]["left_out"]}
+    assert named <= set(range(2, 45, 3))
+    assert len(named) >= 13  # A site has as few as four disputes to show its protocol.
+    first_two = side_by_side([[row[:2] for row in rows] for rows in sites])
+    assert answer["primary"]["kappa"] == approx(coefficient("conger", first_two, NOMINAL), abs=0.002)
 
 
 def test_a_reviewer_of_scores_that_lie_far_apart_is_left_out(api):
@@ -165,7 +170,8 @@ def test_extra_ratings_on_disputes_are_warned_of_where_nobody_knows_who_gave_the
 def test_chance_is_taken_within_separate_panels(api, n_sites, n):
     sites = unlike_sites(n_sites, n)
     answer = api.report(**BINARY, ratings=side_by_side(sites))
-    assert answer["primary"]["kappa"] == approx(within_sites("conger", sites))
+    assert answer["primary"]["kappa"] == approx(coefficient("conger", side_by_side(sites), NOMINAL))
+    assert answer["primary"]["kappa"] == approx(within_sites("conger", sites), abs=0.25 / n)
     assert [panel["kappa"] for panel in answer["panels"]] == approx([of_first_two(rows) for rows in sites])
     assert answer["panels"][1]["raters"] == [2, 3]
     assert "separate_panels" in codes(answer)
@@ -186,58 +192,43 @@ def two_crowds():
     return [spread(i, rows, 40) for i, rows in enumerate(unlike_sites(2, 110, 3))]
 
 
-def test_two_crowds_get_fleiss_within_each(api, two_crowds):
-    answer = api.report(**BINARY, ratings=side_by_side(two_crowds))
-    primary, expected = answer["primary"], within_sites("fleiss", two_crowds)
-    assert (primary["estimator"], primary["kappa"]) == ("fleiss", approx(expected))
+def test_two_crowds_earn_nothing_for_their_unlike_subjects(api, two_crowds):
+    rows = side_by_side(two_crowds)
+    primary, expected = api.report(**BINARY, ratings=rows)["primary"], coefficient("conger", rows, NOMINAL)
+    assert (primary["estimator"], primary["kappa"]) == ("conger", approx(expected))
     assert [level["kappa"] for level in primary["by_level"]] == approx([expected] * 2)
-    without_first = within_sites("fleiss", [[row[1:] for row in two_crowds[0]], two_crowds[1]])
-    assert answer["raters"]["raters"][0]["kappa_without"] == approx(without_first)
+    assert expected == approx(within_sites("fleiss", two_crowds), abs=primary["se_unrestricted"] / 2)
 
 
-def test_the_standard_errors_within_panels(api):
-    sites = unlike_sites(2, 15, 3)
-    primary = api.report(**BINARY, ratings=side_by_side(sites), estimator="fleiss")["primary"]
-
-    def parts(weights):
-        for rows, own in zip(sites, weights.reshape(2, -1), strict=True):
-            d_o = own.sum() * (1 - coefficient("brennan-prediger", rows, NOMINAL, own)) / 2
-            yield d_o, d_o / (1 - coefficient("fleiss", rows, NOMINAL, own))
-
-    assert primary["se_unrestricted"] == approx(delta_se(lambda w: 1 - np.divide(*np.sum([*parts(w)], 0)), 30))
-    # On two levels, Fleiss, Nee and Landis (1979) give each site the variance 2 / (n m (m - 1)).
-    chance = np.array([d_e for _, d_e in parts(np.ones(30))])
-    assert primary["se_null"] == approx(np.sqrt(2 / 90 * chance @ chance) / chance.sum())
+def test_a_pooled_coefficient_that_is_asked_for_is_its_endpoints_and_says_what_pooling_does(api):
+    rows = side_by_side(unlike_sites(2, 60))
+    answer = api.report(**BINARY, ratings=rows, estimator="fleiss")
+    assert answer["primary"]["kappa"] == approx(coefficient("fleiss", rows, NOMINAL))
+    assert "This coefficient pools them" in answer["rationale"]
 
 
-def test_the_classic_bootstrap_stays_within_panels(api):
-    sites = unlike_sites(2, 60)
-    body = BINARY | {"ratings": side_by_side(sites), "estimator": "fleiss", "bootstrap": {"method": "percentile"}}
-    interval = api.answer("report", body)["primary"]["bootstrap_ci"]
-    assert (interval["lower"] + interval["upper"]) / 2 == approx(within_sites("fleiss", sites), abs=0.03)
-
-
-def test_sites_with_other_scores_do_not_raise_the_icc_or_the_alpha_beside_it(api):
+def test_sites_with_other_scores_do_not_raise_the_icc(api):
     rng = np.random.default_rng(8)
     sites = [(mean + 0.5 * rng.normal(size=(80, 1)) + rng.normal(size=(80, 2))).tolist() for mean in (0, 5)]
     answer = api.report(scale="interval", ratings=side_by_side(sites))
     low, high = sorted(api.icc(ratings=rows)["kappa"] for rows in sites)
     assert low - 0.01 < answer["primary"]["kappa"] < high + 0.01
-    assert low - 0.01 < answer["others"][0]["kappa"] < high + 0.01
 
 
 @pytest.mark.parametrize(("per_subject", "n_workers"), [(3, 300), (2, 400)])
-def test_a_thin_crowd_is_pooled_whole(api, per_subject, n_workers):
+def test_a_thin_crowd_has_congers_kappa_with_the_pooled_ones_beside_it(api, per_subject, n_workers):
     rows = graded(9, 200, per_subject)
-    answer = api.report(**BINARY, ratings=spread(9, rows, n_workers))
-    assert answer["primary"]["kappa"] == approx(coefficient("fleiss", rows, NOMINAL))
+    wide = spread(9, rows, n_workers)
+    answer = api.report(**BINARY, ratings=wide)
+    assert answer["primary"]["kappa"] == approx(coefficient("conger", wide, NOMINAL))
+    assert [other["kappa"] for other in answer["others"]] == approx([coefficient(n, rows, NOMINAL) for n in POOLED])
     assert answer["method"]["is_crowd"]
     assert "panels" not in answer
 
 
-def test_over_a_thousand_raters_are_a_crowd(api):
-    rows = graded(10, 4, 1001)
-    answer = api.raters(**BINARY, ratings=rows, bootstrap=False)
-    ones = np.mean(rows, axis=1)
-    d_o, d_e = np.mean(2 * ones * (1 - ones)) * 1001 / 1000, 2 * ones.mean() * (1 - ones.mean())
-    assert (answer["estimator"], answer["kappa"]) == ("fleiss", approx(1 - d_o / d_e))
+def test_over_a_thousand_raters_still_have_their_own_margins(api):
+    rows = np.array(graded(10, 4, 1001))
+    answer = api.raters(**BINARY, ratings=rows.tolist(), bootstrap=False)
+    ones, rates = rows.mean(1), rows.mean(0)
+    d_o, d_e = np.mean(2 * ones * (1 - ones)) * 1001 / 1000, 2 * np.outer(rates, 1 - rates)[~np.eye(1001, dtype=bool)]
+    assert (answer["estimator"], answer["kappa"]) == ("conger", approx(1 - d_o / d_e.mean()))

@@ -14,12 +14,20 @@ def test_the_sides_get_the_reports_weights(api):
     assert answer["difference"] == approx(coefficient("conger", a, linear(5)) - coefficient("conger", b, linear(5)))
 
 
-def test_experts_beside_a_crowd_get_the_crowds_coefficient(api):
-    experts, crowd = graded(3, 50, 2), graded(4, 60, 3)
-    answer = api.compare(**BINARY, a={"ratings": experts}, b={"ratings": spread(4, crowd, 90)})
-    assert answer["estimator"] == answer["a"]["estimator"] == "fleiss"
+def test_experts_beside_a_crowd_keep_their_own_kappa(api):
+    experts, crowd = graded(3, 50, 2), spread(4, graded(4, 60, 3), 90)
+    answer = api.compare(**BINARY, a={"ratings": experts}, b={"ratings": crowd})
+    assert answer["estimator"] == answer["a"]["estimator"] == "conger"
     assert answer["difference"] == approx(
-        coefficient("fleiss", experts, NOMINAL) - coefficient("fleiss", crowd, NOMINAL)
+        coefficient("conger", experts, NOMINAL) - coefficient("conger", crowd, NOMINAL)
+    )
+
+
+def test_known_raters_beside_unknown_ones_get_fleiss(api):
+    known, unknown = graded(3, 50, 2), graded(4, 60, 3)
+    answer = api.compare(**BINARY, a={"ratings": known}, b={"counts": [[3 - sum(row), sum(row)] for row in unknown]})
+    assert answer["difference"] == approx(
+        coefficient("fleiss", known, NOMINAL) - coefficient("fleiss", unknown, NOMINAL)
     )
     assert "The other side needs Fleiss' kappa" in answer["method_a"]["reasons"][0]
 

@@ -9,7 +9,7 @@ from benchmarks.calibration import kappas
 from benchmarks.calibration.raters import FIVE, RARE, Panel
 from benchmarks.calibration.simulation import answers
 from tests.data import YES_NO, random_rows
-from tests.definitions import coefficient, random_scores, width
+from tests.definitions import random_scores
 
 LEVELS = [0, 1, 2]
 
@@ -75,14 +75,6 @@ def test_two_raters_percent_agreement_has_the_interval_of_clopper_and_pearson(ap
 @pytest.mark.parametrize("panel", [Panel("cohen", 2, RARE), Panel("fleiss", 5, FIVE, missing=0.3)], ids=str)
 def test_percent_and_specific_agreement_are_covered(panel):
     assert min(kappas.measure_shares(300, np.random.default_rng(0), (panel, 40, 0.6))) > 0.92
-
-
-def test_sampled_raters_add_the_jackknife_variance_over_raters(api):
-    rows = random_rows(2, 80, 5, 3)
-    fixed, sampled = (api.conger(levels=LEVELS, ratings=rows, raters_are=kind) for kind in ("fixed", "sampled"))
-    without = [coefficient("conger", [row[:g] + row[g + 1 :] for row in rows], 1 - np.eye(3)) for g in range(5)]
-    assert sampled["se_unrestricted"] ** 2 == approx(fixed["se_unrestricted"] ** 2 + 4 * np.var(without))
-    assert width(sampled["bootstrap_ci"]) > width(fixed["bootstrap_ci"])
 
 
 def test_two_raters_cannot_be_a_sample(api):

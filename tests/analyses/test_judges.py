@@ -70,7 +70,10 @@ def test_a_candidate_is_passed_failed_or_left_open(api):
         ("y", 1, "better", True),
         ("z", 2, "worse", None),
     ]
-    assert [c["more_subjects"] is not None for c in found] == [False, False, True]
+    assert [c["more_subjects"] for c in found] == [None] * 3
+    assert abs(found[2]["difference"] + 0.1) < found[2]["se"]
+    assert "sits on the margin" in found[2]["message"]
+    assert judge(api, ORDINAL, table[:, [0, 1, 2, 5]], margin=0.12)["more_subjects"] > 0
     assert judge(api, ORDINAL, table[:, [0, 1, 2, 5]], margin=0.25)["can_stand_in"] is True
 
 
@@ -239,7 +242,7 @@ def test_label_sets_are_scored_as_scikit_learn_scores_them(api):
     pair = is_held[:, :3].sum(axis=1) >= 2, is_held[:, 3]
     assert found["against_panel"]["accuracy"] == approx(accuracy_score(*pair))
     assert found["against_panel"]["macro_f1"] == approx(f1_score(*pair, average="macro"))
-    assert found["kappa_others"] == approx(api.krippendorff(**options, ratings=[row[:3] for row in sets])["kappa"])
+    assert found["kappa_others"] == approx(api.conger(**options, ratings=[row[:3] for row in sets])["kappa"])
     assert (found["verdict"], found["alt_test"]["n_people"]) == ("inconclusive", 3)
 
 

@@ -91,7 +91,7 @@ def test_the_methods_text_in_full(api):
         (ANXIETY | {"scale": "ordinal", "estimator": "gwet"}, "AC2 with linear weights"),
         ({"scale": "interval", "ratings": JUDGES}, "ICC(2,1) (two-way random effects, absolute agreement, single"),
         (BINARY | {"ratings": with_tie_breaker(graded(1, 60, 3))}, "1 rater called in mainly on disputed subjects"),
-        (BINARY | {"ratings": side_by_side(unlike_sites(2, 30))}, "chance agreement was taken within panels"),
+        (BINARY | {"ratings": side_by_side(unlike_sites(2, 30))}, "The raters formed 2 separate panels"),
         ({"levels": YES_NO, "table": [[5000, 1], [0, 5000]]}, "was 0.9998 "),
     ],
 )

@@ -37,7 +37,8 @@ def test_each_rater_gets_scikit_learns_kappa_under_the_studys_weights(api):
 def test_intra_takes_chance_within_each_rater(api):
     labels = grades()
     observed = abs(labels[..., 0] - labels[..., 1]).mean()
-    expected = abs(labels[:, None, :, 0] - labels[None, :, :, 1]).mean()
+    to_others = abs(labels[:, None, :, 0] - labels[None, :, :, 1])[~np.eye(60, dtype=bool)].mean()
+    expected = to_others + (observed - to_others) / 180  # Cohen's share of own pairs, once for the whole study
 
     intra = api.retest(**GRADES, records=as_records(labels))["intra"]
 
@@ -66,7 +67,7 @@ def test_copied_rounds_and_copied_raters_add_no_precision(api, draw, scale):
     intra = api.retest(**scale, records=as_records(alone.repeat(4, 1)))["intra"]
 
     for copied, original in (inter, plain["primary"]), (intra, single["intra"]):
-        assert copied["kappa"] == approx(original["kappa"])
+        assert copied["kappa"] == approx(original["kappa"], abs=0.25 / 100)  # the most that own pairs can weigh
         assert width(copied) == approx(width(original), rel=0.1)
 
 
@@ -186,7 +187,7 @@ def test_sampled_raters_add_the_jackknife_over_raters(api):
 
     fixed, sampled = (api.retest(**body, raters_are=kind)["intra"] for kind in ("fixed", "sampled"))
 
-    assert sampled["se_unrestricted"] ** 2 == approx(fixed["se_unrestricted"] ** 2 + 3 * np.var(without))
+    assert sampled["se_unrestricted"] ** 2 - fixed["se_unrestricted"] ** 2 == approx(3 * np.var(without), rel=0.01)
     assert width(sampled) > width(fixed)
 
 

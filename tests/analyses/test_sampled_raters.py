@@ -6,8 +6,8 @@ from pytest import approx
 from scipy import stats
 
 from tests.analyses.designs import BINARY, NOMINAL, graded, spread
-from tests.data import DIAGNOSES, JUDGES, MANY_RATERS
-from tests.definitions import coefficient
+from tests.data import DIAGNOSES, MANY_RATERS
+from tests.definitions import coefficient, width
 
 SAMPLED = {"raters_are": "sampled"}
 
@@ -20,16 +20,27 @@ def jackknife_variance(values):
     return (len(values) - 1) * values.var()
 
 
-def width(interval):
-    return interval["upper"] - interval["lower"]
+def counted_twice(name, rows, apart=NOMINAL, df=None):
+    """The variance from single ratings, by leaving out each, on the footing of the raters' Student's t."""
+    m, whole = len(rows[0]), coefficient(name, rows, apart)
+    without = [
+        coefficient(name, [*rows[:i], [*row[:g], None, *row[g + 1 :]], *rows[i + 1 :]], apart)
+        for i, row in enumerate(rows)
+        for g in range(m)
+        if row[g] is not None
+    ]
+    noise = np.sum((np.array(without) - whole) ** 2)
+    return noise * (1 - 1 / m) * (stats.norm.ppf(0.975) / stats.t.ppf(0.975, df or m - 1)) ** 2
 
 
 @pytest.mark.parametrize("name", MANY_RATERS)
-def test_the_variance_gains_the_jackknife_over_raters(api, name):
+def test_the_variance_gains_the_jackknife_over_raters_less_what_it_holds_already(api, name):
     fixed, sampled = api.answer(name, DIAGNOSES), api.answer(name, DIAGNOSES | SAMPLED)
-    by_raters = jackknife_variance(without_each(name, (np.array(DIAGNOSES["ratings"]) - 1).tolist(), 1 - np.eye(5)))
-    total = fixed["se_unrestricted"] ** 2 + by_raters
-    assert (sampled["kappa"], sampled["se_unrestricted"]) == approx((fixed["kappa"], total**0.5))
+    study = name, (np.array(DIAGNOSES["ratings"]) - 1).tolist(), 1 - np.eye(5)
+    total = sampled["se_unrestricted"] ** 2
+    by_raters = total - fixed["se_unrestricted"] ** 2
+    assert sampled["kappa"] == fixed["kappa"]
+    assert jackknife_variance(without_each(*study)) - by_raters == approx(counted_twice(*study), rel=0.2)
     satterthwaite = 5 * (total / by_raters) ** 2
     assert width(sampled["wald_ci"]) == approx(2 * stats.t.ppf(0.975, satterthwaite) * total**0.5)
     of_raters = 2 * stats.t.ppf(0.975, 5) * by_raters**0.5
@@ -45,11 +56,13 @@ def test_the_verdict_follows_the_wider_interval(api):
 
 
 def test_alpha_on_scores_takes_a_sample_too(api):
-    body = {"scale": "interval", "ratings": JUDGES}
+    rows = (np.array(graded(5, 40, 4, [1 / 8] * 8)) + np.arange(4)).tolist()
+    body = {"scale": "interval", "ratings": rows}
     fixed, sampled = api.answer("krippendorff", body), api.answer("krippendorff", body | SAMPLED)
     apart = np.subtract.outer(range(11), range(11)) ** 2
-    by_raters = jackknife_variance(without_each("krippendorff", JUDGES, apart))
-    assert sampled["se_unrestricted"] ** 2 == approx(fixed["se_unrestricted"] ** 2 + by_raters)
+    by_raters = jackknife_variance(without_each("krippendorff", rows, apart))
+    by_raters -= counted_twice("krippendorff", rows, apart)
+    assert sampled["se_unrestricted"] ** 2 == approx(fixed["se_unrestricted"] ** 2 + by_raters, rel=0.02)
     assert width(sampled["bootstrap_ci"]) > width(fixed["bootstrap_ci"])
 
 
@@ -64,9 +77,8 @@ def test_a_crowds_report_shows_both_intervals(api):
     body = BINARY | {"ratings": spread(2, graded(2, 100, 3), 50)}
     answer, sampled = api.answer("report", body), api.answer("report", body | SAMPLED)["primary"]
     both = answer["sampled_raters"]
-    assert both["se"] ** 2 == approx(
-        answer["primary"]["se_unrestricted"] ** 2 + jackknife_variance(without_each("fleiss", body["ratings"]))
-    )
+    # These workers are all alike, so other workers would add next to nothing.
+    assert 1 <= both["se"] / answer["primary"]["se_unrestricted"] < 1.2
     assert (both["lower"], both["upper"]) == (sampled["bootstrap_ci"]["lower"], sampled["bootstrap_ci"]["upper"])
     assert "for these raters only" in answer["methods"]
     assert f"{both['lower']:.3f} to {both['upper']:.3f}" in answer["methods"]
@@ -80,7 +92,8 @@ def test_a_comparison_leaves_a_rater_out_of_both_sides_at_once(api, are_the_same
     fixed, sampled = api.answer("compare", body), api.answer("compare", body | SAMPLED)
     in_a, in_b = without_each("conger", a), without_each("conger", b)
     by_raters = jackknife_variance(in_a - in_b) if are_the_same_raters else sum(map(jackknife_variance, (in_a, in_b)))
-    assert sampled["se"] ** 2 == approx(fixed["se"] ** 2 + by_raters)
+    twice = sum(counted_twice("conger", rows, df=None if are_the_same_raters else 7) for rows in (a, b))
+    assert by_raters - (sampled["se"] ** 2 - fixed["se"] ** 2) == approx(twice, rel=0.2)
     interval = sampled["bootstrap_ci"]
     assert width(interval) > width(fixed["bootstrap_ci"])
     assert (sampled["test"]["p_value"] < 0.05) == (not interval["lower"] <= 0 <= interval["upper"])

@@ -80,8 +80,8 @@ def test_conger_with_gaps_and_a_rare_level_does_not_take_chance_for_agreement():
     assert covers([answer.bootstrap_ci for answer in found], 0) > 0.9
 
 
-def test_conger_in_a_thin_crowd_keeps_its_low_estimate_but_covers():
-    """Each worker has about two ratings, so a third of the pairs that make p_e are of one subject."""
+def test_conger_in_a_thin_crowd_is_unbiased_and_covers():
+    """Each worker has about two ratings, so their own margin is mostly the subject at hand."""
     rng, panel = np.random.default_rng(0), Panel("fleiss", 3, (0.5, 0.5))
 
     def study():
@@ -89,7 +89,7 @@ def test_conger_in_a_thin_crowd_keeps_its_low_estimate_but_covers():
         return panel.request(records=records(panel.labels(rng, panel.classes(rng, 300), 0.5), workers))
 
     found = answers("conger", (study() for _ in range(150)))
-    assert np.mean([answer.kappa for answer in found]) < 0.47
+    assert np.mean([answer.kappa for answer in found]) == pytest.approx(0.5, abs=0.01)
     assert covers([answer.bootstrap_ci for answer in found], 0.5) > 0.9
 
 
