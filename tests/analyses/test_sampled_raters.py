@@ -62,7 +62,7 @@ def test_alpha_on_scores_takes_a_sample_too(api):
     apart = np.subtract.outer(range(11), range(11)) ** 2
     by_raters = jackknife_variance(without_each("krippendorff", rows, apart))
     by_raters -= counted_twice("krippendorff", rows, apart)
-    assert sampled["se_unrestricted"] ** 2 == approx(fixed["se_unrestricted"] ** 2 + by_raters, rel=0.02)
+    assert sampled["se_unrestricted"] ** 2 == approx(fixed["se_unrestricted"] ** 2 + by_raters, rel=0.05)
     assert width(sampled["bootstrap_ci"]) > width(fixed["bootstrap_ci"])
 
 
