@@ -1073,10 +1073,10 @@ components:
           description: 'The layout or the tool. Default: told from the file.'
           type: string
           enum: [wide, long, counts, table, records, votes, one-hot, raters-in-rows, file-per-rater, label-studio, argilla,
-            doccano, prodigy, mturk, toloka, regions, coco, cvat, brat, conll]
+            doccano, prodigy, mturk, toloka, rayyan, regions, coco, cvat, brat, conll]
         columns: {description: Which column is which., $ref: '#/components/schemas/Columns'}
         where:
-          description: 'The rows to keep, such as {"language": ["en", "de"]}.'
+          description: 'The rows to keep, such as {"language": ["en", "de"], "age": {"from": 18}, "id": {"not": ""}}.'
           type: object
           additionalProperties:
             anyOf:
@@ -1089,6 +1089,49 @@ components:
                 - {type: string}
                 - {type: number}
                 - {type: boolean}
+            - type: object
+              properties:
+                from:
+                  anyOf:
+                  - {type: number}
+                  - {type: string, format: date}
+                to:
+                  anyOf:
+                  - {type: number}
+                  - {type: string, format: date}
+                not:
+                  anyOf:
+                  - {type: string}
+                  - {type: number}
+                  - {type: boolean}
+                  - type: array
+                    items:
+                      anyOf:
+                      - {type: string}
+                      - {type: number}
+                      - {type: boolean}
+        skip_rows:
+          description: Rows to leave out, numbered as a spreadsheet shows them; or an object of them by file.
+          anyOf:
+          - type: array
+            items: {type: integer, minimum: 1}
+          - type: object
+            additionalProperties:
+              type: array
+              items: {type: integer, minimum: 1}
+        read_as:
+          description: 'The label to read for what is typed in a rating''s cell, such as {"Y": "yes", "": "no"}.'
+          type: object
+          additionalProperties:
+            anyOf:
+            - {type: string}
+            - {type: number}
+            - {type: boolean}
+        expand:
+          description: 'In JSON, the path of the list whose members are the rows, or "" for none. Default: of answers.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
         period:
           description: Groups the dates in `columns.group` by day, ISO week or month.
           type: string
@@ -1109,6 +1152,8 @@ components:
               - {type: integer}
         first_row: {description: 'The row at which the table starts, counted from 1. Default: below any title.', type: integer,
           minimum: 1, maximum: 1000}
+        last_row: {description: 'The row at which the table ends. Default: above any closing totals or notes.', type: integer,
+          minimum: 1, maximum: 1000000000}
         header: {description: 'Whether the sheet has a header row. Default: told from its cells.', type: boolean}
         header_rows: {description: '2 where one row of headings stands above another, as in merged cells.', type: integer,
           minimum: 1, maximum: 2}
@@ -4560,7 +4605,9 @@ components:
           - {$ref: '#/components/schemas/Reading'}
           - {type: 'null'}
           description: In an answer made from a file.
-        format: {type: string}
+        format:
+          type: [string, 'null']
+          description: Of the likeliest reading; null where none was found.
         n_subjects: {type: integer, description: 'Subjects in the file, rated or not.'}
         raters:
           type: array
@@ -4594,7 +4641,11 @@ components:
           type: array
           items: {$ref: '#/components/schemas/Choice'}
           description: The questions to pick from, where an analysis would ask which is meant.
-      required: [warnings, format, n_subjects, raters, models, questions, columns, rows, fields, choices]
+        problems:
+          type: array
+          items: {$ref: '#/components/schemas/ProblemEntry'}
+          description: What stands in the way of an analysis. The reading is a guess until then.
+      required: [warnings, format, n_subjects, raters, models, questions, columns, rows, fields, choices, problems]
     Judges:
       type: object
       properties:
@@ -4704,6 +4755,11 @@ components:
           - {type: 'null'}
           description: A far commoner label that this one is likely a slip for.
         looks_not_rated: {type: boolean, description: 'A word such as "n/a", which may belong in `missing`.'}
+        first:
+          anyOf:
+          - {$ref: '#/components/schemas/Place'}
+          - {type: 'null'}
+          description: Where it first stands, so that a stray label can be found.
       required: [label, count]
     Lean:
       type: object
@@ -5213,6 +5269,22 @@ components:
           - {$ref: '#/components/schemas/BootstrapInterval'}
           - {type: 'null'}
       required: [raters, n_raters, n_subjects, kappa, bootstrap_ci]
+    Place:
+      type: object
+      properties:
+        file:
+          type: [string, 'null']
+          description: Where there are several.
+        row:
+          type: [integer, 'null']
+        column:
+          type: [string, 'null']
+        rater:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+          - {type: 'null'}
+          description: Absent where the rows do not say who rated.
     ProblemDocument:
       type: object
       properties:

@@ -2,11 +2,14 @@
 
 import codecs
 import io
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import date
 from typing import Any
 
 from marshmallow import Schema
 
-from kappa_service.problems import Problem, pointer_to, refusal, refuse_any, show
+from kappa_service.problems import pointer_to, refusal, show, show_some
 from kappa_service.schemas.bulk import DistinctNames
 from kappa_service.schemas.fields import (
     LABEL,
@@ -20,13 +23,15 @@ from kappa_service.schemas.fields import (
     invalid,
     is_label,
     is_name,
+    is_number,
 )
 
 LAYOUTS = ("wide", "long", "counts", "table", "records", "votes", "one-hot", "raters-in-rows", "file-per-rater")
-TOOLS = ("label-studio", "argilla", "doccano", "prodigy", "mturk", "toloka")
+TOOLS = ("label-studio", "argilla", "doccano", "prodigy", "mturk", "toloka", "rayyan")
 REGION_FORMATS = ("regions", "coco", "cvat", "brat", "conll")
 DELIMITERS = (",", ";", "\t", "|")
 
+_NO_FILE_ENCODINGS = ("idna", "punycode", "undefined", "unicode-escape", "raw-unicode-escape")
 _NAMES = {"type": "array", "items": NAME}
 
 
@@ -66,21 +71,81 @@ class ColumnsByQuestion(Strict):
         return {question: {rater: str(name) for rater, name in inner.items()} for question, inner in value.items()}
 
 
+@dataclass(frozen=True)
+class Condition:
+    """What `where` asks of one column: to hold one of `values`, to hold none of them, or to lie in a range."""
+
+    values: list[Any] = field(default_factory=list)
+    excludes: bool = False
+    low: Any = None  # a number or a date, as `high` is
+    high: Any = None
+
+    @property
+    def as_sent(self) -> Any:
+        ends = {key: end for key, end in (("from", self.low), ("to", self.high)) if end is not None}
+        in_json = {key: str(end) if isinstance(end, date) else end for key, end in ends.items()}
+        return in_json or ({"not": self.values} if self.excludes else self.values)
+
+    def __str__(self) -> str:
+        if self.values:
+            return "not " * self.excludes + show_some(self.values)
+        return " ".join(f"{word} {end}" for word, end in (("from", self.low), ("up to", self.high)) if end is not None)
+
+
 class Where(Strict):
     def __init__(self, description: str) -> None:
-        values = {"anyOf": [*LABEL["anyOf"], {"type": "array", "items": LABEL}]}
-        super().__init__(description, {"type": "object", "additionalProperties": values})
+        values = [*LABEL["anyOf"], {"type": "array", "items": LABEL}]
+        end = {"anyOf": [{"type": "number"}, {"type": "string", "format": "date"}]}
+        other = {"type": "object", "properties": {"from": end, "to": end, "not": {"anyOf": values}}}
+        super().__init__(description, {"type": "object", "additionalProperties": {"anyOf": [*values, other]}})
 
-    def read(self, value: Any) -> dict[str, list[Any]]:
+    def read(self, value: Any) -> dict[str, Condition]:
         if type(value) is not dict:
             invalid('an object such as {"language": ["en", "de"]}', value)
-        wanted = {name: values if type(values) is list else [values] for name, values in value.items()}
-        refuse_any(
-            Problem(pointer_to(name), "invalid", "Expected the value to keep, or a list of them.")
-            for name, values in wanted.items()
-            if not (values and all(map(is_label, values)))
+        return {name: self._condition(name, wanted) for name, wanted in value.items()}
+
+    @staticmethod
+    def _condition(name: str, wanted: Any) -> Condition:
+        excludes = type(wanted) is dict and list(wanted) == ["not"]
+        wanted = wanted["not"] if excludes else wanted
+        values = wanted if type(wanted) is list else [wanted]
+        if values and all(map(is_label, values)):
+            return Condition(values, excludes)
+        if type(wanted) is dict and wanted and wanted.keys() <= {"from", "to"} and not excludes:
+            with suppress(TypeError, ValueError):
+                are_numbers = all(map(is_number, wanted.values()))
+                ends = wanted if are_numbers else {key: date.fromisoformat(end) for key, end in wanted.items()}
+                return Condition(low=ends.get("from"), high=ends.get("to"))
+        message = (
+            'Expected the value to keep, a list of them, {"not": [...]}, or a range of numbers or of days such as '
+            '{"from": "2026-03-01", "to": "2026-03-31"}.'
         )
-        return wanted
+        raise refusal(pointer_to(name), "invalid", message)
+
+
+class RowNumbers(Strict):
+    """Rows of every file, or rows by file, read as the latter with "" for every file."""
+
+    def __init__(self, description: str) -> None:
+        rows = {"type": "array", "items": {"type": "integer", "minimum": 1}}
+        super().__init__(description, {"anyOf": [rows, {"type": "object", "additionalProperties": rows}]})
+
+    def read(self, value: Any) -> dict[str, list[int]]:
+        by_file: dict[str, list[int]] = value if type(value) is dict else {"": value}
+        for rows in by_file.values():
+            if type(rows) is not list or not all(type(row) is int and 0 < row < 2**62 for row in rows):
+                invalid('row numbers such as [2, 3], or those of each file, such as {"Ann": [17]}', value)
+        return by_file
+
+
+class Relabelling(Strict):
+    def __init__(self, description: str) -> None:
+        super().__init__(description, {"type": "object", "additionalProperties": LABEL})
+
+    def read(self, value: Any) -> dict[str, Any]:
+        if type(value) is not dict or not all(map(is_label, value.values())):
+            invalid('the label to read for each text, such as {"Y": "yes", "": "no"}', value)
+        return value
 
 
 class Encoding(Strict):
@@ -90,7 +155,9 @@ class Encoding(Strict):
     def read(self, value: Any) -> str:
         try:
             io.TextIOWrapper(io.BytesIO(), value)  # refuses a codec that is not for text, such as zlib
-            return codecs.lookup(value).name
+            if (name := codecs.lookup(value).name) in _NO_FILE_ENCODINGS:
+                raise LookupError
+            return name
         except (LookupError, TypeError, ValueError):
             raise refusal("", "invalid", f'{show(value)} is not an encoding, such as "utf-8" or "cp1250".') from None
 
@@ -129,11 +196,15 @@ class FileOptions(Schema):
     question = Heading("Which question to analyse, where the file holds several.")
     format = Choice("The layout or the tool. Default: told from the file.", LAYOUTS + TOOLS + REGION_FORMATS)
     columns = Part("Which column is which.", Columns())
-    where = Where('The rows to keep, such as {"language": ["en", "de"]}.')
+    where = Where('The rows to keep, such as {"language": ["en", "de"], "age": {"from": 18}, "id": {"not": ""}}.')
+    skip_rows = RowNumbers("Rows to leave out, numbered as a spreadsheet shows them; or an object of them by file.")
+    read_as = Relabelling('The label to read for what is typed in a rating\'s cell, such as {"Y": "yes", "": "no"}.')
+    expand = Heading('In JSON, the path of the list whose members are the rows, or "" for none. Default: of answers.')
     period = Choice("Groups the dates in `columns.group` by day, ISO week or month.", ("day", "week", "month"))
     date_order = Choice("Whether 01/02/2026 has the day or the month first.", ("day-first", "month-first"))
     sheet = OneOrMore("A workbook's sheet; or several, such as one for each rater.")
     first_row = Whole("The row at which the table starts, counted from 1. Default: below any title.", 1, 1000)
+    last_row = Whole("The row at which the table ends. Default: above any closing totals or notes.", 1, 10**9)
     header = Flag("Whether the sheet has a header row. Default: told from its cells.")
     header_rows = Whole("2 where one row of headings stands above another, as in merged cells.", 1, 2)
     delimiter = Choice("What separates the cells. Default: told from the first rows.", DELIMITERS)

@@ -1,87 +1,175 @@
-"""What a file holds, so that a person can confirm the reading and the levels."""
+"""Shows what a file holds and what stands in the way, so that a person can confirm the reading and the levels."""
 
-from kappa_service.dispatch.file_request import FileRequest
+from contextlib import suppress
+
 from kappa_service.limits import check_limit
-from kappa_service.problems import Refusal
+from kappa_service.problems import Problem, Refusal
 from kappa_service.reading.choices import with_own_columns
+from kappa_service.reading.file_reading import FileReading
 from kappa_service.reading.frame import as_text, match_name
+from kappa_service.reading.layouts.stack import unnested
+from kappa_service.reading.remedies import placed
 from kappa_service.reading.slips import typed_labels
+from kappa_service.reading.source import Hints, Question
+from kappa_service.reading.tables import Table
 from kappa_service.results import inspection
-from kappa_service.results.problems import Choice
-from kappa_service.study.labels import as_number
+from kappa_service.results.base import Reading
+from kappa_service.results.problems import Choice, problem_entry
+from kappa_service.schemas.bulk import RecordsField
+from kappa_service.study.labels import LabelReader
+from kappa_service.study.shapes import SHAPES
 
 _ROWS_SHOWN, _COLUMNS_SHOWN, _CHARACTERS_SHOWN = 5, 200, 200
+_MOST_CHOICES_FOLLOWED = 4
 
 
-def inspect(request: FileRequest) -> inspection.Inspection:
+def inspect(request: FileReading) -> inspection.Inspection:
+    """Describe the likeliest reading, which is where each refusal's first choice leads."""
+    likeliest, problems, is_read = _likeliest(request)
+    described = _with_reading(likeliest, problems) if is_read else _without_reading(likeliest, problems)
+    entries = list(map(problem_entry, problems))
+    for choice in [*described.choices, *(choice for entry in entries for choice in entry.choices or ())]:
+        choice.options = with_own_columns(request.own, choice.options)
+    return described.replace(problems=entries)
+
+
+def _likeliest(request: FileReading) -> tuple[FileReading, list[Problem], bool]:
+    """Return the reading that was reached, the first refusal's problems, and whether that reading holds ratings."""
+    problems: list[Problem] = []
+    for _ in range(_MOST_CHOICES_FOLLOWED):
+        try:
+            return request, problems, bool(request.source)
+        except Refusal as error:
+            first = error.problems[0]
+            is_shut = first.code == "invalid_file" and not first.choices and not request.inputs.tables
+            if not problems and (
+                error.status != 422 or first.code == "limit" or is_shut or _is_callers(first, request)
+            ):
+                raise
+            problems = problems or error.problems
+            # A layout that is merely possible, in a file with no ratings to be seen, is no likely reading.
+            if not first.choices or (first.code == "no_ratings" and "format" in first.choices[0].options):
+                break
+            request = request.under(first.choices[0])
+    return request, problems, False
+
+
+def _is_callers(problem: Problem, request: FileReading) -> bool:
+    """Tell whether a problem lies in an option that the caller sent, and not in the file."""
+    return (
+        problem.pointer.partition("/")[2].partition("/")[0] in {*request.own, "config"} and problem.code != "required"
+    )
+
+
+def _without_reading(request: FileReading, problems: list[Problem]) -> inspection.Inspection:
+    tables = request.inputs.tables[:1]
+    with suppress(Refusal):
+        tables = [unnested(table, request.hints) for table in tables]
+    columns, rows = _first_rows(tables, {})
+    return inspection.Inspection(
+        format=None,
+        n_subjects=0,
+        raters=[],
+        models=[],
+        questions=[],
+        columns=columns,
+        rows=rows,
+        fields=[],
+        choices=[],
+        problems=[],
+        warnings=[],
+        reading=Reading("No reading was found.", tables[0].options if tables else {}),
+    )
+
+
+def _with_reading(request: FileReading, problems: list[Problem]) -> inspection.Inspection:
+    """Describe a reading and each of its questions. If `problems` is empty, add those of the question that is meant."""
     source, asked = request.source, request.hints.question
     check_limit("batch", len(request.names), "questions", "Leave some out with `columns`.", "/file")
     chosen = request.likely_question() if asked is None else request.question_name()
-    names = list(dict.fromkeys([*request.names, *([chosen] if chosen else [])]))
-    top = source.top
-    shown = range(min(len(top), _ROWS_SHOWN) if top else 0)
-    choices = [] if chosen else request.question_choices()
+    questions, notices = [], request.notices()
+    for name in dict.fromkeys([*request.names, *([chosen] if chosen else [])]):
+        question = None
+        try:
+            question = request.question(name)
+            if name == chosen:
+                notices = notices + question.notices
+                _check_cells(question, request)
+        except Refusal as error:
+            is_meant = name == chosen or not source.holds_regions(name)
+            if error.status != 422 or (is_meant and _is_callers(error.problems[0], request)):
+                raise
+            problems += error.problems if name == chosen and not problems else []
+        questions.append(_described(name, question, source.holds_regions(name), request.hints))
+    columns, rows = _first_rows(source.tables, _roles(request))
     return inspection.Inspection(
         format=source.format,
         n_subjects=source.n_subjects,
         raters=[r for r in source.raters if r not in source.models and (type(r) is str or abs(r) < 2**63)],
         models=list(source.models),
-        questions=[_described(request, name) for name in names],
-        columns=[
-            inspection.Column(
-                name=name, role=_role(request, name), cells=[as_text(cells[i])[:_CHARACTERS_SHOWN] for i in shown]
-            )
-            for name, cells in (list(top.columns.items())[:_COLUMNS_SHOWN] if top else [])
-        ],
-        rows=top.rows[:_ROWS_SHOWN].tolist() if top else [],
+        questions=questions,
+        columns=columns,
+        rows=rows,
         fields=source.fields,
-        choices=[Choice(choice.label, with_own_columns(request.own, choice.options)) for choice in choices],
-        warnings=request.notices(),
+        choices=[] if chosen else [Choice(**vars(choice)) for choice in request.question_choices()],
+        problems=[],
+        warnings=notices,
         reading=request.reading(chosen if asked is not None else None),
     )
 
 
-def _role(request: FileRequest, name: str) -> str:
-    role, options = request.source.roles.get(name), request.own
-    if role == "raters":
-        for key, named in (("gold", "gold"), ("candidate", "candidate"), ("candidates", "candidate")):
-            if name in map(str, options[key] if type(options.get(key)) is list else [options.get(key, "")]):
-                return named
-    return role or ("group" if match_name(name, request.hints.columns.get("group", ())) else "ignore")
+def _check_cells(question: Question, request: FileReading) -> None:
+    """Refuse what any analysis would: blank ids; and once the levels are known, other labels and repeated ratings."""
+    hints, data = request.hints, {key: question.data[key] for key in ("records", "ratings") if key in question.data}
+    if question.of_regions or not data:
+        return
+    body = {"multi_label": hints.multi_label, "duplicates": hints.duplicates or "error"} | question.defaults
+    body |= {"levels": hints.levels, "missing": hints.missing} | data
+    with placed(question, body, "", request.source, hints):
+        if "records" in data:
+            try:
+                body["records"] = RecordsField("").read(data["records"])
+            except Refusal as error:
+                raise Refusal(problem.under("/records") for problem in error.problems) from None
+        if hints.knows_ratings:
+            SHAPES[next(iter(data))](
+                {key: body[key] for key in body if key != "subjects"}, LabelReader(hints.levels, hints.missing)
+            )
 
 
-def _described(request: FileRequest, name: str) -> inspection.Question:
-    try:
-        question = request.question(name)
-    except Refusal as error:
-        of_regions = request.source.holds_regions(name)
-        first = error.problems[0]
-        if (
-            not (first.code == "no_overlap" or (of_regions and first.pointer.startswith("/columns")))
-            or len(request.names) == 1
-        ):
-            raise
-        return inspection.Question(
-            name=name,
-            labels=[],
-            n_labels=0,
-            multi_label=False,
-            levels=None,
-            scale=None,
-            holds="regions" if of_regions else "labels",
+def _roles(request: FileReading) -> dict[str, str]:
+    """Give each column's role, as the caller's `gold`, `candidates` and `columns.group` leave it."""
+    roles, options = dict(request.source.roles), request.own
+    for key, role in (("gold", "gold"), ("candidate", "candidate"), ("candidates", "candidate")):
+        names = map(str, options[key] if type(options.get(key)) is list else [options.get(key, "")])
+        roles |= {name: role for name in names if roles.get(name) == "raters"}
+    columns = request.source.tables[0].names if request.source.tables else []
+    return {match_name(name, columns) or name: "group" for name in request.hints.columns.get("group", ())} | roles
+
+
+def _first_rows(tables: list[Table], roles: dict[str, str]) -> tuple[list[inspection.Column], list[int]]:
+    if not tables:
+        return [], []
+    top = tables[0].top
+    shown = range(min(len(top), _ROWS_SHOWN))
+    columns = [
+        inspection.Column(
+            name=name, role=roles.get(name, "ignore"), cells=[as_text(cells[i])[:_CHARACTERS_SHOWN] for i in shown]
         )
-    labels, n_labels = typed_labels(question, request.hints)
-    implied = question.defaults
+        for name, cells in list(top.columns.items())[:_COLUMNS_SHOWN]
+    ]
+    return columns, top.rows[:_ROWS_SHOWN].tolist()
+
+
+def _described(name: str, question: Question | None, of_regions: bool, hints: Hints) -> inspection.Question:
+    """Describe a question's labels. One that could not be built has none."""
+    labels, n_labels = typed_labels(question, hints) if question else ([], 0)
+    implied = question.defaults if question else {}
     rated = [entry.label for entry in labels if not entry.looks_not_rated]
+    are_numbers = rated and all(type(label) in (int, float) for label in rated)
     holds = (
-        "numbers"
-        if rated and all(type(label) is not str and as_number(label) is not None for label in rated)
-        else "labels"
+        "regions" if of_regions else "sets" if implied.get("multi_label") else "numbers" if are_numbers else "labels"
     )
-    if request.source.holds_regions(name):
-        holds = "regions"
-    elif implied.get("multi_label"):
-        holds = "sets"
     return inspection.Question(
         name=name,
         labels=labels,

@@ -3,11 +3,7 @@
 pandas is never imported: its objects are known by their methods.
 """
 
-import datetime
-import math
 from collections.abc import Mapping
-from decimal import Decimal
-from types import NoneType
 from typing import Any
 
 import numpy as np
@@ -16,8 +12,8 @@ from numpy.typing import NDArray
 from kappa_service.problems import pointer_to, refusal, show
 from kappa_service.schemas.bulk import Grid, Records
 from kappa_service.study.coded import Coded, encode
+from kappa_service.study.plain import plain
 
-_AS_THEY_ARE = {str, int, bool, NoneType}
 _PER_ROW = ("frequencies", "subjects", "clusters", "groups")
 
 
@@ -27,27 +23,6 @@ def is_frame(value: Any) -> bool:
 
 def _is_array(value: Any) -> bool:
     return isinstance(value, np.ndarray) or hasattr(value, "factorize")
-
-
-def plain(value: Any) -> Any:
-    """The value in JSON's types. NaN, and pandas' NA and NaT, mean not rated."""
-    if type(value) in _AS_THEY_ARE:
-        return value
-    if isinstance(value, float | Decimal):
-        return None if math.isnan(value) else float(value)
-    if isinstance(value, list | tuple | set | frozenset | range):
-        return list(value) if _AS_THEY_ARE.issuperset(map(type, value)) else list(map(plain, value))
-    if isinstance(value, Mapping):
-        return {str(key): plain(item) for key, item in value.items()}
-    if type(value).__name__ in ("NAType", "NaTType"):
-        return None
-    if isinstance(value, np.datetime64):
-        return plain(value.astype("datetime64[s]").item())
-    if isinstance(value, datetime.date):
-        return value.isoformat().removesuffix("T00:00:00")
-    if isinstance(value, np.float32 | np.float16):
-        return plain(float(str(value)))  # the level 0.1, and not 0.10000000149
-    return plain(value.tolist()) if hasattr(value, "tolist") else str(value)
 
 
 def coded(cells: Any) -> Coded:

@@ -6,17 +6,18 @@ from itertools import combinations, islice
 from typing import Any
 
 from kappa_service.analyses.endpoints import ENDPOINTS
-from kappa_service.dispatch.file_request import FileRequest, placed, warned
+from kappa_service.dispatch.file_request import FileRequest, warned
 from kappa_service.problems import Choice, refusal, show, show_some
 from kappa_service.reading.choices import MOST_CHOICES, ask, choices_over
 from kappa_service.reading.files import Upload
 from kappa_service.reading.options import Options, without_file_options
+from kappa_service.reading.remedies import placed
 from kappa_service.reading.source import Question
-from kappa_service.reading.tables import InMemory
+from kappa_service.reading.tables import Table
 from kappa_service.results.base import Answer, Notice, Reading
 from kappa_service.study.shapes import id_order
 
-Parts = Mapping[str, Sequence[Upload | InMemory]]
+Parts = Mapping[str, Sequence[Upload | Table]]
 
 
 def compare_files(parts: Parts, options: Options, config: Upload | None) -> Answer:

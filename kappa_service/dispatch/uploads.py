@@ -10,7 +10,7 @@ from kappa_service.problems import Problem, did_you_mean, pointer_to, refusal, r
 from kappa_service.reading.choices import choices_over
 from kappa_service.reading.files import Upload
 from kappa_service.reading.options import Options
-from kappa_service.reading.tables import InMemory
+from kappa_service.reading.tables import Table
 from kappa_service.results.base import Answer
 from kappa_service.schemas.json_text import count_values, parse_json
 
@@ -40,7 +40,7 @@ def _parsed(part: Upload) -> Options:
 
 def answer_files(
     endpoint: str,
-    parts: Mapping[str, Sequence[Upload | InMemory]],
+    parts: Mapping[str, Sequence[Upload | Table]],
     options: Options,
     config: Upload | None = None,
     defaults: Options | None = None,
@@ -72,5 +72,5 @@ def answer_files(
         if endpoint == "batch":
             return every_question(request, per_question)
         name = request.question_name()
-        request.keep_only(name, parts["file"])
+        request.keep_only(name)
         return request.answer(endpoint, name, defaults or {}).replace(reading=request.reading(name))

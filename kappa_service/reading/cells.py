@@ -1,16 +1,19 @@
-"""A sheet's text cells as ids, numbers and sets of labels."""
+"""Turns a sheet's text cells into ids, numbers and sets of labels."""
 
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from kappa_service.arrays import Floats
+from kappa_service.limits import LIMITS
 from kappa_service.problems import Choice, Problem, Refusal, show
-from kappa_service.reading.frame import Frame, as_text, combined
-from kappa_service.reading.source import Hints, split_set
-from kappa_service.study.coded import Coded
+from kappa_service.reading.frame import Frame, as_text, check_cells, combined, side_by_side
+from kappa_service.reading.source import Hints, split_set, with_point
+from kappa_service.study.coded import Coded, batches
 from kappa_service.study.labels import as_number
 
 _WHOLE_IDS = re.compile(r"(?:(?:0|-?[1-9][0-9]{0,17})\n)+")
@@ -28,7 +31,7 @@ def as_ids(column: Coded) -> Coded:
     if not column.is_text:
         return column
     if not (values and all(values)):
-        return column.mapped(lambda value: value or None)
+        return column.mapped(lambda value: None if value == "" else value)
     if not _WHOLE_IDS.fullmatch(f"{values[0]}\n"):
         return column
     joined = "\n".join(map(str, values)) + "\n"
@@ -48,13 +51,50 @@ def joined_ids(columns: list[Coded]) -> Coded:
     return Coded(key.codes, names, is_text=True)
 
 
+def labels_in(frame: Frame, names: list[str], hints: Hints) -> Coded:
+    """Read the cells of these columns as labels, row by row."""
+    check_cells(len(frame) * len(names))
+    columns = [frame.columns[name] for name in names]
+    if hints.read_as:
+        columns = [column.mapped(hints.relabelled) for column in columns]
+    if hints.levels is None and (hints.decimal or _usual_mark(frame)) == ".":
+        columns = list(map(_as_scores, columns))
+    return as_labels(frame, names, side_by_side(columns), hints)
+
+
+def _as_scores(column: Coded) -> Coded:
+    """Parse continuous scores in bulk, since a million of them as text would take several times as long."""
+    if not column.is_text or len(column.values) <= LIMITS.levels:
+        return column
+    numbers = as_floats(column.values, with_commas=False)
+    values = numbers.tolist()
+    for code in np.flatnonzero(np.isnan(numbers)).tolist():
+        values[code] = column.values[code]
+    return replace(column, values=values, has_repeats=True)
+
+
+def as_floats(values: list[Any], with_commas: bool = True) -> Floats:
+    """Read each value as a number, or as NaN. `with_commas` takes a comma for a decimal mark."""
+
+    def parsed(batch: Sequence[Any]) -> Sequence[float | None]:
+        with suppress(ValueError, TypeError):
+            numbers = [float(cell or "nan") for cell in batch]
+            if "_" not in "".join(batch) and np.nanmax(np.abs([0, *numbers])) < 1e100:
+                return numbers
+        return [as_number(with_point(cell) if with_commas else cell) for cell in batch]
+
+    return np.concatenate([np.array(parsed(batch), float) for batch in batches(values)] or [np.zeros(0)])
+
+
 def as_labels(frame: Frame, names: list[str], cells: Coded, hints: Hints) -> Coded:
+    """Split sets, or settle the decimal mark. `cells` are the named columns, row by row."""
+
+    def as_set(cell: Any) -> Any:
+        is_whole = type(cell) is not str or hints.is_missing(cell) or hints.is_level(cell)
+        return cell if is_whole else list(map(hints.relabelled, split_set(cell)))
+
     if hints.multi_label:
-        return cells.mapped(
-            lambda cell: (
-                cell if type(cell) is not str or hints.is_missing(cell) or hints.is_level(cell) else split_set(cell)
-            )
-        )
+        return cells.mapped(as_set)
     if not cells.is_text or (hints.levels is not None and all(type(level) is str for level in hints.levels)):
         return cells
     return _with_decimal_point(frame, names, cells, hints, are_counts=False)
@@ -67,12 +107,13 @@ def as_counts(frame: Frame, names: list[str], cells: Coded, hints: Hints, blank:
     return _with_decimal_point(frame, names, cells, hints, are_counts=True).mapped(count)
 
 
-def _with_decimal_point(frame: Frame, names: list[str], cells: Coded, hints: Hints, are_counts: bool) -> Coded:
-    """`cells` are the named columns, row by row.
+def _usual_mark(frame: Frame) -> str:
+    return "," if frame.delimiter == ";" else "."
 
-    1,234 is read only where the sheet or the caller settles what it is.
-    """
-    usual = "," if frame.delimiter == ";" else "."
+
+def _with_decimal_point(frame: Frame, names: list[str], cells: Coded, hints: Hints, are_counts: bool) -> Coded:
+    """Rewrite numbers with a decimal point. 1,234 is read only where the sheet or the caller settles what it is."""
+    usual = _usual_mark(frame)
     texts = [value for value in cells.values if type(value) is str]
     marks = "," if (hints.decimal or usual) == "." else ".,"
     if not re.search(rf"[0-9][{marks}' \xa0\u202f][0-9]", "\n".join(texts)):
@@ -103,9 +144,5 @@ def _read(text: str, mark: str) -> str | None:
 
 
 def rough_numbers(column: Coded | None, size: int) -> Floats:
-    """For display and detection; validation comes later."""
-    return (
-        np.ones(size)
-        if column is None
-        else np.array([min(max(as_number(v) or 0.0, 0), 1e12) for v in column.values])[column.codes]
-    )
+    """Read counts for display and detection, which validation checks later. Without a column, each is 1."""
+    return np.ones(size) if column is None else np.nan_to_num(as_floats(column.values)).clip(0, 1e12)[column.codes]

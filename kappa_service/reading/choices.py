@@ -1,4 +1,4 @@
-"""Where several plans fit a file, the caller is asked."""
+"""Asks the caller, where several readings fit a file."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -11,12 +11,12 @@ MOST_CHOICES = 8
 
 
 def ask(message: str, choices: Iterable[Choice], row: int | None = None, most: int = MOST_CHOICES) -> Refusal:
-    """The likeliest choice comes first, and never one that loses ratings."""
+    """Make a refusal that offers these choices, of which the likeliest must come first."""
     return Refusal([Problem("/file", "ambiguous", message, row, choices=tuple(choices)[:most] or None)])
 
 
 def with_own_columns(own: dict[str, Any], options: dict[str, Any]) -> dict[str, Any]:
-    """`options` with the caller's other `columns` added, since sending them back replaces that whole key."""
+    """Add the caller's other `columns` to some options, since sending them back replaces that whole key."""
     if "columns" not in options or type(own.get("columns")) is not dict:
         return options
     return options | {"columns": own["columns"] | options["columns"]}
@@ -24,14 +24,13 @@ def with_own_columns(own: dict[str, Any], options: dict[str, Any]) -> dict[str, 
 
 @contextmanager
 def choices_over(own: dict[str, Any], side: str | None = None) -> Iterator[None]:
-    """Completes the choices of a refusal. Those for a side of a comparison go inside that side's options."""
+    """Complete the choices of a refusal. Those for a side of a comparison go inside that side's options."""
 
     def completed(choice: Choice) -> Choice:
         if side is None:
-            return Choice(choice.label, with_own_columns(own, choice.options))
-        return Choice(
-            choice.label, {side: own.get(side, {}) | with_own_columns(own | own.get(side, {}), choice.options)}
-        )
+            return replace(choice, options=with_own_columns(own, choice.options))
+        of_side = own.get(side, {})
+        return replace(choice, options={side: of_side | with_own_columns(own | of_side, choice.options)})
 
     try:
         yield

@@ -21,17 +21,17 @@ _ORDERS = {"day-first": "The day comes first", "month-first": "The month comes f
 
 
 def as_date(cell: Any, order: str = "day-first") -> date | None:
-    """The day as it is written, whatever time and zone follow it."""
+    """Read the day as it is written, whatever time and zone follow it."""
     if type(cell) is not str:
         return None
-    if found := _YEAR_FIRST.match(cell):
-        year, month, day = found.groups()
-    elif found := _YEAR_LAST.match(cell):
-        day, month, year = found.group(1, 3, 4) if order == "day-first" else found.group(3, 1, 4)
-    elif found := _DAY_AND_NAME.match(cell):
-        day, month, year = found.groups()
-    elif found := _NAME_AND_DAY.match(cell):
-        month, day, year = found.groups()
+    if match := _YEAR_FIRST.match(cell):
+        year, month, day = match.groups()
+    elif match := _YEAR_LAST.match(cell):
+        day, month, year = match.group(1, 3, 4) if order == "day-first" else match.group(3, 1, 4)
+    elif match := _DAY_AND_NAME.match(cell):
+        day, month, year = match.groups()
+    elif match := _NAME_AND_DAY.match(cell):
+        month, day, year = match.groups()
     else:
         return None
     try:
@@ -51,7 +51,12 @@ def holds_dates(column: Coded) -> bool:
 
 
 def periods(frame: Frame, name: str, hints: Hints) -> Coded:
-    """Named 2026-03-09, 2026-W11 or 2026-03, which sort in time. A blank stays blank."""
+    """Name each row's period as 2026-03-09, 2026-W11 or 2026-03, which sort in time. A blank stays blank."""
+    return days_in(frame, name, hints).mapped(lambda day: _period(day, hints.period))
+
+
+def days_in(frame: Frame, name: str, hints: Hints) -> Coded:
+    """Read a column as dates, with None for a blank. Ask whether the day or the month comes first, if either could."""
     column = frame.columns[name].mapped(lambda cell: "" if hints.is_missing(cell) else _without_time(cell))
     orders = [hints.date_order] if hints.date_order else list(_ORDERS)
     readings = {order: [as_date(cell, order) for cell in column.values] for order in orders}
@@ -66,11 +71,11 @@ def periods(frame: Frame, name: str, hints: Hints) -> Coded:
             cell = next(cell for cell, one, two in zip(column.values, days, other, strict=True) if one != two)
             message = f"In {show(name)}, does {show(cell)} have the day or the month first? Set `date_order`."
             raise ask(message, [Choice(label, {"date_order": order}) for order, label in _ORDERS.items()])
-    return Coded(column.codes, [_period(day, hints.period) for day in days], has_repeats=True).without_repeats()
+    return Coded(column.codes, days, has_repeats=True)
 
 
 def _without_time(cell: Any) -> Any:
-    """So that a million times are parsed as a few hundred days."""
+    """Cut the time off an ISO date, so that a million times are parsed as a few hundred days."""
     return (
         cell[:10] if type(cell) is str and cell[10:11] in "T " and cell[:4].isdecimal() and cell[7:8] == "-" else cell
     )

@@ -1,6 +1,8 @@
 """A file's bytes: what kind of file it is, its text, and the files inside a zip."""
 
+import codecs
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -18,7 +20,7 @@ from kappa_service.problems import Choice, Problem, Refusal, refusal, show
 T = TypeVar("T")
 
 # What Excel saves in. Left to choose among all encodings, chardet misreads short Western texts.
-_DETECTED = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "gb18030", "big5hkscs", "cp932", "cp949"]
+_DETECTED = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1250", "cp1251", "gb18030", "big5hkscs", "cp932", "cp949"]
 CODE_PAGES = {
     "cp1252": "Western European",
     "cp1250": "Central European",
@@ -36,6 +38,7 @@ CODE_PAGES = {
     "mac-roman": "Western European, on a Mac",
 }
 _HEAD_BYTES = 2**17
+_HARMLESS_BYTES = 2**27
 _ZIP, _OLD_OFFICE, _PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
 _NOT_READ = {
     b"%PDF-": "a PDF document",
@@ -149,7 +152,7 @@ class Upload:
         try:
             yield io.TextIOWrapper(self.open(), "utf-8-sig" if self.is_utf8 else self.text_encoding, newline="")
         except UnicodeError:
-            raise self._wrong_encoding() from None
+            raise self.wrong_encoding() from None
 
     @property
     def is_utf8(self) -> bool:
@@ -162,7 +165,7 @@ class Upload:
     def utf8(self) -> memoryview:
         """The whole text as UTF-8, with no byte order mark."""
         if not self.is_utf8:
-            return memoryview(self.text().encode())
+            return memoryview(self.text().removeprefix("\ufeff").encode(errors="replace"))
         return self.whole()[3 if self.start.startswith(b"\xef\xbb\xbf") else 0 :]
 
     def json(self, kind: type[T]) -> T:
@@ -180,7 +183,7 @@ class Upload:
             advice = " NaN is not JSON: write null." if "NaN" in self.head else ""
             raise bad_file(f"{self.title}{place} is not valid JSON: {str(error)[:200]}.{advice}") from None
         except UnicodeError:
-            raise self._wrong_encoding() from None
+            raise self.wrong_encoding() from None
 
     def not_read(self) -> Refusal:
         what = next((what for start, what in _NOT_READ.items() if self.start.startswith(start)), None)
@@ -188,7 +191,7 @@ class Upload:
             what = "a web page or XML"
         return _not_read(self, what or "not text in a known encoding")
 
-    def _wrong_encoding(self) -> Refusal:
+    def wrong_encoding(self) -> Refusal:
         others = [name for name in CODE_PAGES if name != self.text_encoding and _decodes(self.unusual_bytes, name)]
         choices = tuple(Choice(f"{CODE_PAGES[name]} ({name})", {"encoding": name}) for name in others[:8])
         message = f"{self.title} is not all {self.text_encoding} text. Set `encoding`, or save it as UTF-8."
@@ -215,7 +218,10 @@ def _detect(sample: bytes) -> str:
         return "utf-8"
     import chardet
 
-    return (chardet.detect(sample, max_bytes=len(sample), include_encodings=_DETECTED)["encoding"] or "utf-8").lower()
+    if b"\0" not in sample:  # a sheet's few words, each once, show its language better than all its rows do
+        sample = b" ".join(cell for cell in dict.fromkeys(re.split(rb'[,;"\t\r\n]', sample)) if not cell.isascii())
+    name = chardet.detect(sample, max_bytes=len(sample), include_encodings=_DETECTED)["encoding"]
+    return codecs.lookup(name or "utf-8").name
 
 
 def _decodes(sample: bytes, encoding: str) -> bool:
@@ -280,8 +286,12 @@ def check_file_count(count: int, what: str = "files") -> None:
     check_limit("files", count, what, "Send one long sheet instead.", "/file", 413)
 
 
-def check_unpacked_size(size: int) -> None:
+def check_unpacked_size(size: int, packed_size: int) -> None:
+    """Refuse too many bytes; and a small file that would swell, by more than ratings ever do, into a large one."""
     check_limit("unpacked_bytes", size, "bytes once unpacked", SEND_LESS, "/file", 413)
+    if size > _HARMLESS_BYTES:
+        remedy = "Send the ratings as plain CSV, without the texts that repeat."
+        check_limit("swelling", size / packed_size, "times as many bytes once unpacked", remedy, "/file", 413)
 
 
 def members(file: Upload) -> list[Upload]:
@@ -292,7 +302,7 @@ def members(file: Upload) -> list[Upload]:
     with _refusing_damage(file):
         archive = zipfile.ZipFile(stream)
     entries = [entry for entry in archive.infolist() if not entry.is_dir()]
-    check_unpacked_size(sum(entry.file_size for entry in entries))
+    check_unpacked_size(sum(entry.file_size for entry in entries), file.size)
     return [Upload(entry.filename, b"", file.encoding, (archive, entry), file.stem) for entry in entries]
 
 
@@ -302,7 +312,7 @@ def unpacked(uploads: list[Upload]) -> list[Upload]:
     n_documents = sum(file.suffix in (".ann", ".txt") for file in files if file.member)
     is_brat = any(file.suffix == ".ann" for file in files)  # two files for each document and rater: 100 count as one
     check_file_count(len(files) - (n_documents - n_documents // 100 if is_brat else 0))
-    check_unpacked_size(sum(file.size for file in files if file.member))
+    check_unpacked_size(sum(file.size for file in files if file.member), sum(file.size for file in uploads))
     return files
 
 

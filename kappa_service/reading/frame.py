@@ -11,6 +11,7 @@ from kappa_service.arrays import Flags, Ints, distinct
 from kappa_service.limits import SEND_LESS, check_limit
 from kappa_service.problems import did_you_mean, refusal, show
 from kappa_service.reading.source import Spot
+from kappa_service.reading.source import as_text as as_text
 from kappa_service.study.coded import Coded, encode, flattened
 
 FILE = "(file)"  # stands for a column with each row's file or sheet
@@ -52,10 +53,6 @@ def excerpt(cells: Iterable[Any]) -> str:
     return " | ".join(as_text(cell)[:60] for cell in islice(cells, 30))[:300]
 
 
-def as_text(cell: Any) -> str:
-    return cell if type(cell) is str else "" if cell is None else show(cell)
-
-
 def bare(name: str) -> str:
     return name.casefold().replace(" ", "").replace("_", "")
 
@@ -67,18 +64,51 @@ def match_name(name: Any, names: Iterable[str]) -> str | None:
 
 
 def find_name(name: Any, names: Iterable[str], pointer: str) -> str:
-    found = match_name(name, names)
-    if found is None:
+    match = match_name(name, names)
+    if match is None:
         raise refusal(pointer, "invalid", f"The file has no column {show(name)}; {did_you_mean(name, names)}")
-    return found
+    return match
+
+
+def names_in(roles: Any) -> list[str]:
+    """List every column that `columns`, or a part of it, names."""
+    if isinstance(roles, str):
+        return [roles]
+    return [name for part in (roles.values() if isinstance(roles, dict) else roles) for name in names_in(part)]
+
+
+def unnamed(position: int) -> str:
+    return f"column {position + 1}"
 
 
 def check_cells(n_cells: int) -> None:
-    check_limit("values", n_cells, "cells in the columns that are read", SEND_LESS, "/file", 413)
+    check_limit("values", n_cells, "cells in the columns that are analysed", SEND_LESS, "/file", 413)
+
+
+def check_table_size(n_cells: int) -> None:
+    check_limit("table_cells", n_cells, "cells", "Remove any empty rows, and the columns not needed.", "/file", 413)
+
+
+def check_width(n_columns: int) -> None:
+    """Allow for a few columns beside the most raters that a study may have."""
+    check_limit("raters", n_columns - 10, "columns", "Send a long sheet, with a row per rating.", "/file")
 
 
 def constant(value: Any, size: int) -> Coded:
     return Coded(np.zeros(size, np.intp), [value])
+
+
+def first_rows(column: Coded) -> Ints:
+    """Find the first row that holds each value. One that no row holds gets the number of rows."""
+    first = np.full(len(column.values), len(column))
+    first[column.codes[::-1]] = np.arange(len(column))[::-1]
+    return first
+
+
+def in_order_of_appearance(column: Coded) -> Coded:
+    order = first_rows(column).argsort(kind="stable")
+    codes = order.argsort(kind="stable")[column.codes]
+    return replace(column, codes=codes, values=list(map(column.values.__getitem__, order.tolist())))
 
 
 def _recoded(columns: Sequence[Coded]) -> tuple[list[Ints], Coded]:
@@ -108,11 +138,12 @@ def stacked(frames: dict[str, Frame]) -> Frame:
     for name in chain.from_iterable(frame.columns for frame in frames.values()):
         names.setdefault(name.casefold(), name)
     sizes = [len(frame) for frame in frames.values()]
-    check_cells(sum(sizes) * len(names))
+    check_table_size(sum(sizes) * len(names))
+    by_bare_name = {id(frame): {bare(name): name for name in reversed(frame.columns)} for frame in frames.values()}
 
     def part(frame: Frame, name: str) -> Coded:
-        found = match_name(name, frame.columns)
-        return constant(None, len(frame)) if found is None else frame.columns[found]
+        own = name if name in frame.columns else by_bare_name[id(frame)].get(bare(name))
+        return constant(None, len(frame)) if own is None else frame.columns[own]
 
     columns = {
         name: concatenated([part(frame, name) for frame in frames.values()]).trimmed() for name in names.values()
@@ -129,23 +160,31 @@ def cells_that(column: Coded, holds: Callable[[Any], bool]) -> Flags:
 
 
 def is_filled(column: Coded) -> Flags:
-    if all(column.values):
-        return np.ones(len(column), bool)
-    return np.array([value not in ("", None) for value in column.values], bool)[column.codes]
+    return np.ones(len(column), bool) if all(column.values) else cells_that(column, lambda v: v not in ("", None))
 
 
 def combined(*columns: Coded) -> Coded:
     """A code for each combination of values that occurs. Its value is a row that holds it."""
-    key = Coded(np.zeros(len(columns[0]), np.intp), [0])
-    for column in columns:
-        size = len(column.values)
-        rows, codes = distinct(key.codes * size + column.codes, len(key.values) * size)
-        key = Coded(codes, rows)  # type: ignore[arg-type]
-    return key
+    rows, codes = distinct(*_packed(columns))
+    return Coded(codes, rows)  # type: ignore[arg-type]
+
+
+def _packed(columns: Sequence[Coded]) -> tuple[Ints, int]:
+    """Give each combination of values a number of its own, and return those of the rows with a bound on them."""
+    keys, bound = columns[0].codes, len(columns[0].values)
+    for column in columns[1:]:
+        if bound > len(keys):  # renumbered, they leave room for the next column
+            rows, keys = distinct(keys, bound)
+            bound = len(rows)
+        keys, bound = keys * len(column.values) + column.codes, bound * len(column.values)
+    return keys, bound
 
 
 def count_distinct(*columns: Coded) -> int:
-    return len((columns[0] if len(columns) == 1 else combined(*columns)).values)
+    if len(columns) == 1:
+        return len(columns[0].values)
+    keys = np.sort(_packed(columns)[0])
+    return int(np.count_nonzero(keys[1:] != keys[:-1])) + bool(len(keys))
 
 
 def is_constant_within(column: Coded, groups: Coded) -> bool:

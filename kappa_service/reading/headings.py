@@ -1,4 +1,4 @@
-"""What a heading suggests. It breaks ties: what a column's values show comes first."""
+"""Says what a heading suggests. That may break a tie or prompt a question, but a column's values come first."""
 
 import re
 from functools import lru_cache
@@ -8,7 +8,7 @@ _NAMES = {
     "subject": """
         subject item task unit case patient participant document doc example sample record question clip image img
         video audio slide essay student sentence review tweet post object target specimen lesion file filename uid
-        uuid key id index idx row nr num number name # unnamed0 indexlevel0 objet sujet fall 编号 編號
+        uuid id index idx row nr num number name # unnamed0 indexlevel0 objet sujet fall 编号 編號
     """,
     "rater": """
         rater annotator coder judge worker observer labeler labeller reviewer grader marker reader assessor
@@ -21,6 +21,7 @@ _NAMES = {
         choice diagnosis vote verdict tag result labels bewertung 标签 標籤
     """,
     "question": "question criterion dimension aspect attribute variable metric",
+    "field": "key field property event",  # in a log, what a row's value is about
     "condition": "system model condition method variant side",
     "round": "round session occasion reading repeat repetition replicate trial attempt pass visit wave",
     "frequency": "frequency freq n count frequencies counts nsubjects anzahl",
@@ -42,17 +43,18 @@ _SUMMARIES = (
 )
 _ASIDES = "confidence certainty comment comments note notes reason rationale explanation complete status"
 _MEASURES = "time seconds secs sec ms duration latency elapsed cost tokens length len count version year temperature"
-_REFERENCES = "gold truth reference key"
+_REFERENCES = "gold truth groundtruth reference key"
 
 
 @lru_cache(4096)
 def plain_name(name: str) -> str:
-    """Of a nested key such as `votes.worker_id`, only the last step counts."""
+    """Reduce a heading to its letters. Of a nested key such as `votes.worker_id`, only the last step counts."""
     letters = re.sub(r"[^\w#]|_", "", re.sub(r"^.*\w\.(?=[^\W\d]{3})", "", name[:100]).casefold())
     is_known = any(letters in role for role in ROLES.values())
     return letters if is_known else re.sub(r"(?<=..)(id|name|no|number)$", "", letters)
 
 
+@lru_cache(4096)
 def words(name: str) -> list[str]:
     return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:100]).casefold())
 
@@ -83,12 +85,21 @@ def is_round_name(name: str) -> bool:
 
 
 def is_total_name(name: str) -> bool:
-    return plain_name(name) in ("total", "totals", "sum", "all", "grandtotal")
+    return plain_name(name) in ("total", "totals", "sum", "all", "grandtotal", "mean", "average", "median", "sd")
+
+
+def is_known_heading(name: str) -> bool:
+    return any(plain_name(name) in role for role in ROLES.values())
+
+
+def style(name: str) -> tuple[bool, bool]:
+    """Describe how a heading is written: whether it starts with a capital, and whether it has an underscore."""
+    return name[:1].isupper(), "_" in name
 
 
 @lru_cache(4096)
 def stem(name: str) -> str:
-    """Without the number or letter that makes it one of a series: `Rater 2` and `rater_B` are both "rater"."""
+    """Strip the number or letter that makes a heading one of a series. `Rater 2` and `rater_B` are both "rater"."""
     return re.sub(r"(?<=.)([\s_.#-]*\(?\d+\)?|[\s_.-]+[A-Za-z]|(?<=[a-z])[A-Z])$", "", name[-100:], count=1).casefold()
 
 
@@ -107,7 +118,7 @@ def is_attribute_name(name: str) -> bool:
 
 
 def is_reference_name(name: str) -> bool:
-    return (_mentions(name, _REFERENCES) and plain_name(name) != "key") or plain_name(name) == "groundtruth"
+    return _mentions(name, _REFERENCES) and name.casefold() != "key" and not name.endswith("_key")
 
 
 def is_full_name(name: str) -> bool:

@@ -1,28 +1,43 @@
-"""What a reader is given, and what it offers."""
+"""Opens an upload's files as tables, and says what a reader of a tool's format has to offer."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from kappa_service.lazy import lazy
 from kappa_service.problems import Refusal
-from kappa_service.reading.containers.delimited import delimited_table
+from kappa_service.reading.containers.arrow import parquet_table
+from kappa_service.reading.containers.delimited import delimited_sheet
 from kappa_service.reading.containers.json_records import json_table
-from kappa_service.reading.containers.parquet import ParquetTable
-from kappa_service.reading.containers.workbook import workbook_tables
+from kappa_service.reading.containers.workbook import workbook_sheets
 from kappa_service.reading.files import Upload, bad_file, unpacked
 from kappa_service.reading.paths import path_of
+from kappa_service.reading.sheet import Sheet
 from kappa_service.reading.source import Hints, Source
-from kappa_service.reading.tables import InMemory, Table
+from kappa_service.reading.tables import RawSheet, Table
 
 
 class Inputs:
     """The files of one upload, with the caller's options and any Label Studio config."""
 
-    def __init__(self, given: Sequence[Upload | InMemory], hints: Hints, config: Upload | None = None) -> None:
-        self.hints, self.config = hints, config
+    def __init__(self, given: Sequence[Upload | Table], hints: Hints, config: Upload | None = None) -> None:
+        self.given, self.hints, self.config = given, hints, config
+        self._contents: dict[tuple[Any, ...], Sequence[RawSheet | Table]] = {}
         uploads = [replace(file, encoding=hints.encoding) for file in given if isinstance(file, Upload)]
         self.files = [file.spelling(hints.levels or []) for file in unpacked(uploads)]
-        self._in_memory = [table for table in given if isinstance(table, InMemory)]
+
+    def under(self, hints: Hints) -> "Inputs":
+        """Give the same files under other options. Bytes are parsed again only where those bear on the parsing."""
+        inputs = Inputs(self.given, hints, self.config)
+        inputs._contents = self._contents
+        return inputs
+
+    def release(self) -> None:
+        """Give back the memory of the files' bytes. Nothing can be read after."""
+        self._contents.clear()
+        for file in self.given:
+            if isinstance(file, Upload):
+                file.release()
 
     @property
     def tables(self) -> list[Table]:
@@ -43,27 +58,36 @@ class Inputs:
     @lazy
     def _opened(self) -> list[Table] | Refusal:
         try:
-            tables: list[Table] = list(self._in_memory)
-            for file in self.files:
-                for table in _tables_in(file, self.hints):
-                    table.path = path_of(file)
-                    tables.append(table)
+            tables = [table for table in self.given if isinstance(table, Table)]
+            for place, file in enumerate(self.files):
+                for content in self._parsed(place, file):
+                    tables.append(Sheet(content, self.hints) if isinstance(content, RawSheet) else content)
+                    tables[-1].path = path_of(file)
         except Refusal as error:
             return Refusal(error.problems, error.status)  # without the traceback, which would keep the files alive
         return tables or bad_file("The file is empty.")
 
+    def _parsed(self, place: int, file: Upload) -> Sequence[RawSheet | Table]:
+        key, named = (place, file.encoding, self.hints.delimiter, self.hints.quotes), self.hints.sheet
+        sheets = {content.name: content for content in self._contents.get(key, ())}
+        if named:
+            return [sheets[name] for name in named] if sheets.keys() >= set(named) else _contents_of(file, self.hints)
+        if key not in self._contents:
+            self._contents[key] = _contents_of(file, self.hints)
+        return self._contents[key]
 
-def _tables_in(file: Upload, hints: Hints) -> list[Table]:
+
+def _contents_of(file: Upload, hints: Hints) -> Sequence[RawSheet | Table]:
     if file.kind == "workbook":
-        return workbook_tables(file, hints)
+        return workbook_sheets(file, hints.sheet)
     if file.kind == "parquet":
-        return [ParquetTable(file)]
+        return [parquet_table(file)]
     if file.kind == "json":
         return [json_table(file)]
     if file.kind != "sheet":
         raise file.not_read()
     is_blank = not file.head.strip() and file.size == len(file.start)
-    return [] if is_blank else [delimited_table(file, hints)]
+    return [] if is_blank else [delimited_sheet(file, hints.delimiter, hints.quotes)]
 
 
 @dataclass(frozen=True)

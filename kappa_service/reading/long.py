@@ -8,7 +8,7 @@ import numpy as np
 
 from kappa_service.arrays import Ints
 from kappa_service.problems import Choice, counted, show
-from kappa_service.reading.cells import as_ids, as_labels, joined_ids
+from kappa_service.reading.cells import as_ids, joined_ids, labels_in
 from kappa_service.reading.choices import ask
 from kappa_service.reading.dates import holds_dates
 from kappa_service.reading.files import bad_file
@@ -19,7 +19,7 @@ from kappa_service.results.base import Notice
 from kappa_service.schemas.bulk import Grid, Records
 from kappa_service.study.coded import Coded
 from kappa_service.study.shapes import id_order
-from kappa_service.study.spellings import one_spelling
+from kappa_service.study.spellings import one_spelling, spelling_key
 
 ORDER = "(order)"  # as `columns.round`: a rater's first row on a subject is round 1, the next is round 2
 # The labels of two choices, where a rater has several rows for a subject.
@@ -40,26 +40,31 @@ class Keys:
 
 
 def raters_in(column: Coded) -> list[Any]:
-    return sorted((rater for rater in as_ids(column).values if type(rater) in (str, int)), key=id_order)
+    """List the raters, each in one spelling."""
+    raters = [rater for rater in reversed(as_ids(column).values) if type(rater) in (str, int)]
+    return sorted({spelling_key(rater): rater for rater in raters}.values(), key=id_order)
 
 
 def question_of(frame: Frame, keys: Keys, name: str, hints: Hints) -> Question:
-    """The labels in one column, under the caller's `where`, groups, clusters and rounds."""
-    frame = kept(frame, hints)
-    # A row with neither a rater nor a label is a subject that nobody has reached.
-    is_reached = is_filled(frame.columns[name]) | is_filled(frame.columns[keys.rater or name])
-    frame = frame.take(is_reached.nonzero()[0])
+    """Read the labels in one column, in the rows that `where` keeps."""
+    return ratings_in(kept(frame, hints), keys, name, hints)
+
+
+def ratings_in(frame: Frame, keys: Keys, name: str, hints: Hints) -> Question:
+    """Read the labels in one column, under the caller's groups, clusters and rounds."""
+    # A row with no label, and without a subject or a rater, is no rating: it is a tally, or work not yet begun.
+    has_subject = np.logical_or.reduce([is_filled(frame.columns[key]) for key in keys.subjects])
+    is_reached = is_filled(frame.columns[name]) | (has_subject & is_filled(frame.columns[keys.rater or name]))
+    frame = frame if is_reached.all() else frame.take(is_reached.nonzero()[0])
     if not len(frame):
         raise bad_file(f"Nobody has answered {show(name)}.", "no_overlap")
-    labels = as_labels(frame, [name], frame.columns[name], hints)
+    labels = labels_in(frame, [name], hints)
     subject = joined_ids([frame.columns[key] for key in keys.subjects])
     rater = as_ids(frame.columns[keys.rater]) if keys.rater else None
     given = {key: hints.columns[key] for key in ("cluster", "round") if hints.columns.get(key, ORDER) != ORDER}
     named = {"subject": keys.subjects[0], "rater": keys.rater, "cluster": keys.cluster}
     named |= {key: frame.find(column, f"/columns/{key}") for key, column in given.items()}
-    cluster, round_ = (
-        as_ids(frame.columns[found]) if (found := named.get(key)) else None for key in ("cluster", "round")
-    )
+    cluster, round_ = (as_ids(frame.columns[own]) if (own := named.get(key)) else None for key in ("cluster", "round"))
     notices: list[Notice] = []
     if rater:
         subject, rater, notices = one_spelling(subject, rater, round_)

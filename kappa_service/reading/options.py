@@ -1,9 +1,8 @@
-"""An upload's options: those that say how to read the file, and the rest, which are the endpoint's request."""
+"""Parts an upload's options into those that say how to read the file, and the endpoint's own request."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
-from kappa_service.analyses.endpoints import ENDPOINTS
 from kappa_service.problems import Problem, Refusal, did_you_mean, pointer_to, refuse_any, show
 from kappa_service.reading.source import Hints
 from kappa_service.schemas.fields import Labels, Missing, load
@@ -11,6 +10,7 @@ from kappa_service.schemas.file_options import FileOptions
 from kappa_service.study.shapes import SHAPES
 
 Options = dict[str, Any]
+FieldsByEndpoint = Mapping[str, Collection[str]]  # the names of the fields of each endpoint's request
 
 _FILE_OPTIONS = FileOptions()
 _LISTS = {"levels": Labels(""), "missing": Missing("")}
@@ -21,7 +21,7 @@ def without_file_options(options: Options) -> Options:
     return {key: value for key, value in options.items() if key not in _FILE_OPTIONS.fields}
 
 
-def hints_of(options: Options, endpoint: str) -> Hints:
+def hints_of(options: Options, endpoint: str, fields: FieldsByEndpoint) -> Hints:
     """Levels and missing values help to read the file, so they are checked before the rest of the request."""
     given, problems = load(_FILE_OPTIONS, {key: options[key] for key in _FILE_OPTIONS.fields if key in options})
     for key in _LISTS.keys() & options.keys():
@@ -29,7 +29,7 @@ def hints_of(options: Options, endpoint: str) -> Hints:
             given[key] = _LISTS[key].read(options[key])
         except Refusal as error:
             problems += [problem.under(f"/{key}") for problem in error.problems]
-    refuse_any([*problems, *_misplaced(options)])
+    refuse_any([*problems, *_misplaced(options, fields)])
     if "missing" in given:
         given["missing"] = [*given["missing"], ""]
     if not given.get("levels"):
@@ -42,9 +42,7 @@ def hints_of(options: Options, endpoint: str) -> Hints:
         raters=named.get("raters"),
         named_raters=frozenset(name for names in named.values() for name in names),
         names_gold="gold" in options,
-        roles_taken=frozenset(
-            {"gold", "candidates"} & ENDPOINTS.get(endpoint, ENDPOINTS["report"]).request.fields.keys()
-        ),
+        roles_taken=frozenset({"gold", "candidates"}).intersection(fields.get(endpoint, fields["report"])),
         needs_rounds=endpoint == "retest",
         needs_numbers=endpoint == "icc" or options.get("scale") in ("interval", "ratio"),
     )
@@ -54,9 +52,9 @@ def _names(value: Any) -> list[str]:
     return list(map(str, value if type(value) is list else [value]))
 
 
-def _misplaced(options: Options) -> Iterator[Problem]:
+def _misplaced(options: Options, fields: FieldsByEndpoint) -> Iterator[Problem]:
     """A mistyped option is named before the file is read without it, which could raise another question."""
-    known = {*_FILE_OPTIONS.fields, "questions"}.union(*(endpoint.request.fields for endpoint in ENDPOINTS.values()))
+    known = {*_FILE_OPTIONS.fields, "questions"}.union(*fields.values())
     for key in options:
         if key in SHAPES:
             yield Problem(f"/{key}", "invalid", f"Send either a file or `{key}`, not both.")

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import PurePosixPath
+from typing import Any
 
 import numpy as np
 
@@ -17,8 +18,9 @@ from kappa_service.arrays import Ints
 from kappa_service.problems import Choice, counted, refusal, show, show_some
 from kappa_service.reading.choices import ask
 from kappa_service.reading.files import Upload, bad_file
-from kappa_service.reading.frame import FILE, combined, count_distinct
+from kappa_service.reading.frame import FILE, Frame, combined, count_distinct, names_in
 from kappa_service.reading.headings import is_rater_name
+from kappa_service.reading.tables import Table
 from kappa_service.study.coded import Coded, encode
 
 ZIP, NAME, SHEET = "(zip)", "(name)", "(sheet)"
@@ -79,6 +81,21 @@ def path_parts(paths: Sequence[str], sheets: Sequence[str | None] = ()) -> PathP
             rest = steps | {NAME: ["_".join(own[others]) for own in words]}
             parts[part] = _owners(part, [own[place] for own in words], rest.values())
     return {part: owners for part, owners in parts.items() if part == FILE or all(owners.names)}
+
+
+def parts_of_tables(tables: Sequence[Table]) -> PathParts:
+    return path_parts([table.path for table in tables], [table.name if table.workbook else None for table in tables])
+
+
+def with_path_columns(frame: Frame, paths: PathParts, roles: dict[str, Any]) -> Frame:
+    """Add a column for each row's file, and for each part of its path that `roles` may need."""
+    if frame.files is None:
+        return frame
+    parts = {part: paths[part].names for part in (FILE, *names_in(roles)) if part in paths}
+    parts[REST] = paths.get(roles.get("rater", FILE), paths[FILE]).rest
+    place = {title: i for i, title in enumerate(paths[FILE].names)}
+    files = frame.files.mapped(place.get)
+    return frame.with_columns({part: files.mapped(names.__getitem__) for part, names in parts.items()})
 
 
 def _steps(paths: Sequence[str], sheets: Sequence[str | None]) -> dict[str, list[str]]:

@@ -1,37 +1,77 @@
-"""The rows that `where` keeps, and the groups of `columns.group`."""
+"""Applies `skip_rows` and `where`, and makes the groups of `columns.group`."""
 
+from datetime import date
 from typing import Any
 
 import numpy as np
 
 from kappa_service.arrays import Flags
-from kappa_service.problems import Choice, did_you_mean, pointer_to, refusal, show, show_some
-from kappa_service.reading.cells import joined_ids
+from kappa_service.problems import Choice, Problem, Refusal, did_you_mean, pointer_to, refusal, show, show_some
+from kappa_service.reading.cells import as_labels, joined_ids
 from kappa_service.reading.choices import ask
-from kappa_service.reading.dates import holds_dates, periods
-from kappa_service.reading.frame import Frame, as_text, match_name
+from kappa_service.reading.dates import days_in, holds_dates, periods
+from kappa_service.reading.frame import Frame, as_text, cells_that, match_name
 from kappa_service.reading.source import Hints
 from kappa_service.schemas.fields import is_label, is_name
+from kappa_service.schemas.file_options import Condition
 from kappa_service.study.coded import Coded
-from kappa_service.study.labels import loose
+from kappa_service.study.labels import as_number, loose
+from kappa_service.study.spellings import spelling_key
 
 NO_GROUP = "(blank)"
 
 
+def without_skipped_rows(frame: Frame, hints: Hints) -> Frame:
+    is_skipped = np.zeros(len(frame), bool)
+    for file, rows in hints.skip_rows.items():
+        titles = frame.files.values if frame.files else []
+        if file and file not in titles:
+            message = f"With several files, name one of {show_some(titles)}. With one, send a plain list of rows."
+            raise refusal(pointer_to("skip_rows", file), "invalid", message)
+        is_in_file = frame.files.codes == titles.index(file) if frame.files and file else True
+        is_skipped |= np.isin(frame.rows, rows) & is_in_file
+    return frame.take(np.flatnonzero(~is_skipped)) if hints.skip_rows else frame
+
+
 def kept(frame: Frame, hints: Hints) -> Frame:
-    """The rows that `where` keeps."""
+    """Keep the rows that meet every condition of `where`."""
+    named = [match_name(name, frame.columns) for name in [*hints.columns.get("group", ()), *hints.where]]
+    for option in ("period", "date_order"):
+        if getattr(hints, option) and all(name and not holds_dates(frame.columns[name]) for name in named):
+            raise refusal(f"/{option}", "invalid", f"`{option}` needs a column of dates in `columns.group` or `where`.")
     if not hints.where:
         return frame
-    keep = np.logical_and.reduce([_matches(frame, name, wanted, hints) for name, wanted in hints.where.items()])
+    keep = np.ones(len(frame), bool)
+    for given, condition in hints.where.items():
+        name = frame.find(given, pointer := pointer_to("where", given))
+        if condition.values:
+            keep &= _is_among(frame, name, condition.values, hints, pointer) != condition.excludes
+        else:
+            keep &= _is_within(frame, name, condition, hints)
     if not keep.any():
         raise refusal("/where", "invalid", "No row meets all of these conditions.")
     return frame.take(keep.nonzero()[0])
 
 
-def _matches(frame: Frame, given: str, wanted: list[Any], hints: Hints) -> Flags:
-    """A value is matched as it is typed, or else leniently. With `period`, a date is also matched by its period."""
-    pointer = pointer_to("where", given)
-    name = frame.find(given, pointer)
+def _is_within(frame: Frame, name: str, condition: Condition, hints: Hints) -> Flags:
+    """Test each row against a range of days or of numbers, which includes both ends. A blank is in no range."""
+    low, high = condition.low, condition.high
+    if isinstance(low or high, date):
+        cells = days_in(frame, name, hints)
+    else:
+        cells = as_labels(frame, [name], frame.columns[name], Hints(decimal=hints.decimal))
+        numbers = [None if hints.looks_missing(cell) else as_number(cell) for cell in cells.values]
+        for code, cell in enumerate(cells.values):
+            if numbers[code] is None and not hints.looks_missing(cell):
+                spot = frame.spot(int(np.argmax(cells.codes == code)), name)
+                message = f"Row {spot.row}, column {show(name)}: {show(cell)} is no number, so it is in no range."
+                raise Refusal([Problem("/file", "invalid", message, spot.row, name, spot.excerpt)])
+        cells = Coded(cells.codes, numbers)
+    return cells_that(cells, lambda x: x is not None and (low is None or low <= x) and (high is None or x <= high))
+
+
+def _is_among(frame: Frame, name: str, wanted: list[Any], hints: Hints, pointer: str) -> Flags:
+    """Match each value as it is typed, or else leniently. With `period`, a date is also matched by its period."""
     views = [frame.columns[name].mapped(lambda cell: cell if is_label(cell) else as_text(cell))]
     if hints.period and holds_dates(views[0]):
         views.insert(0, periods(frame, name, hints))
@@ -42,8 +82,8 @@ def _matches(frame: Frame, given: str, wanted: list[Any], hints: Hints) -> Flags
         codes = [typed[as_text(value)] for value in wanted if as_text(value) in typed]
         codes += [code for code, cell in enumerate(view.values if near else ()) if loose(cell) in near]
         keep |= np.isin(view.codes, codes)
-        found = {loose(view.values[code]) for code in codes}
-        wanted = [value for value in wanted if loose(value) not in found]
+        matched = {loose(view.values[code]) for code in codes} | {""}  # a file need not have blanks to leave out
+        wanted = [value for value in wanted if loose(value) not in matched]
     if wanted:
         message = f"No row has {show(wanted[0])} in {show(name)}; {did_you_mean(wanted[0], views[0].values)}"
         raise refusal(pointer, "invalid", message)
@@ -51,14 +91,9 @@ def _matches(frame: Frame, given: str, wanted: list[Any], hints: Hints) -> Flags
 
 
 def group_columns(frame: Frame, hints: Hints) -> dict[str, Coded]:
-    """Each column of `columns.group`, with dates as periods."""
+    """Give each column of `columns.group`, with dates as periods."""
     names = [frame.find(name, "/columns/group") for name in hints.columns.get("group", ())]
     dated = [name for name in names if holds_dates(frame.columns[name])]
-    filtered = [frame.columns[name] for given in hints.where if (name := match_name(given, frame.columns))]
-    for option in ("period", "date_order"):
-        if getattr(hints, option) and not dated and not any(map(holds_dates, filtered)):
-            found = f"; {show_some(names)} holds none" if names else ""
-            raise refusal(f"/{option}", "invalid", f"`{option}` needs a column of dates in `columns.group`{found}.")
     if not hints.period and (timed := [name for name in dated if _has_times(frame.columns[name])]):
         choices = [Choice(f"By {period}", {"period": period}) for period in ("week", "day", "month")]
         raise ask(f"{show(timed[0])} holds times. Set `period` to group them by day, week or month.", choices)
@@ -70,13 +105,13 @@ def _has_times(column: Coded) -> bool:
 
 
 def one_spelling(column: Coded) -> Coded:
-    first: dict[str, Any] = {}
+    first: dict[Any, Any] = {}
     return column.mapped(
-        lambda cell: first.setdefault(as_text(cell).casefold(), cell if is_name(cell) else as_text(cell))
+        lambda cell: first.setdefault(spelling_key(as_text(cell)), cell if is_name(cell) else as_text(cell))
     )
 
 
 def groups(columns: dict[str, Coded]) -> Coded | None:
-    """A group for each row, such as "2026-W11 / en"."""
+    """Name each row's group, such as "2026-W11 / en"."""
     named = [column.mapped(lambda cell: NO_GROUP if cell == "" else cell) for column in columns.values()]
     return joined_ids(named) if named else None

@@ -1,4 +1,4 @@
-"""The labels of a question as they were typed, with the likely typos and words for "not rated"."""
+"""Lists the labels of a question as they were typed, with the likely typos and words for "not rated"."""
 
 from collections import Counter
 from collections.abc import Hashable
@@ -7,33 +7,33 @@ from typing import Any
 
 from kappa_service.arrays import totals
 from kappa_service.limits import LIMITS
-from kappa_service.problems import Choice, show, show_some
-from kappa_service.reading.source import Hints, Question, is_numeric
-from kappa_service.results.inspection import LabelCount
-from kappa_service.schemas.fields import is_label
-from kappa_service.study.coded import identity
-from kappa_service.study.labels import DEFAULT_MISSING, as_number, loose
+from kappa_service.reading.frame import first_rows
+from kappa_service.reading.source import Hints, Question
+from kappa_service.results.inspection import LabelCount, Place
+from kappa_service.schemas.fields import is_label, is_name
+from kappa_service.study.labels import as_number, loose
 
 _MOST_COMPARED = 100  # labels, in the search for typos
 _TIMES_COMMONER = 5
-_CODES_FOR_NOT_RATED = (-1, -9, -99, -999, 9, 99, 999)
 
 
 def typed_labels(question: Question, hints: Hints) -> tuple[list[LabelCount], int]:
-    """Numbers in their order and words by how common they are, up to the limit on levels; and how many there are."""
+    """List numbers in their order and words by how common they are, up to the limit on levels; and count them all."""
     values = question.labels.values
     counts = totals(question.labels.codes, question.label_counts, len(values))
     spelt: dict[Hashable, Counter[Any]] = {}
-    for value, count in zip(values, counts.tolist(), strict=True):
+    first_cell: dict[Hashable, int] = {}
+    for value, count, cell in zip(values, counts.tolist(), first_rows(question.labels).tolist(), strict=True):
         for label in value if type(value) is list else [value]:
             if is_label(label) and not hints.is_missing(label):
-                spelt.setdefault(_key(label), Counter())[label] += count
+                spelt.setdefault(key := _key(label), Counter())[label] += count
+                first_cell[key] = min(cell, first_cell.get(key, cell))
     keys = sorted(spelt, key=lambda key: -spelt[key].total())
     if sum(as_number(key) is None for key in keys[:_MOST_COMPARED]) < len(keys[:_MOST_COMPARED]) / 2:
         keys.sort(
             key=lambda key: (number is not None, number) if (number := as_number(key)) is not None else (False, 0)
         )
-    labels = [_counted(spelt[key], hints) for key in keys[: LIMITS.levels]]
+    labels = [_counted(spelt[key], hints, _place(question, first_cell[key])) for key in keys[: LIMITS.levels]]
     return _with_typos(_as_numbers(labels), hints), len(keys)
 
 
@@ -49,10 +49,20 @@ def _is_plain(text: str) -> bool:
     return number is not None and abs(number) < 2**53 and text in (str(number), f"{number:.0f}")
 
 
-def _counted(spellings: Counter[Any], hints: Hints) -> LabelCount:
+def _place(question: Question, cell: int) -> Place | None:
+    data = question.data
+    if question.of_regions or data.keys().isdisjoint(("records", "ratings")) or cell == len(question.labels):
+        return None
+    spot, columns = question.spot_of(cell), getattr(data.get("ratings"), "raters", None)
+    rater = data["records"].rater[cell] if "records" in data else columns and columns[cell % len(columns)]
+    column = spot.column and spot.column.strip()
+    return Place(file=spot.file, row=spot.row, column=column, rater=rater if is_name(rater) else None)
+
+
+def _counted(spellings: Counter[Any], hints: Hints, first: Place | None) -> LabelCount:
     label, *others = (label for label, _ in spellings.most_common(20))
-    count = round(spellings.total())
-    return LabelCount(label=label, count=count, spellings=others or None, looks_not_rated=hints.looks_missing(label))
+    count, is_gap = round(spellings.total()), hints.looks_missing(label)
+    return LabelCount(label=label, count=count, spellings=others or None, looks_not_rated=is_gap, first=first)
 
 
 def _as_numbers(labels: list[LabelCount]) -> list[LabelCount]:
@@ -102,33 +112,10 @@ def _is_slip(label: Any, other: str) -> bool:
     )
 
 
-def _may_mean_not_rated(value: Any, hints: Hints) -> bool:
-    if hints.is_missing(value) or hints.is_level(value):
-        return False
-    is_among_numbers = type(value) is str and not is_numeric(value) and all(map(is_numeric, hints.levels or ()))
-    return (
-        hints.looks_missing(value)
-        or (is_among_numbers and not any(map(str.isdecimal, value)))
-        or (hints.levels is not None and as_number(value) in _CODES_FOR_NOT_RATED)
-    )
-
-
-def label_choices(question: Question, request: dict[str, Any]) -> list[Choice]:
-    """What would settle the labels that are not levels, where they look like typos or like words for "not rated"."""
-    levels, missing = request.get("levels"), request.get("missing", DEFAULT_MISSING)
-    if type(missing) is not list or type(request.get("merge", {})) is not dict:
-        return []
-    hints = Hints(levels=levels, missing=missing)
-    values = question.labels.values
-    options: dict[str, Any] = {}
-    said = []
-    if 0 < len(unrated := [v for v in values if type(v) is not float and _may_mean_not_rated(v, hints)]) <= 8:
-        options["missing"] = [*missing, *unrated]
-        said.append(f"{show_some(unrated)} means not rated")
-    typos = [entry for entry in typed_labels(question, hints)[0] if entry.typo_of is not None] if levels else []
-    if typos and levels and "merge" not in request and type(request.get("weights", "")) is str:
-        slips = {identity(level): [entry.label for entry in typos if entry.typo_of == level] for level in levels}
-        options["levels"] = [label for level in levels for label in (level, *slips[identity(level)])]
-        options["merge"] = {level: [level, *slips[level]] for level in levels if slips[identity(level)]}
-        said += [f"{show(entry.label)} means {show(entry.typo_of)}" for entry in typos[:4]]
-    return [Choice(", and ".join(said), options)] if options else []
+def level_meant(label: Any, hints: Hints) -> Any:
+    """Give the level that a label is a slip for, is the start of, or is with its key struck twice; or else None."""
+    levels, text = (hints.levels or [])[:_MOST_COMPARED], str(label).casefold()
+    meant = [level for level in _nearest(label, levels) if _is_slip(label, level)]
+    meant = meant or [level for level in levels if str(level) * 2 == text]
+    meant = meant or [level for level in levels if text.isalpha() and str(level).casefold().startswith(text)]
+    return meant[0] if len(meant) == 1 else None

@@ -1,9 +1,10 @@
-"""What a file turned out to hold, and what the caller said about it."""
+"""Holds what the caller said about a file, and what it turned out to hold."""
 
 import re
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -12,37 +13,19 @@ import numpy as np
 
 from kappa_service.arrays import Floats
 from kappa_service.lazy import lazy
-from kappa_service.problems import Choice
+from kappa_service.problems import Choice, show
 from kappa_service.results.base import Notice
 from kappa_service.schemas.fields import is_label
+from kappa_service.schemas.file_options import LAYOUTS, Condition
 from kappa_service.study.coded import Coded
-from kappa_service.study.labels import DEFAULT_MISSING, NOT_RATED, LabelReader, as_number, loose
+from kappa_service.study.labels import DEFAULT_MISSING, NOT_RATED, NOT_RATED_WORDS, LabelReader, as_number, loose
 
 if TYPE_CHECKING:
-    from kappa_service.reading.frame import Frame
+    from kappa_service.reading.tables import Table
 
 _MARKED_NUMBER = re.compile(r"[+-]?(\d+|\d{1,3}([.,' \xa0\u202f]\d{3})+)([.,]\d+)?", re.ASCII)
 ONLY_QUESTION = "rating"  # where the file gives its one question no name
-NOT_RATED_WORDS = {
-    "n/a",
-    "#n/a",
-    "n.a.",
-    "na",
-    "<na>",
-    "nan",
-    "null",
-    "-",
-    "--",
-    "\N{EN DASH}",
-    ".",
-    "?",
-    "#",
-    "skip",
-    "skipped",
-    "missing",
-    "not rated",
-    "not applicable",
-}
+_MOST_EXAMPLES = 60
 
 
 @dataclass(frozen=True)
@@ -51,6 +34,10 @@ class Spot:
     column: str | None
     file: str | None = None
     excerpt: str | None = None  # the row's cells, as they were read
+
+    def __str__(self) -> str:
+        parts = {"file": self.file, "row": self.row, "column": self.column and self.column.strip()}
+        return ", ".join(f"{word} {show(part)}" for word, part in parts.items() if part)
 
 
 @dataclass
@@ -65,6 +52,12 @@ class Question:
     implied: dict[str, Any] = field(default_factory=dict)  # such as a config's `levels`; the caller's own outrank them
     of_regions: bool = False  # `data` is for the `regions` endpoint
     if_repeated: Callable[[], list[Choice]] = list  # the ways to settle a rater's two labels for one subject
+
+    def spot_of(self, cell: int) -> Spot:
+        """Find the place in the file of one of `labels`, in a question of `records` or `ratings`."""
+        if "records" in self.data:
+            return self.locate(["records", str(cell), "label"])
+        return self.locate(self.data["ratings"].place(cell).split("/")[1:])
 
     @property
     def defaults(self) -> dict[str, Any]:
@@ -90,8 +83,17 @@ class Source:
     options: dict[str, Any] = field(default_factory=dict)  # pin the plan, with `format` and the tables' own options
     roles: dict[str, str] = field(default_factory=dict)  # for `inspect`: a column -> its key of `columns`
     fields: list[str] = field(default_factory=list)  # what `columns.group` and `where` can name
-    top: "Frame | None" = None  # for `inspect`: the first rows
+    tables: list["Table"] = field(default_factory=list)  # those that were read as sheets
     other_readings: list[Choice] = field(default_factory=list)  # offered beside its questions
+
+    @property
+    def is_of_sheets(self) -> bool:
+        return self.format in LAYOUTS
+
+    def sized(self, choice: Choice) -> Choice:
+        """Add the numbers of subjects and raters to a choice that leads to this reading."""
+        n_raters = len(choice.options.get("raters") or self.raters)
+        return replace(choice, n_subjects=self.n_subjects, n_raters=n_raters or None)
 
     def holds_regions(self, name: str) -> bool:
         """A question of both labels and regions counts as one of labels."""
@@ -104,17 +106,21 @@ class Hints:
 
     format: str | None = None
     columns: dict[str, Any] = field(default_factory=dict)  # `subject`, `label`, `group` and `ignore` are lists
-    where: dict[str, list[Any]] = field(default_factory=dict)
+    where: dict[str, Condition] = field(default_factory=dict)
     period: str | None = None
     date_order: str | None = None
     sheet: list[str] | None = None
     first_row: int | None = None
+    last_row: int | None = None
+    skip_rows: dict[str, list[int]] = field(default_factory=dict)  # by file, or under "" for every file
     header: bool | None = None
     header_rows: int | None = None
     delimiter: str | None = None
     quotes: bool = True
     encoding: str | None = None
     decimal: str | None = None
+    expand: str | None = None
+    read_as: dict[str, Any] = field(default_factory=dict)
     unanswered: str | None = None
     question: str | None = None
     levels: list[Any] | None = None
@@ -143,67 +149,96 @@ class Hints:
         single = [self.columns[key] for key in ("cluster", "round") if key in self.columns]
         return list(dict.fromkeys([*self.columns.get("group", ()), *self.where, *single]))
 
+    def narrowed(self, name: str, wanted: Any) -> dict[str, Any]:
+        """Give the option `where` with one more condition, for a choice."""
+        return {"where": {column: condition.as_sent for column, condition in self.where.items()} | {name: wanted}}
+
     @lazy
     def _reader(self) -> LabelReader:
         return LabelReader(self.levels, self.missing)
 
     @lazy
-    def _candidates_of_text(self) -> Callable[[str], list[int]]:
-        return lru_cache(4096)(self._reader.candidates)
-
-    def _candidates(self, value: Any) -> list[int]:
+    def _meaning_of_text(self) -> Callable[[str], tuple[list[int], bool]]:
         """Planning asks about the same few cells many times."""
-        return self._candidates_of_text(value) if type(value) is str else self._reader.candidates(value)
+        reader, read_as = self._reader, self.read_as
+        return lru_cache(4096)(lambda text: _meaning(read_as.get(text, text) if text else text, reader))
+
+    def _meaning(self, value: Any) -> tuple[list[int], bool]:
+        if type(value) is str:
+            return self._meaning_of_text(value)
+        return _meaning(value if value is None else self.relabelled(value), self._reader)
+
+    def relabelled(self, cell: Any) -> Any:
+        """Apply `read_as` to a cell."""
+        return self.read_as.get(as_text(cell), cell) if self.read_as else cell
 
     def level_of(self, value: Any) -> int | None:
-        found = self._candidates(value) or self._candidates(with_point(value))
-        return found[0] if len(found) == 1 and found[0] != NOT_RATED else None
+        matches = self._meaning(value)[0]
+        return matches[0] if len(matches) == 1 and matches[0] != NOT_RATED else None
 
     def is_level(self, value: Any) -> bool:
         return self.level_of(value) is not None
 
     def is_missing(self, value: Any) -> bool:
-        return self._candidates(value) == [NOT_RATED]
+        return self._meaning(value)[0] == [NOT_RATED]
 
     def looks_missing(self, value: Any) -> bool:
-        """Missing, or a word such as "n/a" that is no level."""
-        return self.is_missing(value) or (
-            is_label(value) and loose(value) in NOT_RATED_WORDS and not self.is_level(value)
-        )
+        """Tell whether a cell is missing, or is a word such as "n/a" that is no level."""
+        return self._meaning(value)[1]
 
     def is_rating(self, value: Any) -> bool:
-        """A level; or, where there are none, a number."""
+        """Tell whether a cell is a level or a set of levels; or, where there are none, a number."""
         if self.levels is None:
-            return is_numeric(value)
-        if self.multi_label and type(value) is str and self.level_of(value) is None:
-            value = split_set(value)
-        return all(self.is_level(member) for member in (value if type(value) is list else [value]))
+            return is_numeric(self.relabelled(value))
+        if type(value) is list:
+            return all(map(self.is_level, value))
+        return self.is_level(value) or (self.multi_label and type(value) is str and self.lists_levels(value))
+
+    def lists_levels(self, value: Any) -> bool:
+        """Tell whether a text lists levels, as "a; b" does, whether or not the caller said that ratings are sets."""
+        is_short = type(value) is str and bool(self.levels) and len(value) < 5000 and "\n" not in value
+        return is_short and all(map(self.is_level, split_set(value)))
 
     def holds_levels(self, column: Coded) -> bool:
-        """The caller gave levels, and most of the filled cells are among them."""
+        """Tell whether the caller gave levels, and most of the filled cells are among them."""
         return self.levels is not None and self.share(column, self.is_level) > 0.5
 
     def share(self, column: Coded, holds: Callable[[Any], bool]) -> float:
-        """The share of filled cells that pass a test, judged on up to 200 spread over the column.
+        """Give the share of a column's filled cells that pass a test, or NaN if none is filled."""
+        return share_of(self.examples(column), holds)
 
-        NaN if none is filled.
+    def examples(self, column: Coded) -> list[tuple[Any, int]]:
+        """List a column's values with their counts, without those that look missing.
+
+        Of many values, some dozens are drawn at even steps through the cells, each with how often it was drawn.
         """
-        codes = column.codes
-        if len(column.values) > 200:
-            blanks = [column.values.index(blank) for blank in ("", None) if blank in column.values[:5000]]
-            codes = codes[~np.isin(codes, blanks)] if blanks else codes
-            codes = codes[:: len(codes) // 200 + 1]
-        counts = np.bincount(codes)
-        judged = [
-            (counts[code], holds(value))
-            for code in counts.nonzero()[0].tolist()
-            if not self.looks_missing(value := column.values[code])
-        ]
-        return float(sum(n for n, passed in judged if passed) / sum(n for n, _ in judged)) if judged else np.nan
+        counts = np.bincount(column.codes)
+        if len(counts) > _MOST_EXAMPLES:
+            counts[counts.argmax()] *= not self.looks_missing(column.values[counts.argmax()])  # it may be mostly blank
+            ends = counts.cumsum()
+            drawn = ends.searchsorted(np.linspace(1, ends[-1], _MOST_EXAMPLES))
+            pairs: Iterable[tuple[int, int]] = Counter(drawn.tolist()).items()
+        else:
+            pairs = enumerate(counts.tolist())
+        return [(column.values[code], n) for code, n in pairs if n and not self.looks_missing(column.values[code])]
+
+
+def _meaning(value: Any, reader: LabelReader) -> tuple[list[int], bool]:
+    """Return the levels that a cell could be, and whether it looks missing."""
+    matches = reader.candidates(value) or reader.candidates(with_point(value))
+    return matches, matches == [NOT_RATED] or (not matches and is_label(value) and loose(value) in NOT_RATED_WORDS)
+
+
+def share_of(examples: list[tuple[Any, int]], holds: Callable[[Any], bool]) -> float:
+    return sum(n for value, n in examples if holds(value)) / sum(n for _, n in examples) if examples else np.nan
+
+
+def as_text(cell: Any) -> str:
+    return cell if type(cell) is str else "" if cell is None else show(cell)
 
 
 def is_numeric(cell: Any) -> bool:
-    """A number, whatever marks its decimals and thousands."""
+    """Tell whether a cell is a number, whatever marks its decimals and thousands."""
     return as_number(cell) is not None or (type(cell) is str and bool(_MARKED_NUMBER.fullmatch(cell)))
 
 
@@ -212,7 +247,7 @@ def with_point(value: Any) -> Any:
 
 
 def split_set(cell: str) -> list[str]:
-    """The labels in a cell such as `a; b`, `a|b` or `["a", "b"]`."""
+    """List the labels in a cell such as `a; b`, `a|b` or `["a", "b"]`."""
     if cell.startswith('["'):  # JSON may have escapes, and separators inside a label
         with suppress(msgspec.DecodeError):
             return msgspec.json.decode(cell, type=list[str])

@@ -1,8 +1,8 @@
-"""A file as named columns, read in batches. A table knows nothing of ratings."""
+"""Named columns of any origin, which the readers of sheets and of tools' exports both start from."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from hashlib import blake2b
 from itertools import islice
 from typing import Any
@@ -13,20 +13,31 @@ import numpy as np
 from kappa_service.arrays import Ints
 from kappa_service.lazy import lazy
 from kappa_service.reading.files import bad_file
-from kappa_service.reading.frame import Frame, check_cells, concatenated
-from kappa_service.study.coded import Coded, encode
+from kappa_service.reading.frame import Frame
+from kappa_service.results.base import Notice
+from kappa_service.study.coded import Coded
 
-Batch = tuple[Ints, list[Sequence[Any]]]  # each row's number in the file, and the cells of each column
-
-BATCH_ROWS = 2048
+TOP_ROWS = 2048  # enough to tell a tool's export by
 LONGEST_KEPT = 120  # characters
 
 
 def abridged(text: Any) -> Any:
-    """A long text's start and a digest of the whole, which tells texts apart without keeping them."""
+    """Shorten a long text to its start and a digest of the whole, which tells texts apart without keeping them."""
     if type(text) is not str or len(text) <= LONGEST_KEPT:
         return text
     return f"{text[:80]}… {blake2b(text.encode(errors='replace'), digest_size=8).hexdigest()}"
+
+
+@dataclass(frozen=True)
+class RawSheet:
+    """Every cell of a text file or a worksheet, as text, before any row is known to be the header."""
+
+    name: str
+    title: str
+    columns: list[Coded]  # the first cell of each is in row 1
+    options: dict[str, Any]  # those that say how the bytes became cells
+    widths: Ints | None = None  # how many cells each row was typed with, where that varies
+    workbook: str | None = None
 
 
 class Table(ABC):
@@ -35,27 +46,27 @@ class Table(ABC):
     names: list[str]  # the columns; in JSON, the keys of the first records
     is_sheet = False  # its cells are text
     workbook: str | None = None  # the stem of the workbook that it is a sheet of
-    path = ""  # of its file, with any folders in a zip
-    has_header = True
+    path = ""  # of its file, with any zip and folders
     may_be_turned = False  # nothing in the file says which way up it is
-    _is_short = False  # `top` has been read, and has every row
+    metadata: Mapping[bytes, bytes] = {}  # what the writer of an Arrow or Parquet table stored beside its schema
+    notices: Sequence[Notice] = ()  # on rows that were left out
+    first_block_end: int | None = None  # the last row above the first gap, in a sheet with more below it
 
     @abstractmethod
-    def batches(self, names: Sequence[str]) -> Iterator[Batch]:
-        """All the rows, with only these columns."""
+    def read(self, names: Sequence[str], abridge: Collection[str] = (), verbatim: bool = False) -> Frame:
+        """Return all the rows of these columns, with the long texts in those of `abridge` abridged.
 
-    def verbatim(self, names: Sequence[str]) -> Iterator[Batch]:
-        return self.batches(names)
+        A sheet's cells lose the spaces around them, unless `verbatim`.
+        """
+
+    @abstractmethod
+    def dicts(self) -> Iterator[tuple[int, dict[str, Any]]]:
+        """Yield each row's number, and its cells by name."""
 
     @property
     def options(self) -> dict[str, Any]:
-        """The options that say how its bytes became cells."""
+        """The options that say how its bytes became a table."""
         return {}
-
-    @property
-    def is_at_hand(self) -> bool:
-        """`top` has every row, or the columns are in memory."""
-        return self._is_short and self.all_names() == self.names
 
     def all_names(self) -> list[str]:
         return self.names
@@ -63,102 +74,56 @@ class Table(ABC):
     @lazy
     def top(self) -> Frame:
         """The first rows, with every column."""
-        batches = self.batches(self.names)
-        top = self._frame(self.names, islice(batches, 1))
-        self._is_short = next(batches, None) is None
-        return top
+        frame = self.read(self.names)
+        return frame.take(np.arange(min(len(frame), TOP_ROWS)))
 
     @lazy
     def first(self) -> list[dict[str, Any]]:
-        return [record for _, record in islice(self.records(dict), 100)]
-
-    def first_cells(self) -> Iterator[Any]:
-        return (cell for record in self.first for cell in record.values())
-
-    def read(
-        self, names: Sequence[str], abridge: Collection[str] = (), verbatim: bool = False, scores: Collection[str] = ()
-    ) -> Frame:
-        """All the rows, with only these columns; and those in `abridge` with their long texts abridged.
-
-        A sheet's cells lose the spaces around them, unless `verbatim`. Its `scores` become numbers as they are read.
-        """
-        names = list(dict.fromkeys(names))
-        if self._is_short and not (abridge or verbatim) and set(names) <= set(self.names):
-            return self.top.only(names)
-
-        def lightened(name: str, cells: Sequence[Any]) -> Sequence[Any]:
-            return (
-                list(map(abridged, cells)) if name in abridge else self._as_scores(cells) if name in scores else cells
-            )
-
-        def shortened() -> Iterator[Batch]:
-            for rows, columns in self.verbatim(names) if verbatim else self.batches(names):
-                yield rows, list(map(lightened, names, columns))
-
-        return self._frame(names, shortened())
+        return [record for _, record in islice(self.dicts(), 100)]
 
     def records(self, kind: Any = dict) -> Iterator[tuple[int, Any]]:
-        """Each row's number and its record: a dict, or a msgspec Struct of the kind given."""
-        for rows, columns in self.batches(self.names):
-            for row, *cells in zip(rows.tolist(), *columns, strict=True):
-                record = dict(zip(self.names, cells, strict=True))
-                try:
-                    yield row, record if kind is dict else msgspec.convert(record, kind)
-                except msgspec.ValidationError as error:
-                    raise bad_file(f"{self.title}, row {row}, does not have the form expected: {error}.") from None
-
-    def _as_scores(self, cells: Sequence[Any]) -> Sequence[Any]:
-        return cells
-
-    def _frame(self, names: Sequence[str], batches: Iterator[Batch]) -> Frame:
-        numbers, parts, n_rows = [np.zeros(0, np.intp)], {name: [encode([])] for name in names}, 0
-        for rows, columns in batches:
-            numbers.append(rows)
-            n_rows += len(rows)
-            check_cells(n_rows * len(names))
-            for name, cells in zip(names, columns, strict=True):
-                parts[name].append(encode(cells))
-        return Frame({name: concatenated(parts.pop(name)) for name in names}, np.concatenate(numbers))
+        """Yield each row's number and its record, which is a dict or a msgspec Struct of the kind given."""
+        for row, record in self.dicts():
+            try:
+                yield row, record if kind is dict else msgspec.convert(record, kind)
+            except msgspec.ValidationError as error:
+                raise bad_file(f"{self.title}, row {row}, does not have the form expected: {error}.") from None
 
 
 @dataclass(eq=False)
 class InMemory(Table):
-    """Columns that are coded already, such as a DataFrame's. None is a blank cell. Rows are counted from 1."""
+    """Columns that are coded already, such as a DataFrame's or a sheet's."""
 
-    columns: dict[str, Coded]
+    columns: dict[str, Coded]  # None is a blank cell, or "" in a sheet
     name: str = ""
     title: str = "The table"
     has_header: bool = True
     may_be_turned: bool = False
+    rows: Ints | None = None  # each row's number in its file, unless they are counted from 1
+    pinned: dict[str, Any] = field(default_factory=dict)  # its `options`
+    untrimmed: dict[str, Coded] = field(default_factory=dict)  # the columns that had spaces around some cells
 
     def __post_init__(self) -> None:
         self.names = list(self.columns)
-        self._rows = np.arange(1, len(next(iter(self.columns.values()), ())) + 1)
+        self._rows = np.arange(len(next(iter(self.columns.values()), ()))) + 1 if self.rows is None else self.rows
 
     @property
-    def is_at_hand(self) -> bool:
-        return True
+    def options(self) -> dict[str, Any]:
+        return self.pinned
 
-    def first_cells(self) -> Iterator[Any]:
-        return (cell for column in self.columns.values() for cell in column.values[:100])
+    def read(self, names: Sequence[str], abridge: Collection[str] = (), verbatim: bool = False) -> Frame:
+        columns = self.columns | self.untrimmed if verbatim else self.columns
+        chosen = {name: columns[name].mapped(abridged) if name in abridge else columns[name] for name in names}
+        delimiter = self.pinned.get("delimiter", ",") if self.is_sheet else None
+        return Frame(chosen, self._rows, None, delimiter, self.has_header)
 
-    @lazy
-    def top(self) -> Frame:
-        return self.read(self.names)
+    def dicts(self) -> Iterator[tuple[int, dict[str, Any]]]:
+        columns = (map(column.values.__getitem__, column.codes) for column in self.columns.values())
+        for row, *cells in zip(map(int, self._rows), *columns, strict=True):
+            yield row, dict(zip(self.names, cells, strict=True))
 
-    def batches(self, names: Sequence[str]) -> Iterator[Batch]:
-        for start in range(0, len(self._rows), BATCH_ROWS):
-            part = slice(start, start + BATCH_ROWS)
-            columns = [self.columns[name] for name in names]
-            yield (
-                self._rows[part],
-                [[column.values[code] for code in column.codes[part].tolist()] for column in columns],
-            )
 
-    def read(
-        self, names: Sequence[str], abridge: Collection[str] = (), verbatim: bool = False, scores: Collection[str] = ()
-    ) -> Frame:
-        columns = {
-            name: self.columns[name].mapped(abridged) if name in abridge else self.columns[name] for name in names
-        }
-        return Frame(columns, self._rows, has_header=self.has_header)
+def shared_options(tables: Sequence[Table]) -> dict[str, Any]:
+    """Give the options that say how the bytes became tables, as far as the tables agree on them."""
+    each = [table.options for table in tables]
+    return {key: value for key, value in next(iter(each), {}).items() if all(other.get(key) == value for other in each)}

@@ -3,7 +3,14 @@
 from typing import Annotated
 
 from kappa_service.results.base import Answer, Label, Name, Result
-from kappa_service.results.problems import Choice
+from kappa_service.results.problems import Choice, ProblemEntry
+
+
+class Place(Result, kw_only=True):
+    file: Annotated[str | None, "Where there are several."] = None
+    row: int | None = None
+    column: str | None = None
+    rater: Annotated[Name | None, "Absent where the rows do not say who rated."] = None
 
 
 class LabelCount(Result, kw_only=True):
@@ -12,6 +19,7 @@ class LabelCount(Result, kw_only=True):
     spellings: Annotated[list[Label] | None, "Others that are read as this one, such as another letter case."] = None
     typo_of: Annotated[Label | None, "A far commoner label that this one is likely a slip for."] = None
     looks_not_rated: Annotated[bool, 'A word such as "n/a", which may belong in `missing`.'] = False
+    first: Annotated[Place | None, "Where it first stands, so that a stray label can be found."] = None
 
 
 class Question(Result, kw_only=True):
@@ -35,7 +43,7 @@ class Column(Result, kw_only=True):
 
 
 class Inspection(Answer, kw_only=True):
-    format: str
+    format: Annotated[str | None, "Of the likeliest reading; null where none was found."]
     n_subjects: Annotated[int, "Subjects in the file, rated or not."]
     raters: list[Name]
     models: Annotated[list[Name], "Sources of predictions, which count as raters only when named."]
@@ -44,3 +52,4 @@ class Inspection(Answer, kw_only=True):
     rows: Annotated[list[int], "The numbers in the file of the rows shown in `columns`."]
     fields: Annotated[list[str], "What `columns.group` and `where` can name."]
     choices: Annotated[list[Choice], "The questions to pick from, where an analysis would ask which is meant."]
+    problems: Annotated[list[ProblemEntry], "What stands in the way of an analysis. The reading is a guess until then."]

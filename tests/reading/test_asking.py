@@ -130,9 +130,9 @@ def test_a_typo_is_settled_by_a_choice():
         "item,Ann,Bo\n",
     ],
 )
-@pytest.mark.parametrize("options", [{"endpoint": "inspect"}, {"levels": ["yes", "no"]}])
-def test_a_file_with_no_ratings_is_named_as_such(text, options):
-    assert problem(text, **options).code == "no_ratings"
+def test_a_file_with_no_ratings_is_named_as_such(text):
+    assert problem(text, levels=["yes", "no"]).code == "no_ratings"
+    assert [entry.code for entry in read(text, "inspect", levels=["yes", "no"]).problems] == ["no_ratings"]
 
 
 @pytest.mark.parametrize(
@@ -171,9 +171,12 @@ def test_each_raters_confidence_on_the_same_scale_is_no_rater():
     assert (answer.kappa, n_asked) == (approx(NUMBERS.alpha), 1)
 
 
-def test_models_under_a_second_prompt_are_raters():
+def test_models_under_a_second_prompt_may_be_raters():
     rows = NUMBERS.table(["item", "a", "b", "c", "a cot", "b cot", "c cot"], NUMBERS.ids, NUMBERS.rows, NUMBERS.rows)
-    assert read(rows, levels=FIVE).n_raters == 6
+    pooled = next(
+        choice for choice in problem(rows, levels=FIVE).choices if "raters" in choice.options.get("columns", ())
+    )
+    assert read(rows, levels=FIVE, **pooled.options).n_raters == 6
 
 
 def test_a_legend_beside_the_table_is_no_rater():
@@ -239,7 +242,8 @@ def test_a_long_sheet_under_headings_that_suggest_other_roles(header):
 
 def test_raters_who_use_a_code_for_a_gap_are_not_taken_for_ids():
     rows = [["Ann", "Bo", "Cy"], [4, 9, 1], [9, 2, 2], [1, 2, 9], [1, 4, 5], [2, 5, 4], [4, 1, 2], [2, 1, 1], [5, 4, 4]]
-    assert problem(rows, levels=FIVE).choices[0].options["missing"][-1] == "9"
+    answer, _ = first_choices(rows, levels=FIVE)
+    assert (answer.n_raters, answer.n_ratings) == (3, 21)
 
 
 def test_what_two_raters_settled_on_is_no_third_rater():
@@ -268,7 +272,8 @@ def test_votes_written_as_json_keep_their_letters_and_commas():
 def test_one_of_three_unknown_keys_may_be_the_question():
     rows = [[f"t{i}", rater, facet, label] for facet in "xy" for i, rater, label in WORDS.each()]
     choices = problem([["tooth", "relecteur", "facet", "avis"], *rows], levels=WORDS.levels).choices
-    assert {"subject": "tooth", "rater": "relecteur", "question": "facet"} in [c.options["columns"] for c in choices]
+    meant = {"subject": "tooth", "rater": "relecteur", "question": "facet", "label": "avis"}
+    assert meant in [choice.options["columns"] for choice in choices]
 
 
 def test_a_careless_rater_does_not_make_a_good_one_the_majority():

@@ -11,7 +11,7 @@ import kappa_service
 from kappa_service.dispatch.uploads import answer_upload
 from kappa_service.problems import Refusal
 from kappa_service.reading.files import Upload
-from kappa_service.reading.tables import BATCH_ROWS
+from kappa_service.reading.tables import TOP_ROWS
 from tests.reading.saving import as_csv, as_xlsx, first_choices, problem, read, zipped
 from tests.reading.test_layouts import Study
 
@@ -51,7 +51,7 @@ def test_inspect_keeps_labels_as_typed_and_shows_each_role():
     ]
 
 
-@pytest.mark.parametrize("n", [40, 2 * BATCH_ROWS + 7])
+@pytest.mark.parametrize("n", [40, 2 * TOP_ROWS + 7])
 def test_scores_with_one_word_for_not_rated_are_scores(n):
     rng = random.Random(n)
     scores = [[round(truth + rng.gauss(0, 0.3), 4) for _ in range(3)] for truth in (rng.gauss(5, 2) for _ in range(n))]
@@ -63,7 +63,7 @@ def test_scores_with_one_word_for_not_rated_are_scores(n):
 
 
 def test_what_first_appears_far_down_counts_as_it_would_at_the_top():
-    n = 2 * BATCH_ROWS
+    n = 2 * TOP_ROWS
     late_rater = [["item", "Ann", "Bo", "Cy"], *([i, "low", S.levels[i % 3], "mid" * (i > n - 9)] for i in range(n))]
     assert read(late_rater, levels=S.levels).n_raters == 3
     header = ["item", "criterion", "rater", "label"]
@@ -72,7 +72,7 @@ def test_what_first_appears_far_down_counts_as_it_would_at_the_top():
 
 
 def test_a_zip_of_empty_rows_is_refused():
-    assert "empty rows" in problem(zipped({"a.csv": b"a,b\r" + b"\r" * 30_000_000}), levels=S.levels).message
+    assert "empty rows" in problem(zipped({"a.csv": b"a,b,c,d\r" + b"\r" * 30_000_000}), levels=S.levels).message
 
 
 def test_a_workbook_with_one_far_cell_is_refused_before_it_is_built():

@@ -138,7 +138,6 @@ AT_ONCE = {
     "wide with a majority": lambda s: s.table(
         [s.subject, *s.raters, "majority"], s.ids, s.rows, [max(r, key=r.count) for r in s.rows]
     ),
-    "wide with gold": lambda s: s.table([s.subject, "gold", *s.raters], s.ids, [row[0] for row in s.other], s.rows),
     "wide in xlsx": lambda s: as_xlsx(Notes=[["Rated in March"], ["by three people"]], Data=s.wide()),
     "wide in ods": lambda s: as_ods(s.wide()),
     "wide in Parquet": lambda s: as_parquet(s.wide()),
@@ -195,6 +194,7 @@ OF_TONE = {
     ],
 }
 MAY_ASK = {
+    "wide with gold": lambda s: s.table([s.subject, "gold", *s.raters], s.ids, [row[0] for row in s.other], s.rows),
     "no header": lambda s: s.rows,
     "counts": lambda s: s.table([s.subject, *s.levels], s.ids, counts(s)),
     "counts with an index": lambda s: s.table(["", *s.levels], range(len(s.ids)), counts(s)),

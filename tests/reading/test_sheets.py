@@ -160,8 +160,8 @@ def test_inspect_lists_what_it_found(api):
     found = api.upload("inspect", WIDE.replace("1,yes", "1,Yes") + "7,NA,\n")
     assert (found["format"], found["n_subjects"], found["raters"]) == ("wide", 7, ["ann", "bo"])
     assert found["questions"][0]["labels"] == [
-        {"label": "yes", "count": 7, "spellings": ["Yes"]},
-        {"label": "no", "count": 5},
+        {"label": "yes", "count": 7, "spellings": ["Yes"], "first": {"row": 2, "column": "ann", "rater": "ann"}},
+        {"label": "no", "count": 5, "first": {"row": 5, "column": "bo", "rater": "bo"}},
     ]
 
 
@@ -187,8 +187,8 @@ def test_an_error_names_its_row_and_column(api):
         ("visit,rater1,rater2\n1,1,1\n1,2,2\n2,2,1\n", {"levels": [1, 2]}, "`columns.ignore`"),
         ("code,x,y\n" + "".join(f"{900 + 7 * i},{i}.5,{i}.1\n" for i in range(8)), SCORES, "far from"),
         ("foo,bar,baz\n" + "".join(f"{i // 2},{i % 2},{i}.5\n" for i in range(8)), SCORES, "a row per rating"),
-        ("id,n\na,2\nb,3\n", {"raters": ["ann", "bo"]}, "not a rater"),
-        ("rater,x,y,z\nann,yes,no,no\nbo,yes,no,yes\n", {}, "raters-in-rows"),
+        ("id,n\na,2\nb,3\n", {"raters": ["ann", "bo"]}, "no two hold the levels"),
+        ("rater,x,y,z\nann,yes,no,no\nbo,yes,no,yes\n", {}, "a column a subject"),
         ("a\tb\n1,234\t1,500\n2,100\t2,250\n", SCORES, "`decimal`"),
         (WIDE.replace("3,yes", '3,"yes'), {}, "Row 4: a quotation mark"),
         (zipped({"[Content_Types].xml": "", "xl/workbook.xml": ""}), {}, "damaged"),
@@ -290,8 +290,9 @@ def test_a_sheet_that_is_sorted_by_a_rater_is_not_asked_about(api):
 
 
 @pytest.mark.parametrize(("heading", "n_raters"), [("Sarah Gold", 3), ("Gold Standard", 2), ("Answer Key", 2)])
-def test_gold_may_be_a_surname(api, heading, n_raters):
+def test_gold_in_a_heading_is_asked_about_and_may_be_a_surname(api, heading, n_raters):
     rows = ["yes,yes,yes", "no,no,yes", "no,no,no", "yes,no,no"] * 3
     sheet = f"item,Jan Roth,{heading},Anna Berg\n" + "".join(f"s{i},{row}\n" for i, row in enumerate(rows))
 
-    assert api.upload("report", sheet, levels=YES_NO)["primary"]["n_raters"] == n_raters
+    likeliest = api.upload_error("report", sheet, levels=YES_NO)["choices"][0]
+    assert api.upload("report", sheet, levels=YES_NO, **likeliest["options"])["primary"]["n_raters"] == n_raters

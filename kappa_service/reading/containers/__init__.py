@@ -1,1 +1,1 @@
-"""Bytes to cells: one library call for each kind of file, with no knowledge of ratings."""
+"""Turns bytes into columns of cells, with one library for each kind of file. Nothing here knows of ratings."""

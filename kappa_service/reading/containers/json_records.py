@@ -1,6 +1,6 @@
-"""JSON and JSON Lines. A list is split without parsing its items, so only a batch of records is alive at a time."""
+"""Reads JSON and JSON Lines. A list is split without parsing its items, so few records are alive at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, islice, repeat
 from typing import Any
 
@@ -9,15 +9,34 @@ import msgspec
 import numpy as np
 
 from kappa_service.lazy import lazy
-from kappa_service.reading.containers.header import unnamed
 from kappa_service.reading.files import Upload, bad_file
-from kappa_service.reading.frame import check_cells
-from kappa_service.reading.tables import BATCH_ROWS, Batch, InMemory, Table
-from kappa_service.study.coded import encode
+from kappa_service.reading.frame import Frame, check_table_size, check_width, concatenated, constant, unnamed
+from kappa_service.reading.tables import TOP_ROWS, InMemory, Table, abridged
+from kappa_service.study.coded import Coded, encode
 
 _ENVELOPES = ("records", "tasks", "items", "data", "results", "examples")
-_BATCH_BYTES = 2**22
+_BATCH_ROWS = 512
 _KEY = "key"  # the column made of an object's keys
+
+
+def frame_of_records(
+    records: Iterator[tuple[int, dict[str, Any]]], names: Sequence[str] | None = None, abridge: Collection[str] = ()
+) -> Frame:
+    """Turn numbered records into the named columns, or into a column for every key that any of them has."""
+    numbers: list[int] = []
+    parts: dict[str, list[Coded]] = {name: [encode([])] for name in names or ()}
+    while batch := list(islice(records, _BATCH_ROWS)):
+        batch_numbers, rows = zip(*batch, strict=True)
+        for name in dict.fromkeys(chain.from_iterable(rows)) if names is None else ():
+            if name not in parts:
+                parts[name] = [constant(None, len(numbers))] if numbers else []
+        numbers += batch_numbers
+        check_width(len(parts))
+        check_table_size(len(numbers) * len(parts))
+        for name, column in parts.items():
+            cells = map(dict.get, rows, repeat(name))
+            column.append(encode(list(map(abridged, cells) if name in abridge else cells)))
+    return Frame({name: concatenated(parts.pop(name)) for name in list(parts)}, np.array(numbers, np.intp))
 
 
 class JsonRecords(Table):
@@ -40,6 +59,16 @@ class JsonRecords(Table):
     def _all_names(self) -> list[str]:
         return list(dict.fromkeys(chain.from_iterable(keys for _, keys in self.records(dict[str, msgspec.Raw]))))
 
+    @lazy
+    def top(self) -> Frame:
+        return frame_of_records(islice(self.records(), TOP_ROWS), self.names)
+
+    def read(self, names: Sequence[str], abridge: Collection[str] = (), verbatim: bool = False) -> Frame:
+        return frame_of_records(self.records(), names, abridge)
+
+    def dicts(self) -> Iterator[tuple[int, dict[str, Any]]]:
+        return self.records()
+
     def records(self, kind: Any = dict) -> Iterator[tuple[int, Any]]:
         decode = msgspec.json.Decoder(kind).decode
         for number, text in self._texts():
@@ -48,12 +77,6 @@ class JsonRecords(Table):
             except (msgspec.DecodeError, RecursionError, UnicodeError):
                 with self._file.parsing(f", {'line' if self._items is None else 'item'} {number},"):
                     raise
-
-    def batches(self, names: Sequence[str]) -> Iterator[Batch]:
-        records = self.records()
-        n_rows = BATCH_ROWS if self._items is None else len(self._items) * _BATCH_BYTES // self._file.size
-        while batch := dict(islice(records, min(max(n_rows, 100), BATCH_ROWS))):
-            yield np.array(list(batch)), [list(map(dict.get, batch.values(), repeat(name))) for name in names]
 
     def _texts(self) -> Iterator[tuple[int, msgspec.Raw | str]]:
         if self._items is not None:
@@ -102,7 +125,7 @@ def _of_items(file: Upload, items: list[msgspec.Raw]) -> Table:
 
 
 def _of_lists(file: Upload) -> Table:
-    """A list of cells for each subject."""
+    """Read a list of lists, each of which is a row."""
     rows = file.json(list[list[Any]])
     if len(set(map(len, rows))) > 1:
         return _in_memory(file, {"votes": rows})
@@ -110,7 +133,7 @@ def _of_lists(file: Upload) -> Table:
 
 
 def _of_split(file: Upload) -> Table:
-    """As pandas writes with orient="split"."""
+    """Read what pandas writes with orient="split"."""
     parts = file.json(dict[str, list[Any]])
     names, rows = list(map(str, parts["columns"])), parts["data"]
     if len(set(names)) < len(names) or not rows or any(type(row) is not list or len(row) != len(names) for row in rows):
@@ -120,11 +143,11 @@ def _of_split(file: Upload) -> Table:
 
 
 def _keyed(file: Upload, text: memoryview, values: list[msgspec.Raw]) -> Table | None:
-    """An object keyed by rater or by subject, whose values are all objects, all lists or all labels."""
+    """Read an object whose values are all objects, all lists or all plain cells. Return None for any other."""
     brackets = {start if (start := bytes(memoryview(value)[:1])) in b"[{" else b"" for value in values}
     if len(brackets) != 1 or (brackets == {b"["} and any(b"{" in bytes(memoryview(v)[:100]) for v in values)):
         return None
-    try:  # the usual rule for a repeated key, that the last one wins, would drop a rater in silence
+    try:  # the usual rule for a repeated key, that the last one wins, would drop cells in silence
         outer = jiter.from_json(bytes(text), catch_duplicate_keys=True)
     except ValueError as error:
         raise bad_file(f"{file.title} is not valid JSON: {str(error)[:200]}.") from None
@@ -136,7 +159,7 @@ def _keyed(file: Upload, text: memoryview, values: list[msgspec.Raw]) -> Table |
             return _in_memory(file, outer)
         return _in_memory(file, {_KEY: keys, "votes": inner})
     inner_keys = list(dict.fromkeys(chain.from_iterable(inner)))
-    check_cells(len(keys) * len(inner_keys))
+    check_table_size(len(keys) * len(inner_keys))
     key = _KEY if _KEY not in keys and _KEY not in inner_keys else f"({_KEY})"
     if len(keys) <= len(inner_keys):
         columns = {key: inner_keys} | {name: list(map(outer[name].get, inner_keys)) for name in keys}
@@ -145,5 +168,6 @@ def _keyed(file: Upload, text: memoryview, values: list[msgspec.Raw]) -> Table |
     return _in_memory(file, columns, may_be_turned=True)
 
 
-def _in_memory(file: Upload, columns: dict[str, Any], **facts: bool) -> Table:
-    return InMemory({name: encode(cells) for name, cells in columns.items()}, file.stem, file.title, **facts)
+def _in_memory(file: Upload, columns: dict[str, Any], has_header: bool = True, may_be_turned: bool = False) -> Table:
+    coded = {name: encode(cells) for name, cells in columns.items()}
+    return InMemory(coded, file.stem, file.title, has_header, may_be_turned)

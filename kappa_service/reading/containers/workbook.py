@@ -1,53 +1,53 @@
-"""Workbooks: xlsx, xls and ods."""
+"""Reads xlsx, xls and ods workbooks with calamine."""
 
-import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import date, time
-from functools import partial
+from itertools import chain
 from typing import Any
 
-from kappa_service.limits import check_limit
+from kappa_service.lazy import lazy
 from kappa_service.problems import Choice, Problem, Refusal, did_you_mean, show
-from kappa_service.reading.containers.sheet import Row, Sheet
+from kappa_service.reading.containers.workbook_xml import check_size, uncalculated_cells
 from kappa_service.reading.files import Upload, bad_file, check_file_count, members
 from kappa_service.reading.frame import match_name
-from kappa_service.reading.source import Hints
-from kappa_service.reading.tables import BATCH_ROWS, Table
+from kappa_service.reading.tables import RawSheet
+from kappa_service.study.coded import encode
 
-_XLSX_CELL = re.compile(
-    rb"""[<:]c\s[^<>]{0,200}?(?<![\w:])r\s*=\s*["']([A-Za-z]{1,7})(\d{1,10})["'][^<>]{0,200}(?<!/)>"""
-)
-_ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(?=[\s/>])([^<>]{0,2000})>")
-_ODS_REPEATS = re.compile(rb"""-repeated\s*=\s*["'](\d{1,12})""")
+UNCALCULATED = "#UNCALCULATED!"  # stands for a formula that has no stored value, as #REF! does for a broken one
 
 
-def workbook_tables(file: Upload, hints: Hints) -> list[Table]:
-    """The sheets that the caller named; or else all that are visible and hold a table."""
+def workbook_sheets(file: Upload, named: list[str] | None) -> list[RawSheet]:
+    """Read the sheets that the caller named, or else all that are visible and hold a table."""
     import python_calamine
 
-    _check_extent(file)
+    check_size(file)
+    uncalculated = uncalculated_cells(file)
     has_merges = all(part.name != "content.xml" for part in members(file))  # calamine does not read those of ods
     with _refusing_damage(file):
         book = python_calamine.load_workbook(Upload("", file.whole()).open())
         about = [sheet for sheet in book.sheets_metadata if sheet.typ == python_calamine.SheetTypeEnum.WorkSheet]
     check_file_count(len(about), "sheets")
     visible = [sheet.name for sheet in about if sheet.visible == python_calamine.SheetVisibleEnum.Visible]
-    tables: list[Table] = []
-    for name in [_find(name, [sheet.name for sheet in about]) for name in hints.sheet or ()] or visible:
+    sheets = []
+    for name in [_find(name, [sheet.name for sheet in about]) for name in named or ()] or visible:
         with _refusing_damage(file):
-            rows = _rows(book.get_sheet_by_name(name, load_merged_cells=has_merges), has_merges)
-        if hints.sheet or sum(sum(map(bool, row)) > 1 for row in rows[:1000]) > 1:
-            title = f"Sheet {show(name)}"
-            tables.append(Sheet(name, title, partial(_batches, rows), hints, {"sheet": name}, file.stem))
-    if not tables:
+            sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
+            grid = _Grid(sheet.to_python(skip_empty_area=False, preserve_errors=True), uncalculated.get(name, []))
+        grid.fill_merges(sheet.merged_cell_ranges if has_merges else [], file)
+        if named or sum(len(row) - row.count("") > 1 for row in grid.rows) > 1:
+            columns = [replace(encode(cells), is_text=True) for cells in zip(*grid.rows, strict=True)]
+            sheets.append(RawSheet(name, f"Sheet {show(name)}", columns, {"sheet": name}, workbook=file.stem))
+    if not sheets:
         raise bad_file(f"{file.title} has no sheet with a table in it.")
-    return tables
+    return sheets
 
 
 def _find(name: str, names: list[str]) -> str:
-    if (found := match_name(name, names)) is not None:
-        return found
+    if (match := match_name(name, names)) is not None:
+        return match
     message = f"The workbook has no sheet {show(name)}; {did_you_mean(name, names)}"
     choices = tuple(Choice(f"Sheet {show(other)}", {"sheet": other}) for other in names)
     raise Refusal([Problem("/sheet", "invalid", message, choices=choices)])
@@ -57,80 +57,52 @@ def _find(name: str, names: list[str]) -> str:
 def _refusing_damage(file: Upload) -> Iterator[None]:
     try:
         yield
+    except OverflowError:
+        message = "has a cell that is formatted as a date or a duration, but whose number is too large for one."
+        raise bad_file(f"{file.title} {message} Format its column as numbers, or save the sheet as CSV.") from None
     except BaseException as error:  # a panic in calamine is no Exception, and has no class to import
         if not type(error).__module__.startswith(("python_calamine", "pyo3_runtime", "_python_calamine")):
             raise
         raise bad_file(f"{file.title} is not a workbook that can be read: it may be damaged or encrypted.") from None
 
 
-def _rows(sheet: Any, has_merges: bool) -> list[Row]:
-    rows = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges if has_merges else ():
-        # An id that is merged down its subject's rows. A header's first row is often the one merged.
-        for row in rows[top + 1 : bottom + 1] if top and left < len(rows[0]) else ():
-            row[left] = rows[top][left]
-    return rows
+class _Grid:
+    """A worksheet's cells as text, row by row."""
 
+    def __init__(self, cells: list[list[Any]], uncalculated: list[tuple[int, int]]) -> None:
+        self._width = max([len(cells[0]) if cells else 0, *(column + 1 for _, column in uncalculated)])
+        cells += [[]] * (max((row + 1 for row, _ in uncalculated), default=0) - len(cells))
+        self.rows = [[*map(_text, row), *[""] * (self._width - len(row))] for row in cells]
+        for row, column in uncalculated:
+            self.rows[row][column] = UNCALCULATED
 
-def _batches(rows: list[Row]) -> Iterator[list[Row]]:
-    return (rows[start : start + BATCH_ROWS] for start in range(0, len(rows), BATCH_ROWS))
+    @lazy
+    def _n_cells_with(self) -> Counter[str]:
+        return Counter(chain.from_iterable(self.rows))
+
+    def fill_merges(self, merges: list[Any], file: Upload) -> None:
+        """Copy a merged cell's value into all that it covers, as for an id down its rows or a label that two share.
+
+        A title or a note, which stands alone in its row and nowhere else, stays in its corner.
+        """
+        area = 0
+        for (top, left), (bottom, right) in merges:
+            rows, width = self.rows[top : bottom + 1], min(right + 1, self._width) - left
+            if not rows or width <= 0 or not (value := rows[0][left]):
+                continue
+            if (area := area + len(rows) * width) > len(self.rows) * self._width:
+                raise bad_file(f"{file.title} is damaged: its merged cells overlap.")
+            if width == 1 or self._n_cells_with[value] > 1 or rows[0].count("") < self._width - 1:
+                for row in rows:
+                    row[left : left + width] = [value] * width
 
 
 def _text(cell: Any) -> str:
-    """As a spreadsheet shows it, which is to 15 digits."""
+    """Write a cell as a spreadsheet shows it, which is to 15 digits."""
     if type(cell) is str:
         return cell
     if type(cell) is float:
         return f"{cell:.15g}" if abs(cell) < 1e15 else f"{cell:.0f}"
+    if type(cell).__name__ == "CellError":
+        return str(cell.value)
     return cell.isoformat() if isinstance(cell, date | time) else str(cell).lower()
-
-
-def _check_extent(file: Upload) -> None:
-    """calamine builds a sheet's whole rectangle, so one far cell would take gigabytes. xls has no room for one."""
-    n_cells = 0
-    for part in members(file):
-        if part.name == "content.xml":
-            n_cells += _ods_extent(part)
-        elif part.suffix == ".xml" and b"worksheet" in part.start[:2000]:
-            n_cells += _xlsx_extent(part)
-        remedy = "Delete the cells that stand far from the table, or save the sheet as CSV."
-        check_limit("values", n_cells, "cells up to the last row and column in use", remedy, "/file", 413)
-
-
-def _pieces(part: Upload) -> Iterator[bytes]:
-    """The XML, cut only between tags."""
-    stream, rest = part.open(), b""
-    while piece := stream.read(2**20):
-        whole, bracket, rest = (rest[-4000:] + piece).rpartition(b">")
-        yield whole + bracket
-
-
-def _xlsx_extent(part: Upload) -> int:
-    n_rows = n_columns = 0
-    for piece in _pieces(part):
-        if cells := _XLSX_CELL.findall(piece):
-            columns, rows = map(set, zip(*cells, strict=True))
-            n_rows = max(n_rows, *map(int, rows))
-            n_columns = max(n_columns, *map(_column_number, columns))
-    return n_rows * n_columns
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**power for power, letter in enumerate(reversed(letters.upper())))
-
-
-def _ods_extent(part: Upload) -> int:
-    """Rows and cells say how often they repeat, in place of where they are."""
-    total = row = column = n_rows = n_columns = 0
-    for piece in _pieces(part):
-        for tag, attributes in _ODS_TAG.findall(piece):
-            repeats = int(found[1]) if (found := _ODS_REPEATS.search(attributes)) else 1
-            if tag == b"table":
-                total, row, n_rows, n_columns = total + n_rows * n_columns, 0, 0, 0
-            elif tag == b"table-row":
-                row, column = row + repeats, 0
-            else:
-                column += repeats
-                if b"value" in attributes or not attributes.endswith(b"/"):
-                    n_rows, n_columns = row, max(n_columns, column)
-    return total + n_rows * n_columns

@@ -1,32 +1,36 @@
 """Numbers under a header of levels: counts for each subject, a cross-table, or a 0 or 1 for each rating."""
 
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
 
 from kappa_service.arrays import Floats
-from kappa_service.problems import Choice, Problem, Refusal, did_you_mean, refusal, show, show_some
+from kappa_service.lazy import once
+from kappa_service.problems import Problem, Refusal, did_you_mean, show, show_some
 from kappa_service.reading.cells import as_counts, rough_numbers
-from kappa_service.reading.choices import ask
 from kappa_service.reading.files import bad_file
 from kappa_service.reading.frame import Frame, as_text, combined, constant, side_by_side
-from kappa_service.reading.headings import (
-    has_role,
-    is_attribute_name,
-    is_id_name,
-    is_rater_name,
-    is_total_name,
-    is_unnamed,
+from kappa_service.reading.headings import has_role, is_attribute_name, is_id_name, is_rater_name, is_unnamed
+from kappa_service.reading.layouts import long
+from kappa_service.reading.layouts.keys import SURE, key_candidates, rater_points
+from kappa_service.reading.layouts.plan import (
+    OF_RATINGS,
+    OF_SUBJECTS,
+    Branch,
+    Fork,
+    Layout,
+    Plan,
+    Proposal,
+    Standing,
+    settled,
+    subject_clause,
 )
-from kappa_service.reading.layouts.long import long_source, plan_long
-from kappa_service.reading.layouts.long_keys import long_keys, rater_ids
-from kappa_service.reading.layouts.plan import Plan, choice, subject_clause
-from kappa_service.reading.layouts.rows import by_rows, frequencies, row_roles, unique_id
-from kappa_service.reading.layouts.survey import Column, Survey, names_of
-from kappa_service.reading.selection import kept
-from kappa_service.reading.source import ONLY_QUESTION, Hints, Question, Source, is_numeric
+from kappa_service.reading.layouts.profile import Column, Profile, names_of
+from kappa_service.reading.layouts.rows import by_rows, frequencies, frequency_column, row_forks, unique_id
+from kappa_service.reading.source import ONLY_QUESTION, Hints, Question, Source
 from kappa_service.schemas.bulk import Grid
 from kappa_service.study.coded import Coded
 from kappa_service.study.labels import loose
@@ -34,76 +38,39 @@ from kappa_service.study.labels import loose
 _TICKS = {0.0: 0, 1.0: 1, "false": 0, "true": 1, "x": 1, "": 0}
 
 
-def plan_counts(survey: Survey, layout: str | None) -> Plan | None:
-    """`layout` is the caller's."""
-    given = survey.given
-    heads = [survey.columns[name] for name in given.get("levels", ())] or _level_columns(survey, layout)
-    if not heads:
-        if layout:
-            raise bad_file("No columns are headed by the levels. Check `levels`, or list them in `columns.levels`.")
-        return None
-    free = [column for column in survey.free if column not in heads]
-    roles = given | {"levels": names_of(heads)}
-    side = next((column for column in free[:2] if _names_rows(survey, column, heads)), None)
-    if layout == "table" or (layout is None and side and "subject" not in given):
-        return Plan("table", roles | {"label": given.get("label") or ([side.name] if side else [])})
-    is_one_hot = layout == "one-hot" or "rater" in given or (layout is None and _are_ticks(survey, heads))
-    if is_one_hot and (keys := long_keys(survey, free, insists=True)):
-        return plan_long(Survey(survey.frame, replace(survey.hints, columns=roles)), keys, "one-hot")
-    subject = None if "subject" in given else unique_id(survey, free)
-    free = [column for column in free if column is not subject]
-    if "levels" not in given:
-        _check_no_level_lost(survey, free, heads)
-    has_id = bool(subject or given.get("subject"))
-    roles |= row_roles(survey, free, names_of(heads), has_id, partial(_n_votes, heads), may_be_unnamed=False)
-    return Plan("counts", {"subject": [subject.name] if subject else []} | roles)
+@once
+def _level_columns(profile: Profile) -> list[Column]:
+    """Find the columns of numbers or ticks that are headed by levels, perhaps under one prefix as in `n_calm`."""
+    hints = profile.hints
+    if "levels" in profile.given:
+        return profile.of_role("levels")
+    columns = [c for c in profile.free if c.holds_numbers or c.vocabulary <= _TICKS.keys()]
+    if not hints.levels or not profile.frame.has_header:
+        return _counting(profile, columns) if hints.format or not hints.knows_ratings else []
+    by_affix: dict[str, list[Column]] = {}
+    for column in columns:
+        if level := _level_in(column.name, hints):
+            by_affix.setdefault(column.name.removesuffix(level).removeprefix(level), []).append(column)
+    whole = (heads for heads in by_affix.values() if len(heads) == len(hints.levels or ()))
+    heads = by_affix.get("") or next((h for h in whole if not h[0].holds_ratings or _add_up_steadily(h)), [])
+    return heads if len(heads) > 1 or hints.format else []
 
 
-def _n_votes(heads: list[Column]) -> Floats:
-    return np.asarray(sum(rough_numbers(column.cells, 0) for column in heads))
+def _counting(profile: Profile, columns: list[Column]) -> list[Column]:
+    """Without levels, find those of a cross-table, or else whole numbers that add up steadily."""
+    heads = [c for c in columns if (c.holds_whole_numbers or not c.holds_numbers) and _may_count(c)]
+    across = [column for column in heads if column is not profile.free[0]]
+    if sum(loose(column.name) in profile.free[0].vocabulary for column in across) > 1 and _side(profile, across):
+        return [column for column in across if loose(column.name) in profile.free[0].vocabulary]
+    with_zeros = [column for column in heads if 0.0 in column.vocabulary]  # the rest may number groups, or be totals
+    steady = next((h for h in (with_zeros, heads) if len(h) > 1 and _add_up_steadily(h)), [])
+    return steady or heads if profile.hints.format else [] if any(is_rater_name(c.name) for c in steady) else steady
 
 
-def _level_columns(survey: Survey, layout: str | None) -> list[Column]:
-    hints = survey.hints
-    if not survey.frame.has_header and layout:
-        numbers = [column for column in survey.free if column.holds_numbers]
-        return numbers if len(numbers) == len(hints.levels or numbers) else []
-    if hints.levels is None:
-        return _without_levels(survey, layout) if survey.frame.has_header and not hints.needs_numbers else []
-    heads = [column for column in survey.free if hints.is_level(column.name)]
-    heads = heads or _with_prefix(survey)
-    if len(heads) < 2 - bool(layout) or not all(c.holds_numbers or c.vocabulary <= _TICKS.keys() for c in heads):
-        return []
-    filled = [column for column in heads if not column.is_blank]
-    if (
-        layout
-        or not all(column.fit > 0.9 for column in filled)
-        or any(_names_rows(survey, c, heads) for c in survey.free[:1] if c not in heads)
-    ):
-        return heads
-    is_one_total = len(survey) >= 8 and not np.ptp(_n_votes(heads))
-    if is_one_total or (rater_ids(survey, survey.free) and _are_ticks(survey, heads)):
-        return heads
-    if len(heads) < len(hints.levels) or any(c.is_rated for c in survey.free if c not in heads):
-        return []
-    message = (
-        f"The columns {show_some(names_of(heads))} could be raters, or counts of those levels. "
-        'Set `format` to "wide" or "counts".'
-    )
-    choices = [Choice("They are raters", {"format": "wide"}), Choice("They are counts", {"format": "counts"})]
-    raise ask(message, choices[:: -1 if _look_like_counts(heads) else 1])
-
-
-def _with_prefix(survey: Survey) -> list[Column]:
-    """Such as `n_calm` and `n_tense`, or pandas' `label_calm`: one for every level."""
-    found: dict[str, list[Column]] = {}
-    for column in survey.free:
-        if (level := _level_in(column.name, survey.hints)) and (
-            column.vocabulary <= _TICKS.keys() if is_numeric(level) else column.holds_numbers
-        ):
-            found.setdefault(column.name.removesuffix(level).removeprefix(level), []).append(column)
-    whole = (heads for heads in found.values() if len(heads) == len(survey.hints.levels or ()))
-    return next((heads for heads in whole if not any(c.holds_ratings for c in heads) or _look_like_counts(heads)), [])
+def _may_count(column: Column) -> bool:
+    name = column.name
+    is_other = is_id_name(name) or is_attribute_name(name) or has_role(name, "label") or has_role(name, "cluster")
+    return not (is_other or column.counts_rows)
 
 
 def _level_in(name: str, hints: Hints) -> str | None:
@@ -111,95 +78,111 @@ def _level_in(name: str, hints: Hints) -> str | None:
     return next((part for part in parts if part and hints.is_level(part)), None)
 
 
-def _without_levels(survey: Survey, layout: str | None) -> list[Column]:
-    def may_count(column: Column) -> bool:
-        name = column.name
-        is_other = is_id_name(name) or is_attribute_name(name) or is_unnamed(name) or is_total_name(name)
-        if is_other or has_role(name, "label") or column.is_blank or (column.counts_rows and len(survey) > 5):
-            return False
-        return column.holds_whole_numbers or column.vocabulary <= _TICKS.keys()
-
-    first, heads = next(iter(survey.free), None), list(filter(may_count, survey.free))
-    across = [column for column in heads if column is not first]
-    if first and len(across) > 1 and _names_rows(survey, first, across):
-        return across
-    with_zeros = [column for column in heads if 0.0 in column.vocabulary]
-    if len(with_zeros) > 1 and _look_like_counts(with_zeros):  # the rest are a group's number, or a total
-        heads = with_zeros
-    if layout:
-        return heads
-    is_counted = len(heads) > 1 and not any(is_rater_name(column.name) for column in heads) and _look_like_counts(heads)
-    return heads if is_counted else []
+def _sampled_counts(heads: list[Column]) -> Floats:
+    """Give a row of numbers for each column, in which a word such as "x" is a tick."""
+    return np.array([np.nan_to_num(c.sample) if c.holds_numbers else c.is_among({"true", "x"}) for c in heads], float)
 
 
-def _look_like_counts(heads: list[Column]) -> bool:
-    """Whole numbers, many of them 0, whose sum varies far less than they do."""
-    counts = np.array(
-        [[_TICKS.get(cell, cell if type(cell) is float else 0) for cell in c.sample] for c in heads], float
-    )
+def _add_up_steadily(heads: list[Column]) -> bool:
+    """Tell whether the rows' sums vary far less than their cells do. Raters who agree make them vary more."""
+    counts = _sampled_counts(heads)
     sums = counts.sum(0)
-    is_steady = sums.var() < counts.var(1).sum() / 2 if counts.max() > 1 else (sums == 1).all() and len(sums) > 3
-    return bool(
-        counts.min() >= 0
-        and ((counts == 0).mean() > 0.1 or not sums.var())
-        and is_steady
-        and (len(sums) > max(len(heads), 5) or (len(sums) > 2 and not sums.var()))
-    )
+    if not np.ptp(sums):
+        return len(sums) > 2 and counts.min() >= 0 and bool(np.ptp(counts, axis=1).any())
+    is_steady = sums.var() < counts.var(1).sum() / 2 and counts.max() > 1 and (counts == 0).mean() > 0.1
+    return bool(is_steady and counts.min() >= 0 and len(sums) > max(len(heads), 5))
 
 
-def _names_rows(survey: Survey, column: Column, heads: list[Column]) -> bool:
-    """It holds each level once, as the side of a cross-table does."""
-    if column.n_values != len(survey) or len(survey) < 2 or is_id_name(column.name):
-        return False
-    across = {loose(head.name) for head in heads}
-    if survey.hints.levels is not None:
-        numbers_subjects = column.counts_rows and across != column.vocabulary and not np.ptp(_n_votes(heads))
-        return column.fit == 1 and not numbers_subjects
-    return len(across & column.vocabulary) >= max(2, min(len(across), len(survey)), len(survey) / 2)
+def _side(profile: Profile, heads: list[Column]) -> tuple[Column, int] | None:
+    """Find the column whose first rows name a level each, as a cross-table's side does, and count those rows."""
+    hints, across = profile.hints, {loose(column.name) for column in heads}
+    for column in profile.of_role("label") or [
+        c for c in profile.free[:2] if c not in heads and not is_id_name(c.name)
+    ]:
+        cells = [as_text(column.cells[row]) for row in range(min(len(profile), len(hints.levels or across) + 1))]
+        down = list(takewhile(lambda cell: hints.is_level(cell) if hints.levels else loose(cell) in across, cells))
+        is_all = len(down) == len(profile)
+        is_square = set(map(loose, down)) == across
+        numbers_subjects = column.rises and not (is_square and (is_all or not column.counts_rows))
+        if len(set(down)) == len(down) > 1 and (is_all or is_square) and not (numbers_subjects and len(profile) > 5):
+            return column, len(down)
+    return None
 
 
-def _are_ticks(survey: Survey, heads: list[Column]) -> bool:
-    """No row has two votes, or each row is known to be one rater's."""
+def _are_ticks(profile: Profile, heads: list[Column]) -> bool:
+    """Tell whether each row is one rater's: it has only 0 and 1, and a rater's name or a single 1."""
     if not all(column.vocabulary <= _TICKS.keys() for column in heads):
         return False
-    if rater_ids(survey, survey.free) or survey.hints.multi_label:
-        return True
-    return bool(sum(np.array([_TICKS.get(cell, 0) for cell in column.sample]) for column in heads).max() <= 1)  # type: ignore[union-attr]
+    has_rater = "rater" in profile.given or any(rater_points(column) >= SURE for column in key_candidates(profile))
+    return has_rater or profile.hints.multi_label or bool(_sampled_counts(heads).sum(0).max() <= 1)
 
 
-def _check_no_level_lost(survey: Survey, free: list[Column], heads: list[Column]) -> None:
-    """A level with no column counts 0, unless another column of numbers may be it, mistyped."""
-    levels = survey.hints.levels
-    for column in free if levels else ():
-        name = column.name
-        is_other = (
-            is_id_name(name) or is_attribute_name(name) or has_role(name, "frequency") or has_role(name, "cluster")
-        )
-        has_zeros = 0.0 in column.vocabulary and not (column.is_row_number or has_role(name, "label"))
-        if column.holds_whole_numbers and not is_other and (len(heads) < len(levels or ()) or has_zeros):
-            message = (
-                f"The column {show(name)} holds numbers, but is not in levels; {did_you_mean(name, levels or ())} "
-                "If it is no level, list it in `columns.ignore`."
-            )
-            ignoring = choice(f"{show(name)} counts no level", ignore=[*survey.given.get("ignore", ()), name])
-            raise Refusal([Problem("/file", "unknown_label", message, column=name, choices=(ignoring,))])
+def _standing(profile: Profile, heads: list[Column]) -> Standing:
+    """Weigh this against the reading that the columns are raters who are named by numbers that are levels too."""
+    hints = profile.hints
+    if hints.format or not hints.levels or not all(column.share_of_ratings > 0.9 for column in heads):
+        return Standing.SHOWN
+    if len(profile) >= 8 and not np.ptp(_sampled_counts(heads).sum(0)):
+        return Standing.SHOWN
+    is_whole = len(heads) == len(hints.levels) == len(profile.rating_columns(profile.free))
+    return Standing.LIKELY if is_whole else Standing.POSSIBLE
 
 
-def _in_order(names: list[str], hints: Hints, has_header: bool, pointer: str = "/file") -> list[str | None]:
-    """The name for each level, or None where it has none."""
-    if hints.levels is None:
+def propose_table(profile: Profile) -> Iterator[Proposal]:
+    heads = _level_columns(profile)
+    side = _side(profile, heads) if heads else None
+    if heads and (side or profile.hints.format):
+        roles = {"levels": names_of(heads), "label": profile.given.get("label") or ([side[0].name] if side else [])}
+        fork = settled("the sheet is a cross-table of two raters", **roles)
+        if side and side[1] < len(profile) and profile.frame.delimiter and not profile.paths:
+            last = int(profile.frame.rows[side[1] - 1])
+            ending = Branch(f"the sheet is a cross-table that ends at row {last}", roles, {"last_row": last})
+            fork = Fork([ending], f"There is more below what looks like a cross-table, which would end at row {last}.")
+        yield Proposal("table", Standing.SHOWN, [fork])
+
+
+def propose_one_hot(profile: Profile) -> Iterator[Proposal]:
+    heads = _level_columns(profile)
+    if heads and (profile.hints.format or (_are_ticks(profile, heads) and not _side(profile, heads))):
+        ticks = settled("a 1 marks the level that was chosen", levels=names_of(heads))
+        for proposal in long.propose(profile.with_given(profile.given | ticks.branches[0].columns), "one-hot"):
+            yield replace(proposal, forks=[*proposal.forks, ticks], support=proposal.support + 1)
+
+
+def propose_counts(profile: Profile) -> Iterator[Proposal]:
+    heads, given, hints = _level_columns(profile), profile.given, profile.hints
+    if not heads or (not hints.format and (_side(profile, heads) or _are_ticks(profile, heads))):
+        return
+    free = [column for column in profile.free if column not in heads]
+    subject = None if "subject" in given else unique_id(profile, free)
+    frequency = next((c for c in [frequency_column(profile, free)] if c and has_role(c.name, "frequency")), None)
+    roles = {"subject": given.get("subject", [subject.name] if subject else []), "levels": names_of(heads)}
+    # A level with no column counts 0, unless another column of numbers may be that level, mistyped.
+    lost = [c for c in free if c not in (subject, frequency) and c.holds_whole_numbers and _may_count(c)]
+    lost = [c for c in lost if len(heads) < len(hints.levels or ()) or (0.0 in c.vocabulary and not is_unnamed(c.name))]
+    doubt = ""
+    if lost and hints.levels and "levels" not in given:
+        doubt = f"{show(lost[0].name)} holds numbers, but is not in levels; {did_you_mean(lost[0].name, hints.levels)}"
+    label = f"a row is a subject, with how many raters chose each of {show_some(names_of(heads))}"
+
+    def n_votes() -> Floats:
+        return np.asarray(sum(rough_numbers(column.cells, 0) for column in heads))
+
+    forks = [settled(label, doubt, **roles), *row_forks(profile, frequency, heads, n_votes, bool(roles["subject"]))]
+    yield Proposal("counts", _standing(profile, heads), forks, 1 if _add_up_steadily(heads) else -1)
+
+
+def _in_order(names: list[str], hints: Hints, has_header: bool) -> list[str | None]:
+    """Give the name that stands for each level, or None where none does."""
+    if hints.levels is None or (not has_header and len(names) == len(hints.levels)):
         return list(names)
-    if not has_header and len(names) == len(hints.levels):
-        return list(names)
-    found: dict[int | None, str] = {}
+    by_level: dict[int | None, str] = {}
     for name in names:
         if (level := _level_in(name, hints)) is None:
-            raise refusal(
-                pointer, "unknown_label", f"{show(name)} is not in levels; {did_you_mean(name, hints.levels)}"
-            )
-        if found.setdefault(hints.level_of(level), name) != name:
-            raise bad_file(f"{show(found[hints.level_of(level)])} and {show(name)} count the same level.")
-    return [found.get(level) for level in range(len(hints.levels))]
+            raise bad_file(f"{show(name)} is not in levels; {did_you_mean(name, hints.levels)}", "unknown_label")
+        if by_level.setdefault(hints.level_of(level), name) != name:
+            raise bad_file(f"{show(by_level[hints.level_of(level)])} and {show(name)} count the same level.")
+    return [by_level.get(level) for level in range(len(hints.levels))]
 
 
 def _counts(frame: Frame, names: list[str | None], hints: Hints) -> Coded:
@@ -207,23 +190,21 @@ def _counts(frame: Frame, names: list[str | None], hints: Hints) -> Coded:
     return as_counts(frame, [name or "" for name in names], cells, hints, blank=0)
 
 
-def _labels(names: list[str | None], totals: Floats, hints: Hints) -> tuple[Coded, Floats]:
+def _labels(names: list[str | None], hints: Hints) -> Coded:
     labels = [(name and (_level_in(name, hints) or name)) or "" for name in names]
-    return Coded(np.arange(len(names)), labels, is_text=True), totals
+    return Coded(np.arange(len(names)), labels, is_text=True)
 
 
 def read_counts(frame: Frame, plan: Plan, hints: Hints) -> Source:
     columns = plan.columns
 
     def build() -> Question:
-        rows, names = kept(frame, hints), _in_order(columns["levels"], hints, frame.has_header)
-        cells = _counts(rows, names, hints)
-        labels, totals = _labels(
-            names, frequencies(rows, columns) @ rough_numbers(cells, 0).reshape(len(rows), -1), hints
-        )
-        data = {"counts": Grid(cells, np.full(len(rows), len(names)))}
-        question = Question(data, labels, lambda steps: rows.spot(steps[1], names[int(steps[2])]), totals)
-        return by_rows(question, rows, columns, hints)
+        names = _in_order(columns["levels"], hints, frame.has_header)
+        cells = _counts(frame, names, hints)
+        totals = frequencies(frame, columns) @ rough_numbers(cells, 0).reshape(len(frame), -1)
+        data = {"counts": Grid(cells, np.full(len(frame), len(names)))}
+        question = Question(data, _labels(names, hints), lambda at: frame.spot(at[1], names[int(at[2])]), totals)
+        return by_rows(question, frame, columns, hints)
 
     summary = (
         f"A row per subject, {subject_clause(columns['subject'])}, with how many raters chose each of "
@@ -233,8 +214,8 @@ def read_counts(frame: Frame, plan: Plan, hints: Hints) -> Source:
 
 
 def read_table(frame: Frame, plan: Plan, hints: Hints) -> Source:
-    """A column of levels names the rows; without one, they follow the header."""
-    frame, across, side = kept(frame, hints), plan.columns["levels"], plan.columns["label"]
+    """Read a cross-table. A column of levels names its rows, and without one they follow the header."""
+    across, side = plan.columns["levels"], plan.columns["label"]
     down = [as_text(frame.columns[side[0]][i]) for i in range(len(frame))] if side else across
     if len(set(down)) != len(frame):
         listed = show_some(list(dict.fromkeys(down)))
@@ -248,9 +229,8 @@ def read_table(frame: Frame, plan: Plan, hints: Hints) -> Source:
     padded = np.vstack([cells.codes.reshape(len(frame), -1), np.full(len(names), len(cells.values))])
     cells = Coded(padded[order].ravel(), [*cells.values, 0], has_repeats=True).trimmed()
     table = rough_numbers(cells, 0).reshape(len(names), -1)
-    labels, totals = _labels(
-        [name or row for name, row in zip(names, rows, strict=True)], table.sum(0) + table.sum(1), told
-    )
+    labels = _labels([name or row for name, row in zip(names, rows, strict=True)], told)
+    totals = table.sum(0) + table.sum(1)
     data = {"table": Grid(cells, np.full(len(names), len(names)))}
     question = Question(data, labels, lambda steps: frame.spot(order[int(steps[1])], names[int(steps[2])]), totals)
     summary = (
@@ -261,7 +241,7 @@ def read_table(frame: Frame, plan: Plan, hints: Hints) -> Source:
 
 def read_one_hot(frame: Frame, plan: Plan, hints: Hints) -> Source:
     columns, names = plan.columns, plan.columns["levels"]
-    _in_order(names, hints, True, "/columns/levels")
+    _in_order(names, hints, True)
     pattern = combined(*(frame.columns[name] for name in names))
 
     def ticked(row: int) -> Any:
@@ -281,5 +261,10 @@ def read_one_hot(frame: Frame, plan: Plan, hints: Hints) -> Source:
         f"A row per rating, with a 1 under each of {show_some(names)} that was chosen. "
         f"The subject is {subject_clause(columns['subject'])}, and {who}."
     )
-    long = replace(plan, columns=columns | {"label": [ONLY_QUESTION]})
-    return long_source(frame.with_columns({ONLY_QUESTION: labels}), long, hints, summary)
+    ticked_plan = replace(plan, columns=columns | {"label": [ONLY_QUESTION]})
+    return long.long_source(frame.with_columns({ONLY_QUESTION: labels}), ticked_plan, hints, summary)
+
+
+COUNTS = Layout("counts", OF_SUBJECTS | {"levels", "frequency"}, propose_counts, read_counts)
+TABLE = Layout("table", frozenset({"levels", "label", "ignore"}), propose_table, read_table)
+ONE_HOT = Layout("one-hot", OF_RATINGS - {"label"} | {"levels"}, propose_one_hot, read_one_hot)

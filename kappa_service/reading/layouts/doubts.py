@@ -1,162 +1,196 @@
-"""Why a column that holds ratings may be no rater. None is doubted for disagreeing alone."""
+"""Lists the reasons why a column that holds ratings may be no rater. Each leads to a question, and none decides.
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import dropwhile, permutations
-from statistics import fmean, median
-from typing import Any
+No column is doubted for disagreeing alone: to drop the careless rater would inflate the very figure being measured.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
-from kappa_service.reading.frame import as_text
-from kappa_service.reading.headings import is_attribute_name, is_numbered_rater, is_rater_name, is_unnamed, stem
-from kappa_service.reading.layouts.survey import Column, Survey, agreement, correlation
-from kappa_service.reading.source import with_point
+from kappa_service.arrays import Floats
+from kappa_service.reading.headings import (
+    has_role,
+    is_attribute_name,
+    is_full_name,
+    is_id_name,
+    is_numbered_rater,
+    is_rater_name,
+    is_reference_name,
+    is_unnamed,
+    stem,
+    style,
+    words,
+)
+from kappa_service.reading.layouts.profile import Column, Profile, likeness, likenesses
 
-_AGREED = {(1.0, True), ("true", True), ("yes", True)}
-MOST_DOUBTED = 40  # past this many columns of ratings, only the first and last few may be something else
+Others = list[Column]
+_AT_EITHER_END = 20  # a column that is no rater stands before the raters or after them
 
 
-def doubts_about(survey: Survey, raters: list[Column]) -> dict[str, str]:
-    """The reason, by heading."""
+class Doubt(NamedTuple):
+    applies: Callable[[Column, Others], bool]
+    reason: str
+    likeliest: str  # the key of `columns` that the first choice puts the column under
+
+
+def _is_named_like_a_person_called_gold(column: Column, others: Others) -> bool:
+    return is_reference_name(column.name) and is_full_name(column.name)
+
+
+def _is_named_like_known_answers(column: Column, others: Others) -> bool:
+    """Such as `gold`, or `finding` beside `reader1_finding` and `reader2_finding`."""
+    own = set(words(column.name))
+    is_their_base = len(others) > 1 and bool(own) and all(own < set(words(other.name)) for other in others)
+    return is_reference_name(column.name) or is_their_base
+
+
+def _has_no_heading(column: Column, others: Others) -> bool:
+    return is_unnamed(column.name) and sum(not is_unnamed(other.name) for other in others) > 1
+
+
+def _is_named_like_a_fact(column: Column, others: Others) -> bool:
+    is_named = is_attribute_name(column.name) or (is_id_name(column.name) and not _is_related(column, others))
+    return is_named and column.holds_numbers and len(others) > 1
+
+
+def _is_a_legend(column: Column, others: Others) -> bool:
+    n_filled = sum(count for _, count in column.examples)
+    is_blank_below = bool(np.isnan(column.sample[n_filled + 2 :]).all())
+    return 1 < n_filled == len(column.examples) < column.n_rows / 2 and is_blank_below
+
+
+def _is_related(column: Column, others: Others) -> bool:
+    """Tell whether it follows some other column by more than chance would bring about."""
+    n_known = int(np.count_nonzero(~np.isnan(column.sample)))
+    by_chance = min(0.5, max(0.15, 2.5 / np.sqrt(max(n_known, 1))))
+    return any(likeness(column.sample, other.sample) > by_chance for other in others[:5])
+
+
+def _follows_the_rows(column: Column, others: Others) -> bool:
+    """A sheet that is sorted by a rater has their ratings in blocks too, but those follow the other ratings."""
+    is_ordered = (column.is_patterned or column.rises) and not all(other.is_patterned for other in others)
+    return is_ordered and column.holds_numbers and column.n_rows >= 8 and not _is_related(column, others)
+
+
+def _has_another_range(column: Column, others: Others) -> bool:
+    """Its numbers lie far from the others', or are unrelated to them and differ in their spread or their decimals."""
+    own, *theirs = (c.sample[~np.isnan(c.sample)] for c in [column, *others[:5]] if c.holds_numbers or c is column)
+    if not column.holds_numbers or len(own) < 5 or not (theirs := [numbers for numbers in theirs if len(numbers) >= 5]):
+        return False
+    pooled = np.concatenate(theirs)
+    # The outer tenths are left out, so that one stray cell casts no doubt on its rater.
+    (low, middle, high), (own_low, own_middle, own_high) = (np.quantile(x, [0.1, 0.5, 0.9]) for x in (pooled, own))
+    reach = high - low
+    if own_low == own_high or not reach or (len(theirs) < 2 and _is_related(column, others)):
+        return False
+    if abs(own_middle - middle) > 3 * reach or own_low > pooled.max() or own_high < pooled.min():
+        return True
+    is_wider = own_low < low - reach / 2 or own_high > high + reach / 2
+    is_a_code = own.min() in (0, 1) and own.max() <= 3 and (pooled > own.max()).mean() * len(own) >= 4
+    has_other_decimals = _n_decimals(own) not in map(_n_decimals, theirs)
+    return len(theirs) > 1 and (is_wider or is_a_code or has_other_decimals) and not _is_related(column, others)
+
+
+def _n_decimals(numbers: Floats) -> int:
+    return next((n for n in range(4) if (abs(numbers.round(n) - numbers) < 1e-9).mean() > 0.9), 4)
+
+
+def _is_derived(column: Column, others: Others) -> bool:
+    """It is the others' mean, sum or range, as far as it was rounded, or says whether they agree."""
+    numbers = np.array([other.sample for other in others])
+    is_known = ~np.isnan(numbers.sum(0) + column.sample)
+    numbers, own = numbers[:, is_known], column.sample[is_known]
+    if len(others) < 2 or len(own) < 8 or not np.ptp(own) or not (differ := np.ptp(numbers, axis=0) > 0).any():
+        return False
+    if len(set(own)) == 2 and len(set(zip(own, differ, strict=True))) == 2:
+        return True
+    # A mean that is rounded to the raters' own steps proves itself only where they are more than a step apart.
+    rounding = 0.51 / 10 ** _n_decimals(own)
+    n_telling = np.count_nonzero(np.ptp(numbers, axis=0) > 2 * rounding)
+    is_mean = n_telling >= 8 and (abs(numbers.mean(0) - own) <= rounding).all()
+    is_exact = np.allclose(own, numbers.sum(0)) or np.allclose(abs(own), np.ptp(numbers, axis=0))
+    return column.holds_numbers and bool(is_mean or is_exact)
+
+
+def is_majority(own: Floats, others: Floats) -> bool:
+    """Tell whether `own` sides with most of the others, on more contested subjects than a rater would by chance.
+
+    `others` has a row for each rater, and NaN is no rating.
+    """
+    agree = others == own
+    n_alike = np.array([(others == row).sum(0) for row in others[:20]])
+    if (agree.sum(0) < n_alike.max(0)).any():
+        return False
+    is_contested = agree.sum(0) < (~np.isnan(others)).sum(0)
+    if len(others) == 2:  # it must side with each at times, or it may be a good rater beside a careless one
+        return bool(is_contested.sum() >= 14 and agree[:, is_contested].mean(1).min() >= 0.25)
+    return len(others) > 2 and bool(is_contested.sum() >= 10)
+
+
+def _is_their_majority(column: Column, others: Others) -> bool:
+    return len(others) > 1 and is_majority(column.sample, np.array([other.sample for other in others]))
+
+
+def _is_unrelated_and_headed_otherwise(column: Column, others: Others) -> bool:
+    styles = {style(other.name) for other in others[:20]}
+    stands_out = len(others) > 1 and (_is_outside_a_series(column, others) or style(column.name) not in styles)
+    return stands_out and len(styles) == 1 and max(likenesses(others)) > 0.2 and not _is_related(column, others)
+
+
+def _is_outside_a_series(column: Column, others: Others) -> bool:
+    is_series = len({stem(other.name) for other in others}) == 1 or all(is_numbered_rater(c.name) for c in others)
+    return len(others) > 1 and is_series and not is_rater_name(column.name) and not is_unnamed(column.name)
+
+
+def _is_the_answer_beside_a_series(column: Column, others: Others) -> bool:
+    return has_role(column.name, "label") and _is_outside_a_series(column, others)
+
+
+DOUBTS = [
+    Doubt(_is_named_like_a_person_called_gold, "Its heading may be a name, or may mean the known answers", "raters"),
+    Doubt(_is_named_like_known_answers, "By its heading, it may hold the known answers", "gold"),
+    Doubt(_has_no_heading, "It has no heading", "ignore"),
+    Doubt(_is_a_legend, "It has each label once, at the top, as a legend does", "ignore"),
+    Doubt(_follows_the_rows, "Its numbers follow the order of the rows, and not the other ratings", "ignore"),
+    Doubt(_has_another_range, "Its numbers are far from those in the other columns, or of another kind", "ignore"),
+    Doubt(_is_named_like_a_fact, "It holds numbers, but is named like a fact about the subject", "ignore"),
+    Doubt(_is_derived, "It follows from the others, as their mean, their sum or whether they agree", "ignore"),
+    Doubt(_is_their_majority, "Wherever the others differ, it is their majority", "ignore"),
+    Doubt(_is_unrelated_and_headed_otherwise, "It is unrelated to the others, and headed unlike them", "ignore"),
+    Doubt(_is_the_answer_beside_a_series, "It is named like an answer, beside numbered raters", "gold"),
+    Doubt(_is_outside_a_series, "It is not named like the others", "raters"),
+]
+
+
+def doubts_about(profile: Profile, raters: list[Column]) -> dict[Column, Doubt]:
+    """Put each doubt in turn, from the last column back, and compare only with the columns not yet doubted."""
     stems = Counter(stem(column.name) for column in raters)
-    n_numbered = sum(is_numbered_rater(column.name) for column in raters)
-    has_series = n_numbered > 1 or (survey.frame.has_header and max(stems.values()) == len(raters) - 1 > 1)
-    checked = raters if len(raters) <= MOST_DOUBTED else raters[:10] + raters[-10:]
-    checked = [column for column in checked if column.name not in survey.hints.named_raters]
-    doubts = dict(_legends(survey, checked)) | dict(_companions(checked))
-    loners = [
+    suspects = [
         column
-        for column in reversed(checked)
-        if column.name not in doubts and not is_numbered_rater(column.name)
-        if stems[stem(column.name)] == 1 or is_unnamed(column.name)
+        for column in reversed(raters[:_AT_EITHER_END] + raters[_AT_EITHER_END:][-_AT_EITHER_END:])
+        if column.name not in profile.hints.named_raters
+        if is_unnamed(column.name) or is_reference_name(column.name) or not is_numbered_rater(column.name)
+        if is_unnamed(column.name) or stems[stem(column.name)] == 1 or stem(column.name) == column.name.casefold()
     ]
-    rest = [column for column in raters if column.name not in doubts][:21]
-    for _ in range(2):  # a column of ids can hide a timing, until it is set aside
-        plain = [column for column in rest if column.name not in doubts]
-        for column in (column for column in loners if column.name not in doubts):
-            if why := _is_out_of_place(survey, column, [other for other in plain if other is not column], has_series):
-                doubts[column.name] = why
-        if not doubts:
-            break
-    for column in loners:  # where one column follows from two others, each does: it is the last that was added
-        others = [other for other in rest if other is not column]
-        plain = [other for other in others if other.name not in doubts]
-        why = _is_derived(column, others) or _is_derived(column, plain)
-        if not why and column is raters[-1] and is_majority(column.sample, [c.sample for c in plain], has_series):
-            why = "Wherever the others differ, it is their majority"
-        if why:
-            return {column.name: why} | {name: doubt for name, doubt in doubts.items() if name != column.name}
+    doubts: dict[Column, Doubt] = {}
+    for doubt in DOUBTS:
+        for column in suspects:
+            others = [other for other in raters if other is not column and other not in doubts]
+            if column not in doubts and others and doubt.applies(column, others):
+                doubts[column] = doubt
     return doubts
 
 
-def _legends(survey: Survey, columns: list[Column]) -> Iterator[tuple[str, str]]:
-    beyond = set(dropwhile(lambda c: not (c.is_blank and is_unnamed(c.name)), survey.columns.values()))
-    for column in beyond.intersection(columns) if survey.frame.has_header else ():
-        if column.has_blanks and len(column.sample) - column.sample.count(None) <= len(column.some):
-            yield column.name, "It stands beyond an empty column and has each label once, as a legend does"
-
-
-def _companions(columns: list[Column]) -> Iterator[tuple[str, str]]:
-    """Such as `Ann_sure` and `Bo_sure` beside `Ann` and `Bo`. A second try or another prompt would agree with them."""
-    by_suffix: defaultdict[str, list[tuple[Column, Column]]] = defaultdict(list)
-    for own, base in permutations(columns, 2):
-        if own.name.startswith(base.name) and not own.name[len(base.name)].isalnum():
-            by_suffix[own.name.removeprefix(base.name)].append((own, base))
-    for pairs in by_suffix.values():
-        if len(pairs) > 1 and fmean(agreement(*pair) for pair in pairs) < 0.25:
-            yield from ((own.name, "Its heading adds to a rater's, and it holds other answers") for own, _ in pairs)
-
-
-def _is_out_of_place(survey: Survey, column: Column, others: list[Column], has_series: bool) -> str | None:
-    if is_unnamed(column.name) and sum(not is_unnamed(other.name) for other in others) > 1:
-        return "It has no heading"
-    if not column.holds_numbers:
-        return None
-    if why := _is_unlike(survey, column, others):
-        return why
-    if len(others) > 1 and is_attribute_name(column.name):
-        return "It holds numbers, but is named like a fact about the subject"
-    if has_series and not is_rater_name(column.name):
-        return "It holds numbers, but is not named like the others"
-    return None
-
-
-def _is_derived(column: Column, others: list[Column]) -> str | None:
-    if len(others) < 2 or len(column.sample) < 8 or len(column.some) < 2:
-        return None
-    rows = zip(column.sample, *(other.sample for other in others), strict=True)
-    verdicts = {(own, len(set(rest)) == 1) for own, *rest in rows if None not in rest}
-    if (
-        len(verdicts) == len(dict(verdicts)) == 2
-        and sum(is_same for _, is_same in verdicts) == 1
-        and verdicts & _AGREED
-    ):
-        return "It only says whether the others agree"
-    numbers = np.array([other.numbers for other in others])
-    known = np.isfinite(numbers).all(0) & np.isfinite(column.numbers)
-    numbers, own = numbers[:, known], column.numbers[known]
-    if known.sum() >= 8 and (numbers != own).any(0).sum() >= 4 and np.ptp(numbers, axis=0).any():
-        for what, derived in (("mean", numbers.mean(0)), ("sum", numbers.sum(0)), ("range", np.ptp(numbers, axis=0))):
-            if (abs(derived - own) <= 0.051 * min(own.std(), 1)).all():
-                return f"It is the {what} of the others"
-    return None
-
-
-def is_majority(labels: Sequence[Any], others: Sequence[Sequence[Any]], stands_out: bool = False) -> bool:
-    """Each has a label, or None, for the same subjects. Fewer of them do if its heading `stands_out`."""
-    n_contested, n_sided = 0, np.zeros(len(others))
-    for own, *rest in zip(labels, *others, strict=True):
-        votes = Counter(vote for vote in rest if vote is not None)
-        if votes and votes[own] < max(votes.values()):
-            return False
-        if len(votes) > 1:
-            n_contested += 1
-            n_sided += [vote == own for vote in rest]
-    if len(others) == 2 and n_sided.min() < n_contested / 4:  # two good raters beside a careless one
+def uses_other_words(column: Column, rater: Column) -> bool:
+    """Tell whether a column's few labels foretell a rater's, as those of someone who wrote Y and N for yes and no."""
+    if not 1 < len(column.examples) <= len(rater.examples) + 1 or (column.is_patterned and column.n_rows >= 12):
         return False
-    least = 10 if len(others) > 2 else 14  # over this many, a rater would hardly ever side with the majority each time
-    return n_contested >= (0.6 * least if stands_out else least)
-
-
-def _is_unlike(survey: Survey, column: Column, others: list[Column]) -> str | None:
-    """Numbers that differ from the others' in kind."""
-    own = column.numbers[np.isfinite(column.numbers)]
-    theirs = [known for other in others if len(known := other.numbers[np.isfinite(other.numbers)]) >= 5]
-    if len(own) < 5 or not theirs:
-        return None
-    related = correlation(column, others)
-    is_unrelated = related < 0.5
-    if column.cycles and len(own) >= 8 and not any(other.is_patterned for other in others):
-        return "Its numbers come round in a cycle"
-    # A sheet that is sorted by a rater has their ratings in blocks too, but they follow the others beyond chance.
-    by_chance = is_unrelated and related * np.sqrt(len(own)) < 3
-    if by_chance and ((column.is_patterned and len(own) >= 12) or (column.rises and len(own) >= 8)):
-        return "Its numbers follow the order of the rows, and not the other ratings"
-    n_above = min(len(own) * (numbers > own.max()).mean() for numbers in theirs)  # that it would have, as a rater
-    if len(others) > 1 and 1 < len(column.some) <= 3 and own.min() in (0, 1) and n_above >= 4 and is_unrelated:
-        return "It has only the first few numbers, as a version or a group has, and does not follow the ratings"
-    if survey.hints.levels is not None:
-        return (
-            "Many of its numbers are not levels"
-            if column.fit < 0.8 < min(c.fit for c in others) and len(others) > 1
-            else None
-        )
-    reach = max(float(np.ptp(numbers)) for numbers in theirs)
-    gap = min(abs(np.median(own) - np.median(numbers)) for numbers in theirs)
-    low, high = min(map(min, theirs)), max(map(max, theirs))
-    is_apart = bool(own.std()) and (own.max() < low or own.min() > high)
-    if reach and (gap > 3 * reach or is_apart) and (is_unrelated or len(others) > 1):
-        return "Its numbers are far from those in the other columns"
-    if not is_unrelated or len(others) < 2 or correlation(others[0], others[1:]) < 0.3:
-        return None
-    if own.std() and _decimals(column) not in map(_decimals, others):
-        return "Its numbers are unrelated to the others, and have another number of decimals"
-    if own.min() < low - reach / 2 or own.max() > high + reach / 2:
-        return "Its numbers are unrelated to the others, and have another range"
-    return None
-
-
-def _decimals(column: Column) -> float:
-    places = sorted(len(with_point(as_text(cell)).partition(".")[2].rstrip("0")) for cell in column.some)
-    return min(median(places[len(places) // 2 :]), 6)
+    is_known = ~np.isnan(column.sample + rater.sample)
+    pairs = Counter(zip(column.sample[is_known], rater.sample[is_known], strict=True))
+    n_foretold = sum({own: count for (own, _), count in reversed(pairs.most_common())}.values())
+    n_guessed = max(Counter(rater.sample[is_known]).values(), default=0)
+    n_left = pairs.total() - n_guessed
+    is_sparse = pairs.total() < 0.8 * np.count_nonzero(~np.isnan(rater.sample))  # as comments are
+    return n_left > (10 if is_sparse else 2) and n_foretold - n_guessed > max(0.3 * n_left, 1.2 * n_left**0.5)

@@ -1,214 +1,163 @@
-"""A file or a sheet for each rater, joined by id, by text or by row, and checked against each other."""
+"""A file, a folder or a sheet for each rater, joined by id, by text or by row, and checked against each other."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from kappa_service.problems import Choice, Refusal, show, show_some
-from kappa_service.reading.choices import ask
-from kappa_service.reading.files import bad_file
-from kappa_service.reading.frame import FILE, Frame, combined, is_filled
-from kappa_service.reading.headings import has_role, is_about_ratings, is_id_name, is_numbered_rater
+from kappa_service.problems import show, show_some
+from kappa_service.reading.frame import FILE, Frame, count_distinct
+from kappa_service.reading.headings import has_role, is_id_name, is_numbered_rater
+from kappa_service.reading.layouts import keys as scoring
 from kappa_service.reading.layouts.doubts import is_majority
-from kappa_service.reading.layouts.long import about_labels, long_source, plan_long
-from kappa_service.reading.layouts.plan import Plan, choice, joined
-from kappa_service.reading.layouts.reshaping import ROW
-from kappa_service.reading.layouts.survey import Column, Survey
+from kappa_service.reading.layouts.keys import KeyScore
+from kappa_service.reading.layouts.long import about_labels, forks_of, long_source
+from kappa_service.reading.layouts.plan import OF_RATINGS, Branch, Fork, Layout, Plan, Proposal, Standing, joined
+from kappa_service.reading.layouts.profile import Column, Profile, names_of
+from kappa_service.reading.layouts.rows import ROW
+from kappa_service.reading.paths import REST, possible_owners
+from kappa_service.reading.same_subject import check_key
 from kappa_service.reading.source import Hints, Source
 from kappa_service.results.base import Notice
-from kappa_service.study.coded import Coded
+from kappa_service.study.coded import Coded, encode
 
-_MOST_CHECKED = 12  # files
-_SUBJECTS_CHECKED = 400
+FORMAT = "file-per-rater"
 
 
-def has_file_per_rater(survey: Survey) -> bool:
-    """Or else the files are parts of one sheet, which names its raters itself."""
-    given, hints = survey.given, survey.hints
-    files = survey.frame.columns[FILE]
-    named = [column for column in survey.named("rater") if column.may_be_ids and column.n_values > 1]
-    is_long = any(
-        not column.varies_within(files) or not (column.holds_ratings or has_role(column.name, "condition"))
-        for column in named
+def propose(profile: Profile) -> Iterator[Proposal]:
+    given = profile.given
+    if not profile.paths or given.get("rater", FILE) not in profile.paths:
+        return
+    files = profile.columns[FILE]
+    place = Column(ROW, _places(profile.frame), profile.hints, profile.sampled_rows)
+    candidates = scoring.key_candidates(profile)
+    unjoined = profile.with_given({key: names for key, names in given.items() if key != "subject"})
+    shared = [keys for keys in scoring.ranked_keys(unjoined, candidates, [files]) if keys.shared]
+    counters = [keys.subject[0] for keys in shared if _counts_rows(keys.subject[0], place)]
+    # Texts and ids that the files share are what bears a join out.
+    evidence = [k.subject[0] for k in shared if not k.second and k.distinct > 0.6 and k.subject[0] not in counters]
+    by_row = KeyScore([place], [], files, 1, 1, 0)
+    if "subject" in given:
+        options = scoring.ranked_keys(profile, candidates, [files]) if given["subject"] else [by_row]
+    else:
+        options = [keys for keys in shared if keys.distinct > 0.6 or scoring.subject_points(keys.subject[0]) > 0]
+        options += [by_row] * _have_one_length(profile)
+        options.sort(key=lambda keys: (bool(keys.second) or keys.distinct < 1, keys.subject[0] is place))
+    differences = [_difference(profile.frame, keys, evidence) for keys in options]
+    holding = [keys for keys, difference in zip(options, differences, strict=True) if not difference]
+    for keys in holding[:1] or options[:3]:
+        doubt = "" if holding else differences[0]
+        is_by_place = keys.subject[0] in [place, *counters] and not evidence
+        own = [c for c in candidates if c.n_values > 0.9 * len(profile) and scoring.subject_points(c) > 0]
+        if is_by_place and own and not is_id_name(keys.subject[0].name):
+            doubt = f"No {show(own[0].name)} is in two files, so the raters may not have seen the same subjects."
+        subject, labels = forks_of(profile, keys, [column for column in candidates if column not in counters])
+        rated = [profile.columns[name] for name in labels.branches[0].columns.get("label", given.get("label", ()))]
+        if rated:
+            owners = _owners(profile, keys, rated[0])
+            forks = [_join(profile, keys, doubt), subject if keys is not by_row else Fork([]), labels, owners]
+            standing = _standing(profile, profile.rating_columns(rated), is_by_place, bool(own))
+            yield Proposal(FORMAT, standing, [fork for fork in forks if fork.branches], 1)
+
+
+def _standing(profile: Profile, rated: list[Column], is_by_place: bool, has_own_ids: bool) -> Standing:
+    """Weigh this against the reading that the files are parts of one sheet, which names its raters itself."""
+    if profile.hints.format or "rater" in profile.given:
+        return Standing.SHOWN
+    has_raters = any(
+        scoring.rater_points(c) >= scoring.SURE and c.n_values > 1 for c in scoring.key_candidates(profile)
     )
-    if is_long or "rater" in given or "levels" in given:
-        return False
-    rated = [column.name for column in survey.free if column.is_rated and not is_id_name(column.name)]
-    if len(rated) < 2 or hints.format or "label" in given or hints.question:
-        return True
-    if sum(map(is_numbered_rater, rated)) > 1 or sum(map(hints.is_level, rated)) > 1:
-        return False
-    if survey.named("label") or not all(column.is_row_number for column in _shared_columns(survey)):
-        return True
-    if any(column.is_unique for column in survey.free):
-        return False
-    message = f"Are {show_some(rated)} questions, with a file for each rater, or are they raters?"
-    choices = [
-        Choice("Each file is a rater's", {"format": "file-per-rater"}),
-        Choice("The files are parts of one sheet", {"format": "wide"}),
-    ]
-    raise ask(f'{message} Set `format` to "file-per-rater" or "wide".', choices)
-
-
-def _shared_columns(survey: Survey) -> list[Column]:
-    """Those that name subjects that are in two files or more. The finest come first, and ids before texts."""
-    files = survey.frame.columns[FILE]
-    fewest_rows = int(np.bincount(files.codes).min())
-
-    def is_shared(column: Column) -> bool:
-        name = column.name
-        if not column.may_be_ids or column.holds_dates or is_about_ratings(name) or has_role(name, "label"):
-            return False
-        in_each_file = combined(column.cells, files).values
-        is_ratings = column.holds_ratings and (survey.hints.levels is not None or len(in_each_file) < len(survey))
-        is_coarse = 2 * len(in_each_file) < len(survey)
-        if (is_ratings or is_coarse) and not (is_id_name(name) or _counts_rows(survey, column)):
-            return False
-        is_named = np.array([value not in ("", None) for value in column.cells.values])
-        n_shared = np.count_nonzero((np.bincount(column.cells.codes[in_each_file]) > 1) & is_named)
-        return bool(n_shared > (1 if is_id_name(name) else max(0.3 * min(fewest_rows, column.n_values), 1)))
-
-    def rank(column: Column) -> tuple[int, bool, bool]:
-        is_counter = column.is_row_number or (_counts_rows(survey, column) and not is_id_name(column.name))
-        return -survey.n_distinct([column.name, FILE]), is_counter, not is_id_name(column.name)
-
-    return sorted(filter(is_shared, survey.free), key=rank)
-
-
-def _counts_rows(survey: Survey, column: Column) -> bool:
-    place = _places(survey.frame)
+    if has_raters or sum(is_numbered_rater(column.name) for column in rated) > 1 or (len(rated) > 1 and has_own_ids):
+        return Standing.POSSIBLE if has_raters or is_by_place or not has_own_ids else Standing.SHOWN
+    is_named = all(map(is_numbered_rater, profile.paths[FILE].names)) or any(has_role(c.name, "label") for c in rated)
     return (
-        column.holds_whole_numbers
-        and len(place.values) > 5
-        and survey.n_distinct([column.name]) == len(place.values) == len(combined(column.cells, place).values)
+        Standing.LIKELY
+        if is_by_place and len(rated) > 1 and not (is_named or profile.hints.question)
+        else Standing.SHOWN
     )
 
 
 def _places(frame: Frame) -> Coded:
-    """Each row's place in its file, under the name of that row in the longest."""
+    """Give each row's place in its file, under the name of that row in the longest."""
     files = frame.columns[FILE].codes
     place = np.arange(len(frame)) - files.searchsorted(files)
     return Coded(place, [f"row {row}" for row in frame.rows[files == np.bincount(files).argmax()].tolist()])
 
 
-def plan_file_per_rater(survey: Survey) -> Plan:
-    frame = survey.frame.with_columns({ROW: _places(survey.frame)})
-    shared = _shared_columns(survey)
-    subject = survey.given["subject"] if "subject" in survey.given else _join(survey, frame, shared)
-    if not subject and len(set(np.bincount(frame.columns[FILE].codes).tolist())) > 1:
-        message = "The files have different numbers of rows, and no id to join them by. Give each subject an id."
-        raise bad_file(message, "wrong_shape")
-    roles = {key: value for key, value in survey.given.items() if key != "subject"}
-    key: list[str] = subject or [ROW]
-    keys = {"subject": key, "rater": FILE}
-    told = replace(survey.hints, columns=roles | ({"subject": key} if "subject" in survey.given else {}))
-    plan = plan_long(Survey(survey.frame if subject else frame, told), keys, "file-per-rater")
-    columns = {key: value for key, value in plan.columns.items() if key != "rater"} | {"subject": subject}
-    if not (survey.hints.format or survey.hints.named_raters) and len(columns["label"]) == 1:
-        _check_none_is_the_majority(frame, key, columns["label"][0])
-    notices = [
-        Notice("files_differ", f"{_difference(frame, key, column)} Check that the files line up.")
-        for column in shared
-        if not _counts_rows(survey, column) and column.name not in columns["label"] and _differs(frame, key, column)
-    ]
-    return Plan("file-per-rater", columns, notices[:1])
+def _counts_rows(column: Column, place: Column) -> bool:
+    return column.holds_whole_numbers and column.n_values == place.n_values == count_distinct(column.cells, place.cells)
 
 
-def _check_none_is_the_majority(frame: Frame, key: list[str], label: str) -> None:
-    """Teams keep what they settled on in a sheet or a file like the raters' own."""
-    files, cells = frame.columns[FILE], frame.columns[label]
-    if not 2 < len(files.values) <= _MOST_CHECKED:
-        return
-    subjects = combined(*(frame.columns[name] for name in key)).codes
-    labels = {name: [None] * _SUBJECTS_CHECKED for name in files.values}
-    for row in np.flatnonzero((subjects < _SUBJECTS_CHECKED) & is_filled(cells)).tolist():
-        labels[files[row]][subjects[row]] = cells.codes[row]
-    found = [name for name in labels if is_majority(labels[name], [labels[n] for n in labels if n != name])]
-    if len(found) == 1:
-        raters = [name for name in labels if name not in found]
-        message = f"Is {show(found[0])} a rater? Wherever the others differ, it is their majority. Set `raters`."
-        raise ask(message, [Choice(f"The raters are {show_some(n)}", {"raters": n}) for n in (raters, list(labels))])
+def _have_one_length(profile: Profile) -> bool:
+    return not np.ptp(np.bincount(profile.frame.columns[FILE].codes))
 
 
-def _differs(frame: Frame, key: list[str], column: Column) -> bool:
-    """On more than the odd edited cell."""
-    subjects = [frame.columns[name] for name in key]
-    n_subjects = len(combined(*subjects).values)
-    return len(combined(*subjects, column.cells).values) - n_subjects > (0 if key == [ROW] else 0.02 * n_subjects)
+def _difference(frame: Frame, keys: KeyScore, evidence: list[Column]) -> str:
+    """Quote two rows that speak against joining the files by these keys, or return a blank if none do."""
+    columns = keys.subject + keys.second
+    for column in evidence:
+        check = check_key(scoring.key_of(columns), column.cells, frame.columns[FILE])
+        if check.differing_rows and not check.holds:
+            cells = [(frame.spot(row, None), column.cells[row]) for row in check.differing_rows]
+            one, other = (f"row {spot.row} of {show(spot.file)} has {show(cell)}" for spot, cell in cells)
+            return f"Joined {_how(names_of(columns))}, the files differ in {show(column.name)}: {one}, and {other}."
+    return ""
 
 
-def _difference(frame: Frame, key: list[str], column: Column) -> str:
-    subject = combined(*(frame.columns[name] for name in key))
-    twin = np.asarray(subject.values)[subject.codes]
-    row = int((column.cells.codes != column.cells.codes[twin]).argmax())
-    one, other = (frame.spot(i, column.name) for i in (row, int(twin[row])))
-    by = "row" if key == [ROW] else show_some(key)
-    return (
-        f"Joined by {by}, the files differ in {show(column.name)}: row {one.row} of {show(one.file)} has "
-        f"{show(column.cells[row])}, and row {other.row} of {show(other.file)} has {show(column.cells[twin[row]])}."
+def _how(subject: list[str]) -> str:
+    return "row by row" if subject in ([], [ROW]) else f"by {joined(subject)}"
+
+
+def _join(profile: Profile, keys: KeyScore, doubt: str) -> Fork:
+    """Name the key that joins the files. If the caller gave it, a doubt is only a warning."""
+    label = f"each rater has their own files, joined {_how(names_of(keys.subject))}"
+    if "subject" in profile.given:
+        return Fork([Branch(label, {}, notices=[Notice("files_differ", doubt)] if doubt else [])])
+    return Fork([Branch(label, {"subject": []})], doubt)
+
+
+def _owners(profile: Profile, keys: KeyScore, labels: Column) -> Fork:
+    """Say which part of the paths names the rater, and whether one of them only holds what the others settled on."""
+    if "rater" in profile.given or (profile.hints.format and "subject" in profile.given):
+        return Fork([])
+    files, subjects = profile.frame.columns[FILE], scoring.key_of(keys.subject + keys.second)
+    readings = possible_owners(profile.paths, files.codes, subjects) or [profile.paths[FILE]]
+    branches = []
+    for owners in readings:
+        roles = {} if owners.part == FILE else {"rater": owners.part}
+        # Ids that start again in each batch need the batch's name.
+        raters = encode(owners.names).take(files.codes)
+        if count_distinct(subjects, raters) < count_distinct(subjects, files) and keys.subject[0].name != ROW:
+            branches.append(Branch(owners.label, roles | {"subject": [*names_of(keys.subject + keys.second), REST]}))
+        else:
+            branches.append(Branch(owners.label, roles))
+    if len(readings) > 1:
+        return Fork(branches, "Subjects recur in several files, so their paths do not show who the raters are.")
+    names = readings[0].raters
+    if profile.hints.named_raters or not 2 < len(names) <= 12:
+        return Fork(branches)
+    rows = np.flatnonzero(subjects.codes < 500)
+    votes = np.full((len(names), 500), np.nan)
+    votes[np.searchsorted(names, readings[0].names)[files.codes[rows]], subjects.codes[rows]] = labels.at(rows)
+    majorities = [name for i, name in enumerate(names) if is_majority(votes[i], np.delete(votes, i, 0))]
+    if len(majorities) != 1:
+        return Fork(branches)
+    rest = [name for name in names if name not in majorities]
+    without = replace(branches[0], label=f"the raters are {show_some(rest)}", options={"raters": rest})
+    return Fork(
+        [without, *branches], f"Is {show(majorities[0])} a rater? Wherever the others differ, it is their majority."
     )
 
 
-def _join(survey: Survey, frame: Frame, shared: list[Column]) -> list[str]:
-    """The first of the ids, texts and row numbers under which the files agree on all the rest."""
-    evidence = [column for column in shared if not _counts_rows(survey, column)]
-    is_even = len(set(np.bincount(frame.columns[FILE].codes).tolist())) == 1
-    unique = [[c.name] for c in shared if survey.n_distinct([c.name, FILE, *survey.fields]) == len(survey)]
-    nearly = [[column.name] for column in shared if [column.name] not in unique]
-    has_rows_per_id = any(
-        is_id_name(name) and survey.n_distinct([name, FILE]) < len(survey) / 1.5 for (name,) in nearly
-    )
-    keys = unique + [[ROW]] * (is_even and not has_rows_per_id) + nearly
-    for key in keys:
-        is_counter = key == [ROW] or _counts_rows(survey, survey.columns[key[0]])
-        checked = [c for c in evidence if key not in nearly or c.n_values <= survey.columns[key[0]].n_values]
-        if not any(_differs(frame, key, column) for column in checked):
-            if is_counter and not evidence and (key == [ROW] or not is_id_name(key[0]) or has_role(key[0], "index")):
-                _check_by_row(survey, key)
-            return [] if key == [ROW] else key
-    if not keys:
-        message = (
-            "The files share no id or text, and have different numbers of rows, so their ratings cannot be matched. "
-            "Give each subject the same id in every file."
-        )
-        raise bad_file(message, "no_overlap")
-    column = next(column for column in evidence if _differs(frame, keys[0], column))
-    raise ask(
-        f"{_difference(frame, keys[0], column)} Name the column to join by in `columns.subject`.", map(_joining, keys)
-    )
+def read(frame: Frame, plan: Plan, hints: Hints) -> Source:
+    columns = dict[str, Any](rater=FILE) | plan.columns
+    raters = show_some(frame.columns[columns["rater"]].values)
+    summary = f"A file or sheet for each of the raters {raters}, joined {_how(columns['subject'])}."
+    if not columns["subject"]:
+        frame = frame.with_columns({ROW: _places(frame)})
+        columns["subject"] = [ROW, REST] if columns["rater"] != FILE else [ROW]
+    return long_source(frame, replace(plan, columns=columns), hints, f"{summary} {about_labels(columns)}")
 
 
-def _check_by_row(survey: Survey, key: list[str]) -> None:
-    """Nothing confirms that the rows line up. Ids or texts that differ between the files speak against it."""
-    own = [
-        c
-        for c in survey.free
-        if c.name not in (FILE, *key)
-        and c.n_values > 0.9 * len(survey)
-        and (is_id_name(c.name) or has_role(c.name, "wording"))
-    ]
-    if own:
-        raise _ask_by_row(own[0], key)
-
-
-def _ask_by_row(column: Column, key: list[str]) -> Refusal:
-    message = (
-        f"No {show(column.name)} is in two files, so the raters may not have seen the same subjects. "
-        "If the rows line up all the same, set `columns.subject` to []."
-    )
-    return ask(message, [_joining(key)])
-
-
-def _joining(key: list[str]) -> Choice:
-    if key == [ROW]:
-        return choice("Join the files row by row", "file-per-rater", subject=[])
-    return choice(f"Join the files by {show_some(key)}", "file-per-rater", subject=key)
-
-
-def read_file_per_rater(frame: Frame, plan: Plan, hints: Hints) -> Source:
-    columns, names = plan.columns, frame.columns[FILE].values
-    how = f"by {joined(columns['subject'])}" if columns["subject"] else "row by row"
-    summary = f"A file or sheet for each of the raters {show_some(names)}, joined {how}. {about_labels(columns)}"
-    roles = columns | {"rater": FILE, "subject": columns["subject"] or [ROW]}
-    frame = frame if columns["subject"] else frame.with_columns({ROW: _places(frame)})
-    return long_source(frame, replace(plan, columns=roles), hints, summary)
+FILE_PER_RATER = Layout(FORMAT, OF_RATINGS, propose, read)

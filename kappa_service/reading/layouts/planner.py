@@ -1,45 +1,34 @@
-"""The one place that decides how a sheet is read."""
+"""Reads an upload's sheets: profiles their columns, gathers the layouts' proposals, and applies the one decided on."""
 
-from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
-import numpy as np
-
-from kappa_service.problems import Refusal, refusal, show, show_some
+from kappa_service.problems import Problem, Refusal, pointer_to, refusal, refuse_any, show, show_some
+from kappa_service.reading.containers.nesting import RECORD
 from kappa_service.reading.files import bad_file
-from kappa_service.reading.frame import FILE, Frame
-from kappa_service.reading.headings import is_attribute_name, is_unnamed
+from kappa_service.reading.frame import FILE, find_name, names_in
+from kappa_service.reading.headings import is_unnamed
 from kappa_service.reading.inputs import Inputs
-from kappa_service.reading.layouts.counts import plan_counts, read_counts, read_one_hot, read_table
-from kappa_service.reading.layouts.file_per_rater import has_file_per_rater, plan_file_per_rater, read_file_per_rater
-from kappa_service.reading.layouts.footer import has_footer
-from kappa_service.reading.layouts.long import plan_long, read_long
-from kappa_service.reading.layouts.long_keys import long_keys
-from kappa_service.reading.layouts.nesting import unnested
-from kappa_service.reading.layouts.plan import Plan, about_the_rest, with_exact_names
-from kappa_service.reading.layouts.raters_in_rows import plan_raters_in_rows, read_raters_in_rows
-from kappa_service.reading.layouts.sheet_choice import chosen_sheets
-from kappa_service.reading.layouts.stack import Stack
-from kappa_service.reading.layouts.survey import Survey, names_of
-from kappa_service.reading.layouts.votes import plan_votes, read_votes
-from kappa_service.reading.layouts.wide import plan_wide, read_wide
+from kappa_service.reading.layouts.counts import COUNTS, ONE_HOT, TABLE
+from kappa_service.reading.layouts.decide import decide
+from kappa_service.reading.layouts.file_per_rater import FILE_PER_RATER
+from kappa_service.reading.layouts.long import LONG
+from kappa_service.reading.layouts.plan import MAY_SHARE, Layout, Plan, Proposal, Standing
+from kappa_service.reading.layouts.profile import Profile
+from kappa_service.reading.layouts.raters_in_rows import RATERS_IN_ROWS
+from kappa_service.reading.layouts.stack import chosen_sheets, stacked_tables, unnested
+from kappa_service.reading.layouts.votes import VOTES
+from kappa_service.reading.layouts.wide import WIDE
+from kappa_service.reading.long import ORDER
+from kappa_service.reading.paths import REST, with_path_columns
+from kappa_service.reading.selection import kept, without_skipped_rows
 from kappa_service.reading.source import Hints, Source
-from kappa_service.reading.tables import Table
+from kappa_service.reading.tables import Table, shared_options
 
-_READERS: dict[str, Callable[[Frame, Plan, Hints], Source]] = {
-    "wide": read_wide,
-    "long": read_long,
-    "records": read_long,
-    "counts": read_counts,
-    "table": read_table,
-    "one-hot": read_one_hot,
-    "votes": read_votes,
-    "raters-in-rows": read_raters_in_rows,
-    "file-per-rater": read_file_per_rater,
-}
-_RATED = ("raters", "questions", "rounds", "label", "gold", "candidates")
-_IMPLIED_BY_ROLE = {"raters": "wide", "questions": "wide", "rounds": "wide", "subjects": "raters-in-rows"}
+LAYOUTS = [WIDE, LONG, FILE_PER_RATER, RATERS_IN_ROWS, VOTES, COUNTS, TABLE, ONE_HOT]
+_BY_FORMAT = {layout.format: layout for layout in LAYOUTS} | {"records": LONG}  # JSON's name for a long table
 
 
 def read_sheets(inputs: Inputs) -> Source:
@@ -50,102 +39,109 @@ def read_sheets(inputs: Inputs) -> Source:
         raise refusal("/config", "invalid", "A config is for Label Studio's exports. For a sheet, send `levels`.")
     if hints.sheet is None and any(table.workbook for table in tables):
         tables = chosen_sheets(tables, hints, partial(_is_a_study, hints))
-    stack = Stack(list(map(unnested, tables)))
-    hints = with_exact_names(hints, stack.names)
-    frame = _needed_columns(stack, hints)
-    footer = ""
-    if has_footer(frame):
-        footer = f" Row {frame.rows[-1]} is left out, since it holds the sums or means of the rows above."
-        frame = frame.take(np.arange(len(frame) - 1))
-    plan = _plan(frame, hints, stack)
-    source = _READERS[plan.format](frame, plan, hints)
-    empty = {name for name, cells in frame.columns.items() if is_unnamed(name) and cells.values == [""]}
-    names, roles = [name for name in stack.names if name not in empty], plan.roles
+    flat = [unnested(table, hints) for table in tables]
+    profile = _profile(flat, hints)
+    hints = profile.hints
+    plan = decide(_proposals(profile), profile)
+    frame = with_path_columns(profile.frame, profile.paths, plan.columns)
+    source = _BY_FORMAT[plan.format].read(frame, plan, hints)
+    roles = plan.roles
+    made = (RECORD, REST, *profile.paths)
+    names = [n for n, c in profile.columns.items() if n not in made and (c.cells.values != [""] or not is_unnamed(n))]
+    sheets = [table.name for table in tables] if len(tables) > 1 == len({table.path for table in tables}) else []
+    options = shared_options(flat) | ({"sheet": sheets} if tables[0].workbook and sheets else {})
     return replace(
         source,
-        summary=_about_the_tables(stack, plan) + source.summary + about_the_rest(plan, names, hints) + footer,
-        options=stack.options | plan.options,
+        summary=_about_the_tables(tables, profile, plan) + source.summary + _about_the_rest(plan, names, hints),
+        options=options | plan.options,
         notices=plan.notices,
         other_readings=plan.other_readings,
         roles=roles,
-        fields=[name for name in names if roles.get(name, "ignore") in ("ignore", "group", "cluster")],
-        top=stack.tables[0].top,
+        fields=[name for name in names if roles.get(name, "ignore") in ("ignore", *MAY_SHARE)],
+        tables=flat,
     )
 
 
-def _about_the_tables(stack: Stack, plan: Plan) -> str:
-    first, *others = stack.tables
-    if not others:
-        return f"From the sheet {show(first.name)}. " if first.workbook is not None else ""
-    return "" if plan.format == "file-per-rater" else f"The rows of {show_some(stack.titles)} are taken together. "
-
-
-def _needed_columns(stack: Stack, hints: Hints) -> Frame:
-    """All the rows, without the texts and ids that the first rows show to have no role.
-
-    The plan is then made again on all the rows, so that nothing depends on where in the file a rater first appears.
-    """
-    ignored = set(hints.columns.get("ignore", ())) - set(hints.fields)
-    names = [name for name in stack.names if name not in ignored]
-    if not names:
-        raise refusal("/columns/ignore", "invalid", "This leaves out every column.")
-    survey = Survey(stack.top(names), hints)
-    if not len(survey):
+def _profile(tables: list[Table], hints: Hints) -> Profile:
+    """Describe the rows that count: those that `skip_rows` and `where` leave."""
+    frame, paths = stacked_tables(tables, hints)
+    hints = _with_exact_names(hints, [*frame.columns, *paths, *[REST][: len(paths)]])
+    frame = with_path_columns(frame, paths, hints.columns | {"where": list(hints.where)})
+    frame = kept(without_skipped_rows(frame, hints), hints)
+    if not len(frame):
         raise bad_file("The file holds no ratings: it has no rows of data below its header.", "no_ratings")
-    if stack.is_at_hand:
-        return stack.read(names)
-    try:
-        roles = _plan(survey.frame, hints, stack).roles
-    except Refusal:
-        roles = dict.fromkeys(names, "unknown")
-    bulky = [c for c in survey.columns.values() if c.n_values > len(survey) / 2 or c.is_free_text]
-    is_sorted_by_rater = len(stack.tables) > 1 or any(column.n_values == 1 for column in survey.named("rater"))
-    timings = [c for c in survey.columns.values() if c.n_values > 100 and is_attribute_name(c.name)]
-    unused = set() if is_sorted_by_rater else set(names_of(bulky + timings)) - {*roles, *hints.fields, hints.question}
-    rated = {name for name, role in roles.items() if role in _RATED}
-    return stack.read(
-        [name for name in names if name not in unused],
-        abridge=[c.name for c in bulky if c.is_free_text and c.name not in rated and c.name not in hints.where],
-        scores=[c.name for c in bulky if c.name in rated and c.holds_numbers and hints.levels is None],
-    )
+    if frame.columns.keys() <= set(hints.columns.get("ignore", ())):
+        raise refusal("/columns/ignore", "invalid", "This leaves out every column.")
+    return Profile(frame, hints, paths, any(table.may_be_turned for table in tables))
 
 
-def _plan(frame: Frame, hints: Hints, stack: Stack) -> Plan:
-    survey = Survey(frame, hints, any(table.may_be_turned for table in stack.tables))
-    plan = _first_that_fits(survey, "long" if stack.tables[0].is_sheet else "records")
-    plan.check_roles_apply()
-    return plan
-
-
-def _first_that_fits(survey: Survey, long: str) -> Plan:
-    """From the most distinctive layout to the least. One that is unsure asks, and does not pass the sheet on."""
-    given, has_files = survey.given, FILE in survey.columns
-    told = survey.hints.format or next((_IMPLIED_BY_ROLE[key] for key in given if key in _IMPLIED_BY_ROLE), None)
-    if told == "file-per-rater" and not has_files:
+def _proposals(profile: Profile) -> list[Proposal]:
+    """Ask the layout that the caller named, or else every one that has room for the roles that they gave."""
+    told, given = profile.hints.format, profile.given
+    if told == FILE_PER_RATER.format and not profile.paths:
         raise refusal("/format", "invalid", "This is one table. Send each rater's file, or list sheets in `sheet`.")
-    if told == "file-per-rater" or (has_files and told in (None, "long", "records") and has_file_per_rater(survey)):
-        return plan_file_per_rater(survey)
-    may_be_counts = told in ("counts", "table", "one-hot") or (told is None and "label" not in given)
-    if may_be_counts and (plan := plan_counts(survey, told)):
-        return plan
-    if told in ("votes", None) and (plan := plan_votes(survey, told is not None)):
-        return plan
-    names_rows = "rater" in given and given.keys().isdisjoint(("label", "subject"))
-    is_by_rater = names_rows and survey.columns[given["rater"]].is_unique
-    if told in ("long", "records") or (told is None and not is_by_rater):
-        insists = told is not None or "rater" in given or "label" in given
-        if keys := long_keys(survey, survey.free, insists):
-            return plan_long(survey, keys, told or long)
-    is_open = told is None and "subject" not in given and survey.hints.named_raters.isdisjoint(survey.columns)
-    if (is_open or told == "raters-in-rows") and (plan := plan_raters_in_rows(survey, told is not None or is_by_rater)):
-        return plan
-    return plan_wide(survey)
+    layouts: list[Layout] = [_BY_FORMAT[told]] if told else LAYOUTS
+    nearest = max(layouts, key=lambda layout: len(given.keys() & layout.roles))
+    advice = "Leave it out, or set `format` if the sheet is laid out otherwise."
+    refuse_any(
+        Problem(f"/columns/{key}", "invalid", f"`columns.{key}` does not apply to a {nearest.format} sheet. {advice}")
+        for key in given
+        if key not in nearest.roles
+    )
+    return [proposal for layout in layouts if given.keys() <= layout.roles for proposal in layout.propose(profile)]
 
 
 def _is_a_study(hints: Hints, table: Table) -> bool:
-    """By itself, the sheet has two raters."""
-    try:
-        _plan(table.top, with_exact_names(replace(hints, format=None, raters=None), table.names), Stack([table]))
-    except Refusal as error:
-        return error.problems[0].code == "ambiguous"
-    return True
+    """Tell whether a sheet has two raters by itself."""
+    with suppress(Refusal):
+        proposals = _proposals(_profile([table], replace(hints, format=None, raters=None, skip_rows={})))
+        return any(proposal.standing > Standing.POSSIBLE for proposal in proposals)
+    return False
+
+
+def _with_exact_names(hints: Hints, names: list[str]) -> Hints:
+    """Spell each column in the caller's options as the sheet does, and refuse one that is given two roles."""
+    known = dict.fromkeys(names)
+
+    def exact(given: Any, *path: Any) -> Any:
+        if isinstance(given, dict):
+            return {key: exact(part, *path, key) for key, part in given.items()}
+        if isinstance(given, list):
+            # A list of one may have been sent as a bare name, so its pointer has no index.
+            return [exact(part, *path, *[i][: len(given) - 1]) for i, part in enumerate(given)]
+        return given if given == ORDER and path[-1] == "round" else find_name(given, known, pointer_to(*path))
+
+    columns = exact(hints.columns, "columns")
+    role_of: dict[str, str] = {}
+    refuse_any(
+        Problem(f"/columns/{key}", "invalid", f"{show(name)} is in `columns.{role_of[name]}` too. Give it one role.")
+        for key in columns
+        for name in (names_in(columns[key]) if key not in MAY_SHARE else ())
+        if role_of.setdefault(name, key) != key
+        and {role_of[name], key} not in ({"raters", "gold"}, {"raters", "candidates"})
+    )
+    where = {exact(name, "where", name): values for name, values in hints.where.items()}
+    return replace(hints, columns=columns, where=where)
+
+
+def _about_the_tables(tables: list[Table], profile: Profile, plan: Plan) -> str:
+    if len(tables) == 1:
+        return f"From the sheet {show(tables[0].name)}. " if tables[0].workbook is not None else ""
+    together = f"The rows of {show_some(profile.paths[FILE].names)} are taken together. "
+    return "" if plan.format == FILE_PER_RATER.format else together
+
+
+def _about_the_rest(plan: Plan, names: list[str], hints: Hints) -> str:
+    """Describe the columns that hold no rater's ratings, so that none is dropped without being named."""
+    columns, roles = plan.columns, plan.roles
+    wordings = {
+        "frequency": "{} says how many subjects a row stands for.",
+        "gold": "{} holds the known answers, and is not one of the raters.",
+        "candidates": "Not among the raters, as candidates: {}.",
+    } | {key: f"The {key} is {{}}." for key in ("cluster", "round") if key not in hints.columns}
+    sentences = [
+        wording.format(show_some(names_in(columns[key]))) for key, wording in wordings.items() if key in columns
+    ]
+    if ignored := [name for name in names if roles.get(name, "ignore") == "ignore" and name not in hints.where]:
+        sentences.append(f"{show_some(ignored, 20)} {'is' if len(ignored) == 1 else 'are'} ignored.")
+    return "".join(f" {sentence}" for sentence in sentences)

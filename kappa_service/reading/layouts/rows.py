@@ -1,137 +1,95 @@
-"""What the layouts with a row per subject share: the subject's id, its frequency, cluster and group."""
+"""What the layouts share: a row's id, frequency, cluster and group, and the way from a row per subject to ratings."""
 
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from kappa_service.arrays import Floats
-from kappa_service.problems import Refusal, show
+from kappa_service.limits import check_limit
+from kappa_service.problems import show
 from kappa_service.reading.cells import as_counts, as_ids, joined_ids, rough_numbers
-from kappa_service.reading.choices import ask
-from kappa_service.reading.frame import Frame, is_filled
-from kappa_service.reading.headings import (
-    has_role,
-    is_about_ratings,
-    is_attribute_name,
-    is_id_name,
-    is_rater_name,
-    is_unnamed,
-)
-from kappa_service.reading.layouts.plan import choice
-from kappa_service.reading.layouts.survey import Column, Survey, names_of
-from kappa_service.reading.selection import group_columns, groups
-from kappa_service.reading.source import Hints, Question, Spot
-from kappa_service.study.coded import Coded
+from kappa_service.reading.frame import Frame, as_text, count_distinct, is_filled, side_by_side
+from kappa_service.reading.headings import has_role, is_about_ratings, is_id_name, is_rater_name
+from kappa_service.reading.layouts.plan import Branch, Fork, Roles, settled
+from kappa_service.reading.layouts.profile import Column, Profile, names_of
+from kappa_service.reading.selection import group_columns, groups, one_spelling
+from kappa_service.reading.source import ONLY_QUESTION, Hints, Question, Spot
+from kappa_service.study.coded import Coded, encode
+
+# These name the columns that reshaping makes. A sheet's own headings never start with a space.
+LABEL, RATER, ROUND, ROW, ORIGIN = " label", " rater", " round", " row", " origin"
 
 
-def unique_id(survey: Survey, free: list[Column]) -> Column | None:
-    """The column that names each row. A bare row number comes after any other name."""
-    hints, first = survey.hints, next(iter(survey.columns.values()))
+def unique_id(profile: Profile, columns: list[Column]) -> Column | None:
+    """Find the column that best names each row: an id, then other words, then a count of the rows, then a text."""
 
     def rank(column: Column) -> int | None:
         name = column.name
-        if not column.is_unique or name in hints.named_raters or hints.is_level(name) or has_role(name, "frequency"):
+        if name in profile.hints.named_raters or has_role(name, "frequency") or column.holds_dates:
             return None
+        if column.counts_rows or has_role(name, "index"):
+            return 0 if is_id_name(name) and not has_role(name, "index") else 2
         if is_id_name(name):
-            return 3 if column.is_row_number else 2 if column.is_free_text else 0
-        if is_rater_name(name) or is_about_ratings(name) or column.holds_dates:
-            return None
-        if column.counts_rows and (
-            len(survey) > 5 or (len(survey.columns) > 2 and (is_unnamed(name) or column.fit < 1))
-        ):
-            return 3
+            return 1 if column.holds_texts else 0
         if column.holds_numbers:
-            return 1 if column is first and column.holds_whole_numbers and column.fit < 0.5 else None
-        return None if len(survey) < 3 and column is not first else 4 if column.is_free_text else 1
+            return 1 if column is profile.free[0] and column.share_of_ratings < 0.5 else None
+        is_other = is_rater_name(name) or is_about_ratings(name) or (len(profile) < 3 and column is not profile.free[0])
+        return 3 if column.holds_texts else None if is_other else 1
 
-    ranked = [(found, i) for i, column in enumerate(free) if (found := rank(column)) is not None]
-    return free[min(ranked)[1]] if ranked else None
-
-
-def row_roles(
-    survey: Survey,
-    free: list[Column],
-    rated: list[str],
-    has_id: bool,
-    n_ratings: Callable[[], Floats],
-    may_be_unnamed: bool,
-) -> dict[str, Any]:
-    """`frequency` and `cluster`. A column `n` may also hold each row's number of ratings.
-
-    One that is named like a frequency and is none goes in `ignore`, so that the plan, sent back, leaves no doubt.
-    """
-    clusters = [column.name for column in survey.named("cluster") if column in free and "cluster" not in survey.given]
-    roles: dict[str, Any] = {"cluster": clusters[0]} if clusters else {}
-    ignored = list(survey.given.get("ignore", ()))
-    facts = [column.name for column in free if column.n_values < len(survey) and not column.holds_numbers]
-    for column in free if "frequency" not in survey.given else ():
-        is_named = has_role(column.name, "frequency") and column.holds_numbers
-        if not is_named and (has_id or not may_be_unnamed or not _may_count(survey, column, rated)):
-            continue
-        is_named = is_named or counts_patterns(survey, column)
-        are_patterns = survey.tell_rows_apart([*rated, *facts, *survey.given.get("group", ())])
-        if np.array_equal(rough_numbers(column.cells, 0), n_ratings()):
-            ignored += [column.name] * is_named
-        elif is_named and are_patterns and "frequency" not in roles and not (has_id and len(survey) > 4):
-            roles["frequency"] = column.name
-        elif is_named or are_patterns:
-            raise _ask_about_frequency(column.name, ignored, is_likely=are_patterns and not has_id)
-    return roles | ({"ignore": ignored} if ignored else {})
+    ranks = {column: place for column in columns if column.is_unique and (place := rank(column)) is not None}
+    return min(ranks, key=ranks.__getitem__, default=None)
 
 
-def _ask_about_frequency(name: str, ignored: list[str], is_likely: bool) -> Refusal:
-    choices = [
-        choice("It says how many subjects the row stands for", frequency=name),
-        choice("It describes the subject", ignore=[*ignored, name]),
-    ]
-    message = f"Does {show(name)} say how many subjects a row stands for?"
-    return ask(f"{message} Name it in `columns.frequency`, or in `columns.ignore`.", choices[:: 1 if is_likely else -1])
+def frequency_column(profile: Profile, columns: list[Column]) -> Column | None:
+    """Find a column that may count subjects: by its heading, or as the last beside labels whose rows never repeat."""
+    named = [column for column in columns if has_role(column.name, "frequency") and column.holds_numbers]
+    if named or "frequency" in profile.given or len(columns) < 3 or len(columns) < len(profile.columns):
+        return named[0] if named and "frequency" not in profile.given else None
+    *rated, last = columns
+    is_apart = last.share_of_ratings < 1 if profile.hints.levels else not any(c.holds_numbers for c in rated)
+    are_patterns = len(rated) < 10 and len(profile) > 3 and all(c.may_be_labels and not c.is_unique for c in rated)
+    is_count = is_apart and last.holds_whole_numbers and not last.rises and are_patterns
+    return last if is_count and count_distinct(*(column.cells for column in rated)) == len(profile) else None
 
 
-def counts_patterns(survey: Survey, column: Column) -> bool:
-    """Whatever its heading: the sheet has only it and ratings, whose rows differ as real subjects' would not."""
-    rated = [other for other in survey.columns.values() if other is not column]
-    if not (1 < len(rated) < 10 and 3 < len(survey) == len(column.sample) and column.holds_whole_numbers):
-        return False
-    if (column.fit == 1 and survey.hints.levels) or not survey.tell_rows_apart(names_of(rated)):
-        return False
-    if not (column.numbers >= 0).all() or column.rises or any(c.is_unique or not c.may_be_labels for c in rated):
-        return False
-    if survey.hints.levels is None and any(other.holds_numbers for other in rated):
-        return False
-    n_patterns = math.prod(other.n_values for other in rated)
-    if math.comb(len(survey), 2) >= 1.5 * n_patterns:  # that many pairs of subjects would be alike by chance
-        return True
-    agree = np.array([len(set(row)) == 1 for row in zip(*(other.sample for other in rated), strict=True)])
-    counts = column.numbers
-    return bool(0 < agree.mean() < 1 and np.median(counts[~agree]) == 1 and counts[agree].mean() >= 2.5)
+def row_forks(
+    profile: Profile, frequency: Column | None, rated: list[Column], n_ratings: Callable[[], Floats], has_id: bool
+) -> list[Fork]:
+    """Say which column is the cluster, and whether `frequency` is one. A column `n` may count a row's ratings too."""
+    clusters = [column.name for column in profile.free if has_role(column.name, "cluster")]
+    forks = [settled(cluster=clusters[0])] if clusters and "cluster" not in profile.given else []
+    if frequency is None:
+        return forks
+    name = frequency.name
+    counting = Branch(f"{show(name)} says how many subjects a row stands for", {"frequency": name})
+    ignoring = Branch(f"{show(name)} is no frequency", {"ignore": [*profile.given.get("ignore", ()), name]})
+    if np.array_equal(rough_numbers(frequency.cells, 0), n_ratings()):
+        return [*forks, Fork([ignoring])]
+    facts = [c for c in profile.free if c.n_values < len(profile) and not c.holds_numbers] + profile.of_role("group")
+    are_patterns = count_distinct(*(column.cells for column in rated + facts)) == len(profile)
+    # Among this many real subjects, some would have been rated alike.
+    is_beyond_chance = math.comb(len(profile), 2) >= 1.5 * math.prod(column.n_values for column in rated[:20])
+    is_likely = are_patterns and not (has_id and len(profile) > 4)
+    if is_likely and (has_role(name, "frequency") or is_beyond_chance):
+        return [*forks, Fork([counting])]
+    doubt = f"Does {show(name)} say how many subjects a row stands for?"
+    branches = [counting, ignoring] if is_likely else [ignoring, counting]
+    if frequency.holds_ratings and not has_role(name, "frequency"):
+        rating = Branch(f"{show(name)} is a rater too", {"raters": [*names_of(rated), name]})
+        branches.insert(0 if frequency.share_of_ratings > 0.8 else 1, rating)
+    return [*forks, Fork(branches, doubt)]
 
 
-def _may_count(survey: Survey, column: Column, rated: list[str]) -> bool:
-    """Whole numbers, beside ratings that never repeat."""
-    is_other = is_id_name(column.name) or column.rises or column.is_patterned or is_about_ratings(column.name)
-    is_known = is_attribute_name(column.name) and "count" not in column.name.casefold()
-    return (
-        (survey.hints.levels is not None or not any(survey.columns[name].holds_numbers for name in rated))
-        and len(survey) > 3
-        and column.holds_whole_numbers
-        and not (is_other or is_known)
-    )
-
-
-def n_filled(survey: Survey, names: list[str]) -> Floats:
-    return np.asarray(sum(is_filled(survey.frame.columns[name]) for name in names), float)
-
-
-def frequencies(frame: Frame, columns: dict[str, Any]) -> Floats:
+def frequencies(frame: Frame, columns: Roles) -> Floats:
     return rough_numbers(frame.columns.get(columns.get("frequency", "")), len(frame))
 
 
-def by_rows(question: Question, frame: Frame, columns: dict[str, Any], hints: Hints) -> Question:
-    """The question, with the data that each row has one of."""
+def by_rows(question: Question, frame: Frame, columns: Roles, hints: Hints) -> Question:
+    """Add to a question the data of which each row has one: its frequency, subject, cluster and group."""
     data: dict[str, Any] = {}
     if "frequency" in columns:
         data["frequencies"] = as_counts(frame, [columns["frequency"]], frame.columns[columns["frequency"]], hints, None)
@@ -139,8 +97,8 @@ def by_rows(question: Question, frame: Frame, columns: dict[str, Any], hints: Hi
         data["subjects"] = joined_ids([frame.columns[name] for name in columns["subject"]])
     if "cluster" in columns:
         data["clusters"] = as_ids(frame.columns[columns["cluster"]])
-    if found := groups(group_columns(frame, hints)):
-        data["groups"] = found
+    if row_groups := groups(group_columns(frame, hints)):
+        data["groups"] = row_groups
     sources = {"frequencies": "frequency", "subjects": "subject", "clusters": "cluster", "groups": "group"}
 
     def locate(steps: list[str]) -> Spot:
@@ -154,7 +112,7 @@ def by_rows(question: Question, frame: Frame, columns: dict[str, Any], hints: Hi
 
 
 class RowNames(Sequence[str]):
-    """As a spreadsheet numbers them, so that a person can find the subject. Few of a million are ever needed."""
+    """Names rows as a spreadsheet numbers them, so that a person can find them. Few of a million are ever needed."""
 
     def __init__(self, frame: Frame) -> None:
         self._rows, self._files = frame.rows, frame.files
@@ -166,5 +124,42 @@ class RowNames(Sequence[str]):
         return f"{self._files[i]}, row {self._rows[i]}" if self._files else f"row {self._rows[i]}"
 
 
-def row_names(frame: Frame) -> Coded:
-    return Coded(np.arange(len(frame)), list(RowNames(frame)))
+def with_row_names(frame: Frame) -> Frame:
+    return frame.with_columns({ROW: Coded(np.arange(len(frame)), list(RowNames(frame)))})
+
+
+def gathered(frame: Frame, names: Sequence[str], facts: dict[str, Coded], hints: Hints) -> Frame:
+    """Make a row for each cell of these columns that holds a label. `facts` have a value for each of the columns."""
+    labels = side_by_side([frame.columns[name] for name in names])
+    cells = np.arange(len(labels)) if "" in hints.read_as else is_filled(labels).nonzero()[0]
+    rows, places = np.divmod(cells, len(names))
+    made = {name: fact.take(places) for name, fact in (facts | {ORIGIN: encode(names)}).items()}
+    others = frame.columns.keys() - set(names)
+    kept = frame.only(name for name in frame.columns if name in others)
+    return kept.take(rows).with_columns(made | {LABEL: labels.take(cells)})
+
+
+def by_question(
+    frame: Frame, columns: Roles, name: str, build: Callable[[Frame], Question]
+) -> dict[str, Callable[[], Question]]:
+    """Give the question of this name; or, where a column says which question each row answers, those."""
+    if "question" not in columns:
+        return {name: partial(build, frame)}
+    asked = one_spelling(frame.columns[columns["question"]])
+    check_limit("groups", len(asked.values), "questions", "Check `columns.question`.", "/file")
+    is_only = name == ONLY_QUESTION or len(columns.get("label", ())) == 1
+
+    def of_rows(code: int) -> Question:
+        return build(frame.take((asked.codes == code).nonzero()[0]))
+
+    commonest_first = np.argsort(-np.bincount(asked.codes), kind="stable").tolist()
+    texts = {as_text(asked.values[code]) or "(blank)": code for code in commonest_first}
+    return {text if is_only else f"{text} / {name}": partial(of_rows, code) for text, code in texts.items()}
+
+
+def special_raters(columns: Roles, hints: Hints) -> tuple[list[str], dict[str, Any]]:
+    """Return the columns of gold and of candidates that the analysis has a use for, and the options that name them."""
+    implied = {key: columns[key] for key in sorted(hints.roles_taken) if key in columns}
+    names = [columns["gold"]] if "gold" in implied else []
+    named = [name for name in [columns.get("gold"), *columns.get("candidates", ())] if name in hints.named_raters]
+    return list(dict.fromkeys(names + implied.get("candidates", []) + named)), implied

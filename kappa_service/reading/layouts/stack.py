@@ -1,85 +1,98 @@
-"""One table, or several one below the other."""
+"""Makes one frame of an upload's tables: picks a workbook's sheets, flattens records, and stacks the files."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from kappa_service.problems import show
-from kappa_service.reading.files import bad_file
-from kappa_service.reading.frame import FILE, Frame, bare, stacked
+from kappa_service.problems import Choice, did_you_mean, refusal, show, show_some
+from kappa_service.reading.choices import ask
+from kappa_service.reading.containers.nesting import flattened_table, is_nested, lists_in
+from kappa_service.reading.frame import FILE, Frame, bare, constant, stacked
+from kappa_service.reading.headings import has_role, is_numbered_rater, is_rater_id_name
+from kappa_service.reading.layouts.profile import Profile
+from kappa_service.reading.paths import PathParts, parts_of_tables
+from kappa_service.reading.source import Hints
 from kappa_service.reading.tables import Table
 
 
-class Stack:
-    def __init__(self, tables: list[Table]) -> None:
-        self.tables, self.titles = tables, _titles(tables)
-        self._own = _aligned([table.all_names() for table in tables])  # for each table, its own name for each column
-        self.names = list(dict.fromkeys(name for own in self._own for name in own)) + [FILE] * (len(tables) > 1)
-
-    @property
-    def is_at_hand(self) -> bool:
-        """Reading every column costs nothing more."""
-        return all(table.is_at_hand for table in self.tables)
-
-    @property
-    def options(self) -> dict[str, Any]:
-        books = {table.workbook for table in self.tables}
-        has_sheets = len(self.tables) > 1 and len(books) == 1 and None not in books
-        return shared_options(self.tables) | ({"sheet": [table.name for table in self.tables]} if has_sheets else {})
-
-    def top(self, names: list[str]) -> Frame:
-        return self._frame(names, lambda table, own: table.top.only(name for name in own if name in table.names))
-
-    def read(self, names: list[str], abridge: Collection[str] = (), scores: Collection[str] = ()) -> Frame:
-        return self._frame(names, lambda table, own: table.read(own, abridge, scores=scores))
-
-    def _frame(self, names: list[str], read: Callable[[Table, list[str]], Frame]) -> Frame:
-        frames = {}
-        for title, table, own in zip(self.titles, self.tables, self._own, strict=True):
-            frame = read(table, [own[name] for name in names if name in own])
-            columns = {name: frame.columns[own[name]] for name in names if own.get(name) in frame.columns}
-            frames[title] = replace(frame, columns=columns)
-        if len(frames) == 1:
-            return frames[self.titles[0]]
-        whole = stacked(frames)
-        return whole.with_columns({FILE: whole.files.trimmed()}) if whole.files else whole
+def chosen_sheets(tables: list[Table], hints: Hints, is_a_study: Callable[[Table], bool]) -> list[Table]:
+    """Pick the sheets with ratings. Several are read together, unasked, only if each is a rater's."""
+    rated = [table for table in tables if not table.workbook or _has_ratings(table, hints)] or tables
+    n_books = len({table.path for table in rated})
+    if n_books == len(rated):
+        return rated
+    by_header: dict[tuple[int, str], list[Table]] = {}
+    for table in rated:
+        by_header.setdefault((len(table.names), table.names[0].casefold()), []).append(table)
+    alike = max(by_header.values(), key=len)
+    are_raters = len(alike) > 1 and (hints.format == "file-per-rater" or all(is_numbered_rater(t.name) for t in alike))
+    studies = [table for table in rated if not (are_raters and table in alike) and is_a_study(table)]
+    if len(studies) == 1 and len(alike) == 1:
+        return studies
+    if n_books == 1 and not studies and (are_raters or alike == rated):
+        return alike
+    choices = [Choice(f"The sheet {show(name)}", {"sheet": name}) for name in _names(studies or rated)]
+    if len(together := _names(alike)) > 1:
+        all_of_them = Choice(f"The sheets {show_some(together)} together", {"sheet": together})
+        choices.insert(len(choices) if alike[0] in studies else 0, all_of_them)
+    message = f"The sheets {show_some(_names(rated))} hold ratings. Name one in `sheet`, or list several."
+    raise ask(message, choices, most=len(choices))
 
 
-def shared_options(tables: list[Table]) -> dict[str, Any]:
-    """How the bytes became cells, as far as the tables agree on it."""
-    each = [table.options for table in tables]
-    return {key: value for key, value in next(iter(each), {}).items() if all(other.get(key) == value for other in each)}
+def _names(tables: list[Table]) -> list[str]:
+    return list(dict.fromkeys(table.name for table in tables))
 
 
-def _titles(tables: list[Table]) -> list[str]:
-    """The shortest names that tell the tables apart, which name their raters."""
-    ways = (
-        [table.workbook or table.name for table in tables],
-        [table.name for table in tables],
-        [table.path.rpartition("/")[0].rpartition("/")[2] for table in tables],
-        [f"{table.workbook} / {table.name}" if table.workbook else table.path for table in tables],
-    )
-    for names in ways:
-        if len(set(names)) == len(names) and (all(names) or len(names) == 1):
-            return names
-    raise bad_file(f"Two files are named {show(max(ways[-1], key=ways[-1].count))}. Give each a name of its own.")
+def _has_ratings(table: Table, hints: Hints) -> bool:
+    columns = Profile(table.read(table.names), replace(hints, columns={})).free
+    has_counts = sum(hints.is_level(column.name) for column in columns) > 1
+    rated = (c for c in columns if c.may_be_labels and (c.holds_ratings or not hints.levels))
+    return has_counts or any(column.n_values < column.n_rows or column.holds_numbers for column in rated)
 
 
-def _aligned(headers: list[list[str]]) -> list[dict[str, str]]:
-    """Headings match whatever their case. Where each file has one of its own, such as its rater's name, those match."""
-    if len(headers) == 1:
-        return [{name: name for name in headers[0]}]
-    first: dict[str, str] = {}
-    found = [{first.setdefault(bare(name), name): name for name in header} for header in headers]
-    found = [
-        own if len(own) == len(header) else {name: name for name in header}
-        for own, header in zip(found, headers, strict=True)
-    ]
-    common = set.intersection(*map(set, found))
-    extra = [[name for name in own if name not in common] for own in found]
-    if all(len(names) == 1 for names in extra):
-        return [
-            {extra[0][0] if name == names[0] else name: typed for name, typed in own.items()}
-            for own, names in zip(found, extra, strict=True)
-        ]
-    return found
+def unnested(table: Table, hints: Hints) -> Table:
+    """Flatten records. Unless the caller names a list to expand, it is the only one that holds answers, if any."""
+    if not is_nested(table):
+        return table
+    lists = lists_in(table.first)
+    if hints.expand and hints.expand not in lists:
+        message = f"The records have no list {show(hints.expand)}; {did_you_mean(hints.expand, lists)}"
+        raise refusal("/expand", "invalid", message)
+    answers = [path for path, members in lists.items() if _are_answers(members, hints)]
+    if hints.expand is None and len(answers) > 1:
+        choices = [Choice(f"The ratings are in the list {show(path)}", {"expand": path}) for path in answers]
+        raise ask(f"The lists {show_some(answers)} may each hold the ratings. Name one in `expand`.", choices)
+    return flattened_table(table, next(iter(answers), None) if hints.expand is None else hints.expand)
+
+
+def _are_answers(members: list[dict[str, Any]], hints: Hints) -> bool:
+    """Tell whether a list's objects have a rater or a label, or little but levels. Those of spans have neither."""
+    keys = {key for member in members for key in member}
+    cells = [cell for member in members[:100] for cell in member.values()]
+    is_named = any(has_role(key, "rater") or has_role(key, "label") for key in keys)
+    return not {"start", "end"} <= keys and (is_named or 2 * sum(map(hints.is_level, cells)) > len(cells))
+
+
+def stacked_tables(tables: list[Table], hints: Hints) -> tuple[Frame, PathParts]:
+    """Put the tables' rows one below the other. With several, return the parts of their paths too."""
+    frames = [table.read(table.all_names()) for table in tables]
+    if len(tables) == 1:
+        return frames[0], {}
+    paths = parts_of_tables(tables)
+    headings = {bare(name): name for frame in reversed(frames) for name in frame.columns}
+    named = bare(hints.columns.get("rater", ""))
+    raters = {
+        key for key, name in headings.items() if key == named or has_role(name, "rater") or is_rater_id_name(name)
+    }
+    own = [{bare(name) for name in frame.columns} - raters for frame in frames]
+    common = set.intersection(*own)
+    extras = [keys - common for keys in own]
+    by_title = {}
+    for title, frame, extra in zip(paths[FILE].names, frames, extras, strict=True):
+        columns = frame.columns
+        if all(len(keys) == 1 for keys in extras):  # each file heads its labels in its own way, as by its rater's name
+            columns = {headings[min(extras[0])] if bare(name) in extra else name: c for name, c in columns.items()}
+        # A file without the rater's column, such as a model's beside the people's, is one rater's.
+        lacking = raters - set(map(bare, columns))
+        by_title[title] = replace(frame, columns=columns | {headings[k]: constant(title, len(frame)) for k in lacking})
+    return stacked(by_title), paths

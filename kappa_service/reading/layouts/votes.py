@@ -1,7 +1,7 @@
 """A row per subject, with all its votes listed in one cell."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -9,22 +9,47 @@ from typing import Any
 import numpy as np
 
 from kappa_service.arrays import Ints, ranges, starts_of
-from kappa_service.problems import Choice, Problem, Refusal, counted, show, show_some
-from kappa_service.reading.choices import ask
-from kappa_service.reading.files import bad_file
+from kappa_service.problems import Problem, Refusal, counted, show, show_some
 from kappa_service.reading.frame import Frame, check_cells
 from kappa_service.reading.headings import has_role, is_key_name
+from kappa_service.reading.layouts.keys import SURE, key_candidates, rater_points
 from kappa_service.reading.layouts.long import long_source
-from kappa_service.reading.layouts.long_keys import rater_ids
-from kappa_service.reading.layouts.plan import Plan, subject_clause
-from kappa_service.reading.layouts.reshaping import ROW
-from kappa_service.reading.layouts.rows import row_names, unique_id
-from kappa_service.reading.layouts.survey import Column, Survey
+from kappa_service.reading.layouts.plan import OF_SUBJECTS, Layout, Plan, Proposal, Standing, settled, subject_clause
+from kappa_service.reading.layouts.profile import Column, Profile, names_of
+from kappa_service.reading.layouts.rows import ROW, unique_id, with_row_names
 from kappa_service.reading.source import Hints, Question, Source, split_set
 from kappa_service.study.coded import Coded, encode, flattened
 
 
-def _votes(cell: Any, hints: Hints) -> list[Any]:
+def propose(profile: Profile) -> Iterator[Proposal]:
+    given, hints = profile.given, profile.hints
+    columns = profile.of_role("label", "rater") + profile.free[:100]
+    listing = [c for c in columns if not c.holds_numbers and c.share(lambda cell: len(_members(cell, hints)) > 1) > 0.5]
+    lists = {column: [_members(cell, hints) for cell, _ in column.examples] for column in listing}
+    who = [c for c in lists if c.name == given.get("rater") or has_role(c.name.removesuffix("s"), "rater")][:1]
+    votes = [
+        c for c in profile.of_role("label") or lists if c in lists and c not in who and _are_votes(c, lists[c], hints)
+    ]
+    if hints.format:
+        votes = profile.of_role("label") or votes
+        who = [] if "label" in given and "subject" in given else who
+    else:  # a row that is one rater's, or several raters' columns, may list a set of labels
+        names_raters = any(rater_points(c) >= SURE for c in key_candidates(profile) if votes and c not in lists)
+        has_repeats = any(_share_with_repeats(lists[column]) for column in votes)
+        if hints.multi_label or names_raters or ("rater" in given and not who):
+            return
+        if not has_repeats and (len({*votes, *profile.rating_columns(profile.free)}) > 1 or profile.paths):
+            return
+    if votes:
+        subject = names_of(filter(None, [unique_id(profile, [c for c in profile.free if c not in lists])]))
+        roles = {"subject": subject, "label": names_of(votes)} | ({"rater": who[0].name} if who else {}) | given
+        is_sure = hints.format or has_repeats or roles["subject"] or who
+        doubt = "" if is_sure else f"Does a cell of {show(votes[0].name)} list votes, or one rater's set of labels?"
+        label = f"a row is a subject, with its votes listed in {show_some(names_of(votes))}"
+        yield Proposal("votes", Standing.SHOWN, [settled(label, doubt, **roles)])
+
+
+def _members(cell: Any, hints: Hints) -> list[Any]:
     if type(cell) is list:
         return cell
     if hints.is_missing(cell):
@@ -38,98 +63,36 @@ def _votes(cell: Any, hints: Hints) -> list[Any]:
     return [None if vote in ("None", "null") and not hints.is_level(vote) else vote for vote in split_set(cell)]
 
 
-class _Listed:
-    """A column whose cells may list several things."""
-
-    def __init__(self, column: Column, hints: Hints) -> None:
-        self.column, self.name, self._hints = column, column.name, hints
-        self._lists = [_votes(cell, hints) for cell in column.some]
-        self._members = [member for members in self._lists for member in members if not hints.looks_missing(member)]
-
-    @property
-    def has_lists(self) -> bool:
-        if 2 * sum(len(members) > 1 for members in self._lists) <= len(self._lists):
-            return False
-        return not (self.column.holds_ratings and type(self.column.some[0]) is str)  # 1,5 is a number
-
-    @property
-    def share_with_repeats(self) -> float:
-        """Votes repeat within a cell; the members of a set of labels do not."""
-        return sum(len(set(map(str, members))) < len(members) for members in self._lists) / len(self._lists)
-
-    @property
-    def holds_votes(self) -> bool:
-        if is_key_name(self.name.removesuffix("s")) or not self._members:
-            return False
-        if self._hints.knows_ratings:
-            return 2 * sum(map(self._hints.is_rating, self._members)) > len(self._members)
-        texts = set(map(str, self._members))
-        are_labels = all(len(text) < 60 and "\n" not in text for text in texts) and not has_role(self.name, "text")
-        return are_labels and self.share_with_repeats > 0.3 and len(texts) < min(len(self._members) / 2, 100)
-
-    @property
-    def holds_raters(self) -> bool:
-        is_named = has_role(self.name.removesuffix("s"), "rater")
-        return is_named and not self.share_with_repeats
+def _share_with_repeats(cells: list[list[Any]]) -> float:
+    """Votes repeat within a cell, and the members of a set of labels do not."""
+    return sum(len(set(map(str, members))) < len(members) for members in cells) / len(cells)
 
 
-def plan_votes(survey: Survey, insists: bool) -> Plan | None:
-    given, hints = survey.given, survey.hints
-    if hints.multi_label and not insists:
-        return None
-    labels = [_Listed(survey.columns[name], hints) for name in given.get("label", ())]
-    listed = [
-        found for column in survey.free[:100] if not column.is_blank and (found := _Listed(column, hints)).has_lists
-    ]
-    who = next((found for found in listed if found.holds_raters), None)
-    votes = [found for found in labels or listed if found is not who and not found.column.is_blank]
-    votes = labels if insists and labels else [found for found in votes if found.has_lists and found.holds_votes]
-    if not votes:
-        if insists:
-            raise bad_file("No column lists several votes in a cell. Name it in `columns.label`.")
-        return None
-    single = [column for column in survey.free if column not in [found.column for found in listed]]
-    subject = None if "subject" in given else unique_id(survey, single)
-    if not insists and not _are_votes(survey, votes, single, has_id=bool(subject or who) or "subject" in given):
-        return None
-    rater = {"rater": who.name} if who and not (insists and labels and "subject" in given) else {}
-    roles = {"subject": [subject.name] if subject else [], "label": [found.name for found in votes]}
-    return Plan("votes", roles | rater | given)
-
-
-def _are_votes(survey: Survey, votes: list[_Listed], single: list[Column], has_id: bool) -> bool:
-    """Or else a cell is one rater's set of labels."""
-    rater = survey.columns.get(survey.given.get("rater", ""))
-    if rater_ids(survey, single) or (rater and not _Listed(rater, survey.hints).has_lists):
+def _are_votes(column: Column, cells: list[list[Any]], hints: Hints) -> bool:
+    members = [member for members in cells for member in members if not hints.looks_missing(member)]
+    if is_key_name(column.name.removesuffix("s")):
         return False
-    if any(found.share_with_repeats for found in votes):
-        return True
-    if len(votes) == 1 and not has_id:
-        message = f"Does a cell of {show(votes[0].name)} list votes, or one rater's labels?"
-        choices = [
-            Choice("Several raters' votes", {"format": "votes"}),
-            Choice("One rater's set of labels", {"multi_label": True}),
-        ]
-        raise ask(f'{message} Set `format` to "votes", or `multi_label` to true.', choices)
-    return len(votes) == 1
+    if hints.knows_ratings:
+        return 2 * sum(map(hints.is_rating, members)) > len(members)
+    texts = set(map(str, members))
+    are_labels = all(len(text) < 60 for text in texts) and not has_role(column.name, "text")
+    return are_labels and _share_with_repeats(cells) > 0.3 and len(texts) < min(len(members) / 2, 100)
 
 
 def _spread(column: Coded, hints: Hints) -> tuple[Coded, Ints]:
-    """All the listed members in order, and how many each row has."""
-    lists = [_votes(cell, hints) for cell in column.values]
+    """Return all the listed members in order, and how many each row has."""
+    lists = [_members(cell, hints) for cell in column.values]
     sizes = np.array(list(map(len, lists)), np.intp)
     lengths = sizes[column.codes]
     check_cells(int(lengths.sum()))
     members = encode(flattened(lists))
     codes = members.codes[ranges(starts_of(sizes)[column.codes], lengths)]
-    return Coded(
-        codes, members.values, column.is_text or any(type(cell) is str for cell in column.values)
-    ).trimmed(), lengths
+    return Coded(codes, members.values, any(type(cell) is str for cell in column.values)).trimmed(), lengths
 
 
-def read_votes(frame: Frame, plan: Plan, hints: Hints) -> Source:
+def read(frame: Frame, plan: Plan, hints: Hints) -> Source:
     columns = plan.columns
-    frame = frame if columns["subject"] else frame.with_columns({ROW: row_names(frame)})
+    frame = frame if columns["subject"] else with_row_names(frame)
 
     def source(name: str) -> Source:
         votes, lengths = _spread(frame.columns[name], hints)
@@ -155,3 +118,6 @@ def read_votes(frame: Frame, plan: Plan, hints: Hints) -> Source:
     summary += f"Its votes are listed in {show_some(columns['label'])}, and {who}."
     questions: dict[str, Callable[[], Question]] = {name: partial(build, name) for name in columns["label"]}
     return replace(first, n_subjects=len(frame), questions=questions, summary=summary)
+
+
+VOTES = Layout("votes", OF_SUBJECTS | {"label", "rater"}, propose, read)

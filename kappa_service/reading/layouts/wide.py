@@ -1,165 +1,243 @@
 """A row per subject, and a column per rater."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from statistics import fmean
 
 import numpy as np
 
-from kappa_service.problems import pointer_to, refusal, show, show_some
-from kappa_service.reading.cells import as_labels
-from kappa_service.reading.frame import Frame, count_distinct, side_by_side
-from kappa_service.reading.headings import has_role, is_id_name
-from kappa_service.reading.layouts.crossed import crossed_roles, other_readings
-from kappa_service.reading.layouts.plan import Plan, left_out, subject_clause
-from kappa_service.reading.layouts.rater_columns import check_raters, rating_columns, set_aside
-from kappa_service.reading.layouts.reshaping import (
-    LABEL,
-    ORIGIN,
-    RATER,
-    ROUND,
-    ROW,
-    by_question,
-    gathered,
-    special_raters,
+from kappa_service.arrays import Floats
+from kappa_service.problems import counted, pointer_to, refusal, show, show_some
+from kappa_service.reading.cells import labels_in
+from kappa_service.reading.frame import Frame, count_distinct, is_filled, names_in
+from kappa_service.reading.headings import (
+    has_role,
+    is_about_ratings,
+    is_attribute_name,
+    is_id_name,
+    is_numbered_rater,
+    is_reference_name,
+    is_unnamed,
+    stem,
 )
-from kappa_service.reading.layouts.rows import (
-    by_rows,
-    counts_patterns,
-    frequencies,
-    n_filled,
-    row_names,
-    row_roles,
-    unique_id,
+from kappa_service.reading.layouts import keys as scoring
+from kappa_service.reading.layouts import rows
+from kappa_service.reading.layouts.crossed import crossed_fork
+from kappa_service.reading.layouts.doubts import Doubt, doubts_about, uses_other_words
+from kappa_service.reading.layouts.plan import (
+    OF_SUBJECTS,
+    Branch,
+    Fork,
+    Layout,
+    Plan,
+    Proposal,
+    Roles,
+    Standing,
+    left_out,
+    settled,
+    subject_clause,
 )
-from kappa_service.reading.layouts.second_key import in_wide_sheet
-from kappa_service.reading.layouts.survey import Column, Survey, finest, names_in, names_of
-from kappa_service.reading.long import Keys, question_of
-from kappa_service.reading.selection import kept
+from kappa_service.reading.layouts.profile import Column, Profile, likenesses
+from kappa_service.reading.long import AS_ROUNDS, KEEP_LAST, ORDER, Keys, ratings_in
 from kappa_service.reading.source import ONLY_QUESTION, Hints, Question, Source, Spot
 from kappa_service.schemas.bulk import Grid
 from kappa_service.study.coded import encode
 
 _RATED = ("raters", "questions", "rounds")
+_OTHER_WORDS = Doubt(lambda *_: True, "It holds other labels than the rest, yet it follows them", "raters")
 
 
-def plan_wide(survey: Survey) -> Plan:
-    given = survey.given
-    if len(told := [key for key in _RATED if key in given]) > 1:
+def propose(profile: Profile) -> Iterator[Proposal]:
+    given, free = profile.given, profile.free
+    unique = None if "subject" in given else rows.unique_id(profile, free)
+    frequency = rows.frequency_column(profile, free)
+    keys = [column for column in scoring.key_candidates(profile) if column.n_values < len(profile)]
+    # A bare count of the rows does not show that each is a subject of its own.
+    is_named = unique and (is_id_name(unique.name) or not unique.counts_rows) and not has_role(unique.name, "index")
+    repeated = None if "subject" in given or is_named or frequency else _repeated_id(profile, keys, unique)
+    second = _second_keys(profile, repeated, keys) if repeated else []
+    free = [c for c in free if c not in (unique, repeated, frequency, *second) and not has_role(c.name, "cluster")]
+    raters = settled() if given.keys() & _RATED else _raters_fork(profile, free)
+    if raters is None:
+        return
+    roles = given | raters.branches[0].columns
+    rated = [profile.columns[name] for name in names_in([roles.get(key, ()) for key in _RATED])]
+
+    def n_ratings() -> Floats:
+        return np.asarray(sum(is_filled(column.cells) for column in rated), float)
+
+    subject = settled(subject=given.get("subject", [unique.name] if unique else []))
+    if repeated:
+        is_sure = bool(given.keys() & _RATED) or sum(is_numbered_rater(column.name) for column in rated) > 1
+        subject = _repeats_fork(profile, repeated, second, is_sure, subject)
+    forks = [settled("a row is a subject"), raters, subject]
+    forks += rows.row_forks(profile, frequency, rated, n_ratings, bool(unique or given.get("subject")))
+    yield Proposal("wide", Standing.LIKELY, forks, fmean(likenesses(rated) or [0]))
+
+
+def _repeated_id(profile: Profile, keys: list[Column], index: Column | None) -> Column | None:
+    """Find the finest id that recurs. Under any heading, a first column of many values that each recur is one."""
+    first = next((column for column in profile.free if not column.counts_rows), None)
+    first = first if index is None or is_unnamed(index.name) else None
+
+    def is_an_id(column: Column) -> bool:
+        leads = column is first and 8 <= column.n_values <= len(profile) / 1.5
+        is_named = is_id_name(column.name) and scoring.subject_points(column) > 0
+        return is_named or (leads and column.n_values**2 >= 2 * len(profile) and scoring.subject_points(column) >= 0)
+
+    return max(filter(is_an_id, keys), key=lambda column: column.n_values, default=None)
+
+
+def _second_keys(profile: Profile, repeated: Column, keys: list[Column]) -> list[Column]:
+    """Find the column with the fewest values that, with the id, tells every row apart."""
+    fields = [column.cells for column in [repeated, *profile.of_role("question", "round")]]
+    if count_distinct(*fields) == len(profile):
+        return []
+    telling = [c for c in keys if 2 * c.n_values <= len(profile) and count_distinct(*fields, c.cells) == len(profile)]
+    return sorted(telling, key=lambda column: column.n_values)[:1]
+
+
+def _repeats_fork(profile: Profile, repeated: Column, second: list[Column], is_sure: bool, by_row: Fork) -> Fork:
+    """Say what an id that recurs means. `is_sure` tells that the columns of ratings are known to be raters."""
+    subject, name = [repeated.name], show(repeated.name)
+    if second:
+        is_subject = is_sure or has_role(second[0].name, "condition") or is_id_name(second[0].name)
+        return scoring.second_key_fork(profile, subject, second, is_subject)
+    is_settled = profile.hints.duplicates in ("first", "last") or profile.given.keys() & {"question", "round"}
+    if is_settled:
+        return settled(subject=subject)
+    if "cluster" in profile.given or profile.given.keys() & _RATED or not is_filled(repeated.cells).all():
+        return by_row
+    branches = [
+        Branch("no two rows are one subject", by_row.branches[0].columns),
+        Branch(AS_ROUNDS.lower(), {"subject": subject, "round": ORDER}),
+        Branch(KEEP_LAST.lower(), {"subject": subject}, {"duplicates": "last"}),
+    ]
+    if len(profile) >= 1.5 * repeated.n_values:
+        branches.insert(0, Branch(f"{name} is its cluster", {"subject": [], "cluster": repeated.name}))
+    return Fork(branches, f"{name} has {counted(repeated.n_values, 'value')} in {len(profile):,} rows.")
+
+
+def _raters_fork(profile: Profile, free: list[Column]) -> Fork | None:
+    """Say which columns are raters. Return None if there are too few."""
+    hints, given = profile.hints, profile.given
+    if hints.raters and not hints.named_raters.isdisjoint(profile.columns):
+        return settled(raters=[name for name in profile.columns if name in hints.named_raters])
+    rated = _rated_columns(profile, free)
+    remarks = [column for column in rated if is_about_ratings(column.name) and column.name not in hints.named_raters]
+    raters = [column for column in rated if column not in remarks] if len(rated) - len(remarks) > 1 else rated
+    if fork := crossed_fork(profile, free, raters):
+        return fork
+    doubts = doubts_about(profile, raters)
+    for column in (column for column in profile.at_either_end if raters and column in free):
+        name = column.name
+        is_other = is_attribute_name(name) or is_about_ratings(name) or is_id_name(name) or is_reference_name(name)
+        if not is_other and column not in rated and any(uses_other_words(column, rater) for rater in raters[:3]):
+            doubts[column] = _OTHER_WORDS
+    everyone = set(raters) | doubts.keys()
+    least = 1 if given.keys() & {"gold", "candidates"} else 2
+    if len(everyone) < least:
+        return None
+    likeliest = {column: doubt.likeliest for column, doubt in doubts.items()}
+    ways = [likeliest, *(likeliest | {c: role} for role in ("raters", "ignore", "gold") for c in doubts), {}]
+    branches: dict[str, Branch] = {}
+    for way in ways:
+        names = [column.name for column in free if column in everyone and way.get(column, "raters") == "raters"]
+        golds = [column.name for column, role in way.items() if role == "gold" and "gold" not in given]
+        gold = {"gold": golds[0]} if len(golds) == 1 and not hints.names_gold else {}
+        label = f"the raters are {show_some(names)}" + (
+            f", with the known answers in {show(golds[0])}" * len(gold) if gold else ""
+        )
+        may_be_gold = all(doubt.likeliest != "ignore" for column, doubt in doubts.items() if column.name in golds)
+        if len(names) >= least and may_be_gold:
+            notices = left_out([c.name for c in remarks if c not in raters], "by its heading, it is about the ratings")
+            branches.setdefault(label, Branch(label, {"raters": names} | gold, notices=notices))
+    asked = [f"Is {show(column.name)} a rater? {doubt.reason}." for column, doubt in doubts.items()]
+    is_moot = len(branches) == 1 and all(doubt.likeliest == "gold" for doubt in doubts.values())
+    return Fork(list(branches.values()), "" if is_moot else " ".join(asked[:3]))
+
+
+def _rated_columns(profile: Profile, free: list[Column]) -> list[Column]:
+    """Add to the columns of ratings those whose cells had better be refused one by one than lose a rater."""
+    hints, rated = profile.hints, set(profile.rating_columns(free))
+    series = {stem(column.name) for column in rated if is_numbered_rater(column.name)}
+
+    def is_mistyped(column: Column) -> bool:
+        is_a_fact = column.holds_numbers and (is_attribute_name(column.name) or is_id_name(column.name))
+        has_levels = column.share_of_ratings > 0 and len(column.examples) <= 2 * len(hints.levels or ()) + 1
+        is_broken = column.share(lambda cell: str(cell)[:1] + str(cell)[-1:] in ("#!", "#?")) > 0.5  # such as #REF!
+        return (
+            (has_levels and not is_a_fact and not column.counts_rows)
+            or is_broken
+            or (stem(column.name) in series and not column.holds_texts)
+        )
+
+    return [c for c in free if c in rated or c.name in hints.named_raters or (rated and is_mistyped(c))]
+
+
+def read(frame: Frame, plan: Plan, hints: Hints) -> Source:
+    columns = plan.columns
+    if len(told := [key for key in _RATED if key in columns]) > 1:
         raise refusal(f"/columns/{told[1]}", "invalid", f"Send either `columns.{told[0]}` or `columns.{told[1]}`.")
-    subject = None if "subject" in given else unique_id(survey, survey.free)
-    repeated = None if "subject" in given or (subject and not subject.is_row_number) else _repeated_id(survey)
-    free = [column for column in survey.free if column not in (subject, repeated)]
-    plan = Plan("wide", dict(given)) if told else _with_raters(survey, free)
-    columns = plan.columns
-    rated = names_in([columns.get(key, ()) for key in _RATED])
-    has_id = bool(subject or given.get("subject"))
-    columns |= row_roles(survey, _without_role(free, plan), rated, has_id, partial(n_filled, survey, rated), not told)
-    if repeated and "frequency" not in columns:
-        columns |= in_wide_sheet(survey, _without_role(free, plan), repeated, rated, bool(told))
-    columns.setdefault("subject", [subject.name] if subject else [])
-    return plan
-
-
-def _without_role(free: list[Column], plan: Plan) -> list[Column]:
-    roles = plan.roles
-    return [column for column in free if column.name not in roles]
-
-
-def _repeated_id(survey: Survey) -> Column | None:
-    return finest(
-        column
-        for column in survey.free
-        if column.name not in survey.hints.named_raters and not has_role(column.name, "rater")
-        if (is_id_name(column.name) and column.may_be_key) or survey.leads_sets_of_rows(column)
-        if 1 < column.n_values < len(survey) and not column.is_criterion
-    )
-
-
-def _with_raters(survey: Survey, free: list[Column]) -> Plan:
-    given, hints = survey.given, survey.hints
-    free = [c for c in free if not (c.holds_numbers and (has_role(c.name, "frequency") or has_role(c.name, "cluster")))]
-    free = [column for column in free if column is not free[-1] or not counts_patterns(survey, column)]
-    if hints.raters and survey.frame.has_header and not hints.named_raters.isdisjoint(survey.columns):
-        return Plan("wide", given | {"raters": [name for name in survey.columns if name in hints.named_raters]})
-    found = rating_columns(survey, free)
-    raters, references, summaries = set_aside(survey, found)
-    if roles := crossed_roles(survey, free, raters):
-        paired = set(names_in(roles))
-        lost = [column.name for column in raters if column.name not in paired]
-        others = other_readings(roles["questions"], raters) if "questions" in roles else []
-        return Plan("wide", given | roles, left_out(lost, "its heading does not pair a question with a rater"), others)
-    if hints.raters and survey.frame.has_header:  # they are not columns, which the request's own check will say
-        return Plan("wide", given | {"raters": names_of(found if len(found) > 1 else survey.columns.values())})
-    if len(raters) != 1 or not ("gold" in given or "candidates" in given):
-        check_raters(survey, raters, [column for column in free if column not in found])
-    columns = given | {"raters": names_of(raters)}
-    if len(references) == 1 and "gold" not in given and not hints.names_gold:
-        columns["gold"] = references.pop().name
-    fitting = [c.name for c in summaries + references if hints.levels and c.holds_ratings]
-    return Plan("wide", columns, left_out(fitting, "by its heading, it is about the ratings and is no rater"))
-
-
-def read_wide(frame: Frame, plan: Plan, hints: Hints) -> Source:
-    columns = plan.columns
-    special, implied = special_raters(columns, hints)
+    special, implied = rows.special_raters(columns, hints)
     aside = names_in([columns.get("gold", ()), columns.get("candidates", ())])
     names = [name for name in columns.get("raters", ()) if name not in aside]
     if "raters" in columns and not names:
         raise refusal("/columns/raters", "invalid", "Beside gold and the candidates, no rater is left.")
-    is_renamed = not frame.has_header and hints.raters and len(hints.raters) == len(names) and hints.raters != names
+    is_renamed = not frame.has_header and len(hints.raters or ()) == len(names)
     by_rater = dict(zip(hints.raters if is_renamed and hints.raters else names, names, strict=True))
     sets = columns.get("questions") or {ONLY_QUESTION: by_rater}
 
-    def build(rounds: dict[str, dict[str, str]], rows: Frame) -> Question:
-        rounds = {name: found | {name: name for name in special} for name, found in rounds.items()}
-        question = _question(kept(rows, hints), rounds, columns, hints)
+    def build(rounds: dict[str, dict[str, str]], kept: Frame) -> Question:
+        rounds = {name: own | {name: name for name in special} for name, own in rounds.items()}
+        question = _question(kept, rounds, columns, hints)
         return replace(question, implied=question.implied | implied)
 
     questions: dict[str, Callable[[], Question]] = {}
-    for name, found in sets.items():
-        questions |= by_question(frame, columns, name, partial(build, columns.get("rounds") or {"": found}))
+    for name, own in sets.items():
+        questions |= rows.by_question(frame, columns, name, partial(build, columns.get("rounds") or {"": own}))
     crossing = columns.get("questions") or columns.get("rounds") or sets
-    raters = list(dict.fromkeys(rater for found in crossing.values() for rater in found))
+    raters = list(dict.fromkeys(rater for own in crossing.values() for rater in own))
     summary = f"A row per subject, {subject_clause(columns['subject'])}. The raters are {show_some(raters)}"
-    if kind := next((key for key in ("questions", "rounds") if key in columns), None):
-        summary += f", each with a column for the {kind} {show_some(list(crossing))}"
+    if told != ["raters"]:
+        summary += f", each with a column for the {told[0]} {show_some(list(crossing))}"
     summary += f", and {show(columns['question'])} says which question a row answers." if "question" in columns else "."
-    subjects = [frame.columns[name] for name in columns["subject"]]
-    n_subjects = (
-        count_distinct(*subjects) if subjects and "frequency" not in columns else frequencies(frame, columns).sum()
-    )
+    ids = [frame.columns[name] for name in columns["subject"]]
+    n_subjects = count_distinct(*ids) if ids and "frequency" not in columns else rows.frequencies(frame, columns).sum()
     return Source("wide", int(n_subjects), raters + special, questions, summary=summary)
 
 
-def _question(frame: Frame, rounds: dict[str, dict[str, str]], columns: dict[str, Any], hints: Hints) -> Question:
-    subjects = [frame.columns[name] for name in columns["subject"]]
-    if len(rounds) > 1 or "round" in columns or (subjects and count_distinct(*subjects) < len(frame)):
+def _question(frame: Frame, rounds: dict[str, dict[str, str]], columns: Roles, hints: Hints) -> Question:
+    ids = [frame.columns[name] for name in columns["subject"]]
+    if len(rounds) > 1 or "round" in columns or (ids and count_distinct(*ids) < len(frame)):
         return _as_records(frame, rounds, columns, hints)
     (by_rater,) = rounds.values()
     names = list(by_rater.values())
-    labels = as_labels(frame, names, side_by_side([frame.columns[name] for name in names]), hints)
+    labels = labels_in(frame, names, hints)
     by_step = {pointer_to(rater)[1:]: name for rater, name in by_rater.items()}
 
     def locate(steps: list[str]) -> Spot:
         return frame.spot(steps[2], by_step[steps[1]])
 
     grid = Grid(labels, np.full(len(frame), len(names)), list(by_rater))
-    counts = frequencies(frame, columns).repeat(len(names)) if "frequency" in columns else None
-    return by_rows(Question({"ratings": grid}, labels, locate, counts), frame, columns, hints)
+    counts = rows.frequencies(frame, columns).repeat(len(names)) if "frequency" in columns else None
+    return rows.by_rows(Question({"ratings": grid}, labels, locate, counts), frame, columns, hints)
 
 
-def _as_records(frame: Frame, rounds: dict[str, dict[str, str]], columns: dict[str, Any], hints: Hints) -> Question:
-    """Where a rater may have read a subject more than once."""
+def _as_records(frame: Frame, rounds: dict[str, dict[str, str]], columns: Roles, hints: Hints) -> Question:
+    """Make a record of each rating, since a rater may have read a subject more than once."""
     if "frequency" in columns:
         raise refusal("/columns/frequency", "invalid", "Frequencies do not go with rounds, or with ids that repeat.")
     if "round" in columns and not columns["subject"]:
         raise refusal("/columns/subject", "required", "Rounds need the subject's id. Name its column.")
     cells = [(name, rater, round_) for round_, by_rater in rounds.items() for rater, name in by_rater.items()]
     names, raters, round_names = zip(*cells, strict=True)
-    frame = frame if columns["subject"] else frame.with_columns({ROW: row_names(frame)})
-    long = gathered(frame, names, {RATER: encode(raters), ROUND: encode(round_names)})
-    roles = columns | ({"round": ROUND} if len(rounds) > 1 else {})
-    keys = Keys(tuple(columns["subject"]) or ROW, RATER, origin=ORIGIN)
-    return question_of(long, keys, LABEL, replace(hints, columns=roles, where={}))
+    frame = frame if columns["subject"] else rows.with_row_names(frame)
+    long = rows.gathered(frame, names, {rows.RATER: encode(raters), rows.ROUND: encode(round_names)}, hints)
+    roles = columns | ({"round": rows.ROUND} if len(rounds) > 1 else {})
+    keys = Keys(tuple(columns["subject"]) or rows.ROW, rows.RATER, origin=rows.ORIGIN)
+    return ratings_in(long, keys, rows.LABEL, replace(hints, columns=roles))
+
+
+WIDE = Layout("wide", OF_SUBJECTS | {*_RATED, "round", "question", "frequency", "gold", "candidates"}, propose, read)

@@ -13,10 +13,12 @@ from kappa_service.reading.frame import (
     count_distinct,
     is_filled,
     match_name,
+    names_in,
     stacked,
 )
 from kappa_service.reading.headings import has_role
 from kappa_service.reading.inputs import Inputs, Reader
+from kappa_service.reading.paths import REST, parts_of_tables, with_path_columns
 from kappa_service.reading.region_files import bounds, request_file
 from kappa_service.reading.region_files.sheet_plan import Planner, choose_bounds, is_of_a_region, names_subjects
 from kappa_service.reading.region_files.sheet_rows import Rows, may_hold_texts
@@ -41,15 +43,14 @@ def _all_rows(tables: list[Table], is_wanted: Callable[[str], bool], hints: Hint
 
     if len(tables) == 1:
         return read(tables[0])
-    stems = [table.name for table in tables]
-    keys = stems if len(set(stems)) == len(stems) else [f"{name} {i}" for i, name in enumerate(stems, 1)]
-    frame = stacked(dict(zip(keys, map(read, tables), strict=True)))
-    return frame.with_columns({FILE: frame.files} if frame.files else {})
+    paths = parts_of_tables(tables)
+    frame = stacked(dict(zip(paths[FILE].names, map(read, tables), strict=True)))
+    return with_path_columns(frame, paths, hints.columns)
 
 
 def _top(tables: list[Table]) -> Frame:
-    top = tables[0].top
-    return top.with_columns({FILE: constant(tables[0].name, len(top))}) if len(tables) > 1 else top
+    top, parts = tables[0].top, [*parts_of_tables(tables), REST] if len(tables) > 1 else []
+    return top.with_columns({part: constant(tables[0].name, len(top)) for part in parts})
 
 
 def _read(inputs: Inputs) -> Source:
@@ -64,11 +65,12 @@ def _read(inputs: Inputs) -> Source:
     frame = frame.only(name for name in frame.columns if name not in ignored)
     if not len(frame):
         raise bad_file("The file has a header, but no rows.")
-    sheet = Rows(frame, Planner(frame, place, hints).plan(), hints)
-    plan = sheet.plan
+    planner = Planner(frame, place, hints, parts_of_tables(tables))
+    plan = planner.plan()
+    sheet = Rows(planner.frame, plan, hints)
     columns = plan.columns | ({"text": sheet.text} if sheet.text else {})
-    roles = {name: key for key, names in columns.items() for name in (names if type(names) is list else [names])}
-    others = [name for name in top.columns if name not in roles and name != FILE]
+    roles = {name: key for key, names in columns.items() for name in names_in(names)}
+    others = [name for name in tables[0].top.columns if name not in roles]
     return Source(
         "regions",
         len(sheet.subjects.values),
@@ -98,11 +100,11 @@ def _recognises(inputs: Inputs) -> bool:
     if not (found and raters):
         return False
     place = [name for names in found[0].values() for name in names]
-    others = [name for name in top.columns if not (name in (*place, *raters) or is_of_a_region(name))]
+    others = [name for name in tables[0].names if not (name in (*place, *raters) or is_of_a_region(name))]
     subject = list(filter(names_subjects, others)) or others
     wanted = {*place, *subject, raters[0], *(name for name in others if has_role(name, "question"))}
     frame = _all_rows(tables, lambda name: match_name(name, wanted) is not None, hints)
-    return _are_drawn(frame, place, raters[0])
+    return _are_drawn(frame.only(name for name in frame.columns if name != REST), place, raters[0])
 
 
 def _are_drawn(frame: Frame, place: list[str], rater: str) -> bool:

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from kappa_service.problems import Choice, Refusal, refusal, show, show_some
 from kappa_service.reading.choices import ask
 from kappa_service.reading.files import bad_file
@@ -12,12 +14,15 @@ from kappa_service.reading.frame import (
     Frame,
     as_text,
     combined,
+    constant,
     count_distinct,
     is_constant_within,
     is_filled,
     is_free_text,
+    names_in,
 )
 from kappa_service.reading.headings import has_role, is_attribute_name, is_id_name, is_rater_name, is_unnamed, words
+from kappa_service.reading.paths import REST, PathParts, owners_of, with_path_columns
 from kappa_service.reading.region_files.bounds import Bounds, fitting_bounds, rising_pairs
 from kappa_service.reading.source import Hints
 
@@ -53,11 +58,7 @@ def names_subjects(name: str) -> bool:
 
 def _free_columns(top: Frame, hints: Hints) -> list[str]:
     """Those to which the caller gave no role."""
-    given = {
-        top.find(name, f"/columns/{key}")
-        for key, names in hints.columns.items()
-        for name in (names if type(names) is list else [names])
-    }
+    given = {top.find(name, f"/columns/{key}") for key, names in hints.columns.items() for name in names_in(names)}
     return [name for name in top.columns if name not in given]
 
 
@@ -90,24 +91,35 @@ def _choice(label: str, columns: dict[str, Any]) -> Choice:
 class Planner:
     """`frame` has all the rows, since a sheet that is sorted by rater shows no shared subject in its first ones."""
 
-    def __init__(self, frame: Frame, bounds: Bounds, hints: Hints) -> None:
-        self.frame, self.bounds, self.hints = frame, bounds, hints
-        taken = {name for names in bounds.values() for name in names}
+    def __init__(self, frame: Frame, bounds: Bounds, hints: Hints, paths: PathParts) -> None:
+        self.frame, self.bounds, self.hints, self._paths = frame, bounds, hints, paths
         given = {key: names for key, names in hints.columns.items() if key != "ignore"}
-        named = {frame.find(n, "") for names in given.values() for n in (names if type(names) is list else [names])}
-        self.free = [name for name, cells in frame.columns.items() if name not in taken | named and any(cells.values)]
+        taken = {REST, *names_in(bounds), *(frame.find(name, "") for name in names_in(given))}
+        self.free = [name for name, cells in frame.columns.items() if name not in taken and any(cells.values)]
 
     def plan(self) -> Plan:
         rater = self._given("rater") or self._rater()
+        self.free = [name for name in self.free if not (name == FILE and rater in self._paths)]
         label, question = self._label(), self._given("question") or self._take(self._questions())
         if "subject" in self.hints.columns:
             subject = [self.frame.find(name, "/columns/subject") for name in self.hints.columns["subject"]]
         else:
             subject = self._subject(rater, has_label=label is not None)
-        self._check_one_round(rater, subject)
+        if rater in self._paths:
+            rater, subject = self._by_paths(subject)
+        self._check_one_round(rater, subject, [name for name in (label, question) if name])
         if label is None:
             label = self._unheaded_label(subject, rater)
         return Plan(self.bounds, rater, subject, label, question, [n for n in self.free if n not in subject])
+
+    def _by_paths(self, subject: list[str]) -> tuple[str, list[str]]:
+        """Find the part of the paths that names the rater. The rest names the subject, where its columns do not."""
+        files = self.frame.columns[FILE].mapped(self._paths[FILE].names.index)
+        subjects = combined(constant(None, len(self.frame)), *(self.frame.columns[name] for name in subject))
+        owners = owners_of(self._paths, np.array(files.values)[files.codes], subjects, self._given("rater"))
+        self.frame = with_path_columns(self.frame, self._paths, {"rater": owners.part})
+        recur = count_distinct(subjects, self.frame.columns[owners.part]) < count_distinct(subjects, files)
+        return owners.part, [*subject, REST] if recur and "subject" not in self.hints.columns else subject
 
     def _given(self, key: str) -> str | None:
         name = self.hints.columns.get(key)
@@ -247,14 +259,19 @@ class Planner:
             if is_id_name(name) and len(self.frame.columns[name].values) < len(self.frame)
         ][:1]
 
-    def _check_one_round(self, rater: str, subject: list[str]) -> None:
-        """A rater's second reading would otherwise be added to their first."""
+    def _check_one_round(self, rater: str, subject: list[str], labels: list[str]) -> None:
+        """A rater's second reading, or a second view of one region, would otherwise be added to their first."""
         columns = self.frame.columns
         record = combined(*(columns[name] for name in (*subject, rater)))
-        for name in self._varying():
-            if has_role(name, "round") and name not in subject and not is_constant_within(columns[name], record):
-                rounds = [as_text(value) for value in columns[name].values[:6]]
-                choices = [_choice(f"Each {show(name)} is a subject of its own", {"subject": [*subject, name]})]
-                choices += [Choice(f"Only {show(v)}", {"where": self.hints.where | {name: [v]}}) for v in rounds]
-                choices += [_choice(f"Ignore {show(name)}", {"ignore": [*self.hints.columns.get("ignore", ()), name]})]
-                raise ask(f"Raters marked a subject in more than one {show(name)}.", choices)
+        region = combined(record, *(columns[name] for name in (*names_in(self.bounds), *labels)))
+        has_copies = bool(labels) and len(region.values) < 0.9 * len(self.frame)
+        for name in (name for name in self._varying() if name not in subject):
+            cells = columns[name]
+            parts_copies = has_copies and len(cells.values) <= 6 and count_distinct(region, cells) == len(self.frame)
+            is_round = has_role(name, "round") and not is_constant_within(cells, record)
+            if parts_copies or is_round:
+                apart = _choice(f"Each {show(name)} is a subject of its own", {"subject": [*subject, name]})
+                only = [Choice(f"Only {show(v)}", self.hints.narrowed(name, [as_text(v)])) for v in cells.values[:6]]
+                ignored = _choice(f"Ignore {show(name)}", {"ignore": [*self.hints.columns.get("ignore", ()), name]})
+                choices = [apart, *only] if is_round else [*only, apart]
+                raise ask(f"Raters marked a subject in more than one {show(name)}.", [*choices, ignored])

@@ -26,4 +26,5 @@ READERS = [
     _reader("doccano", doccano),
     _reader("mturk", mturk),
     _reader("toloka", toloka),
+    _reader("rayyan", rayyan),
 ]

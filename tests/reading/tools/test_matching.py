@@ -120,7 +120,7 @@ def test_the_same_users_in_two_files_are_asked_about(api):
     for given in (given for one in second for given in one["annotations"]):
         given["created_at"] = given["updated_at"] = "2026-04-01T09:00:00Z"
     files = {"a": first, "b": second}
-    apart, rounds, latest = (choice["options"] for choice in refused(api, "inspect", files)["choices"])
+    apart, rounds, latest = (choice["options"] for choice in refused(api, "report", files, levels=TONES)["choices"])
     assert send(api, "krippendorff", files, levels=TONES, **apart)["kappa"] == alpha([row * 2 for row in CODES])
     assert send(api, "retest", files, levels=TONES, **rounds)["intra"]["kappa"] == 1
     assert send(api, "krippendorff", files, levels=TONES, **latest)["kappa"] == alpha()
