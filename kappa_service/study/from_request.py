@@ -73,7 +73,7 @@ def _scale_problems(request: Request, reader: LabelReader, scale: str, unweighte
     if request["multi_label"] and not (unweighted and scale == "nominal"):
         message = "Sets of levels are compared by the MASI distance, so they take no weights and no ordered scale."
         yield Problem("/scale" if unweighted else "/weights", "invalid", message)
-    if request.get("merge") and len(reader.levels) < 2:
+    if request.get("merge") and len(reader.levels) == 1:
         yield Problem("/merge", "invalid", "This joins every level into one; two or more must remain.")
     yield from weight_size_problems(request.get("weights"), len(reader.levels))
     if scale in NUMERIC_SCALES:
@@ -86,7 +86,7 @@ def _scale_problems(request: Request, reader: LabelReader, scale: str, unweighte
         if scale in NUMERIC_SCALES and as_number(name) is None:
             message = f'On the {scale} scale, name the joined level by its value, such as "1.5".'
             yield Problem(pointer_to("merge", name), "invalid", message)
-        elif members[-1] - members[0] >= len(members):
+        elif members and members[-1] - members[0] >= len(members):
             yield Problem(
                 pointer_to("merge", name), "invalid", "On an ordered scale, only neighbouring levels can be joined."
             )

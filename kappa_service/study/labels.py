@@ -4,7 +4,7 @@ import re
 import struct
 import unicodedata
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import Any
 
@@ -66,7 +66,8 @@ class LabelReader:
     def __init__(self, levels: list[Any] | None, missing: list[Any], merge: dict[str, list[Any]] | None = None) -> None:
         self._declared = levels or []
         self._missing = missing
-        self.levels, self.merged_index = _merged(self._declared, merge or {})
+        self._merge = merge or {}
+        self.levels, self.merged_index = _merged(self._declared, self._merge if levels else {})
         self._exact = {identity(label): NOT_RATED for label in [None, *missing]}
         self._exact |= {identity(level): i for i, level in enumerate(self._declared)}
         self._normalised: dict[Hashable, tuple[Any, Any]] = {}
@@ -86,7 +87,7 @@ class LabelReader:
 
     def read(self, cells: Coded, place: Place, multi_label: bool) -> Labelled:
         if not self.levels:
-            numbers = self._scores(cells, place)
+            numbers = (self._corrected_scores if self._merge else self._scores)(cells, place)
             rated = (~np.isnan(numbers)).nonzero()[0]
             places, ranks = distinct(numbers.take(rated))
             codes = np.full(len(numbers), NOT_RATED)
@@ -156,9 +157,20 @@ class LabelReader:
             members = set(map(level_of, label))
         except TypeError:
             raise _Unreadable("invalid", f"{show(label)} holds a list or an object; a set holds only levels.") from None
-        if NOT_RATED in members:
+        if NOT_RATED not in members:
+            return tuple(sorted(members))
+        if any(member in (None, *DEFAULT_MISSING) and level_of(member) == NOT_RATED for member in label):
             raise _Unreadable("invalid", f"{show(label)} holds a missing value. Send null for the whole rating, or [].")
-        return tuple(sorted(members))
+        # A label that the caller listed in `missing` leaves the set, and a set of nothing else is not rated.
+        return tuple(sorted(members - {NOT_RATED})) or None
+
+    def _corrected_scores(self, cells: Coded, place: Place) -> Floats:
+        """Read scores, with each member of `merge` taken as the number that it is joined to, such as 44 as 4."""
+        meant = {loose(member): as_number(name) for name, members in self._merge.items() for member in members}
+        corrected = np.array([meant.get(loose(value)) if is_label(value) else None for value in cells.values], float)
+        stays = np.isnan(corrected)
+        others = [value if stay else None for value, stay in zip(cells.values, stays.tolist(), strict=True)]
+        return np.where(stays, self._scores(replace(cells, values=others, has_repeats=True), place), corrected)
 
     def _scores(self, cells: Coded, place: Place) -> Floats:
         """Each value as a number, or NaN where it is missing.
