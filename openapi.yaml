@@ -5894,7 +5894,7 @@ components:
           - {$ref: '#/components/schemas/Reading'}
           - {type: 'null'}
           description: In an answer made from a file.
-        n_subjects: {type: integer, description: The larger of `by_model`.}
+        n_subjects: {type: integer, description: The largest of `by_model`.}
         by_model: {$ref: '#/components/schemas/SubjectsByModel'}
         n_ratings:
           type: [number, 'null']
@@ -5995,7 +5995,8 @@ components:
       properties:
         guessing: {type: integer, description: If raters either see the true level or guess.}
         latent_score: {type: integer, description: 'If raters cut a noisy score into levels, so that some subjects are borderline.'}
-      required: [guessing, latent_score]
+        clear_or_not: {type: integer, description: 'If some subjects are clear to every rater, and on the rest they all guess.'}
+      required: [guessing, latent_score, clear_or_not]
     VarianceComponents:
       type: object
       properties:

@@ -1,4 +1,4 @@
-"""Planned studies, with raters who guess and raters who cut a latent score."""
+"""Planned studies, with raters of each model that a plan allows for."""
 
 from itertools import product
 
@@ -22,7 +22,7 @@ DESIGNS = [
 ]
 
 
-GOALS = list(product(("Power 0.8", "Half-width 0.1"), ("guessing", "latent_score")))
+GOALS = list(product(("Power 0.8", "Half-width 0.1"), ("guessing", "latent_score", "clear_or_not")))
 
 
 def measure_plan(studies, rng, case):
@@ -34,11 +34,12 @@ def measure_plan(studies, rng, case):
     cutters = Cutters.with_kappa(kappa, prevalence, weights)
 
     def study():
-        return (
-            panel.study(rng, n, kappa)
-            if model == "guessing"
-            else panel.request(ratings=cutters.labels(rng, n, m).tolist())
-        )
+        if model == "guessing":
+            return panel.study(rng, n, kappa)
+        if model == "latent_score":
+            return panel.request(ratings=cutters.labels(rng, n, m).tolist())
+        guesses = rng.choice(len(prevalence), (n, m), p=prevalence)
+        return panel.request(ratings=np.where(rng.random((n, 1)) < kappa, guesses[:, :1], guesses).tolist())
 
     found = [ask("fleiss", study()).bootstrap_ci for _ in range(studies if for_power else studies // 10 + 1)]
     if for_power:
@@ -48,10 +49,12 @@ def measure_plan(studies, rng, case):
 
 def reached(run):
     found = np.reshape(run(measure_plan, product(DESIGNS, GOALS)), (len(DESIGNS), -1, 2))
-    with table("Reached (planned n)", *(f"{goal}, {model.replace('_', ' ')}" for goal, model in GOALS)) as row:
-        for (m, prevalence, weights, kappa, bar), cells in zip(DESIGNS, found, strict=True):
-            scale = f"{len(prevalence)} levels, rarest {min(prevalence):.0%}, {weights}".removesuffix(", unweighted")
-            row(f"{m} raters, {scale}; {kappa} against {bar}", *(f"{value:.3f} ({n:.0f})" for value, n in cells))
+    for goal, of_goal in zip((GOALS[:3], GOALS[3:]), np.split(found, 2, axis=1), strict=True):
+        with table(f"{goal[0][0]}: reached (planned n)", *(f"`{model}`" for _, model in goal)) as row:
+            for (m, prevalence, weights, kappa, bar), cells in zip(DESIGNS, of_goal, strict=True):
+                scale = f"{len(prevalence)} levels, rarest {min(prevalence):.0%}, {weights}"
+                scale = scale.removesuffix(", unweighted")
+                row(f"{m} raters, {scale}; {kappa} against {bar}", *(f"{value:.3f} ({n:.0f})" for value, n in cells))
 
 
 PARTS = [reached]

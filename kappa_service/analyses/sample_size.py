@@ -14,8 +14,9 @@ from kappa_service.results.sample_size import Assumptions, SampleSize, SubjectsB
 from kappa_service.schemas.sample_size import SampleSizeRequest
 from kappa_service.stats.distances.metrics import from_weights
 from kappa_service.stats.inference.planning import (
-    Design,
+    PlannedStudy,
     RaterModel,
+    clear_or_not,
     guessing,
     latent_score,
     subjects_for_power,
@@ -25,9 +26,10 @@ from kappa_service.study.from_request import weight_size_problems
 from kappa_service.study.study import Request
 
 _MODEL = (
-    "The more demanding of two models. Guessing: each rater sees a subject's true level with probability sqrt(kappa), "
+    "The most demanding of three models. Guessing: each rater sees a subject's level with probability sqrt(kappa), "
     "and otherwise guesses by prevalence. Latent score: each rater sees a normal score with error, and cuts it into "
-    "the levels in their order. Raters are interchangeable, and subjects independent."
+    "the levels in their order. Clear or not: a share kappa of the subjects is clear to all, and on the rest raters "
+    "guess. Raters are interchangeable, and subjects independent."
 )
 _FEW = 10
 
@@ -55,13 +57,13 @@ def sample_size(request: Request) -> SampleSize:
     power = None if bar is None else request.get("power", 0.8)
 
     def subjects(model: RaterModel) -> int:
-        design = Design(prevalence[used], distances, request["n_raters"], model)
+        study = PlannedStudy(prevalence[used], distances, request["n_raters"], model)
         if power is None:
-            return subjects_for_width(design, kappa, request["half_width"], confidence)
-        return subjects_for_power(design, kappa, request["null_kappa"], power, confidence)
+            return subjects_for_width(study, kappa, request["half_width"], confidence)
+        return subjects_for_power(study, kappa, request["null_kappa"], power, confidence)
 
-    by_model = SubjectsByModel(guessing=subjects(guessing), latent_score=subjects(latent_score))
-    n = max(by_model.guessing, by_model.latent_score)
+    needs = {model.__name__: subjects(model) for model in (guessing, latent_score, clear_or_not)}
+    n = max(needs.values())
     assumptions = Assumptions(
         kappa=kappa,
         prevalence=prevalence.tolist(),
@@ -76,7 +78,7 @@ def sample_size(request: Request) -> SampleSize:
     return SampleSize(
         n_subjects=n,
         n_ratings=whole(n * request["n_raters"]),
-        by_model=by_model,
+        by_model=SubjectsByModel(**needs),
         assumptions=assumptions,
         warnings=[*_rare_level(n * prevalence[used].min())],
     )

@@ -137,7 +137,8 @@ def _details(answer: Answer) -> Iterator[Iterator[str] | list[str]]:
             ]
             needs = answer.by_model
             yield [
-                f"{needs.guessing:,} if raters guess when unsure; {needs.latent_score:,} if subjects are borderline."
+                f"{needs.guessing:,} if raters guess when unsure; {needs.latent_score:,} if subjects are borderline; "
+                f"{needs.clear_or_not:,} if each subject is either clear or a guess."
             ]
         case Inspection():
             yield [f"{answer.format}: {counted(answer.n_subjects, 'subject')}, {counted(len(answer.raters), 'rater')}"]

@@ -20,10 +20,11 @@ class Assumptions(Result, kw_only=True):
 class SubjectsByModel(Result, kw_only=True):
     guessing: Annotated[int, "If raters either see the true level or guess."]
     latent_score: Annotated[int, "If raters cut a noisy score into levels, so that some subjects are borderline."]
+    clear_or_not: Annotated[int, "If some subjects are clear to every rater, and on the rest they all guess."]
 
 
 class SampleSize(Answer, kw_only=True):
-    n_subjects: Annotated[int, "The larger of `by_model`."]
+    n_subjects: Annotated[int, "The largest of `by_model`."]
     by_model: SubjectsByModel
     n_ratings: Figure
     assumptions: Assumptions

@@ -6,17 +6,17 @@ from pytest import approx
 from scipy import stats
 
 from benchmarks.calibration.planning import measure_plan
-from kappa_service.stats.inference.planning import Design, latent_score
+from kappa_service.stats.inference.planning import PlannedStudy, latent_score
 
 
 @pytest.mark.parametrize(("p", "kappa"), [(0.5, 0.8), (0.1, 0.6), (0.02, 0.99), (0.3, 0)])
 def test_two_raters_follow_bloch_and_kraemer(api, p, kappa):
-    """Their variance (Biometrics 45, 1989). Kappa and prevalence fix a 2 x 2 table, so the two models are one."""
+    """Their variance (Biometrics 45, 1989). Kappa and prevalence fix a 2 x 2 table, so the models are one."""
     variance = (1 - kappa) * ((1 - kappa) * (1 - 2 * kappa) + kappa * (2 - kappa) / (2 * p * (1 - p)))
 
     by_model = api.sample_size(prevalence=[p, 1 - p], kappa=kappa, half_width=0.002)["by_model"]
 
-    assert list(by_model.values()) == approx([variance * (1.959964 / 0.002) ** 2] * 2, rel=0.01)
+    assert list(by_model.values()) == approx([variance * (1.959964 / 0.002) ** 2] * 3, rel=0.01)
 
 
 def test_latent_scores_follow_the_orthant_probabilities():
@@ -27,18 +27,29 @@ def test_latent_scores_follow_the_orthant_probabilities():
     # So the number of six raters who give it is uniform, and kappa's influence is twice a subject's agreement.
     votes = np.arange(7)
     agreement = (stats.hypergeom(6, votes, 2).pmf(0) + stats.hypergeom(6, votes, 2).pmf(2)) / 0.5
-    assert Design(np.array([0.5, 0.5]), 1 - np.eye(2), 6, latent_score).variance(1 / 3) == approx(agreement.var(), 1e-3)
+    study = PlannedStudy(np.array([0.5, 0.5]), 1 - np.eye(2), 6, latent_score)
+    assert study.variance(1 / 3) == approx(agreement.var(), 1e-3)
 
 
-def test_the_plan_is_for_the_more_demanding_model(api):
+def test_clear_subjects_leave_a_variance_that_no_number_of_raters_removes(api):
+    """With even levels, a subject agrees by 1 if it is clear, and otherwise by the mean of its pairs' coin tosses."""
+    kappa, n_pairs = 0.6, 45
+    variance = kappa * (1 - kappa) + (1 - kappa) / n_pairs
+
+    plan = api.sample_size(prevalence=[0.5, 0.5], kappa=kappa, n_raters=10, half_width=0.002)
+
+    assert plan["by_model"]["clear_or_not"] == approx(variance * (1.959964 / 0.002) ** 2, rel=0.001)
+
+
+def test_the_plan_is_for_the_most_demanding_model(api):
     many_raters = api.sample_size(prevalence=[0.5, 0.5], kappa=0.5, n_raters=10, null_kappa=0.35)
     near_misses = api.sample_size(prevalence=[0.2] * 5, kappa=0.8, weights="quadratic", half_width=0.05)
 
-    assert many_raters["n_subjects"] == many_raters["by_model"]["latent_score"] > many_raters["by_model"]["guessing"]
+    assert many_raters["n_subjects"] == max(many_raters["by_model"].values()) > many_raters["by_model"]["latent_score"]
     assert near_misses["n_subjects"] == near_misses["by_model"]["guessing"] > near_misses["by_model"]["latent_score"]
 
 
-@pytest.mark.parametrize("model", ["guessing", "latent_score"])
+@pytest.mark.parametrize("model", ["guessing", "latent_score", "clear_or_not"])
 def test_a_study_of_the_planned_size_has_its_power(model):
     design = (10, (0.5, 0.5), "unweighted", 0.5, 0.35)
 
