@@ -14,13 +14,13 @@ spec:
     spec:
       automountServiceAccountToken: false
       enableServiceLinks: false  # a Service named kappa would otherwise set KAPPA_PORT
-      terminationGracePeriodSeconds: 75
+      terminationGracePeriodSeconds: 80
       securityContext:
         runAsNonRoot: true
         seccompProfile: { type: RuntimeDefault }
       containers:
         - name: kappa-service
-          image: registry.example.com/kappa-service:1.1.0
+          image: registry.example.com/kappa-service:1.2.0
           envFrom:
             - secretRef: { name: kappa-service, optional: true }
           ports:

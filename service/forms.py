@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterable
 
 from multipart import MultipartError, MultipartSegment, PushMultipartParser
+from werkzeug.http import parse_options_header
 
 from kappa_service.limits import check_limit
 from kappa_service.problems import refusal
@@ -27,5 +28,13 @@ def read_parts(pieces: Iterable[bytes], boundary: str) -> dict[str, list[Upload]
         raise refusal("", "invalid", "The body is not the multipart/form-data that its header claims.", 400) from None
     found: dict[str, list[Upload]] = {}
     for head, content in parts:
-        found.setdefault(str(head.name), []).append(Upload(head.filename or "", memoryview(content.getvalue())))
+        found.setdefault(str(head.name), []).append(Upload(_file_name(head), memoryview(content.getvalue())))
     return found
+
+
+def _file_name(head: MultipartSegment) -> str:
+    """.NET gives a name that is not ASCII as `filename*` (RFC 8187), which the parser of parts ignores."""
+    disposition = head.header("Content-Disposition") or ""
+    if (start := disposition.find("; filename*=")) >= 0:
+        return parse_options_header(f"form-data{disposition[start:]}")[1].get("filename", "")
+    return head.filename or ""

@@ -14,7 +14,7 @@ from kappa_service.render.pictures import HTML, MEDIA_TYPES, PAGE_DEFAULTS, draw
 from kappa_service.results.base import Answer, to_json
 from kappa_service.schemas.json_text import count_values, parse_json
 from kappa_service.service.forms import read_parts
-from kappa_service.service.messages import Job, Reply
+from kappa_service.service.messages import PIECE_BYTES, Job, Reply
 
 JSON, CSV = "application/json", "text/csv"
 _WORTH_PACKING = 16_000
@@ -31,9 +31,9 @@ def run(job: Job, pieces: Iterable[bytes]) -> Reply:
         content = to_json(answer) + b"\n"
     else:
         content = (main_list(answer) if job.media_type == CSV else draw(answer, job.media_type)).encode()
-    if job.may_gzip and len(content) > _WORTH_PACKING:
-        return Reply(gzip.compress(content, compresslevel=1, mtime=0), is_gzip=True)
-    return Reply(content, is_gzip=False)
+    if is_gzip := job.may_gzip and len(content) > _WORTH_PACKING:
+        content = gzip.compress(content, compresslevel=1, mtime=0)
+    return Reply(len(content), is_gzip, (content[i : i + PIECE_BYTES] for i in range(0, len(content), PIECE_BYTES)))
 
 
 def _answer(job: Job, pieces: Iterable[bytes]) -> Answer:

@@ -2,7 +2,17 @@
 
 import os
 import traceback
+from collections.abc import Iterable
 from typing import NamedTuple
+
+PIECE_BYTES = 1 << 18
+
+
+class Allowance(NamedTuple):
+    """Past either limit a runner ends, which is how its worker learns of it."""
+
+    memory_bytes: int
+    processor_seconds: float  # for each job; 0 is no limit
 
 
 class Job(NamedTuple):
@@ -13,8 +23,9 @@ class Job(NamedTuple):
 
 
 class Reply(NamedTuple):
-    content: bytes
+    size: int
     is_gzip: bool
+    pieces: Iterable[bytes]
 
 
 class Fault(Exception):

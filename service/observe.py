@@ -7,6 +7,7 @@ import os
 import re
 import sys
 import time
+from contextlib import suppress
 from datetime import UTC, datetime
 
 from flask import Flask, Response, g, request
@@ -55,5 +56,6 @@ def _log(endpoint: str, response: Response, seconds: float) -> None:
     }
     if "fault" in g:
         line["fault"] = g.fault.args
-    sys.stdout.write(to_json(line).decode() + "\n")
-    sys.stdout.flush()
+    with suppress(OSError):  # A full disk or a closed pipe costs the log its line, and not the caller their answer.
+        sys.stdout.write(to_json(line).decode() + "\n")
+        sys.stdout.flush()

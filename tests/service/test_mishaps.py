@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import select
 import shutil
 import signal
 import socket
@@ -18,6 +19,7 @@ from pytest import approx
 
 from benchmarks.harness import Client, service
 from benchmarks.studies import study
+from kappa_service.service.server import Deadlines
 from tests.service.test_server import BODY, PADDED, TABLE, started_upload
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
@@ -155,20 +157,92 @@ def test_a_job_past_its_memory_or_time_is_refused_by_name():
         assert (status, b"KAPPA_MAX_SECONDS" in content) == (422, True)
 
 
-def test_a_stopping_server_refuses_new_connections_while_it_finishes():
-    def is_refused():
-        try:
-            connect(server).close()
-        except ConnectionError:
-            return True
-        return False
+def is_refused(server):
+    try:
+        connect(server).close()
+    except ConnectionError:
+        return True
+    return False
 
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])
+def test_when_the_master_ends_the_port_closes_and_every_caller_gets_an_answer(stop):
+    with service(KAPPA_MAX_SECONDS="6") as server, ExitStack() as stack:
+        processes = server.pids()
+        callers = [stack.enter_context(slow_request(server)) for _ in range(5)]
+        Client(server.port).post("cohen", TABLE)  # It is accepted after them, so they are in flight.
+        server.process.send_signal(stop)
+        eventually(lambda: is_refused(server))
+        assert sorted(caller.recv(12) for caller in callers) == [b"HTTP/1.1 422"] + [b"HTTP/1.1 503"] * 4
+        stack.close()
+        eventually(lambda: not any(map(is_running, processes)))
+
+
+def test_an_upload_under_way_is_answered_by_a_stopping_server():
     with service(KAPPA_IDLE_SECONDS="600") as server, started_upload(server, len(BODY), BODY[:10]) as connection:
-        Client(server.port).send("GET", "/healthz")  # accepted after the upload, so that one is in flight
+        Client(server.port).send("GET", "/healthz")  # It is accepted after the upload, so that one is in flight.
         server.process.terminate()
-        eventually(is_refused)
+        eventually(lambda: is_refused(server))
         connection.sendall(BODY[10:])
-        assert connection.recv(100).startswith(b"HTTP/1.1 200")
+        assert connection.recv(12) in (b"HTTP/1.1 200", b"HTTP/1.1 503")
+
+
+def test_a_small_request_is_answered_before_any_long_job_ahead_of_it(server):
+    with ExitStack() as stack:
+        callers = [stack.enter_context(slow_request(server)) for _ in range(8)]
+        assert Client(server.port).post("cohen", TABLE)["kappa"] == approx(0.375)
+        assert select.select(callers, [], [], 0)[0] == []
+
+
+def test_an_answer_that_finds_no_room_arrives_whole_from_its_runner(server):
+    crowd = study(np.random.default_rng(0), 12, 200, k=2).body()
+    with ExitStack() as uploads:
+        for size in (100 << 20, 79 << 20):  # With the next four, they leave 5 MB of room.
+            uploads.enter_context(started_upload(server, size + 1, b" " * size))
+        for size in (23 << 20, 11 << 20, 6 << 20, 4 << 20):
+            uploads.enter_context(started_upload(server, size + 1, b" " * size))
+        eventually(lambda: is_idle(server))
+        client = Client(server.port)
+        for _ in range(2):  # The second shows that the first gave its lane back.
+            assert len(json.loads(client.timed("/v1/pairwise", crowd)[1])["pairs"]) == 200 * 199 // 2
+
+
+def test_killed_runners_and_keepers_are_replaced():
+    with service() as server:
+        worker, *helpers = server.pids()[1:]
+        runners = [pid for pid in helpers if server.pids(pid) == [pid]]
+        for pid in runners:
+            os.kill(pid, signal.SIGKILL)
+        eventually(lambda: not any(map(is_running, runners)))
+        assert Client(server.port).send("POST", "/v1/cohen", BODY)[0] == 200
+        assert server.pids()[1] == worker
+
+        for pid in server.pids()[2:]:
+            os.kill(pid, signal.SIGKILL)
+        assert Client(server.port).send("POST", "/v1/cohen", BODY)[0] == 503
+        eventually(lambda: not is_running(worker))
+        assert Client(server.port).send("POST", "/v1/cohen", BODY)[0] == 200
+
+
+def test_a_caller_who_never_closes_holds_up_nobody(server):
+    """gunicorn alone would wait for such a caller in the loop that serves everyone."""
+    with connect(server) as lingering:
+        lingering.sendall(b"GET /healthz HTTP/1.1\r\nHost: test\r\nConnection: close\r\n\r\n")
+        assert lingering.makefile("rb").read().startswith(b"HTTP/1.1 200")
+        lingering.sendall(b" " * (16 << 20))  # gunicorn would read 64 kB of these, and reset the connection.
+        assert Client(server.port).send("GET", "/healthz")[0] == 200
+
+
+def test_a_connection_is_cut_at_its_deadline():
+    ours, theirs = socket.socketpair()
+    with ours, theirs, Deadlines(0).watching(ours):
+        theirs.settimeout(60)
+        assert theirs.recv(1) == b""
+
+
+def test_a_log_that_cannot_be_written_costs_no_answer():
+    with open("/dev/full", "w") as full, service(log=full) as server:
+        assert Client(server.port).post("cohen", TABLE)["kappa"] == approx(0.375)
 
 
 def test_the_memory_of_a_large_body_is_given_back(server):

@@ -1,6 +1,7 @@
 """Through real gunicorn servers on loopback."""
 
 import gzip
+import inspect
 import json
 import os
 import signal
@@ -10,10 +11,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from gunicorn.workers.gthread import ThreadWorker
 from pytest import approx
 
 from benchmarks.harness import COMMAND, Client, nginx, service
 from benchmarks.studies import study
+from kappa_service.service.forms import read_parts
+from kappa_service.service.server import Worker
 from kappa_service.service.settings import usable_cpus
 from tests.conftest import program
 
@@ -81,6 +85,27 @@ def test_a_small_answer_arrives_in_one_piece_after_100_continue(live):
         assert connection.recv(1000).startswith(b"HTTP/1.1 100")
         connection.sendall(BODY)
         assert json.loads(connection.recv(1 << 16).partition(b"\r\n\r\n")[2])["kappa"] == approx(0.375)
+
+
+def test_an_answer_with_no_body_is_sent(live):
+    client = Client(live.port)
+    assert client.send("HEAD", "/healthz") == (200, b"")
+    assert client.send("GET", "/docs/swagger-ui.css")[1].startswith(b".swagger-ui")
+
+
+def test_the_worker_overrides_only_methods_that_the_pinned_gunicorn_has():
+    overrides = {name: method for name, method in vars(Worker).items() if inspect.isfunction(method)}
+    assert set(overrides) == {"set_accept_enabled", "handle", "handle_error"}
+    for name, method in overrides.items():
+        assert list(inspect.signature(method).parameters) == list(
+            inspect.signature(getattr(ThreadWorker, name)).parameters
+        )
+
+
+def test_a_file_name_as_dotnet_sends_it():
+    names = "filename=\"=?utf-8?B?Wm/Dqy5jc3Y=?=\"; filename*=utf-8''Zo%C3%AB.csv"
+    body = f"--b\r\nContent-Disposition: form-data; name=file; {names}\r\n\r\na,b\r\n--b--\r\n"
+    assert read_parts([body.encode()], "b")["file"][0].name == "Zoë.csv"
 
 
 def test_keys_and_origins():
