@@ -60,9 +60,13 @@ DESIGNS = {
     "The same, with 9 in 10 broken and a tenth audited": partial(
         tie_breaks, n=400, n_workers=5, followed=0.9, audited=0.1
     ),
+    "The same, with 6 in 10 broken and 15% audited": partial(
+        tie_breaks, n=400, n_workers=5, followed=0.6, audited=0.15
+    ),
     "A crowd adds 2 ratings unless 3 agree": partial(tie_breaks, n=400, n_workers=200, n_first=3, n_more=2),
     "A third rating at random": partial(tie_breaks, n=400, n_workers=5, followed=0.3, audited=0.3),
     "A second reader of the flagged and a tenth of 2,000": partial(second_reading, n=2000),
+    "The same, with a hundredth": partial(second_reading, n=2000, sampled=0.01),
     "The same, with a third of 200": partial(second_reading, n=200, sampled=1 / 3),
     "The same, after 10 first readers": partial(second_reading, n=2000, n_first_readers=10),
     "The same, among 4 readers in turn": partial(second_reading, n=2000, n_first_readers=4, in_turn=True),

@@ -10,7 +10,7 @@ from scipy.optimize import brentq
 from scipy.special import ndtri
 
 from benchmarks.calibration.raters import EVEN, FIVE, RARE
-from benchmarks.calibration.simulation import answers, covers, records, worst_and_mean
+from benchmarks.calibration.simulation import answers, covers, records, width, worst_and_mean
 from benchmarks.harness import table
 
 MARGIN = 0.1
@@ -91,7 +91,7 @@ DESIGNS = [
 
 
 def measure(studies, rng, design):
-    """Passed at the margin; the interval's coverage there; a twin passed; a twin called better or worse."""
+    """Passed at the margin; the interval's coverage and width there; a twin passed; a twin called better or worse."""
     fault = brentq(lambda fault: np.subtract(*design.true_kappas(fault)) + MARGIN, 0, 1, xtol=1e-3)
     poor, twins = (
         [answer.candidates[0] for answer in answers("judges", (design.study(rng, level) for _ in range(studies)))]
@@ -100,16 +100,17 @@ def measure(studies, rng, design):
     return (
         np.mean([found.can_stand_in is True for found in poor]),
         covers([found.bootstrap_ci for found in poor], -MARGIN),
+        width([found.bootstrap_ci for found in poor]),
         np.mean([found.can_stand_in is True for found in twins]),
         np.mean([found.verdict in ("better", "worse") for found in twins]),
     )
 
 
 def decisions(run):
-    columns = "Passed at the margin", "Covers there", "Twin passed", "Twin called better or worse"
+    columns = "Passed at the margin", "Covers there", "Width", "Twin passed", "Twin called better or worse"
     with table("400 subjects and three people each, unless stated", *columns) as row:
-        for design, (at_margin, coverage, twin, wrong) in zip(DESIGNS, run(measure, DESIGNS), strict=True):
-            row(design.name, f"{at_margin:.1%}", f"{coverage:.2f}", f"{twin:.0%}", f"{wrong:.1%}")
+        for design, (at_margin, coverage, wide, twin, wrong) in zip(DESIGNS, run(measure, DESIGNS), strict=True):
+            row(design.name, f"{at_margin:.1%}", f"{coverage:.2f}", f"{wide:.2f}", f"{twin:.0%}", f"{wrong:.1%}")
 
 
 def measure_own_interval(studies, rng, design):

@@ -47,10 +47,16 @@ def measure_coverage(studies, rng, case, method="smoothed"):
 def coverage(run):
     """Worst and mean coverage over the sizes and skills."""
     found = np.reshape(run(measure_coverage, list(product(COVERAGE, SIZES, SKILLS))), (len(COVERAGE), -1, 2, 2))
-    with table("Design: worst (mean) coverage", "smoothed", "Wald") as row:
+    with table("Design: worst (mean) coverage", "smoothed", "Width", "Wald", "Width") as row:
         for name, cases in [*zip(COVERAGE, found, strict=True), ("**All**", found.reshape(-1, 2, 2))]:
-            row(name, *map(worst_and_mean, cases[..., 0].T))
-        row("Mean width", *(f"{mean:.3f}" for mean in found[..., 1].mean((0, 1))))
+            (smoothed, widths), (wald, wald_widths) = cases.transpose(1, 2, 0)
+            row(
+                name,
+                worst_and_mean(smoothed),
+                f"{widths.mean():.2f}",
+                worst_and_mean(wald),
+                f"{wald_widths.mean():.2f}",
+            )
 
 
 def classic(run):

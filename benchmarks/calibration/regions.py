@@ -60,12 +60,13 @@ def measure_coverage(studies, rng, project):
         n_held = ((lower - 1e-9 <= truth) & (truth <= upper + 1e-9)).sum(axis=0)
         n_given = np.isfinite(lower).sum(axis=0)
         shares = [f"{held / of:.2f}" if of else "" for held, of in zip(n_held, n_given, strict=True)]
-        lines.append([project.name, f"{truth[0]:.2f}", n, f"{np.nanmean((upper - lower)[:, 0]):.2f}", *shares])
+        first, last = (f"{np.nanmean((upper - lower)[:, i]):.2f}" if n_given[i] else "" for i in (0, -1))
+        lines.append([project.name, f"{truth[0]:.2f}", n, first, *shares, last])
     return lines
 
 
 def coverage(run):
-    with table("Project", "True F1", "Subjects", "Width", *FIGURES) as row:
+    with table("Project", "True F1", "Subjects", "Width", *FIGURES, "Its width") as row:
         for lines in run(measure_coverage, PROJECTS):
             for line in lines:
                 row(*line)
