@@ -241,3 +241,26 @@ def test_roles_that_the_values_show_need_no_known_heading(api):
     rows = [(f"{subject}{i}", rater, a + i, b + i, label) for i in range(3) for subject, rater, a, b, label in ROWS]
 
     assert figures(read(api, sheet("Probe,wer,von,bis,Befund", rows=rows), levels=["PER", "LOC"])) == FIGURES
+
+
+@pytest.mark.parametrize("path", ["{rater}/{clip}.csv", "{clip}_{rater}.csv"])
+def test_a_sheet_for_each_rater_and_recording_is_read_by_its_path(api, path):
+    starts = {"marsh1": 1.5, "marsh2": 11.5, "marsh3": 21.5}
+    files = {
+        path.format(rater=rater, clip=clip): f"onset,offset,label\n{start},{start + 2},wren\n"
+        for clip, start in starts.items()
+        for rater in ("ada", "ben")
+    }
+    answer = chosen(api, files)
+
+    assert (answer["labelled"]["f1"], answer["n_subjects"], answer["panel"]) == (1, 3, ["ada", "ben"])
+
+
+def test_two_views_of_one_region_are_asked_about(api):
+    header, views = "View,onset,offset,label\n", ("Spectrogram", "Waveform")
+    rows = {view: f"{view},1.5,3,wren\n{view},6.5,9,lark\n" for view in views}
+    answer = chosen(
+        api, {"ada.csv": header + rows[views[0]], "ben.csv": header + "".join(rows.values())}, columns={"subject": []}
+    )
+
+    assert (answer["labelled"]["f1"], answer["n_regions"]) == (1, 4)
