@@ -24,7 +24,10 @@ from kappa_service.service.settings import JobLimits
 from kappa_service.service.turns import HEAVY, Turns
 
 _LIGHT_BODY_BYTES = 24 << 20
-_LIGHTER_LANES = (Allowance(350_000_000, processor_seconds=0.1), Allowance(450_000_000, processor_seconds=1))
+_LIGHTER_LANES = (
+    Allowance(350_000_000, processor_seconds=0.15, niceness=0),
+    Allowance(450_000_000, processor_seconds=1),
+)
 _ENVIRONMENT = {
     # By default glibc hands each large array back to the kernel, and the next job pays to fault it in again.
     "MALLOC_MMAP_THRESHOLD_": str(16 << 20),

@@ -13,6 +13,7 @@ class Allowance(NamedTuple):
 
     memory_bytes: int
     processor_seconds: float  # for each job; 0 is no limit
+    niceness: int = 5  # so that a quick job gets most of a processor that it shares with two others
 
 
 class Job(NamedTuple):

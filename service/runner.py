@@ -81,6 +81,7 @@ def _keep(worker: socket.socket) -> None:
 
 def _serve(worker: Connection) -> None:
     allowance: Allowance = worker.recv()
+    os.nice(allowance.niceness)
     with suppress(OSError, ValueError):  # A tighter limit may be in force.
         resource.setrlimit(resource.RLIMIT_DATA, (allowance.memory_bytes, allowance.memory_bytes))
     while job := worker.recv():
