@@ -123,7 +123,7 @@ class Lanes:
     def __init__(self, limits: JobLimits, room: Room, n_threads: int) -> None:
         self._limits, self._room = limits, room
         self._turns = Turns([SMALL_BYTES, _LIGHT_BODY_BYTES], most_large_jobs=n_threads // 2)
-        lighter = [Allowance(min(memory, limits.memory_bytes), seconds) for memory, seconds in _LIGHTER_LANES]
+        lighter = [lane._replace(memory_bytes=min(lane.memory_bytes, limits.memory_bytes)) for lane in _LIGHTER_LANES]
         self._runners = _start_runners([*lighter, Allowance(limits.memory_bytes, processor_seconds=0)])
 
     def run(self, job: Job, body: Body, caller: Caller, until_sent: ExitStack) -> Reply:
