@@ -387,7 +387,7 @@ paths:
       operationId: raters
       tags: [analyses]
       summary: Each rater
-      description: Each rater against the rest or a gold standard, and whether a candidate can stand in for the others.
+      description: Each rater against the rest or a gold standard, and whether a candidate can stand in for them.
       parameters:
       - {$ref: '#/components/parameters/RequestId'}
       requestBody:
@@ -3352,6 +3352,14 @@ components:
                         minItems: 2
                         maxItems: 2
                       minItems: 3
+              group:
+                anyOf:
+                - {type: string}
+                - {type: integer}
+              cluster:
+                anyOf:
+                - {type: string}
+                - {type: integer}
         documents:
           description: 'By subject: its `text` or its `length`; or an image''s `width` and `height`, for drawing.'
           type: object
@@ -3534,6 +3542,10 @@ components:
     Batch:
       type: object
       properties:
+        headlines:
+          type: array
+          items: {$ref: '#/components/schemas/Headline'}
+          description: The figures that it leads with, the main one first. An answer within another has none.
         warnings:
           type: array
           items: {$ref: '#/components/schemas/Notice'}
@@ -3547,13 +3559,17 @@ components:
           type: array
           items: {$ref: '#/components/schemas/BatchResult'}
           description: In the order of the requests.
+        advice:
+          type: array
+          items: {$ref: '#/components/schemas/Advice'}
+          description: What to fix first, the most urgent first.
         candidates:
           anyOf:
           - type: array
             items: {$ref: '#/components/schemas/CandidateByCriteria'}
           - {type: 'null'}
           description: Each candidate on each request that judged any.
-      required: [warnings, results]
+      required: [warnings, results, advice]
     BatchResult:
       type: object
       properties:
@@ -3654,6 +3670,9 @@ components:
           anyOf:
           - {$ref: '#/components/schemas/BootstrapInterval'}
           - {type: 'null'}
+        exact_agreement:
+          type: [number, 'null']
+          description: How often it gives the very same as a person; null on continuous scores.
         kappa_others:
           type: [number, 'null']
           description: Those people among themselves, on the same subjects.
@@ -3700,8 +3719,14 @@ components:
           type: array
           items: {$ref: '#/components/schemas/Lean'}
           description: An offset first, then the levels by the size of the gap.
-      required: [rater, rank, n_subjects, kappa_candidate, kappa_candidate_ci, kappa_others, difference, se, test, bootstrap_ci,
-        verdict, margin, can_stand_in, more_subjects, message, alt_test, against_panel, leans]
+        groups:
+          anyOf:
+          - type: array
+            items: {$ref: '#/components/schemas/CandidateInGroup'}
+          - {type: 'null'}
+          description: 'With `groups`: those in which it meets a person.'
+      required: [rater, rank, n_subjects, kappa_candidate, kappa_candidate_ci, exact_agreement, kappa_others, difference,
+        se, test, bootstrap_ci, verdict, margin, can_stand_in, more_subjects, message, alt_test, against_panel, leans]
     CandidateByCriteria:
       type: object
       properties:
@@ -3715,6 +3740,82 @@ components:
           items: {$ref: '#/components/schemas/OnCriterion'}
           description: Those that were answered, in the order of `results`.
       required: [rater, n_can_stand_in, criteria]
+    CandidateInGroup:
+      type: object
+      properties:
+        rater:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        rank:
+          type: [integer, 'null']
+          description: By `difference`; 1 is the best.
+        n_subjects: {type: integer, description: Subjects with the candidate and two or more of the panel.}
+        kappa_candidate:
+          type: [number, 'null']
+          description: The candidate against the panel's people.
+        kappa_candidate_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/BootstrapInterval'}
+          - {type: 'null'}
+        exact_agreement:
+          type: [number, 'null']
+          description: How often it gives the very same as a person; null on continuous scores.
+        kappa_others:
+          type: [number, 'null']
+          description: Those people among themselves, on the same subjects.
+        difference:
+          type: [number, 'null']
+          description: The first less the second.
+        se:
+          type: [number, 'null']
+        test:
+          anyOf:
+          - {$ref: '#/components/schemas/ZTest'}
+          - {type: 'null'}
+        bootstrap_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/BootstrapInterval'}
+          - {type: 'null'}
+          description: The interval of `difference`.
+        verdict:
+          type: [string, 'null']
+          description: '`worse`, `better` or `inconclusive`, by the interval.'
+        margin:
+          type: [number, 'null']
+          description: The one that applies to it, from the people's kappa on its subjects.
+        can_stand_in:
+          type: [boolean, 'null']
+          description: null where the data do not settle it. `message` has the reason.
+        more_subjects:
+          type: [integer, 'null']
+          description: About how many more would settle `can_stand_in`, if any would.
+        message:
+          type: [string, 'null']
+        alt_test:
+          anyOf:
+          - {$ref: '#/components/schemas/AltTest'}
+          - {type: 'null'}
+          description: null where `why_no_alt_test` gives the reason.
+        why_no_alt_test:
+          type: [string, 'null']
+        against_panel:
+          anyOf:
+          - {$ref: '#/components/schemas/AgainstPanel'}
+          - {type: 'null'}
+        leans:
+          type: array
+          items: {$ref: '#/components/schemas/Lean'}
+          description: An offset first, then the levels by the size of the gap.
+        group:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        start:
+          type: [string, 'null']
+          description: 'Where each group is a day, week or month: its first day, as 2026-03-09.'
+      required: [rater, rank, n_subjects, kappa_candidate, kappa_candidate_ci, exact_agreement, kappa_others, difference,
+        se, test, bootstrap_ci, verdict, margin, can_stand_in, more_subjects, message, alt_test, against_panel, leans, group]
     ChiSquareTest:
       type: object
       properties:
@@ -3743,6 +3844,10 @@ components:
     Coefficient:
       type: object
       properties:
+        headlines:
+          type: array
+          items: {$ref: '#/components/schemas/Headline'}
+          description: The figures that it leads with, the main one first. An answer within another has none.
         warnings:
           type: array
           items: {$ref: '#/components/schemas/Notice'}
@@ -3799,6 +3904,9 @@ components:
           - {$ref: '#/components/schemas/ConfidenceInterval'}
           - {type: 'null'}
           description: For these raters; null on continuous scores.
+        exact_agreement:
+          type: [number, 'null']
+          description: How often two ratings of a subject are the very same, whatever the weights; null on continuous scores.
         p_e:
           type: [number, 'null']
           description: Agreement expected by chance.
@@ -3824,7 +3932,7 @@ components:
         n_clusters:
           type: [integer, 'null']
       required: [warnings, scale, weights, metric, levels, n_subjects, n_raters, n_ratings, kappa, se_unrestricted, bootstrap_ci,
-        p_o, p_o_ci, p_e, estimator, se_null, test, wald_ci, benchmark]
+        p_o, p_o_ci, exact_agreement, p_e, estimator, se_null, test, wald_ci, benchmark]
     Column:
       type: object
       properties:
@@ -3839,6 +3947,10 @@ components:
     Comparison:
       type: object
       properties:
+        headlines:
+          type: array
+          items: {$ref: '#/components/schemas/Headline'}
+          description: The figures that it leads with, the main one first. An answer within another has none.
         warnings:
           type: array
           items: {$ref: '#/components/schemas/Notice'}
@@ -3874,7 +3986,42 @@ components:
         method_a: {$ref: '#/components/schemas/MethodUsed', description: 'Both sides have one coefficient, but each has its
             own panel.'}
         method_b: {$ref: '#/components/schemas/MethodUsed'}
+        groups:
+          anyOf:
+          - type: array
+            items: {$ref: '#/components/schemas/ComparisonInGroup'}
+          - {type: 'null'}
+          description: 'With `groups`: those in which both sides have a figure.'
       required: [warnings, difference, se, test, bootstrap_ci, estimator, paired, a, b, method_a, method_b]
+    ComparisonInGroup:
+      type: object
+      properties:
+        group:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        start:
+          type: [string, 'null']
+          description: 'Where each group is a day, week or month: its first day, as 2026-03-09.'
+        difference:
+          type: [number, 'null']
+        se:
+          type: [number, 'null']
+        test:
+          anyOf:
+          - {$ref: '#/components/schemas/ZTest'}
+          - {type: 'null'}
+        bootstrap_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/BootstrapInterval'}
+          - {type: 'null'}
+        kappa_a:
+          type: [number, 'null']
+        kappa_b:
+          type: [number, 'null']
+        n_subjects_a: {type: integer}
+        n_subjects_b: {type: integer}
+      required: [group, difference, se, test, bootstrap_ci, kappa_a, kappa_b, n_subjects_a, n_subjects_b]
     ConfidenceInterval:
       type: object
       properties:
@@ -3907,6 +4054,10 @@ components:
     Consensus:
       type: object
       properties:
+        headlines:
+          type: array
+          items: {$ref: '#/components/schemas/Headline'}
+          description: The figures that it leads with, the main one first. An answer within another has none.
         warnings:
           type: array
           items: {$ref: '#/components/schemas/Notice'}
@@ -4011,6 +4162,10 @@ components:
     Disputed:
       type: object
       properties:
+        headlines:
+          type: array
+          items: {$ref: '#/components/schemas/Headline'}
+          description: The figures that it leads with, the main one first. An answer within another has none.
         warnings:
           type: array
           items: {$ref: '#/components/schemas/Notice'}
@@ -4063,8 +4218,36 @@ components:
           - {$ref: '#/components/schemas/MethodUsed'}
           - {type: 'null'}
           description: In a report, see its own `method`.
+        overall:
+          anyOf:
+          - {$ref: '#/components/schemas/Coefficient'}
+          - {$ref: '#/components/schemas/IccAnswer'}
+          - {type: 'null'}
+          description: The study's coefficient; in a report, see `primary`.
+        groups:
+          anyOf:
+          - type: array
+            items: {$ref: '#/components/schemas/DisputedInGroup'}
+          - {type: 'null'}
+          description: 'With `groups`: those with a subject that was rated twice.'
       required: [warnings, scale, weights, metric, levels, n_subjects, n_raters, n_ratings, n_disputed, subjects, n_confusions,
         confusions]
+    DisputedInGroup:
+      type: object
+      properties:
+        group:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        start:
+          type: [string, 'null']
+          description: 'Where each group is a day, week or month: its first day, as 2026-03-09.'
+        n_subjects: {type: integer}
+        n_disputed: {type: integer}
+        confusions:
+          type: array
+          items: {$ref: '#/components/schemas/Confusion'}
+      required: [group, n_subjects, n_disputed, confusions]
     DisputedRegions:
       type: object
       properties:
@@ -4105,6 +4288,16 @@ components:
           - {type: integer}
           - {type: 'null'}
           description: 'With rounds: the one in which it was most disputed.'
+        group:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+          - {type: 'null'}
+        cluster:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+          - {type: 'null'}
         agreement:
           type: [number, 'null']
           description: Mean agreement over the pairs of the panel's ratings, under the study's weights.
@@ -4200,6 +4393,10 @@ components:
     Estimate:
       type: object
       properties:
+        headlines:
+          type: array
+          items: {$ref: '#/components/schemas/Headline'}
+          description: The figures that it leads with, the main one first. An answer within another has none.
         warnings:
           type: array
           items: {$ref: '#/components/schemas/Notice'}
@@ -4256,6 +4453,9 @@ components:
           - {$ref: '#/components/schemas/ConfidenceInterval'}
           - {type: 'null'}
           description: For these raters; null on continuous scores.
+        exact_agreement:
+          type: [number, 'null']
+          description: How often two ratings of a subject are the very same, whatever the weights; null on continuous scores.
         p_e:
           type: [number, 'null']
           description: Agreement expected by chance.
@@ -4312,7 +4512,8 @@ components:
           - {type: 'null'}
           description: Do the groups differ?
       required: [warnings, scale, weights, metric, levels, n_subjects, n_raters, n_ratings, kappa, se_unrestricted, bootstrap_ci,
-        p_o, p_o_ci, p_e, estimator, se_null, test, wald_ci, benchmark, by_level, by_level_estimator, table, diagnostics]
+        p_o, p_o_ci, exact_agreement, p_e, estimator, se_null, test, wald_ci, benchmark, by_level, by_level_estimator, table,
+        diagnostics]
     F1:
       type: object
       properties:
@@ -4369,6 +4570,16 @@ components:
         is_gold: {type: boolean, description: The label is the gold standard's.}
         is_tied: {type: boolean, description: Another label did equally well.}
         frequency: {type: integer, description: 'How many subjects the row stands for, if more than one.'}
+        group:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+          - {type: 'null'}
+        cluster:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+          - {type: 'null'}
       required: [subject, label, support, votes]
     GoldF1:
       type: object
@@ -4408,8 +4619,11 @@ components:
           - {type: integer}
         start:
           type: [string, 'null']
-          description: 'Where every group is a day, a week or a month: its first day, as 2026-03-09.'
+          description: 'Where each group is a day, week or month: its first day, as 2026-03-09.'
         n_subjects: {type: integer, description: Subjects with two or more ratings.}
+        exact_agreement:
+          type: [number, 'null']
+          description: How often two ratings of a subject are the very same, whatever the weights; null on continuous scores.
         p_o:
           type: [number, 'null']
           description: Observed agreement; null for the ICC.
@@ -4429,6 +4643,21 @@ components:
           type: [string, 'null']
           description: Why this group cannot be judged, and is not in `homogeneity`.
       required: [group, n_subjects, p_o, p_e, kappa, se_unrestricted, bootstrap_ci]
+    Headline:
+      type: object
+      properties:
+        name: {type: string, description: For a person; its wording may change.}
+        value:
+          type: [number, 'null']
+        lower:
+          type: [number, 'null']
+          description: Of the interval to report; null where there is none.
+        upper:
+          type: [number, 'null']
+        confidence:
+          type: [number, 'null']
+        n_subjects: {type: integer}
+      required: [name, value, lower, upper, confidence, n_subjects]
     Homogeneity:
       type: object
       properties:
@@ -4447,6 +4676,10 @@ components:
     IccAnswer:
       type: object
       properties:
+        headlines:
+          type: array
+          items: {$ref: '#/components/schemas/Headline'}
+          description: The figures that it leads with, the main one first. An answer within another has none.
         warnings:
           type: array
           items: {$ref: '#/components/schemas/Notice'}
@@ -4596,6 +4829,10 @@ components:
     Inspection:
       type: object
       properties:
+        headlines:
+          type: array
+          items: {$ref: '#/components/schemas/Headline'}
+          description: The figures that it leads with, the main one first. An answer within another has none.
         warnings:
           type: array
           items: {$ref: '#/components/schemas/Notice'}
@@ -4649,6 +4886,10 @@ components:
     Judges:
       type: object
       properties:
+        headlines:
+          type: array
+          items: {$ref: '#/components/schemas/Headline'}
+          description: The figures that it leads with, the main one first. An answer within another has none.
         warnings:
           type: array
           items: {$ref: '#/components/schemas/Notice'}
@@ -4906,6 +5147,10 @@ components:
     ListedPairs:
       type: object
       properties:
+        headlines:
+          type: array
+          items: {$ref: '#/components/schemas/Headline'}
+          description: The figures that it leads with, the main one first. An answer within another has none.
         warnings:
           type: array
           items: {$ref: '#/components/schemas/Notice'}
@@ -5161,6 +5406,21 @@ components:
             - {type: string}
             - {type: integer}
         n_subjects: {type: integer, description: Subjects that both rated.}
+        test:
+          anyOf:
+          - {$ref: '#/components/schemas/ZTest'}
+          - {type: 'null'}
+          description: With `null_kappa`.
+        benchmark:
+          anyOf:
+          - {$ref: '#/components/schemas/Benchmark'}
+          - {type: 'null'}
+        groups:
+          anyOf:
+          - type: array
+            items: {$ref: '#/components/schemas/PairInGroup'}
+          - {type: 'null'}
+          description: 'With `groups`: those in which they share a subject.'
       required: [kappa, se_unrestricted, bootstrap_ci, p_o, p_e, raters, n_subjects]
     PairF1:
       type: object
@@ -5185,6 +5445,39 @@ components:
             - {type: integer}
         n_subjects: {type: integer, description: Subjects that both saw.}
       required: [f1, lower, upper, confidence, chance, raters, n_subjects]
+    PairInGroup:
+      type: object
+      properties:
+        group:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        start:
+          type: [string, 'null']
+          description: 'Where each group is a day, week or month: its first day, as 2026-03-09.'
+        kappa:
+          type: [number, 'null']
+        se_unrestricted:
+          type: [number, 'null']
+        bootstrap_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/BootstrapInterval'}
+          - {type: 'null'}
+        p_o:
+          type: [number, 'null']
+        p_e:
+          type: [number, 'null']
+        n_subjects: {type: integer}
+        test:
+          anyOf:
+          - {$ref: '#/components/schemas/ZTest'}
+          - {type: 'null'}
+          description: With `null_kappa`.
+        benchmark:
+          anyOf:
+          - {$ref: '#/components/schemas/Benchmark'}
+          - {type: 'null'}
+      required: [group, kappa, se_unrestricted, bootstrap_ci, p_o, p_e, n_subjects]
     PairSummary:
       type: object
       properties:
@@ -5198,6 +5491,10 @@ components:
     Pairwise:
       type: object
       properties:
+        headlines:
+          type: array
+          items: {$ref: '#/components/schemas/Headline'}
+          description: The figures that it leads with, the main one first. An answer within another has none.
         warnings:
           type: array
           items: {$ref: '#/components/schemas/Notice'}
@@ -5404,6 +5701,21 @@ components:
             items: {$ref: '#/components/schemas/LevelErrors'}
           - {type: 'null'}
           description: With `gold`.
+        test:
+          anyOf:
+          - {$ref: '#/components/schemas/ZTest'}
+          - {type: 'null'}
+          description: With `null_kappa`.
+        benchmark:
+          anyOf:
+          - {$ref: '#/components/schemas/Benchmark'}
+          - {type: 'null'}
+        groups:
+          anyOf:
+          - type: array
+            items: {$ref: '#/components/schemas/RaterInGroup'}
+          - {type: 'null'}
+          description: 'With `groups`: those in which they have a figure.'
       required: [rater, n_subjects, kappa, kappa_without, overused]
     RaterAccuracy:
       type: object
@@ -5445,6 +5757,57 @@ components:
           type: [number, 'null']
           description: This rater's regions for each one that another marked in the same subjects.
       required: [f1, lower, upper, confidence, chance, rater, n_subjects, n_regions, regions_ratio]
+    RaterInGroup:
+      type: object
+      properties:
+        group:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        start:
+          type: [string, 'null']
+          description: 'Where each group is a day, week or month: its first day, as 2026-03-09.'
+        n_subjects: {type: integer}
+        p_o:
+          type: [number, 'null']
+        p_e:
+          type: [number, 'null']
+        kappa:
+          type: [number, 'null']
+        se_unrestricted:
+          type: [number, 'null']
+        bootstrap_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/BootstrapInterval'}
+          - {type: 'null'}
+        test:
+          anyOf:
+          - {$ref: '#/components/schemas/ZTest'}
+          - {type: 'null'}
+          description: With `null_kappa`.
+        benchmark:
+          anyOf:
+          - {$ref: '#/components/schemas/Benchmark'}
+          - {type: 'null'}
+        accuracy:
+          type: [number, 'null']
+        accuracy_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/ConfidenceInterval'}
+          - {type: 'null'}
+        table:
+          anyOf:
+          - type: array
+            items:
+              type: array
+              items: {type: integer}
+          - {type: 'null'}
+        by_level:
+          anyOf:
+          - type: array
+            items: {$ref: '#/components/schemas/LevelErrors'}
+          - {type: 'null'}
+      required: [group, n_subjects, p_o, p_e, kappa, se_unrestricted, bootstrap_ci]
     RaterRegions:
       type: object
       properties:
@@ -5473,6 +5836,10 @@ components:
     Raters:
       type: object
       properties:
+        headlines:
+          type: array
+          items: {$ref: '#/components/schemas/Headline'}
+          description: The figures that it leads with, the main one first. An answer within another has none.
         warnings:
           type: array
           items: {$ref: '#/components/schemas/Notice'}
@@ -5514,6 +5881,12 @@ components:
         kappa:
           type: [number, 'null']
           description: The headline figure of `report`.
+        overall:
+          anyOf:
+          - {$ref: '#/components/schemas/Coefficient'}
+          - {$ref: '#/components/schemas/IccAnswer'}
+          - {type: 'null'}
+          description: That figure with its interval; in a report, `primary`.
         gold:
           anyOf:
           - {type: string}
@@ -5545,6 +5918,10 @@ components:
     Regions:
       type: object
       properties:
+        headlines:
+          type: array
+          items: {$ref: '#/components/schemas/Headline'}
+          description: The figures that it leads with, the main one first. An answer within another has none.
         warnings:
           type: array
           items: {$ref: '#/components/schemas/Notice'}
@@ -5630,6 +6007,15 @@ components:
           type: array
           items: {$ref: '#/components/schemas/DisputedRegions'}
           description: The subjects with the most unmatched regions.
+        n_clusters:
+          type: [integer, 'null']
+          description: With clusters, which every interval then takes as its units.
+        groups:
+          anyOf:
+          - type: array
+            items: {$ref: '#/components/schemas/RegionsInGroup'}
+          - {type: 'null'}
+          description: 'With groups: each one''s figures.'
         advice:
           type: array
           items: {$ref: '#/components/schemas/Advice'}
@@ -5642,6 +6028,29 @@ components:
       required: [warnings, kind, levels, overlap, panel, n_subjects, n_raters, n_regions, labelled, found, exact, mean_iou,
         chance_model, disagreement, labels, confusions, extent, by_level, pairs, min_overlap, raters, gold, against_gold,
         disputed, advice, methods, version]
+    RegionsInGroup:
+      type: object
+      properties:
+        group:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        start:
+          type: [string, 'null']
+          description: 'Where each group is a day, week or month: its first day, as 2026-03-09.'
+        n_subjects: {type: integer}
+        n_regions: {type: integer}
+        labelled: {$ref: '#/components/schemas/F1'}
+        found: {$ref: '#/components/schemas/F1'}
+        exact:
+          anyOf:
+          - {$ref: '#/components/schemas/F1'}
+          - {type: 'null'}
+        disagreement: {$ref: '#/components/schemas/Faults'}
+        by_level:
+          type: array
+          items: {$ref: '#/components/schemas/LevelF1'}
+      required: [group, n_subjects, n_regions, labelled, found, exact, disagreement, by_level]
     Repeatability:
       type: object
       properties:
@@ -5675,6 +6084,10 @@ components:
     Report:
       type: object
       properties:
+        headlines:
+          type: array
+          items: {$ref: '#/components/schemas/Headline'}
+          description: The figures that it leads with, the main one first. An answer within another has none.
         warnings:
           type: array
           items: {$ref: '#/components/schemas/Notice'}
@@ -5773,6 +6186,10 @@ components:
     Retest:
       type: object
       properties:
+        headlines:
+          type: array
+          items: {$ref: '#/components/schemas/Headline'}
+          description: The figures that it leads with, the main one first. An answer within another has none.
         warnings:
           type: array
           items: {$ref: '#/components/schemas/Notice'}
@@ -5843,8 +6260,38 @@ components:
             items: {$ref: '#/components/schemas/Advice'}
           - {type: 'null'}
           description: What to fix first. In a report, see its own `advice`.
+        groups:
+          anyOf:
+          - type: array
+            items: {$ref: '#/components/schemas/RetestInGroup'}
+          - {type: 'null'}
+          description: 'With groups: each one''s figures.'
       required: [warnings, scale, weights, metric, levels, n_subjects, n_raters, n_ratings, rounds, raters, intra, inter,
         method]
+    RetestInGroup:
+      type: object
+      properties:
+        group:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        start:
+          type: [string, 'null']
+          description: 'Where each group is a day, week or month: its first day, as 2026-03-09.'
+        n_subjects: {type: integer}
+        raters:
+          type: array
+          items: {$ref: '#/components/schemas/Repeatability'}
+          description: Empty if nobody read one of its subjects again.
+        intra:
+          anyOf:
+          - {$ref: '#/components/schemas/RoundsAgreement'}
+          - {type: 'null'}
+        inter:
+          anyOf:
+          - {$ref: '#/components/schemas/RoundsAgreement'}
+          - {type: 'null'}
+      required: [group, n_subjects, raters, intra, inter]
     RoundsAgreement:
       type: object
       properties:
@@ -5876,6 +6323,9 @@ components:
         p_o:
           type: [number, 'null']
           description: Observed agreement, on levels.
+        exact_agreement:
+          type: [number, 'null']
+          description: How often two ratings of a subject are the very same, whatever the weights; null on continuous scores.
         measurement:
           anyOf:
           - {$ref: '#/components/schemas/Measurement'}
@@ -5885,6 +6335,10 @@ components:
     SampleSize:
       type: object
       properties:
+        headlines:
+          type: array
+          items: {$ref: '#/components/schemas/Headline'}
+          description: The figures that it leads with, the main one first. An answer within another has none.
         warnings:
           type: array
           items: {$ref: '#/components/schemas/Notice'}
@@ -5929,6 +6383,9 @@ components:
           anyOf:
           - {$ref: '#/components/schemas/BootstrapInterval'}
           - {type: 'null'}
+        exact_agreement:
+          type: [number, 'null']
+          description: How often it gives the very same as a person; null on continuous scores.
         kappa_others:
           type: [number, 'null']
           description: Those people among themselves, on the same subjects.
@@ -5975,13 +6432,19 @@ components:
           type: array
           items: {$ref: '#/components/schemas/Lean'}
           description: An offset first, then the levels by the size of the gap.
+        groups:
+          anyOf:
+          - type: array
+            items: {$ref: '#/components/schemas/CandidateInGroup'}
+          - {type: 'null'}
+          description: 'With `groups`: those in which it meets a person.'
         candidate:
           anyOf:
           - {type: string}
           - {type: integer}
           description: The same as `rater`.
-      required: [rater, rank, n_subjects, kappa_candidate, kappa_candidate_ci, kappa_others, difference, se, test, bootstrap_ci,
-        verdict, margin, can_stand_in, more_subjects, message, alt_test, against_panel, leans, candidate]
+      required: [rater, rank, n_subjects, kappa_candidate, kappa_candidate_ci, exact_agreement, kappa_others, difference,
+        se, test, bootstrap_ci, verdict, margin, can_stand_in, more_subjects, message, alt_test, against_panel, leans, candidate]
     Steps:
       type: object
       properties:

@@ -5,12 +5,13 @@ from inspect import Parameter, Signature
 from pathlib import Path
 from typing import Any, Protocol, TypeVar, cast
 
-from kappa_service.dispatch.calls import DESCRIPTIONS, answer_request
+from kappa_service.dispatch.catalogue import ANALYSES, analysis_of
 from kappa_service.dispatch.python_data import as_request, columns_of, is_frame
 from kappa_service.dispatch.uploads import answer_files
 from kappa_service.problems import refusal, show
 from kappa_service.reading.files import Upload
 from kappa_service.reading.tables import InMemory
+from kappa_service.render.page import framed
 from kappa_service.results.base import Answer
 from kappa_service.results.batch import Batch
 from kappa_service.results.compare import Comparison
@@ -35,7 +36,19 @@ _DATA = (
 )
 
 
-class Analysis(Protocol[Found_co]):
+class _Presenter:
+    def for_notebook(self, answer: Answer) -> str | None:
+        """Return HTML that shows the result in a notebook's cell, or None for one that has no picture."""
+        analysis = analysis_of(answer)
+        if analysis and analysis.page:
+            return framed(analysis.page(answer))
+        return analysis.chart(answer) if analysis and analysis.chart else None
+
+
+Answer.presenter = _Presenter()
+
+
+class Function(Protocol[Found_co]):
     def __call__(self, data: Any = None, /, **fields: Any) -> Found_co: ...
 
 
@@ -47,7 +60,8 @@ def analyse(endpoint: str, data: Any = None, /, **fields: Any) -> Answer:
             raise refusal("/ratings", "invalid", "Give the ratings once: as the first argument, or as `ratings`.")
         fields["ratings"] = data
     if not parts:
-        return answer_request(endpoint, as_request(fields))
+        answer: Answer = ANALYSES[endpoint].answer(as_request(fields), is_disposable=True)
+        return answer
     config = fields.pop("config", None)
     options = as_request({name: value for name, value in fields.items() if name not in parts})
     return answer_files(endpoint, parts, options, config and _read(Path(config), Path(config).name, "/config"))
@@ -78,14 +92,14 @@ def _read(path: Path, name: str, pointer: str) -> Upload:
         raise refusal(pointer, "invalid_file", f"{show(name)} cannot be read: {error.strerror}.") from error
 
 
-def _function(endpoint: str, result: type[Found_co]) -> Analysis[Found_co]:
+def _function(endpoint: str, result: type[Found_co]) -> Function[Found_co]:
     """With the request's fields in its signature and its help."""
 
     def function(data: Any = None, /, **fields: Any) -> Found_co:
         return cast(Found_co, analyse(endpoint, data, **fields))
 
-    about = DESCRIPTIONS[endpoint]
-    fields = about.request.fields if about.request else {}
+    about = ANALYSES[endpoint]
+    fields = about.fields
     listed = "\n".join(f"{name}: {field.metadata['description']}" for name, field in fields.items())
     parameters = [
         Parameter("data", Parameter.POSITIONAL_ONLY, default=None),

@@ -1,53 +1,23 @@
 """Fields for bulk data. Each checks a whole array at once; a field per cell would be 25 times as slow."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from operator import countOf, itemgetter
 from typing import Any
 
 import numpy as np
 
-from kappa_service.arrays import Floats, Ints, starts_of
+from kappa_service.arrays import Floats, Ints
 from kappa_service.problems import Problem, Refusal, counted, pointer_to, refusal, refuse_any, show
-from kappa_service.schemas.fields import LABEL, NAME, Strict, invalid, is_name, is_number
+from kappa_service.schemas.fields import LABEL, NAME, Strict, invalid
 from kappa_service.study.coded import Coded, Coder, Place, batches, encode, encode_labels, flattened, may_be_scores
-
-LARGEST_COUNT = 10**15  # whole numbers are exact in a float up to 2**53
+from kappa_service.study.data import LARGEST_COUNT, Grid, Records, checked_names
+from kappa_service.study.values import is_number
 
 _OPTIONAL_KEYS = ("cluster", "group", "round")
 _CELL = {"anyOf": [*LABEL["anyOf"], {"type": "array", "items": LABEL}, {"type": "null"}]}
 _CELLS = {"type": "array", "items": _CELL}
 _COUNTS = {"type": "array", "items": {"type": "integer", "minimum": 0}}
-
-
-@dataclass(frozen=True)
-class Grid:
-    """`ratings`, row by row."""
-
-    cells: Coded
-    lengths: Ints
-    raters: list[Any] | None = None  # set where the data came as a list per rater
-    is_anonymous: bool = False  # a cell's column says nothing of who rated
-
-    def place(self, cell: int) -> str:
-        if self.raters is not None:
-            row, column = divmod(cell, len(self.raters))
-            return pointer_to("ratings", self.raters[column], row)
-        starts = starts_of(self.lengths)
-        row = int(starts.searchsorted(cell, "right")) - 1
-        return pointer_to("ratings", row, cell - starts[row])
-
-
-@dataclass(frozen=True)
-class Records:
-    """`records`, key by key."""
-
-    subject: Coded
-    rater: Coded
-    label: Coded
-    cluster: Coded | None = None
-    group: Coded | None = None
-    round: Coded | None = None
 
 
 def _filled_list(value: Any, expected: str) -> list[Any]:
@@ -78,24 +48,6 @@ def _check_same_length(lengths: Ints, key: Callable[[int], Any], advice: str) ->
         )
         for i in (lengths != lengths[0]).nonzero()[0]
     )
-
-
-def checked_names(names: Coded, place: Place) -> Coded:
-    """Ids as strings and integers. Where both occur, 7 and "7" are one id."""
-    kinds = set(map(type, names.values))
-    if kinds == {str} or (kinds == {int} and max(names.values) < 2**63 and min(names.values) > -(2**63)):
-        return names
-    faults = {
-        code: (
-            "invalid",
-            "This id is blank." if name is None else f"An id is a string or an integer, not {show(name)}.",
-        )
-        for code, name in enumerate(names.values)
-        if not is_name(name)
-    }
-    refuse_any(names.blame(faults, place))
-    numbers = {str(int(name)): int(name) for name in names.values if type(name) is not str}
-    return names.mapped(lambda name: numbers.get(name, name) if type(name) is str else int(name))
 
 
 def checked_counts(cells: Coded, place: Place) -> Floats:

@@ -10,22 +10,10 @@ from marshmallow import Schema, ValidationError, fields
 from kappa_service.limits import check_limit
 from kappa_service.problems import MAX_PROBLEMS, Problem, Refusal, did_you_mean, pointer_to, refusal, refuse_any, show
 from kappa_service.study.coded import identity
+from kappa_service.study.values import is_label, is_name, is_number
 
 LABEL = {"anyOf": [{"type": "string"}, {"type": "number"}, {"type": "boolean"}]}
 NAME = {"anyOf": [{"type": "string"}, {"type": "integer"}]}
-LARGEST_NUMBER = 1e100  # its square and their sums stay finite
-
-
-def is_number(value: Any) -> bool:
-    return (type(value) is float and abs(value) <= LARGEST_NUMBER) or (type(value) is int and abs(value) < 2**63)
-
-
-def is_label(value: Any) -> bool:
-    return type(value) in (str, bool) or is_number(value)
-
-
-def is_name(value: Any) -> bool:
-    return type(value) is str or (is_number(value) and value == int(value) and abs(value) < 2**63)
 
 
 def invalid(expected: str, value: Any) -> NoReturn:

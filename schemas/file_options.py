@@ -11,20 +11,8 @@ from marshmallow import Schema
 
 from kappa_service.problems import pointer_to, refusal, show, show_some
 from kappa_service.schemas.bulk import DistinctNames
-from kappa_service.schemas.fields import (
-    LABEL,
-    NAME,
-    Choice,
-    Flag,
-    Name,
-    Part,
-    Strict,
-    Whole,
-    invalid,
-    is_label,
-    is_name,
-    is_number,
-)
+from kappa_service.schemas.fields import LABEL, NAME, Choice, Flag, Name, Part, Strict, Whole, invalid
+from kappa_service.study.values import is_label, is_name, is_number
 
 LAYOUTS = ("wide", "long", "counts", "table", "records", "votes", "one-hot", "raters-in-rows", "file-per-rater")
 TOOLS = ("label-studio", "argilla", "doccano", "prodigy", "mturk", "toloka", "rayyan")

@@ -5,8 +5,7 @@ from marshmallow import Schema
 from kappa_service.schemas.bulk import DistinctNames
 from kappa_service.schemas.fields import Between, Name
 from kappa_service.schemas.requests import StudyRequest
-
-DEFAULT_EPSILON = 0.1
+from kappa_service.study.options import DEFAULT_EPSILON
 
 
 class JudgingOptions(Schema):

@@ -6,9 +6,10 @@ from marshmallow import Schema
 
 from kappa_service.problems import Problem, pointer_to, refuse_any, show
 from kappa_service.schemas.bulk import DistinctNames
-from kappa_service.schemas.fields import Between, Choice, Labels, Levels, Merge, Name, Strict, Whole, invalid, is_number
+from kappa_service.schemas.fields import Between, Choice, Labels, Levels, Merge, Name, Strict, Whole, invalid
 from kappa_service.schemas.region_records import RegionRecordsField
 from kappa_service.schemas.requests import Bootstrap, confidence_field
+from kappa_service.study.values import is_number
 
 _SIZES = ("length", "width", "height")
 

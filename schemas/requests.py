@@ -6,21 +6,10 @@ from marshmallow import Schema
 
 from kappa_service.limits import LIMITS, check_limit
 from kappa_service.schemas.bulk import CountsField, DistinctNames, Frequencies, GridField, PerRow, RecordsField
-from kappa_service.schemas.fields import (
-    Between,
-    Choice,
-    Flag,
-    Levels,
-    Merge,
-    Missing,
-    Part,
-    Whole,
-    is_number,
-)
+from kappa_service.schemas.fields import Between, Choice, Flag, Levels, Merge, Missing, Part, Whole
 from kappa_service.schemas.weights import WeightsField
-from kappa_service.study.labels import DEFAULT_MISSING
-
-DEFAULT_BOOTSTRAP = {"method": "smoothed", "resamples": min(2000, LIMITS.resamples), "seed": 0}
+from kappa_service.study.options import DEFAULT_BOOTSTRAP, DEFAULT_MISSING
+from kappa_service.study.values import is_number
 
 
 class Resamples(Whole):

@@ -6,8 +6,9 @@ from marshmallow import Schema
 
 from kappa_service.limits import LIMITS
 from kappa_service.problems import Problem, refusal, refuse_any, show
-from kappa_service.schemas.fields import Between, Levels, Strict, Whole, invalid, is_number
+from kappa_service.schemas.fields import Between, Levels, Strict, Whole, invalid
 from kappa_service.schemas.requests import confidence_field, weights_field
+from kappa_service.study.values import is_number
 
 
 class Prevalence(Strict):

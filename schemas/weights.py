@@ -6,8 +6,9 @@ import numpy as np
 
 from kappa_service.arrays import Floats
 from kappa_service.problems import Problem, Refusal, pointer_to, refusal, refuse_any, show
-from kappa_service.schemas.fields import Choice, Strict, invalid, is_number
-from kappa_service.study.study import Weights
+from kappa_service.schemas.fields import Choice, Strict, invalid
+from kappa_service.study.options import Weights
+from kappa_service.study.values import is_number
 
 FAMILIES = ("unweighted", "linear", "quadratic", "ordinal", "radical", "ratio", "circular", "bipolar")
 

@@ -7,13 +7,14 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 from flask import Flask, Response, g, request
 from werkzeug.wsgi import ClosingIterator
 
-from kappa_service.dispatch.calls import DESCRIPTIONS
+from kappa_service.dispatch.analysis import JSON
+from kappa_service.dispatch.catalogue import ANALYSES
 from kappa_service.render.page import POLICY
 from kappa_service.service.access import guard
 from kappa_service.service.body import Body
 from kappa_service.service.caller import Caller
 from kappa_service.service.errors import register_errors
-from kappa_service.service.job import JSON, media_types, run
+from kappa_service.service.job import run
 from kappa_service.service.lanes import Lanes
 from kappa_service.service.messages import Job
 from kappa_service.service.observe import observe
@@ -32,7 +33,7 @@ class App(Flask):
         self.limits, self.room = limits, Room()
         register_errors(self)
         register_pages(self)
-        for name in DESCRIPTIONS:
+        for name in ANALYSES:
             self.add_url_rule(f"/v1/{name}", name, self.analyse, methods=["POST"])
         self.add_url_rule("/healthz", "health", lambda: {"status": "ok"})
         self.metrics = observe(self, n_slots=2 * n_workers)  # old and new workers overlap in a reload
@@ -48,7 +49,7 @@ class App(Flask):
         name, environ = str(request.endpoint), request.environ
         boundary = request.mimetype_params.get("boundary", "") if request.mimetype == "multipart/form-data" else None
         may_gzip = "HTTP_ACCEPT_ENCODING" in environ and request.accept_encodings["gzip"] > 0
-        job = Job(name, boundary, _wanted(media_types(name)), may_gzip)
+        job = Job(name, boundary, _wanted(ANALYSES[name].media_types), may_gzip)
         caller, until_sent = Caller(environ.get("gunicorn.socket")), environ[_UNTIL_SENT]
         body = Body(self.limits, self.room, caller)
         until_sent.callback(body.release)

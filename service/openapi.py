@@ -11,8 +11,8 @@ from apispec.ext.marshmallow import MarshmallowPlugin
 from marshmallow import fields
 
 from kappa_service import __version__
-from kappa_service.analyses.common.endpoint import Endpoint
-from kappa_service.dispatch.calls import DESCRIPTIONS, Description
+from kappa_service.dispatch.analysis import JSON, Analysis
+from kappa_service.dispatch.catalogue import ANALYSES
 from kappa_service.results.estimate import Estimate
 from kappa_service.results.problems import ProblemDocument
 from kappa_service.results.regions import Regions
@@ -22,8 +22,6 @@ from kappa_service.schemas.batch import BatchItem
 from kappa_service.schemas.fields import Part
 from kappa_service.schemas.file_options import FileOptions
 from kappa_service.service.errors import PROBLEM
-from kappa_service.service.examples import example_for
-from kappa_service.service.job import JSON, media_types
 from kappa_service.service.result_schemas import JsonSchema, reference, schema_of
 
 _ABOUT = (
@@ -76,14 +74,6 @@ _FORMS = {
         file="In place of `a` and `b`: one file, whose sides the options tell apart.",
     ),
 }
-_FORM_OF = {
-    "icc": "UploadWithoutLevels",
-    "inspect": "UploadWithoutLevels",
-    "judges": "JudgesUpload",
-    "retest": "RetestUpload",
-    "regions": "RegionsUpload",
-    "compare": "ComparedUploads",
-}
 
 
 def _own_fields(converter: Any, field: fields.Field[Any], ret: dict[str, Any], **_: Any) -> dict[str, Any]:
@@ -96,19 +86,19 @@ def _own_fields(converter: Any, field: fields.Field[Any], ret: dict[str, Any], *
     return {"oneOf": [{"type": "boolean"}, part]} if isinstance(field, requests.Bootstrap) else part
 
 
-def _operation(name: str, about: Endpoint | Description, results: dict[str, JsonSchema]) -> dict[str, Any]:
+def _operation(name: str, about: Analysis[Any, Any], results: dict[str, JsonSchema]) -> dict[str, Any]:
     bodies: dict[str, Any] = {}
     if about.request:
-        bodies[JSON] = {"schema": about.request, "example": copy.deepcopy(example_for(name))}
-    if name != "sample-size":
-        bodies["multipart/form-data"] = {"schema": reference(_FORM_OF.get(name, "Upload"))}
+        bodies[JSON] = {"schema": about.request, "example": copy.deepcopy(about.example)}
+    if about.upload:
+        bodies["multipart/form-data"] = {"schema": reference(about.upload)}
     # A file's question may be one of regions.
-    answer = schema_of(Report | Regions if about.response is Report else about.response, results)
+    answer = schema_of(Report | Regions if about.result is Report else about.result, results)
     answers: dict[str, Any] = {JSON: {"schema": answer}}
-    answers |= {kind: {"schema": {"type": "string"}} for kind in media_types(name)}
+    answers |= {kind: {"schema": {"type": "string"}} for kind in about.media_types}
     return {
         "operationId": name.replace("-", "_"),
-        "tags": ["estimators" if about.response is Estimate else "analyses"],
+        "tags": ["estimators" if about.result is Estimate else "analyses"],
         "summary": about.summary,
         "description": about.description,
         "parameters": ["RequestId"],
@@ -141,7 +131,7 @@ def spec_text() -> str:
     for status, description in _FAILURES.items():
         content = {PROBLEM: {"schema": schema_of(ProblemDocument, results)}}
         spec.components.response(f"Problem{status}", {"description": description, "content": content})
-    for name, about in DESCRIPTIONS.items():
+    for name, about in ANALYSES.items():
         spec.path(f"/v1/{name}", operations={"post": _operation(name, about, results)})
     for name, result in sorted(results.items()):
         spec.components.schema(name, result)

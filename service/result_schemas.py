@@ -1,5 +1,6 @@
 """The JSON Schema of each result, from its annotations."""
 
+from collections.abc import Sequence
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
@@ -28,7 +29,7 @@ def schema_of(kind: Any, components: dict[str, JsonSchema]) -> JsonSchema:
         return {"anyOf": [schema_of(argument, components) for argument in arguments]}
     if origin is Literal:
         return {"type": _PLAIN[type(arguments[0])], "enum": list(arguments)}
-    if origin in (list, tuple):
+    if origin in (list, tuple, Sequence):
         return {"type": "array", "items": schema_of(arguments[0], components)}
     if origin is dict:
         return {"type": "object", "additionalProperties": schema_of(arguments[1], components) or True}

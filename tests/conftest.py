@@ -10,7 +10,7 @@ import yaml
 from hypothesis import HealthCheck, settings
 
 from benchmarks import harness
-from kappa_service.analyses.endpoints import ENDPOINTS
+from kappa_service.dispatch.catalogue import ANALYSES
 from kappa_service.service.app import App
 from kappa_service.service.openapi import spec_text
 from kappa_service.service.settings import Access, JobLimits
@@ -33,7 +33,7 @@ class Api:
 
     def __init__(self):
         self.client = App(Access(), JobLimits()).test_client()
-        for name in (*ENDPOINTS, "batch"):
+        for name in ANALYSES:
             setattr(self, name.replace("-", "_"), lambda name=name, **body: self.answer(name, body))
 
     def send(self, endpoint, body, **options):

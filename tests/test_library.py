@@ -15,15 +15,14 @@ from pytest import approx
 from sklearn.metrics import cohen_kappa_score
 
 import kappa_service
-from kappa_service.dispatch.calls import DESCRIPTIONS
+from kappa_service.dispatch.catalogue import ANALYSES
 from kappa_service.results.base import Result
-from kappa_service.service.examples import example_for
 
 LEVELS = ["yes", "no"]
 # 60, 10, 15 and 15 subjects: p_o = 3/4 and p_e = 3/5, so kappa = 3/8.
 PAIRS = [["yes", "yes"]] * 60 + [["yes", "no"]] * 10 + [["no", "yes"]] * 15 + [["no", "no"]] * 15
 FRAME = pd.DataFrame(PAIRS, columns=["ann", "bo"])
-WITH_JSON = [name for name in DESCRIPTIONS if name != "inspect"]
+WITH_JSON = [name for name in ANALYSES if name != "inspect"]
 
 
 def function(endpoint):
@@ -43,12 +42,12 @@ def numbers_in(value):
 
 @pytest.mark.parametrize("endpoint", WITH_JSON)
 def test_each_function_gives_its_endpoints_answer(api, endpoint):
-    request = example_for(endpoint)
+    request = ANALYSES[endpoint].example
     before = json.dumps(request)
 
     result = function(endpoint)(**request)
 
-    assert isinstance(result, DESCRIPTIONS[endpoint].response)
+    assert isinstance(result, ANALYSES[endpoint].result)
     assert result.to_dict() == api.answer(endpoint, request)
     assert all(map(math.isfinite, numbers_in(result)))
     assert json.dumps(request) == before

@@ -6,7 +6,7 @@ from multiprocessing import Pool
 
 import numpy as np
 
-from kappa_service.analyses.endpoints import ENDPOINTS
+from kappa_service.dispatch.catalogue import ANALYSES
 from kappa_service.problems import Refusal
 
 _ROUNDING = 1e-9
@@ -29,7 +29,7 @@ def ask(endpoint, body):
     """The answer, or None for a study too sparse to analyse."""
     try:
         with np.errstate(all="ignore"):
-            return ENDPOINTS[endpoint].answer(body)
+            return ANALYSES[endpoint].answer(body)
     except Refusal as error:
         if error.problems[0].code not in ("no_overlap", "rater_count"):
             raise

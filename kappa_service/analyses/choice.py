@@ -18,7 +18,7 @@ from kappa_service.results.method import Role
 from kappa_service.stats.estimators import ESTIMATORS
 from kappa_service.stats.fit import Studies
 from kappa_service.stats.influence import kappa_of
-from kappa_service.study.study import Kind, Study
+from kappa_service.study.study import Study
 
 _BY_GENERALITY = ("cohen", "conger", "fleiss", "icc", "krippendorff")
 _TIE_BREAKER_SHARE = 0.9  # of a rater's ratings that broke ties, for the rater to be left out altogether
@@ -27,8 +27,8 @@ _MOST_PAIRS_SCREENED = 5_000_000
 
 def choose(context: Context) -> Method:
     """The method for the study, under the request's `estimator`, `weights`, `gold`, `candidate(s)` and `panel`."""
-    study, asked = context.study, context.request.get("estimator")
-    takes_weights = "weights" not in study.request and (asked is None or not ESTIMATORS[asked].own_metric)
+    study, asked = context.study, context.options.estimator
+    takes_weights = study.options.weights is None and (asked is None or not ESTIMATORS[asked].own_metric)
     everyone = context.under("linear") if takes_weights and has_near_misses(study) else context
     roles = named_roles(study)
     voters = _without(everyone, roles)
@@ -36,11 +36,11 @@ def choose(context: Context) -> Method:
     voters = voters or _stand_ins_for_a_panel(everyone, roles)
 
     counted_ratings, n_cut = voters, 0
-    if people_overlap and "panel" not in study.request and (first := first_ratings(voters)):
+    if people_overlap and study.options.panel is None and (first := first_ratings(voters)):
         first, tie_breakers = _without_tie_breakers(voters.study, first)
         counted_ratings, n_cut = Context(first), n_tie_breaks(voters.study, first)
         roles |= {study.raters.index(name): "tie-breaker" for name in tie_breakers}
-    if study.request["missing_rule"] == "paired" and (weights := whole_set_weights(counted_ratings)) is not None:
+    if study.options.missing_rule == "paired" and (weights := whole_set_weights(counted_ratings)) is not None:
         counted_ratings = Context(as_whole_set(counted_ratings.study, weights))
 
     name, why = (asked, f"You asked for {ESTIMATORS[asked].title}.") if asked else _by_design(counted_ratings)
@@ -54,7 +54,7 @@ def choose(context: Context) -> Method:
 
 def has_near_misses(study: Study) -> bool:
     """Whether some pairs of levels are nearer than others."""
-    return study.is_categorical and study.scale != "nominal" and len(study.levels) > 2
+    return study.is_categorical and study.is_ordered and len(study.levels) > 2
 
 
 def under_one_coefficient(a: Method, b: Method) -> tuple[Method, Method]:
@@ -100,20 +100,9 @@ def _without_tie_breakers(everything: Study, first: Study) -> tuple[Study, list[
 
 def _by_design(context: Context) -> tuple[str, str]:
     study = context.study
-    if study.kind is Kind.SET:
-        if _pooling_flatters(context):
-            return "conger", (
-                "Each rating is a set of levels, and sets that overlap get credit. Raters saw unlike subjects, which "
-                "would raise Krippendorff's alpha, so Conger's kappa takes chance from each subject's own raters."
-            )
-        return "krippendorff", "Each rating is a set of levels, so Krippendorff's alpha credits sets that overlap."
-    if study.kind is Kind.SCORE:
-        if context.n_subjects < 2:
-            return "krippendorff", "The scores are continuous, so Krippendorff's alpha measures their distances."
-        return "icc", (
-            "The scores are continuous, so they get the intraclass correlation, in the form that counts a rater's "
-            "steady offset as disagreement."
-        )
+    if study.kind.coefficient:
+        name, why = _by_kind(context)
+        return name, f"{study.kind.why_coefficient} {why}"
     if not study.raters:
         return "fleiss", "The data do not say who gave which rating, so Fleiss' kappa takes chance from all together."
     if context.n_raters == 2:
@@ -122,6 +111,18 @@ def _by_design(context: Context) -> tuple[str, str]:
         f"There are {counted(context.n_raters, 'known rater')}, so Conger's kappa, which is Cohen's for more than two, "
         "takes chance from how often each gives each level."
     )
+
+
+def _by_kind(context: Context) -> tuple[str, str]:
+    """The coefficient for ratings that are not single levels, and why."""
+    if context.study.kind.coefficient == "icc" and context.n_subjects > 1:
+        return "icc", "They get the intraclass correlation, in the form that counts a rater's offset as disagreement."
+    if context.study.levels and _pooling_flatters(context):
+        return "conger", (
+            "Raters saw unlike subjects, which would raise Krippendorff's alpha, so Conger's kappa takes chance from "
+            "each subject's own raters."
+        )
+    return "krippendorff", "Krippendorff's alpha measures how far apart they lie."
 
 
 def _pooling_flatters(context: Context) -> bool:

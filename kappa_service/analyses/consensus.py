@@ -1,8 +1,7 @@
 """One final label for every subject."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import pairwise, repeat
 from typing import Any, TypeVar
 
@@ -12,20 +11,17 @@ from scipy.sparse import csr_array
 
 from kappa_service.analyses.advice.subjects import consensus_advice
 from kappa_service.analyses.common import warnings
-from kappa_service.analyses.common.endpoint import Endpoint
 from kappa_service.analyses.common.roles import named_rater
 from kappa_service.arrays import Flags, Floats, Ints, starts_of, totals
 from kappa_service.limits import check_limit
 from kappa_service.problems import counted, refusal
 from kappa_service.results.base import Name, Notice, Value, figures
 from kappa_service.results.consensus import Consensus, FinalLabel, RaterAccuracy, Vote
-from kappa_service.schemas.consensus import ConsensusRequest
 from kappa_service.stats.consensus import votes
 from kappa_service.stats.consensus.dawid_skene import dawid_skene
-from kappa_service.stats.distances.masi import membership
-from kappa_service.study.from_request import read_study
+from kappa_service.study.kinds.sets import Sets
 from kappa_service.study.ratings import Ratings
-from kappa_service.study.study import Kind, Request, Study
+from kappa_service.study.study import Study
 
 Item = TypeVar("Item")
 
@@ -51,7 +47,7 @@ def consensus(study: Study) -> Consensus:
     ratings = voters.ratings
     voted = study.rows.searchsorted(voters.rows)
 
-    decide = _by_median if method == "median" else _level_by_level if study.kind is Kind.SET else _by_vote
+    decide = _by_median if method == "median" else _level_by_level if study.kind.members is not None else _by_vote
     found = decide(voters, known[voted], method)
     subjects = _subjects(study, voters, voted, known, found)
     return Consensus(
@@ -71,18 +67,18 @@ def consensus(study: Study) -> Consensus:
 
 
 def _method(study: Study) -> tuple[str, str]:
-    asked: str | None = study.request.get("method")
-    if asked == "median" and study.scale == "nominal":
+    asked = study.options.method
+    if asked == "median" and not study.is_ordered:
         raise refusal("/method", "invalid", 'A median needs ordered levels. If these are, send `scale: "ordinal"`.')
-    if asked not in (None, "median") and study.kind is Kind.SCORE:
+    if asked not in (None, "median") and not study.levels:
         raise refusal("/method", "invalid", f"`{asked}` needs `levels`. Continuous scores get their median.")
     if asked == "dawid-skene":
         study.known_raters("Dawid-Skene")
     if asked:
         return asked, "You asked for this method."
-    if study.scale != "nominal":
+    if study.is_ordered:
         return "median", "The scale is ordered, so each subject gets its median, which one stray rating hardly moves."
-    if study.kind is Kind.SET:
+    if study.kind.members is not None:
         return "majority", "Each rating is a set, so a subject gets every level that more than half of its raters gave."
     if not study.raters:
         return "majority", "The data do not say who rated, so each subject gets the level with the most votes."
@@ -103,16 +99,16 @@ def _last_readings(study: Study, round_of_row: Ints) -> Study:
         rater=ratings.who[kept],
         frequency=np.ones(len(rows)),
     )
-    return replace(study, ratings=merged, rows=rows, clusters=None, groups=None, rounds=None)
+    return replace(study.on_rows(merged, study.rows.searchsorted(rows)), clusters=None, rounds=None)
 
 
 def _without_gold(study: Study) -> tuple[Name | None, Ints, Study]:
     """The gold standard's name, its rating of each row or -1, and the study of the other raters."""
     ratings, known = study.ratings, np.full(len(study.ratings), -1)
-    if "gold" not in study.request:
+    if study.options.gold is None:
         return None, known, study
     names = study.known_raters("`gold`")
-    gold = named_rater(study, study.request["gold"], "/gold")
+    gold = named_rater(study, study.options.gold, "/gold")
     if len(names) == 1:
         raise refusal("/gold", "rater_count", "The gold standard is the only rater, so there are no votes to weigh.")
     known[ratings.row[ratings.who == gold]] = ratings.level[ratings.who == gold]
@@ -138,26 +134,28 @@ def _by_median(study: Study, known: Ints, method: str) -> _Labels:
     lower, upper = votes.middle_ratings(ratings, positions)
     median = (lower + upper) / 2
     support = votes.median_support(ratings, positions, median)
-    if study.kind is Kind.SCORE:
+    if not study.levels:
         labels, final, is_tied = median.tolist(), median, np.zeros(len(median), bool)
     else:
         level = votes.nearest_level(median, positions, float(np.average(given, weights=ratings.weight)))
         labels, final, is_tied = [study.levels[i] for i in level.tolist()], positions[level], lower != upper
     error = abs(given - np.where(known < 0, final, positions[known])[ratings.row])
-    accuracy = _rater_means(ratings, known, error == 0) * (np.nan if study.kind is Kind.SCORE else 1)
+    accuracy = _rater_means(ratings, known, error == 0) * (np.nan if not study.levels else 1)
     return _Labels(labels, support, is_tied, accuracy, _rater_means(ratings, known, error))
 
 
 def _level_by_level(study: Study, known: Ints, method: str) -> _Labels:
     """For sets of levels. A subject's support is that of its most doubtful level."""
-    ratings, members = study.ratings, membership(study.sets, len(study.levels))
+    ratings, kind = study.ratings, study.kind
+    assert isinstance(kind, Sets)
+    members = kind.members
     if method == "majority":
         chosen, support, is_tied = votes.majority_by_level(ratings, members)
     else:
         chosen, support, is_tied = _dawid_skene_by_level(ratings, known, members)
     levels = chosen.sorted_indices().indices.tolist()
     sets = [tuple(levels[start:end]) for start, end in pairwise(chosen.indptr.tolist())]
-    number = {given: i for i, given in enumerate(study.sets)}
+    number = {given: i for i, given in enumerate(kind.sets)}
     final = np.where(known < 0, [number.get(held, -1) for held in sets], known)
     accuracy = _rater_means(ratings, known, ratings.level == final[ratings.row])
     return _Labels([[study.levels[i] for i in held] for held in sets], support, is_tied, accuracy)
@@ -197,7 +195,11 @@ def _subjects(study: Study, voters: Study, voted: Ints, known: Ints, found: _Lab
     cast, n_cast = _votes(voters, values)
     its_votes = _runs(cast, totals(voted, n_cast.astype(float), n).astype(np.intp))
     flags = is_gold.tolist(), is_tied.tolist(), study.ratings.frequency.astype(np.int64).tolist()
-    return list(map(FinalLabel, names, labels.tolist(), support.tolist(), its_votes, *flags))
+    subjects = list(map(FinalLabel, names, labels.tolist(), support.tolist(), its_votes, *flags))
+    if study.groups or study.cluster_ids:
+        for row, subject in enumerate(subjects):
+            subject.group, subject.cluster = study.group_of(row), study.cluster_of(row)
+    return subjects
 
 
 def _votes(study: Study, values: NDArray[np.object_]) -> tuple[Iterable[Vote], Ints]:
@@ -236,9 +238,9 @@ def _raters(study: Study, found: _Labels) -> list[RaterAccuracy]:
 def _notices(study: Study, frequency: Floats, is_tied: Flags, is_single: Flags, known: Ints) -> Iterator[Notice]:
     if n_tied := float(frequency @ (is_tied & (known < 0))):
         rule = "The commoner level was taken"
-        if study.kind is Kind.SET:
+        if study.kind.members is not None:
             rule = "A level that exactly half of the raters gave was left out"
-        elif study.scale != "nominal":
+        elif study.is_ordered:
             rule = "The level nearest to the middle was taken"
         message = f"The votes on {counted(n_tied, 'subject')} were tied. {rule}; another rating would settle them."
         yield Notice("tied_votes", message)
@@ -247,20 +249,3 @@ def _notices(study: Study, frequency: Floats, is_tied: Flags, is_single: Flags, 
     parts += warnings.unrated(study)
     if parts:
         yield Notice("incomplete_subjects", " ".join(parts))
-    if study.groups:
-        yield Notice("groups_not_used", "The final labels come from all the subjects together, whatever their group.")
-
-
-def _prepare(request: Request) -> Callable[[], Consensus]:
-    return partial(consensus, read_study(request, takes_scores=True, needs_overlap=False))
-
-
-ENDPOINTS = {
-    "consensus": Endpoint(
-        "A final label for every subject",
-        "The label that the votes point to, how safe it is, who voted what, and how accurate each rater seems.",
-        ConsensusRequest(),
-        Consensus,
-        _prepare,
-    )
-}

@@ -8,17 +8,15 @@ import numpy as np
 from kappa_service.analyses.choice import choose
 from kappa_service.analyses.common import warnings
 from kappa_service.analyses.common.context import Context, whole
-from kappa_service.analyses.common.endpoint import Endpoint, of_study
 from kappa_service.analyses.common.fits import disagreement_by_row
 from kappa_service.analyses.estimate.diagnostics import level_pairs
 from kappa_service.analyses.method import Method
 from kappa_service.arrays import Floats, Ints
 from kappa_service.results.base import Name, Value, figures
-from kappa_service.results.disputed import Confusion, Disputed, DisputedSubject, Votes
-from kappa_service.schemas.breakdowns import DisputedRequest
+from kappa_service.results.disputed import Confusion, Disputed, DisputedInGroup, DisputedSubject, Votes
 from kappa_service.stats.consensus.votes import middle_ratings, nearest_level
 from kappa_service.study.ratings import Ratings
-from kappa_service.study.study import Kind, Study
+from kappa_service.study.study import Study
 
 _MOST_VOTERS_NAMED = 20
 
@@ -27,22 +25,33 @@ def disputed(context: Context) -> Disputed:
     method = choose(context)
     context = method.context
     notices = [*method.notices(), *warnings.about_scale(context, method.estimator), *warnings.about_input(context)]
-    return disputes(method).replace(method=method.described(), warnings=notices)
+    groups = list(_by_group(method)) if method.has_groups else None
+    overall = method.overall()
+    return disputes(method).replace(method=method.described(), overall=overall, groups=groups, warnings=notices)
 
 
-def disputes(method: Method) -> Disputed:
+def _by_group(method: Method) -> Iterator[DisputedInGroup]:
+    for group, part in method.by_group():
+        if part and part.people_overlap == method.people_overlap:
+            own = disputes(part, lists_subjects=False)
+            yield DisputedInGroup(
+                **group.fields(), n_subjects=own.n_subjects, n_disputed=own.n_disputed, confusions=own.confusions
+            )
+
+
+def disputes(method: Method, lists_subjects: bool = True) -> Disputed:
     context = method.voters
-    study, limit = context.study, context.request["limit"]
+    study, limit = context.study, context.options.limit
     apart = disagreement_by_row(context, method.estimator)
     if study.rounds is not None:
         apart = _at_worst_reading(apart, study.rows)
     # Rounding makes equal disputes tie, so that they fall to more ratings first and then to the order sent.
     rows = _highest(np.maximum(apart.round(12), 1e-13 * (apart > 0)), -study.ratings.n_ratings, limit)
-    n_confusions, confusions = (0, []) if study.kind is Kind.SCORE else _confusions(context, limit)
+    n_confusions, confusions = _confusions(context, limit) if study.levels else (0, [])
     return Disputed(
         **method.heading(),
         n_disputed=int(study.ratings.frequency @ (apart > 0)),
-        subjects=[] if study.shape == "table" else list(_subjects(method, rows, apart[rows])),
+        subjects=list(_subjects(method, rows, apart[rows])) if lists_subjects and study.shape != "table" else [],
         n_confusions=n_confusions,
         confusions=confusions,
         warnings=[],
@@ -76,6 +85,8 @@ def _subjects(method: Method, rows: Ints, apart: Floats) -> Iterator[DisputedSub
         yield DisputedSubject(
             subject=study.subject(row),
             round=study.rounds.names[int(study.rounds.codes[row])] if study.rounds else None,
+            group=study.group_of(row),
+            cluster=study.cluster_of(row),
             agreement=1 - float(apart[i]),
             votes=[Votes(level=study.label(level), count=votes[level], raters=voters.get(level)) for level in ranked],
             majority=top if 2 * most > votes.total() else None,
@@ -87,11 +98,11 @@ def _subjects(method: Method, rows: Ints, apart: Floats) -> Iterator[DisputedSub
 
 def _medians(study: Study, ratings: Ratings) -> Sequence[Value | None]:
     """For each row, as `consensus` has it."""
-    if study.scale == "nominal" or not len(ratings):
+    if not study.is_ordered or not len(ratings):
         return [None] * len(ratings)
     lower, upper = middle_ratings(ratings, study.positions)
     median = lower / 2 + upper / 2
-    if study.kind is Kind.SCORE:
+    if not study.levels:
         return figures(median)
     centre = float(np.average(study.positions, weights=study.ratings.level_totals))
     return [study.levels[level] for level in nearest_level(median, study.positions, centre).tolist()]
@@ -111,14 +122,3 @@ def _highest(values: Floats, tie_break: Floats, limit: int) -> Ints:
     least = np.partition(values, -limit)[-limit] if len(values) > limit else 0
     places = np.flatnonzero(values >= least if least else values > 0)
     return places[np.lexsort((tie_break[places], -values[places]))[:limit]]
-
-
-ENDPOINTS = {
-    "disputed": Endpoint(
-        "What to adjudicate",
-        "The subjects with the least agreement, and the levels most often confused.",
-        DisputedRequest(),
-        Disputed,
-        of_study(disputed, has_headline=False),
-    )
-}

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from kappa_service.analyses.common.by_group import GroupKey, each_group
 from kappa_service.analyses.common.context import Context, HeadingFields
 from kappa_service.analyses.common.fits import kappas_without
 from kappa_service.analyses.common.warnings import about_selection
@@ -108,6 +109,32 @@ class Method:
         study = self.context.study.select(rows)
         return replace(self, context=Context(study)) if study.has_overlap else None
 
+    @property
+    def has_groups(self) -> bool:
+        return self.everyone.study.groups is not None
+
+    def by_group(self) -> Iterator[tuple[GroupKey, "Method | None"]]:
+        """Yield each group under this method, so that figures can be set side by side; None if no two raters meet."""
+        wholes = dict.fromkeys((self.everyone, self.voters, self.context))  # They are often one and the same.
+        for parts in zip(*(each_group(whole.study) for whole in wholes), strict=True):
+            by_whole = zip(wholes, parts, strict=True)
+            own = {whole: Context(part) for whole, (_, part) in by_whole if part and part.has_overlap}
+            yield parts[0][0], self._on_parts(own) if self.everyone in own else None
+
+    def _on_parts(self, own: dict[Context, Context]) -> "Method":
+        """`own` has one group's part of `everyone`, and of `voters` and `context` if two of their raters meet in it."""
+        everyone, role_of = own[self.everyone], {self.everyone.study.raters[i]: role for i, role in self.roles.items()}
+        roles = {i: role_of[name] for i, name in enumerate(everyone.study.raters) if name in role_of}
+        if self.context not in own:
+            return replace(
+                self, everyone=everyone, voters=everyone, context=everyone, roles=roles, people_overlap=False
+            )
+        return replace(self, everyone=everyone, voters=own[self.voters], context=own[self.context], roles=roles)
+
+    def overall(self) -> Coefficient | IccAnswer | None:
+        """The coefficient with its test and interval, if there is one for the whole study."""
+        return self.with_interval() if self.has_figure else None
+
     def under(self, estimator: Estimator, weights: str) -> "Method":
         """Another coefficient, on the same ratings."""
         return replace(self, context=self.context.under(weights), estimator=estimator, uses_icc=False)
@@ -171,7 +198,7 @@ class Method:
         study = self.context.study
         if not study.is_categorical:
             return
-        if "weights" in study.request:
+        if study.options.weights is not None:
             yield "The weights are the ones that you chose."
         elif study.scale == "nominal":
             yield "The levels have no order, so every disagreement counts alike."
@@ -202,7 +229,7 @@ class Method:
                 f"raise the figure, so it leaves out {counted(self.n_tie_breaks, 'rating')} and is that of the first "
                 "raters.",
             )
-        elif "panel" in self.everyone.request:
+        elif self.everyone.options.panel is not None:
             yield from about_selection(self.context)
         if self.is_reweighted:
             yield Notice("second_reading_selected", self._about_second_reading())

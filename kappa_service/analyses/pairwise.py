@@ -3,16 +3,15 @@
 import numpy as np
 
 from kappa_service.analyses.common import warnings
+from kappa_service.analyses.common.by_group import each_group
 from kappa_service.analyses.common.context import Context
-from kappa_service.analyses.common.endpoint import Endpoint, of_study
 from kappa_service.analyses.common.fits import fit_pairs
 from kappa_service.analyses.common.inference import check_intervals, kappa_figures
 from kappa_service.arrays import Floats, Ints
 from kappa_service.limits import check_limit
 from kappa_service.problems import counted
-from kappa_service.results.base import Notice
-from kappa_service.results.pairwise import Pair, PairSummary, Pairwise
-from kappa_service.schemas.breakdowns import PairwiseRequest
+from kappa_service.results.base import Name, Notice
+from kappa_service.results.pairwise import Pair, PairInGroup, PairSummary, Pairwise
 from kappa_service.stats.breakdowns.pairs import overlaps
 from kappa_service.stats.estimators.cohen import COHEN
 
@@ -22,15 +21,37 @@ _FEWER_RATERS = "Pick fewer raters with `raters`."
 
 def pairwise(context: Context) -> Pairwise:
     context.study.known_raters("Pairwise agreement")
-    answer = pairs_of(context, *shared_subjects(context), context.request["min_overlap"])
+    answer = pairs_of(context, *shared_subjects(context), context.options.min_overlap or 1, is_judged=True)
+    if context.study.groups is not None:
+        _add_groups(answer.pairs, context)
     answer.warnings += [*warnings.about_raters(context), *warnings.about_scale(context), *warnings.about_input(context)]
     return answer
+
+
+def _add_groups(pairs: list[Pair], context: Context) -> None:
+    """Give each listed pair its figures in each group in which it shares a subject."""
+    in_groups: dict[tuple[Name, ...], list[PairInGroup]] = {tuple(pair.raters): [] for pair in pairs}
+    n_figures = 0
+    for group, part in each_group(context.study):
+        if part is None or not part.has_overlap:
+            continue
+        own = Context(part.narrowed())
+        keys, n_shared = shared_subjects(own)
+        n_figures += len(keys)
+        check_limit("pairs", n_figures, "pairs of raters over all groups", _FEWER_RATERS, context.study.pointer)
+        check_intervals(context, n_figures)
+        kappas = kappa_figures(own, fit_pairs(own, keys), is_judged=True)
+        for key, n, figures in zip(keys.tolist(), n_shared.tolist(), kappas, strict=True):
+            names = tuple(part.raters[rater] for rater in divmod(key, len(part.raters)))
+            in_groups.get(names, []).append(PairInGroup(**group.fields(), n_subjects=int(n), **figures))
+    for pair in pairs:
+        pair.groups = in_groups[tuple(pair.raters)]
 
 
 def shared_subjects(context: Context) -> tuple[Ints, Floats]:
     """Each pair g < h that shares subjects, as g x the number of raters + h; and how many it shares."""
     paired = context.paired
-    if context.request.get("min_overlap", 1) <= context.n_subjects:
+    if (context.options.min_overlap or 1) <= context.n_subjects:
         # No `min_overlap` can part the raters who rated everything, so their pairs are refused before any is counted.
         n = int(np.count_nonzero(paired.rater_sums(paired.weight) == context.n_subjects))
         _check_pair_limit(context, n * (n - 1) // 2, _FEWER_RATERS)
@@ -43,14 +64,14 @@ def _check_pair_limit(context: Context, n_pairs: int, remedy: str) -> None:
     check_limit("pairs", n_pairs, "pairs of raters share subjects", remedy, context.study.pointer)
 
 
-def pairs_of(context: Context, every: Ints, n_shared: Floats, min_overlap: int) -> Pairwise:
+def pairs_of(context: Context, every: Ints, n_shared: Floats, min_overlap: int, is_judged: bool = False) -> Pairwise:
     """`every` and `n_shared` come from `shared_subjects`."""
     names = context.study.raters
     keys, n_shared = every[n_shared >= min_overlap], n_shared[n_shared >= min_overlap]
     _check_pair_limit(context, len(keys), "Raise `min_overlap`, or pick fewer raters with `raters`.")
     check_intervals(context, len(keys))
     first, second = (side.tolist() for side in np.divmod(keys, len(names)))
-    found = kappa_figures(context, fit_pairs(context, keys))
+    found = kappa_figures(context, fit_pairs(context, keys), is_judged)
     pairs = [
         Pair(raters=[names[g], names[h]], n_subjects=n, **figures)
         for g, h, n, figures in zip(first, second, n_shared.astype(int).tolist(), found, strict=True)
@@ -87,14 +108,3 @@ def pair_summary(kappas: Floats) -> PairSummary:
 def pairs_left_out(n_pairs: int, min_overlap: int) -> Notice:
     message = f"Left out {counted(n_pairs, 'pair')} with fewer than {counted(min_overlap, 'shared subject')}"
     return Notice("pairs_left_out", f"{message}. Lower `min_overlap` to see them.")
-
-
-ENDPOINTS = {
-    "pairwise": Endpoint(
-        "Every pair of raters",
-        "Cohen's kappa for each pair, on the subjects that it shares.",
-        PairwiseRequest(),
-        Pairwise,
-        of_study(pairwise, has_headline=False),
-    )
-}

@@ -1,11 +1,7 @@
-"""Raters who read subjects more than once: each against themself, and against each other.
+"""Raters who read subjects more than once: each against themself, and against each other."""
 
-Agreement with oneself is agreement between rounds, so the study is `turned` to make its rounds the raters.
-"""
-
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 from scipy.special import ndtri
@@ -13,29 +9,26 @@ from scipy.special import ndtri
 from kappa_service.analyses.advice.rounds import retest_advice
 from kappa_service.analyses.choice import choose
 from kappa_service.analyses.common import warnings
+from kappa_service.analyses.common.by_group import each_group
 from kappa_service.analyses.common.context import Context
-from kappa_service.analyses.common.endpoint import Endpoint
 from kappa_service.analyses.common.inference import kappa_figures
-from kappa_service.analyses.common.roles import ROLE_FIELDS, named_roles
+from kappa_service.analyses.common.own_readings import rounds_as_raters, with_readers_apart, without_lone_clusters
+from kappa_service.analyses.common.roles import named_roles
 from kappa_service.analyses.estimate.answer import coefficient
 from kappa_service.analyses.icc.answer import benchmark_of, curve_test, icc, icc_interval, intraclass
 from kappa_service.analyses.method import Method
 from kappa_service.analyses.raters.answer import lowest
-from kappa_service.arrays import Ints, distinct, starts_of
 from kappa_service.numerals import offset_unit
 from kappa_service.problems import counted, refusal, show, show_some
 from kappa_service.results.base import Name, Notice, figure
 from kappa_service.results.estimate import Coefficient
 from kappa_service.results.icc import IccAnswer
-from kappa_service.results.retest import Repeatability, Retest, RoundsAgreement
-from kappa_service.schemas.breakdowns import RetestRequest
+from kappa_service.results.retest import Repeatability, Retest, RetestInGroup, RoundsAgreement
 from kappa_service.stats.estimators import ESTIMATORS, Estimator
 from kappa_service.stats.inference.sampled_raters import RaterVariance, rater_influence
 from kappa_service.stats.scores.icc import variances
 from kappa_service.stats.scores.jackknife import Curve, student, widened
-from kappa_service.study.from_request import read_study
-from kappa_service.study.ratings import Ratings
-from kappa_service.study.study import Factor, Kind, Request, Study
+from kappa_service.study.study import Factor, Study
 
 _FOR_MORE_THAN_TWO = {"cohen": "conger", "scott": "fleiss"}
 
@@ -49,35 +42,50 @@ def retest(context: Context) -> Retest:
             "No rater read a subject in two rounds. Send `records` that each have a `round`, or name a file's "
             "`columns.round`. If two columns hold one rater's two readings, send them to cohen or icc.",
         )
-    found = retest_of(choose(context)) if study.has_overlap else _within_raters(study, None)
+    method = choose(context if study.has_overlap else Context(rounds_as_raters(study)[0]))
+    study = replace(study, weights=method.everyone.study.weights)  # With nobody to compare with, rounds settle them.
+    found = retest_of(method) if study.has_overlap else _within_raters(study, method)
     found.warnings[:0] = study.notices
     if found.inter is None and len(study.raters) > 1:
         message = "The raters share fewer than two subjects in any round, so only agreement within raters is given."
         found.warnings.append(Notice("raters_not_compared", message))
-    if study.groups is not None:
-        message = "These figures are for all the groups together. For one group, send only its subjects."
-        found.warnings.append(Notice("groups_not_used", message))
-    return found.replace(advice=retest_advice(context, found))
+    groups = list(_by_group(study, method)) if study.groups else None
+    return found.replace(groups=groups, advice=retest_advice(context, found))
+
+
+def _by_group(study: Study, method: Method) -> Iterator[RetestInGroup]:
+    between = dict(method.by_group()) if study.has_overlap else {}
+    for group, part in each_group(study):
+        if part is None:
+            continue
+        within = _within_raters(part, method) if len(rounds_as_raters(part)[1]) else None
+        compared = between.get(group)
+        yield RetestInGroup(
+            **group.fields(),
+            n_subjects=len(np.unique(part.rows)),
+            raters=within.raters if within else [],
+            intra=within.intra if within else None,
+            inter=_inter(compared) if compared else None,
+        )
+
+
+def _inter(method: Method) -> RoundsAgreement | None:
+    study = method.context.study
+    return _agreement(study, method.with_interval()) if study.n_subjects_compared() > 1 else None
 
 
 def retest_of(method: Method, most: int | None = None) -> Retest:
     """For a study with rounds in which some raters share a reading. With `most`, only so many raters are listed."""
-    found, inter = (
-        _within_raters(method.everyone.study, method),
-        _agreement(method.context.study, method.with_interval()),
-    )
+    found = _within_raters(method.everyone.study, method)
     if most is not None and len(found.raters) > most:
         kappas, n_subjects = np.array([(rater.kappa, rater.n_subjects) for rater in found.raters], float).T
         found.n_not_listed = len(found.raters) - most
         found.raters = [found.raters[i] for i in lowest(kappas, n_subjects, most)]
-    return found.replace(inter=inter if inter.n_subjects > 1 else None, method=method.described())
+    return found.replace(inter=_inter(method), method=method.described())
 
 
-def _within_raters(study: Study, method: Method | None) -> Retest:
-    turned, reader = _rounds_as_raters(study)
-    if method is None:  # nobody to compare with, so the rounds settle the weights
-        method = choose(Context(turned))
-        turned = replace(turned, weights=method.everyone.study.weights)
+def _within_raters(study: Study, method: Method) -> Retest:
+    turned, reader = rounds_as_raters(study)
     starts = reader.searchsorted(np.arange(len(study.raters) + 1))
     raters = [
         _repeatability(name, turned.select(np.arange(start, stop)), method)
@@ -86,7 +94,7 @@ def _within_raters(study: Study, method: Method | None) -> Retest:
     roles, notices = named_roles(study), list(_notices(turned, raters))
     counting = np.isin(reader, list(roles), invert=True).nonzero()[0]
     intra = _intra(turned.select(counting), Factor(reader[counting], study.raters), method) if len(counting) else None
-    if intra and study.request.get("raters_are") == "sampled":
+    if intra and study.options.raters_are == "sampled":
         pool = [rater for i, rater in enumerate(raters) if i not in roles and rater.kappa is not None]
         if len(pool) > 1:
             intra = _for_sampled_raters(intra, pool, method.context)
@@ -111,52 +119,18 @@ def _within_raters(study: Study, method: Method | None) -> Retest:
     )
 
 
-def _rounds_as_raters(study: Study) -> tuple[Study, Ints]:
-    """A row for each rater and subject with two or more readings, in the order of the raters; and each row's rater."""
-    ratings, rounds = study.ratings, study.rounds
-    assert rounds is not None
-    key, round_of = ratings.who * study.n_rows_sent + study.rows[ratings.row], rounds.codes[ratings.row]
-    order = np.lexsort((round_of, key))
-    sizes = np.unique(key, return_counts=True)[1]
-    order, sizes = order[(sizes > 1).repeat(sizes)], sizes[sizes > 1]
-    starts = starts_of(sizes)
-    first = order[starts[:-1]]
-    source = ratings.row[first]
-    request = {key: value for key, value in study.request.items() if key not in ROLE_FIELDS}
-    turned = replace(
-        study,
-        request=request | {"raters_are": "fixed", "missing_rule": "paired"},
-        ratings=Ratings(
-            starts, ratings.level[order], np.ones(len(sizes)), ratings.n_levels, round_of[order], len(rounds.names)
-        ),
-        raters=rounds.names,
-        rows=study.rows[source],
-        clusters=None if study.clusters is None else study.clusters[source],
-        groups=None,
-        rounds=None,
-        notices=[],
-    )
-    return turned, ratings.who[first]
-
-
 def _estimator(method: Method, is_pair: bool) -> Estimator:
     """The caller's coefficient, or alpha for sets and scores, or else Cohen's and Conger's kappa."""
     study = method.everyone.study
-    name = method.estimator.name if "estimator" in study.request or study.kind is not Kind.LEVEL else "cohen"
+    name = method.estimator.name if study.options.estimator is not None or not study.is_categorical else "cohen"
     return ESTIMATORS[name if is_pair else _FOR_MORE_THAN_TWO.get(name, name)]
-
-
-def _without_lone_clusters(study: Study) -> Study:
-    """Clusters of one row each are no clusters."""
-    is_plain = study.clusters is not None and len(np.unique(study.clusters)) == len(study.clusters)
-    return replace(study, clusters=None) if is_plain else study
 
 
 def _repeatability(name: Name, own: Study, method: Method) -> Repeatability:
     n = len(own.ratings)
     if n < 2:
         return Repeatability(rater=name, n_subjects=n, kappa=None, se_unrestricted=None, bootstrap_ci=None)
-    own = _without_lone_clusters(own)
+    own = without_lone_clusters(own)
     if method.uses_icc:
         fitted = intraclass(own)
         means, noise, error = (float(part) for part in variances(fitted.scores.anova, fitted.form))
@@ -184,17 +158,14 @@ def _repeatability(name: Name, own: Study, method: Method) -> Repeatability:
 
 
 def _intra(turned: Study, reader: Factor, method: Method) -> RoundsAgreement | None:
-    """Chance is taken within each rater, or raters who differ from each other would pass for consistent ones."""
+    """Return all the raters' agreement with themselves, with chance taken within each."""
     if len(np.unique(turned.rows)) < 2:
         return None
-    turned, ratings, n_readers = _without_lone_clusters(turned), turned.ratings, len(np.unique(reader.codes))
+    turned, n_readers = without_lone_clusters(turned), len(np.unique(reader.codes))
     if method.uses_icc:
         return _agreement(turned, icc(Context(replace(turned, rounds=reader) if n_readers > 1 else turned)))
-    examples, column = distinct(reader.codes[ratings.row] * ratings.n_raters + ratings.who)
-    apart = replace(ratings, rater=column, n_raters=len(examples))
-    estimator = _estimator(method, len(examples) == 2)
-    study = replace(turned, ratings=apart, raters=list(range(len(examples))))
-    return _agreement(turned, coefficient(Context(study), estimator))
+    apart = with_readers_apart(turned, reader)
+    return _agreement(turned, coefficient(Context(apart), _estimator(method, len(apart.raters) == 2)))
 
 
 def _for_sampled_raters(intra: RoundsAgreement, raters: list[Repeatability], context: Context) -> RoundsAgreement:
@@ -229,13 +200,14 @@ def _agreement(study: Study, found: Coefficient | IccAnswer) -> RoundsAgreement:
         kappa=found.kappa,
         se_unrestricted=found.se_unrestricted,
         bootstrap_ci=found.bootstrap_ci,
-        raters_are=found.raters_are if isinstance(found, IccAnswer) else study.request.get("raters_are", "fixed"),
+        raters_are=found.raters_are if isinstance(found, IccAnswer) else study.options.raters_are or "fixed",
         fixed_raters_ci=found.fixed_raters_ci
         if isinstance(found, IccAnswer) and found.raters_are == "sampled"
         else None,
         test=found.test,
         benchmark=found.benchmark,
         p_o=found.p_o if isinstance(found, Coefficient) else None,
+        exact_agreement=found.exact_agreement if isinstance(found, Coefficient) else None,
         measurement=found.measurement if isinstance(found, IccAnswer) else None,
     )
 
@@ -261,18 +233,3 @@ def _notices(turned: Study, raters: list[Repeatability]) -> Iterator[Notice]:
     if (n := len(np.unique(turned.rows))) <= warnings.SMALL_SAMPLE:
         message = f"With only {counted(n, 'subject')} read again, the estimates are imprecise. Report their intervals."
         yield Notice("small_sample", message)
-
-
-def _prepare(request: Request) -> Callable[[], Retest]:
-    return partial(retest, Context(read_study(request, takes_scores=True, needs_overlap=False)))
-
-
-ENDPOINTS = {
-    "retest": Endpoint(
-        "Repeated readings",
-        "Each rater against their own other rounds, and agreement within and between raters.",
-        RetestRequest(),
-        Retest,
-        _prepare,
-    )
-}

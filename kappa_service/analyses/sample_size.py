@@ -1,17 +1,15 @@
 """How many subjects does a study need?"""
 
 from collections.abc import Iterator
-from functools import partial
+from dataclasses import dataclass
 
 import numpy as np
 
 from kappa_service.analyses.common.context import whole
-from kappa_service.analyses.common.endpoint import Endpoint
 from kappa_service.limits import check_limit
 from kappa_service.problems import refusal, refuse_any
-from kappa_service.results.base import Notice
+from kappa_service.results.base import Label, Notice
 from kappa_service.results.sample_size import Assumptions, SampleSize, SubjectsByModel
-from kappa_service.schemas.sample_size import SampleSizeRequest
 from kappa_service.stats.distances.metrics import from_weights
 from kappa_service.stats.inference.planning import (
     PlannedStudy,
@@ -23,7 +21,7 @@ from kappa_service.stats.inference.planning import (
     subjects_for_width,
 )
 from kappa_service.study.from_request import weight_size_problems
-from kappa_service.study.study import Request
+from kappa_service.study.options import Weights
 
 _MODEL = (
     "The most demanding of three models. Guessing: each rater sees a subject's level with probability sqrt(kappa), "
@@ -34,17 +32,32 @@ _MODEL = (
 _FEW = 10
 
 
-def sample_size(request: Request) -> SampleSize:
-    kappa, confidence, bar = request["kappa"], request["confidence"], request.get("null_kappa")
-    prevalence = np.array(request["prevalence"], float) / sum(request["prevalence"])
-    k, weights = len(prevalence), request.get("weights", "unweighted")
+@dataclass(frozen=True, eq=False)
+class PlanOptions:
+    """Each field is the request's field of that name. None means that it was left out."""
+
+    prevalence: list[float]
+    kappa: float
+    n_raters: int
+    confidence: float
+    half_width: float | None = None
+    null_kappa: float | None = None
+    power: float | None = None
+    levels: list[Label] | None = None
+    weights: Weights = "unweighted"
+
+
+def sample_size(options: PlanOptions) -> SampleSize:
+    kappa, confidence, bar = options.kappa, options.confidence, options.null_kappa
+    prevalence = np.array(options.prevalence, float) / sum(options.prevalence)
+    k, weights = len(prevalence), options.weights
     refuse_any(weight_size_problems(weights, k))
-    if len(request.get("levels", prevalence)) != k:
-        raise refusal("/prevalence", "wrong_shape", f"{k} shares for {len(request['levels'])} levels.")
-    if ("half_width" in request) == (bar is not None) or ("power" in request and bar is None):
+    if options.levels and len(options.levels) != k:
+        raise refusal("/prevalence", "wrong_shape", f"{k} shares for {len(options.levels)} levels.")
+    if (options.half_width is None) == (bar is None) or (options.power and bar is None):
         raise refusal(
             "/half_width",
-            "invalid" if "half_width" in request else "required",
+            "invalid" if options.half_width else "required",
             "Send either `half_width`, or `null_kappa` with `power`.",
         )
     if bar is not None and bar > kappa - 1e-4:
@@ -54,30 +67,31 @@ def sample_size(request: Request) -> SampleSize:
     distances = from_weights(weights, np.arange(1.0, k + 1)).between(used[:, None], used)
     if not distances.any():
         raise refusal("/weights", "invalid_weights", "These weights count all the levels that occur as full agreement.")
-    power = None if bar is None else request.get("power", 0.8)
+    power = None if bar is None else options.power or 0.8
 
     def subjects(model: RaterModel) -> int:
-        study = PlannedStudy(prevalence[used], distances, request["n_raters"], model)
-        if power is None:
-            return subjects_for_width(study, kappa, request["half_width"], confidence)
-        return subjects_for_power(study, kappa, request["null_kappa"], power, confidence)
+        study = PlannedStudy(prevalence[used], distances, options.n_raters, model)
+        if power and bar is not None:
+            return subjects_for_power(study, kappa, bar, power, confidence)
+        assert options.half_width
+        return subjects_for_width(study, kappa, options.half_width, confidence)
 
     needs = {model.__name__: subjects(model) for model in (guessing, latent_score, clear_or_not)}
     n = max(needs.values())
     assumptions = Assumptions(
         kappa=kappa,
         prevalence=prevalence.tolist(),
-        n_raters=request["n_raters"],
+        n_raters=options.n_raters,
         weights=weights if isinstance(weights, str) else weights.tolist(),
         confidence=confidence,
-        half_width=request.get("half_width"),
+        half_width=options.half_width,
         null_kappa=bar,
         power=power,
         model=_MODEL,
     )
     return SampleSize(
         n_subjects=n,
-        n_ratings=whole(n * request["n_raters"]),
+        n_ratings=whole(n * options.n_raters),
         by_model=SubjectsByModel(**needs),
         assumptions=assumptions,
         warnings=[*_rare_level(n * prevalence[used].min())],
@@ -91,14 +105,3 @@ def _rare_level(n_rarest: float) -> Iterator[Notice]:
             f"At this size the rarest level has about {n_rarest:.0f} subjects, so precision will vary from study to "
             "study. Add a margin, or over-sample that level.",
         )
-
-
-ENDPOINTS = {
-    "sample-size": Endpoint(
-        "How many subjects?",
-        "The subjects needed for an interval's half-width, or for power against a bar.",
-        SampleSizeRequest(),
-        SampleSize,
-        lambda request: partial(sample_size, request),
-    )
-}

@@ -4,6 +4,7 @@ import csv
 import gc
 import io
 import json
+import re
 import shlex
 import sys
 from argparse import Namespace
@@ -13,12 +14,10 @@ from pathlib import Path
 from typing import Any
 
 from kappa_service.cli.progress import progress
-from kappa_service.cli.summary import printable, summary
-from kappa_service.headlines import headlines
+from kappa_service.dispatch.analysis import CSV, HTML, JSON
+from kappa_service.dispatch.catalogue import ANALYSES, as_text, written
 from kappa_service.library import analyse, inspect
 from kappa_service.problems import Problem, Refusal, counted, refusal
-from kappa_service.render.main_list import SHEET_DEFAULTS, WITH_MAIN_LIST, main_list
-from kappa_service.render.pictures import HTML, MEDIA_TYPES, PAGE_DEFAULTS, draw
 from kappa_service.results.base import Answer, to_json
 from kappa_service.results.batch import Batch
 from kappa_service.results.problems import problem_document
@@ -27,6 +26,7 @@ from kappa_service.words import decimal, name_of, span
 
 _ANSWERED, _BELOW_BAR, _BAD_INPUT = 0, 1, 2
 _LABELS_SHOWN = 40
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def run(flags: Namespace) -> int:
@@ -40,9 +40,9 @@ def run(flags: Namespace) -> int:
         _say(*(line for problem in error.problems for line in _explained(problem, flags)))
         return _BAD_INPUT
     if flags.json or flags.csv:
-        _write(to_json(answer) + b"\n" if flags.json else main_list(answer).encode())
+        _write(written(answer, JSON if flags.json else CSV))
     else:
-        _write("".join(f"{printable(line)}\n" for line in summary(answer)).encode(sys.stdout.encoding, "replace"))
+        _write("".join(f"{_printable(line)}\n" for line in as_text(answer)).encode(sys.stdout.encoding, "replace"))
     if isinstance(answer, Batch) and any(result.status != 200 for result in answer.results):
         return _BAD_INPUT
     return _ANSWERED if flags.require is None else _gate(answer, flags.require)
@@ -50,13 +50,12 @@ def run(flags: Namespace) -> int:
 
 def _answer(flags: Namespace) -> Answer:
     name, files = flags.analysis, flags.files
-    if flags.html and HTML not in MEDIA_TYPES.get(name, ()):
-        pages = ", ".join(other for other, kinds in MEDIA_TYPES.items() if HTML in kinds)
-        raise refusal("", "invalid", f"--html goes with {pages}.")
-    if flags.csv and name not in WITH_MAIN_LIST:
-        raise refusal("", "invalid", f"--csv goes with {', '.join(WITH_MAIN_LIST)}.")
-    defaults = PAGE_DEFAULTS if flags.html else SHEET_DEFAULTS if flags.csv else {}
-    options = defaults.get(name, {}) | _options(flags)
+    wanted = {kind: flag for kind, flag in ((HTML, "html"), (CSV, "csv")) if getattr(flags, flag)}
+    for kind, flag in wanted.items():
+        if kind not in ANALYSES[name].media_types:
+            others = ", ".join(other.name for other in ANALYSES.values() if kind in other.media_types)
+            raise refusal("", "invalid", f"--{flag} goes with {others}.")
+    options = ANALYSES[name].defaults.get(next(iter(wanted), JSON), {}) | _options(flags)
     if name == "compare" and len(files) == 2:
         files, options = [], options | {"a": Path(files[0]), "b": Path(files[1])}
     with progress(f"Reading and analysing {counted(len(flags.files), 'file')}"):
@@ -64,7 +63,7 @@ def _answer(flags: Namespace) -> Answer:
     if flags.html:
         try:
             with progress("Drawing the page"):
-                Path(flags.html).write_text(draw(answer, HTML), encoding="utf-8")
+                Path(flags.html).write_bytes(written(answer, HTML))
         except OSError as error:
             raise refusal("", "invalid", f"{flags.html} cannot be written: {error.strerror}.") from error
     return answer
@@ -105,11 +104,11 @@ def _labels_found(flags: Namespace) -> Iterator[str]:
 
 
 def _gate(answer: Answer, bar: float) -> int:
-    figures = headlines(answer)
+    figures = answer.headlines
     if not figures:
         _say("--require needs an analysis with a coefficient, such as report.")
         return _BAD_INPUT
-    short = [f for f in figures if not (f.interval and f.interval.lower is not None and f.interval.lower > bar)]
+    short = [f for f in figures if f.lower is None or f.lower <= bar]
     for figure in short:
         limits = f"the interval, {span(figure.interval)}, is not all" if span(figure.interval) else "no interval lies"
         _say(f"Not met: {figure.name} is {decimal(figure.value)}, and {limits} above {bar:g}.")
@@ -118,8 +117,13 @@ def _gate(answer: Answer, bar: float) -> int:
     return _BELOW_BAR if short else _ANSWERED
 
 
+def _printable(line: str) -> str:
+    """Users' labels must not move the cursor, or change the terminal's colours or direction."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], line)
+
+
 def _say(*lines: str) -> None:
-    print(*map(printable, lines), sep="\n", file=sys.stderr)
+    print(*map(_printable, lines), sep="\n", file=sys.stderr)
 
 
 def _write(content: bytes) -> None:

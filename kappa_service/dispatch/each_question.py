@@ -3,8 +3,8 @@
 from functools import partial
 from typing import Any
 
-from kappa_service.analyses.batch.answer import result
-from kappa_service.analyses.batch.criteria import by_criteria
+from kappa_service.analyses.headlines import of_batch
+from kappa_service.dispatch.batch import gathered, result
 from kappa_service.dispatch.file_request import FileRequest
 from kappa_service.limits import check_limit
 from kappa_service.problems import Problem, did_you_mean, pointer_to, refusal, refuse_any, show
@@ -28,6 +28,5 @@ def every_question(request: FileRequest, per_question: Any) -> Batch:
     check_limit("batch", len(names), "questions", "Leave some out with `columns`.", "/file")
 
     results = [result(name, partial(request.answer, "report", name, {}, per_question.get(name))) for name in names]
-    return Batch(
-        results=results, candidates=by_criteria(results), warnings=request.notices(), reading=request.reading()
-    )
+    answer = gathered(results)
+    return answer.replace(headlines=of_batch(answer), warnings=request.notices(), reading=request.reading())

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from kappa_service.analyses.endpoints import ENDPOINTS
+from kappa_service.dispatch.catalogue import ANALYSES, IN_A_BATCH
 from kappa_service.problems import refusal
 from kappa_service.reading.file_reading import FileReading
 from kappa_service.reading.files import Upload
@@ -12,17 +12,18 @@ from kappa_service.reading.source import ONLY_QUESTION, Question
 from kappa_service.reading.tables import Table
 from kappa_service.results.base import Answer, Notice
 
+_FIELDS = {name: analysis.fields for name, analysis in IN_A_BATCH.items()}
+
 
 class FileRequest(FileReading):
     """A reading whose questions can be analysed."""
 
     def __init__(self, endpoint: str, files: Sequence[Upload | Table], options: Options, config: Upload | None):
-        fields = {name: known.request.fields for name, known in ENDPOINTS.items()}
-        super().__init__(endpoint, files, options, config, fields)
+        super().__init__(endpoint, files, options, config, _FIELDS)
 
     def body(self, endpoint: str, question: Question, defaults: Options, own: Options) -> Options:
         """The request. The caller's options outrank those that the file implies, which the endpoint may not take."""
-        known = ENDPOINTS[endpoint].request.fields
+        known = _FIELDS[endpoint]
         implied = {key: value for key, value in (defaults | question.defaults).items() if key in known}
         if endpoint == "icc":
             implied.pop("scale", None)
@@ -40,7 +41,7 @@ class FileRequest(FileReading):
         endpoint = "regions" if self.source.holds_regions(name) else endpoint
         body = self.body(endpoint, question, defaults, own or {})
         with placed(question, body, "", self.source, self.hints):
-            answer = ENDPOINTS[endpoint].answer(body)
+            answer: Answer = ANALYSES[endpoint].answer(body)
         if name != ONLY_QUESTION and "question" in answer.__struct_fields__:
             answer = answer.replace(question=name)
         return warned(answer, self.notices() + question.notices)

@@ -16,8 +16,10 @@ from kappa_service.results import inspection
 from kappa_service.results.base import Reading
 from kappa_service.results.problems import Choice, problem_entry
 from kappa_service.schemas.bulk import RecordsField
+from kappa_service.study.data import Data
 from kappa_service.study.labels import LabelReader
-from kappa_service.study.shapes import SHAPES
+from kappa_service.study.options import Options as StudyOptions
+from kappa_service.study.shapes import shaped
 
 _ROWS_SHOWN, _COLUMNS_SHOWN, _CHARACTERS_SHOWN = 5, 200, 200
 _MOST_CHOICES_FOLLOWED = 4
@@ -132,9 +134,8 @@ def _check_cells(question: Question, request: FileReading) -> None:
             except Refusal as error:
                 raise Refusal(problem.under("/records") for problem in error.problems) from None
         if hints.knows_ratings:
-            SHAPES[next(iter(data))](
-                {key: body[key] for key in body if key != "subjects"}, LabelReader(hints.levels, hints.missing)
-            )
+            cells = Data.of({key: body[key] for key in data})
+            shaped(cells, StudyOptions.of(body | {"scale": None}), LabelReader(hints.levels, hints.missing))
 
 
 def _roles(request: FileReading) -> dict[str, str]:

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kappa_service.problems import pointer_to, refusal, show
-from kappa_service.schemas.bulk import Grid, Records
 from kappa_service.study.coded import Coded, encode
+from kappa_service.study.data import Grid, Records
 from kappa_service.study.plain import plain
 
 _PER_ROW = ("frequencies", "subjects", "clusters", "groups")

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from itertools import combinations, islice
 from typing import Any
 
-from kappa_service.analyses.endpoints import ENDPOINTS
+from kappa_service.dispatch.catalogue import ANALYSES
 from kappa_service.dispatch.file_request import FileRequest, warned
 from kappa_service.problems import Choice, refusal, show, show_some
 from kappa_service.reading.choices import MOST_CHOICES, ask, choices_over
@@ -61,7 +61,7 @@ def compare_files(parts: Parts, options: Options, config: Upload | None) -> Answ
         stack.enter_context(choices_over(options))
         for side, question in questions.items():
             stack.enter_context(placed(question, body, f"/{side}"))
-        answer = ENDPOINTS["compare"].answer(body)
+        answer = ANALYSES["compare"].answer(body)
     summary = " ".join(f"Side {side}: {reading.summary}" for side, reading in readings.items())
     pinned = {side: own[side] | reading.options for side, reading in readings.items()}
     return warned(answer, notices).replace(reading=Reading(summary, pinned))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from kappa_service.dispatch.catalogue import ANALYSES
 from kappa_service.dispatch.each_question import every_question
 from kappa_service.dispatch.file_request import FileRequest
 from kappa_service.dispatch.inspection import inspect
@@ -57,8 +58,8 @@ def answer_files(
         for name in parts
         if name not in known
     )
-    if endpoint == "sample-size":
-        raise refusal("", "invalid", "sample-size takes no data, so send its request as JSON.")
+    if not ANALYSES[endpoint].upload:
+        raise refusal("", "invalid", f"{endpoint} takes no data, so send its request as JSON.")
     options = {key: value for key, value in options.items() if value is not None}
     if endpoint == "compare":
         return compare_files(parts, options, config)
@@ -68,7 +69,7 @@ def answer_files(
         per_question = options.pop("questions", {}) if endpoint == "batch" else {}
         request = FileRequest(endpoint, parts["file"], options, config)
         if endpoint == "inspect":
-            return inspect(request)
+            return inspect(request).replace(headlines=[])
         if endpoint == "batch":
             return every_question(request, per_question)
         name = request.question_name()

@@ -16,8 +16,8 @@ from kappa_service.reading.frame import Frame, combined, count_distinct, is_cons
 from kappa_service.reading.selection import group_columns, groups, kept
 from kappa_service.reading.source import Hints, Question, Spot
 from kappa_service.results.base import Notice
-from kappa_service.schemas.bulk import Grid, Records
 from kappa_service.study.coded import Coded
+from kappa_service.study.data import Grid, Records
 from kappa_service.study.shapes import id_order
 from kappa_service.study.spellings import one_spelling, spelling_key
 

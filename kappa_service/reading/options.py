@@ -7,7 +7,7 @@ from kappa_service.problems import Problem, Refusal, did_you_mean, pointer_to, r
 from kappa_service.reading.source import Hints
 from kappa_service.schemas.fields import Labels, Missing, load
 from kappa_service.schemas.file_options import FileOptions
-from kappa_service.study.shapes import SHAPES
+from kappa_service.study.data import SHAPES
 
 Options = dict[str, Any]
 FieldsByEndpoint = Mapping[str, Collection[str]]  # the names of the fields of each endpoint's request

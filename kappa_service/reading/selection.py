@@ -12,11 +12,11 @@ from kappa_service.reading.choices import ask
 from kappa_service.reading.dates import days_in, holds_dates, periods
 from kappa_service.reading.frame import Frame, as_text, cells_that, match_name
 from kappa_service.reading.source import Hints
-from kappa_service.schemas.fields import is_label, is_name
 from kappa_service.schemas.file_options import Condition
 from kappa_service.study.coded import Coded
 from kappa_service.study.labels import as_number, loose
 from kappa_service.study.spellings import spelling_key
+from kappa_service.study.values import is_label, is_name
 
 NO_GROUP = "(blank)"
 

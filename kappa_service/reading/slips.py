@@ -10,8 +10,8 @@ from kappa_service.limits import LIMITS
 from kappa_service.reading.frame import first_rows
 from kappa_service.reading.source import Hints, Question
 from kappa_service.results.inspection import LabelCount, Place
-from kappa_service.schemas.fields import is_label, is_name
 from kappa_service.study.labels import as_number, loose
+from kappa_service.study.values import is_label, is_name
 
 _MOST_COMPARED = 100  # labels, in the search for typos
 _TIMES_COMMONER = 5

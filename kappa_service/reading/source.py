@@ -15,10 +15,11 @@ from kappa_service.arrays import Floats
 from kappa_service.lazy import lazy
 from kappa_service.problems import Choice, show
 from kappa_service.results.base import Notice
-from kappa_service.schemas.fields import is_label
 from kappa_service.schemas.file_options import LAYOUTS, Condition
 from kappa_service.study.coded import Coded
-from kappa_service.study.labels import DEFAULT_MISSING, NOT_RATED, NOT_RATED_WORDS, LabelReader, as_number, loose
+from kappa_service.study.labels import NOT_RATED, NOT_RATED_WORDS, LabelReader, as_number, loose
+from kappa_service.study.options import DEFAULT_MISSING
+from kappa_service.study.values import is_label
 
 if TYPE_CHECKING:
     from kappa_service.reading.tables import Table

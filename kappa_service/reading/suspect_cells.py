@@ -9,7 +9,8 @@ from kappa_service.reading.cells import as_floats
 from kappa_service.reading.frame import as_text
 from kappa_service.reading.source import Hints, Question
 from kappa_service.results.base import Notice
-from kappa_service.study.labels import DEFAULT_MISSING, NOT_RATED_NUMBERS
+from kappa_service.study.labels import NOT_RATED_NUMBERS
+from kappa_service.study.options import DEFAULT_MISSING
 
 
 def not_rated_by_default(question: Question, hints: Hints) -> list[Notice]:

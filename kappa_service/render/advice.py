@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from kappa_service.analyses.advice.questions import batch_advice
 from kappa_service.problems import counted
 from kappa_service.render.charts.judges import ranked_candidates
 from kappa_service.results.base import Answer
@@ -18,21 +17,20 @@ _DECISIONS = {
 }
 
 
-def advice(answer: Answer) -> list[str]:
-    """The few plain sentences that lead the answer's page; empty for an answer that has none."""
-    messages = [entry.message for entry in getattr(answer, "advice", None) or []]
-    match answer:
-        case Judges():
-            return list(_decisions(answer))
-        case Report(judges=Judges() as judges):
-            return [" ".join(_decisions(judges)), *messages]
-        case Batch(candidates=candidates):
-            messages = [entry.message for entry in batch_advice(answer.results)]
-            return [*messages, _best_candidate(candidates)] if candidates else messages
-    return messages
+def messages(answer: Answer) -> list[str]:
+    """The answer's own advice; empty for an answer that has none."""
+    return [entry.message for entry in getattr(answer, "advice", None) or []]
 
 
-def _decisions(answer: Judges) -> Iterator[str]:
+def on_report(answer: Report) -> list[str]:
+    return [" ".join(on_judges(answer.judges)), *messages(answer)] if answer.judges else messages(answer)
+
+
+def on_batch(answer: Batch) -> list[str]:
+    return [*messages(answer), _best_candidate(answer.candidates)] if answer.candidates else messages(answer)
+
+
+def on_judges(answer: Judges) -> Iterator[str]:
     """Say who can stand in for the people, who cannot, and for whom that is not settled."""
     ranked = ranked_candidates(answer)
     for decision, wording in _DECISIONS.items():

@@ -11,7 +11,7 @@ from kappa_service import words
 from kappa_service.analyses.report.wording import limits_of, needs_exact_p
 from kappa_service.problems import counted
 from kappa_service.render import heat_map
-from kappa_service.render.advice import advice
+from kappa_service.render.advice import messages
 from kappa_service.render.charts.coefficients import plain_title
 from kappa_service.results.base import Answer
 
@@ -47,8 +47,8 @@ def _environment() -> "Environment":
 
 def render_page(template: str, answer: Answer, **more: object) -> str:
     """Fill in a `template` that extends frame.html."""
-    question = getattr(answer, "question", None)
-    return _environment().get_template(template).render(answer=answer, advice=advice(answer), question=question, **more)
+    given = {"advice": messages(answer), "question": getattr(answer, "question", None)} | more
+    return _environment().get_template(template).render(answer=answer, **given)
 
 
 def framed(page: str) -> str:

@@ -1,5 +1,6 @@
 """The page of each kind of result."""
 
+from kappa_service.render import advice
 from kappa_service.render.charts import (
     coefficients,
     groups,
@@ -34,8 +35,8 @@ _CHARTS = {
 }
 
 
-def _page(template: str, answer: Answer) -> str:
-    return render_page(template, answer, charts=_CHARTS)
+def _page(template: str, answer: Answer, **more: object) -> str:
+    return render_page(template, answer, charts=_CHARTS, **more)
 
 
 def _with_fewer_warnings(answer: Report) -> Report:
@@ -46,11 +47,11 @@ def _with_fewer_warnings(answer: Report) -> Report:
 
 
 def report_page(answer: Report) -> str:
-    return _page("report.html", _with_fewer_warnings(answer))
+    return _page("report.html", _with_fewer_warnings(answer), advice=advice.on_report(answer))
 
 
 def judges_page(answer: Judges) -> str:
-    return _page("judges.html", answer)
+    return _page("judges.html", answer, advice=list(advice.on_judges(answer)))
 
 
 def retest_page(answer: Retest) -> str:
@@ -74,4 +75,4 @@ def batch_page(answer: Batch) -> str:
         for result, dot in worst(questions.lowest_questions(answer))
         if isinstance(report := result.body, Report)
     ]
-    return render_page("batch.html", answer, charts=_CHARTS, details=details)
+    return _page("batch.html", answer, advice=advice.on_batch(answer), details=details)

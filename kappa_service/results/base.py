@@ -4,7 +4,8 @@ A field's annotation holds its description. A field with a default is left out o
 """
 
 import math
-from typing import Annotated, Any, Self, TypeAlias
+from collections.abc import Sequence
+from typing import Annotated, Any, ClassVar, Protocol, Self, TypeAlias
 
 import msgspec
 import numpy as np
@@ -16,6 +17,9 @@ Label: TypeAlias = str | float | bool
 Value: TypeAlias = Label | list[Label]  # a level, a score or a set of levels
 Name: TypeAlias = str | int
 Weights: TypeAlias = str | list[float] | list[list[float]]
+ExactAgreement: TypeAlias = Annotated[
+    Figure, "How often two ratings of a subject are the very same, whatever the weights; null on continuous scores."
+]
 
 
 def figure(value: float | np.floating[Any]) -> Figure:
@@ -54,17 +58,39 @@ class Reading(Result):
     options: Annotated[dict[str, Any], "Sent over your own options, these give the same reading with nothing detected."]
 
 
+class Headline(Result):
+    name: Annotated[str, "For a person; its wording may change."]
+    value: Figure
+    lower: Annotated[Figure, "Of the interval to report; null where there is none."]
+    upper: Figure
+    confidence: Figure
+    n_subjects: int
+
+    @property
+    def interval(self) -> "ConfidenceInterval | None":
+        return None if self.confidence is None else ConfidenceInterval(self.lower, self.upper, self.confidence)
+
+
+class Presenter(Protocol):
+    """Shows answers to a person. Results are plain data, so the library supplies this."""
+
+    def for_notebook(self, answer: "Answer") -> str | None: ...
+
+
 class Answer(Result, kw_only=True):
     """The whole answer of an endpoint."""
 
+    presenter: ClassVar[Presenter]
+
+    headlines: Annotated[
+        Sequence[Headline], "The figures that it leads with, the main one first. An answer within another has none."
+    ] = ()
     warnings: Annotated[list[Notice], "Empty for clean, ordinary data."]
     reading: Annotated[Reading | None, "In an answer made from a file."] = None
 
     def _repr_html_(self) -> str | None:
         """How a notebook shows it."""
-        from kappa_service.render.pictures import for_notebook
-
-        return for_notebook(self)
+        return Answer.presenter.for_notebook(self)
 
 
 class Heading(Answer, kw_only=True):

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from kappa_service.results.advice import AdviceField
 from kappa_service.results.base import Answer, Name, Result
 from kappa_service.results.judges import CandidateByCriteria
 from kappa_service.results.problems import ProblemDocument
@@ -15,4 +16,5 @@ class BatchResult(Result, kw_only=True):
 
 class Batch(Answer, kw_only=True):
     results: Annotated[list[BatchResult], "In the order of the requests."]
+    advice: AdviceField
     candidates: Annotated[list[CandidateByCriteria] | None, "Each candidate on each request that judged any."] = None

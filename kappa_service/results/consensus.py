@@ -20,6 +20,8 @@ class FinalLabel(Result, gc=False):
     is_gold: Annotated[bool, "The label is the gold standard's."] = False
     is_tied: Annotated[bool, "Another label did equally well."] = False
     frequency: Annotated[int, "How many subjects the row stands for, if more than one."] = 1
+    group: Name | None = None
+    cluster: Name | None = None
 
 
 class RaterAccuracy(Result, kw_only=True):

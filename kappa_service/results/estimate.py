@@ -2,7 +2,17 @@
 
 from typing import Annotated
 
-from kappa_service.results.base import ConfidenceInterval, Figure, Heading, Label, Limits, Name, Result, WaldInterval
+from kappa_service.results.base import (
+    ConfidenceInterval,
+    ExactAgreement,
+    Figure,
+    Heading,
+    Label,
+    Limits,
+    Name,
+    Result,
+    WaldInterval,
+)
 from kappa_service.results.groups import GroupsField, HomogeneityField, WithinGroupsField
 from kappa_service.results.intervals import BootstrapInterval, ZTest
 
@@ -27,6 +37,7 @@ class Coefficient(Heading, kw_only=True):
     bootstrap_ci: Annotated[BootstrapInterval | None, "The interval to report."]
     p_o: Annotated[Figure, "Observed agreement."]
     p_o_ci: Annotated[ConfidenceInterval | None, "For these raters; null on continuous scores."]
+    exact_agreement: ExactAgreement
     p_e: Annotated[Figure, "Agreement expected by chance."]
     estimator: str
     se_null: Annotated[Figure, "The spread under chance alone; for the test only."]

@@ -2,14 +2,22 @@
 
 from typing import Annotated, TypeAlias
 
-from kappa_service.results.base import Figure, Name, Result
+from kappa_service.results.base import ExactAgreement, Figure, Name, Result
 from kappa_service.results.intervals import BootstrapInterval
 
+GroupStart: TypeAlias = Annotated[str | None, "Where each group is a day, week or month: its first day, as 2026-03-09."]
 
-class Group(Result, kw_only=True):
+
+class OfGroup(Result, kw_only=True):
+    """What every analysis' entry for one group starts with."""
+
     group: Name
-    start: Annotated[str | None, "Where every group is a day, a week or a month: its first day, as 2026-03-09."] = None
+    start: GroupStart = None
+
+
+class Group(OfGroup, kw_only=True):
     n_subjects: Annotated[int, "Subjects with two or more ratings."]
+    exact_agreement: ExactAgreement = None
     p_o: Annotated[Figure, "Observed agreement; null for the ICC."]
     p_e: Annotated[Figure, "Agreement expected by chance, from this group's own ratings; null for the ICC."]
     kappa: Figure

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from kappa_service.results.base import Figure, Heading, Label, Name, Result
+from kappa_service.results.groups import GroupStart
 from kappa_service.results.intervals import BootstrapInterval, ZTest
 from kappa_service.results.method import LeftOut
 
@@ -41,12 +42,15 @@ class Lean(Result, kw_only=True):
     message: str
 
 
-class Candidate(Result, kw_only=True):
+class Judged(Result, kw_only=True):
+    """A candidate's figures, on all its subjects or on those of one group."""
+
     rater: Name
     rank: Annotated[int | None, "By `difference`; 1 is the best."]
     n_subjects: Annotated[int, "Subjects with the candidate and two or more of the panel."]
     kappa_candidate: Annotated[Figure, "The candidate against the panel's people."]
     kappa_candidate_ci: BootstrapInterval | None
+    exact_agreement: Annotated[Figure, "How often it gives the very same as a person; null on continuous scores."]
     kappa_others: Annotated[Figure, "Those people among themselves, on the same subjects."]
     difference: Annotated[Figure, "The first less the second."]
     se: Figure
@@ -61,6 +65,15 @@ class Candidate(Result, kw_only=True):
     why_no_alt_test: str | None = None
     against_panel: AgainstPanel | None
     leans: Annotated[list[Lean], "An offset first, then the levels by the size of the gap."]
+
+
+class CandidateInGroup(Judged, kw_only=True):
+    group: Name
+    start: GroupStart = None
+
+
+class Candidate(Judged, kw_only=True):
+    groups: Annotated[list[CandidateInGroup] | None, "With `groups`: those in which it meets a person."] = None
 
 
 class StandIn(Candidate, kw_only=True):

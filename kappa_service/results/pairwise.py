@@ -3,7 +3,20 @@
 from typing import Annotated
 
 from kappa_service.results.base import Figure, Heading, Name, Result
-from kappa_service.results.intervals import BootstrapInterval
+from kappa_service.results.estimate import Benchmark
+from kappa_service.results.groups import OfGroup
+from kappa_service.results.intervals import BootstrapInterval, ZTest
+
+
+class PairInGroup(OfGroup, kw_only=True):
+    kappa: Figure
+    se_unrestricted: Figure
+    bootstrap_ci: BootstrapInterval | None
+    p_o: Figure
+    p_e: Figure
+    n_subjects: int
+    test: Annotated[ZTest | None, "With `null_kappa`."] = None
+    benchmark: Benchmark | None = None
 
 
 class Pair(Result, kw_only=True):
@@ -14,6 +27,9 @@ class Pair(Result, kw_only=True):
     p_e: Annotated[Figure, "Agreement expected by chance."]
     raters: list[Name]
     n_subjects: Annotated[int, "Subjects that both rated."]
+    test: Annotated[ZTest | None, "With `null_kappa`."] = None
+    benchmark: Benchmark | None = None
+    groups: Annotated[list[PairInGroup] | None, "With `groups`: those in which they share a subject."] = None
 
 
 class PairSummary(Result, kw_only=True):

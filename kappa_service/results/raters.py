@@ -3,7 +3,10 @@
 from typing import Annotated
 
 from kappa_service.results.base import ConfidenceInterval, Figure, Heading, Label, Name, Result
-from kappa_service.results.intervals import BootstrapInterval
+from kappa_service.results.estimate import Benchmark, Coefficient
+from kappa_service.results.groups import OfGroup
+from kappa_service.results.icc import IccAnswer
+from kappa_service.results.intervals import BootstrapInterval, ZTest
 from kappa_service.results.judges import StandIn
 from kappa_service.results.method import MethodUsed, Role
 
@@ -31,6 +34,23 @@ class LevelErrors(Result, kw_only=True):
     false_negatives: int
 
 
+class RaterInGroup(OfGroup, kw_only=True):
+    """A rater's figures on one group's subjects, under the method of the whole study."""
+
+    n_subjects: int
+    p_o: Figure
+    p_e: Figure
+    kappa: Figure
+    se_unrestricted: Figure
+    bootstrap_ci: BootstrapInterval | None
+    test: Annotated[ZTest | None, "With `null_kappa`."] = None
+    benchmark: Benchmark | None = None
+    accuracy: Figure = None
+    accuracy_ci: ConfidenceInterval | None = None
+    table: list[list[int]] | None = None
+    by_level: list[LevelErrors] | None = None
+
+
 class Rater(Result, kw_only=True):
     rater: Name
     role: Annotated[Role | None, "Why this rater is not on the panel."] = None
@@ -51,6 +71,9 @@ class Rater(Result, kw_only=True):
     accuracy_ci: ConfidenceInterval | None = None
     table: Annotated[list[list[int]] | None, "With `gold`, which is in rows."] = None
     by_level: Annotated[list[LevelErrors] | None, "With `gold`."] = None
+    test: Annotated[ZTest | None, "With `null_kappa`."] = None
+    benchmark: Benchmark | None = None
+    groups: Annotated[list[RaterInGroup] | None, "With `groups`: those in which they have a figure."] = None
 
 
 class Raters(Heading, kw_only=True):
@@ -58,6 +81,7 @@ class Raters(Heading, kw_only=True):
 
     estimator: str
     kappa: Annotated[Figure, "The headline figure of `report`."]
+    overall: Annotated[Coefficient | IccAnswer | None, "That figure with its interval; in a report, `primary`."] = None
     gold: Name | None
     raters: Annotated[list[Rater], "All but the gold standard. A report on many keeps those with the lowest kappas."]
     n_not_listed: Annotated[int, "Raters whom a report cut from the list."] = 0

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from kappa_service.results.advice import AdviceField
 from kappa_service.results.base import Answer, ConfidenceInterval, Figure, Label, Name, Result
 from kappa_service.results.estimate import Coefficient
+from kappa_service.results.groups import OfGroup
 
 RegionKind = Literal["text", "time", "image"]
 Fault = Literal["missed", "other_bounds", "other_label"]
@@ -92,6 +93,16 @@ class DisputedRegions(Result, kw_only=True):
     ]
 
 
+class RegionsInGroup(OfGroup, kw_only=True):
+    n_subjects: int
+    n_regions: int
+    labelled: F1
+    found: F1
+    exact: F1 | None
+    disagreement: Faults
+    by_level: list[LevelF1]
+
+
 class Regions(Answer, kw_only=True):
     kind: Annotated[RegionKind, "Spans of text, stretches of time, or boxes and polygons."]
     levels: Annotated[list[Label], "After `merge`."]
@@ -116,6 +127,8 @@ class Regions(Answer, kw_only=True):
     gold: Name | None
     against_gold: Annotated[list[GoldF1] | None, "With `gold`: each other rater's labelled matches with it."]
     disputed: Annotated[list[DisputedRegions], "The subjects with the most unmatched regions."]
+    n_clusters: Annotated[int | None, "With clusters, which every interval then takes as its units."] = None
+    groups: Annotated[list[RegionsInGroup] | None, "With groups: each one's figures."] = None
     advice: AdviceField
     methods: Annotated[str, "A sentence for a paper."]
     version: str

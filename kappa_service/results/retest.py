@@ -3,8 +3,9 @@
 from typing import Annotated
 
 from kappa_service.results.advice import Advice
-from kappa_service.results.base import ConfidenceInterval, Figure, Heading, Name, Result
+from kappa_service.results.base import ConfidenceInterval, ExactAgreement, Figure, Heading, Name, Result
 from kappa_service.results.estimate import Benchmark
+from kappa_service.results.groups import OfGroup
 from kappa_service.results.icc import Measurement
 from kappa_service.results.intervals import BootstrapInterval, ZTest
 from kappa_service.results.method import MethodUsed
@@ -35,7 +36,15 @@ class RoundsAgreement(Result, kw_only=True):
     test: ZTest | None
     benchmark: Benchmark | None = None
     p_o: Annotated[Figure, "Observed agreement, on levels."] = None
+    exact_agreement: ExactAgreement = None
     measurement: Annotated[Measurement | None, "On scores. In `intra`, the rounds take the place of the raters."] = None
+
+
+class RetestInGroup(OfGroup, kw_only=True):
+    n_subjects: int
+    raters: Annotated[list[Repeatability], "Empty if nobody read one of its subjects again."]
+    intra: RoundsAgreement | None
+    inter: RoundsAgreement | None
 
 
 class Retest(Heading, kw_only=True):
@@ -48,3 +57,4 @@ class Retest(Heading, kw_only=True):
     inter: Annotated[RoundsAgreement | None, "Between raters within rounds; null if they share too few."]
     method: Annotated[MethodUsed | None, "That of `inter`, which is the headline of `report`."]
     advice: Annotated[list[Advice] | None, "What to fix first. In a report, see its own `advice`."] = None
+    groups: Annotated[list[RetestInGroup] | None, "With groups: each one's figures."] = None

@@ -9,8 +9,8 @@ from kappa_service.limits import check_limit
 from kappa_service.problems import Problem, counted, refusal, refuse_any, show
 from kappa_service.results.base import Notice
 from kappa_service.results.regions import RegionKind
-from kappa_service.schemas.region_records import RegionRecords
 from kappa_service.stats.regions.shapes import Shapes
+from kappa_service.study.region_records import RegionRecords
 
 LARGEST_COORDINATE = 1e13  # milliseconds since 1970 fit
 _OVERRUN = {"text": 5, "time": 1}  # how far outside its document a span may reach, as by a line break or by rounding

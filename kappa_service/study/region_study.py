@@ -12,22 +12,22 @@ from kappa_service.limits import check_limit
 from kappa_service.problems import Problem, counted, refusal, refuse_any, show, show_some
 from kappa_service.results.base import Label, Name, Notice
 from kappa_service.results.regions import RegionKind
-from kappa_service.schemas.bulk import checked_names
-from kappa_service.schemas.region_records import RegionRecords
 from kappa_service.stats.regions.marks import Marks, Records
 from kappa_service.study.coded import Coded, encode
+from kappa_service.study.data import checked_names
 from kappa_service.study.labels import LabelReader
+from kappa_service.study.options import Options
+from kappa_service.study.region_records import RegionRecords
 from kappa_service.study.region_shapes import ShapeReader
-from kappa_service.study.shapes import find_rater, rater_order
+from kappa_service.study.shapes import find_rater, of_subjects, rater_order
 from kappa_service.study.spellings import one_spelling, spelling_key
-from kappa_service.study.study import Request
 
 _SPLIT = "Split the project by subject, and send the parts one by one."
 
 
 @dataclass(frozen=True, eq=False)
 class RegionStudy:
-    request: Request
+    options: Options
     kind: RegionKind
     levels: list[Label]
     raters: list[Name]
@@ -38,10 +38,19 @@ class RegionStudy:
     gold: int | None
     with_gold: Marks | None  # of everybody, in the subjects that the gold rater saw
     notices: list[Notice]
+    groups: Coded | None  # by subject
+    clusters: Coded | None
+
+    @property
+    def sampling_unit(self) -> str:
+        return "subject" if self.clusters is None else "cluster"
+
+    def units(self, marks: Marks) -> Ints:
+        """Number the subjects of `marks` by what was sampled independently: their cluster, or else themselves."""
+        return np.arange(marks.n_subjects) if self.clusters is None else self.clusters.codes[marks.subject_ids]
 
 
-def read_region_study(request: Request) -> RegionStudy:
-    given: RegionRecords = request["records"]
+def read_region_study(given: RegionRecords, options: Options) -> RegionStudy:
     if not given.subjects:
         raise refusal("/records", "wrong_shape", "The list is empty; expected a record for each subject and rater.")
     check_limit("regions", len(given.labels), "regions", _SPLIT, "/records")
@@ -49,23 +58,23 @@ def read_region_study(request: Request) -> RegionStudy:
         checked_names(encode(given.subjects), "/records/{}/subject".format),
         checked_names(encode(given.raters), "/records/{}/rater".format),
     )
-    raters, rater, gold = _raters(names, request)
-    described = request["documents"]
+    raters, rater, gold = _raters(names, options)
+    described = options.documents
     by_key = {spelling_key(name): document for name, document in described.items()} if respellings else {}
     documents = [described.get(str(name)) or by_key.get(spelling_key(name), {}) for name in subjects.values]
 
-    reader = ShapeReader(given, subjects.codes, documents, request.get("kind"))
-    labels = LabelReader(request["levels"], [], request.get("merge"))
+    reader = ShapeReader(given, subjects.codes, documents, options.kind)
+    labels = LabelReader(options.levels, [], options.merge)
     level = _levels(given, labels, reader, rater >= 0)
     shapes = reader.shapes()
     drawn = np.flatnonzero((shapes.area > 0) & (level >= 0))
     digests = np.array([crc32(str(name).encode(errors="replace")) for name in labels.levels], np.uint64)
     records = Records(subjects.codes, rater, reader.record[drawn], level[drawn], shapes.take(drawn), digests)
 
-    keep, repeats = _without_repeats(records, given, request["duplicates"])
+    keep, repeats = _without_repeats(records, given, options.duplicates)
     in_panel = keep & (rater != gold)
     marks, with_gold = records.marks(in_panel), None
-    notices = [*respellings, *labels.notices(), *reader.notices, *repeats, *_about_unused(given, request, documents)]
+    notices = [*respellings, *labels.notices(), *reader.notices, *repeats, *_about_unused(given, options, documents)]
     if gold is not None:
         with_gold = records.marks(keep & np.isin(subjects.codes, subjects.codes[rater == gold]))
         if not with_gold.n_subjects:
@@ -81,7 +90,7 @@ def read_region_study(request: Request) -> RegionStudy:
         raise refusal("/records", "no_overlap", message)
     notices += _about_lone_subjects(subjects, in_panel, marks)
     return RegionStudy(
-        request,
+        options,
         reader.kind,
         labels.levels,
         raters,
@@ -92,15 +101,22 @@ def read_region_study(request: Request) -> RegionStudy:
         gold,
         with_gold,
         notices,
+        _of_subjects(subjects, given.groups, "group"),
+        _of_subjects(subjects, given.clusters, "cluster"),
     )
 
 
-def _raters(found: Coded, request: Request) -> tuple[list[Name], Ints, int | None]:
+def _of_subjects(subjects: Coded, of_records: list[Any], key: str) -> Coded | None:
+    names = checked_names(encode(of_records), f"/records/{{}}/{key}".format) if of_records else None
+    return of_subjects(subjects, names, key)
+
+
+def _raters(found: Coded, options: Options) -> tuple[list[Name], Ints, int | None]:
     """The raters in order, each record's place among them (-1 if not picked), and the gold rater's."""
     names = found.values
     check_limit("raters", len(names), "raters", "Check that `rater` and `subject` are not swapped.", "/records")
-    order = rater_order(names, request)
-    gold = find_rater(request["gold"], names, "/gold") if "gold" in request else None
+    order = rater_order(names, options.raters)
+    gold = None if options.gold is None else find_rater(options.gold, names, "/gold")
     if gold is not None and gold not in order:
         order.append(gold)
     if len(order) < 2:
@@ -130,7 +146,7 @@ def _levels(given: RegionRecords, reader: LabelReader, regions: ShapeReader, is_
     }
     refuse_any(labels.blame(faults, place))
     level = np.full(len(given.labels), -1)
-    level[picked] = reader.read(Coded(labels.codes, labels.values, given.is_text), place, multi_label=False).codes
+    level[picked] = reader.levels_of(Coded(labels.codes, labels.values, given.is_text), place)
     return level
 
 
@@ -163,11 +179,11 @@ def _without_repeats(records: Records, given: RegionRecords, rule: str) -> tuple
     return keep, [Notice("duplicates_merged", message)]
 
 
-def _about_unused(given: RegionRecords, request: Request, documents: list[dict[str, Any]]) -> Iterator[Notice]:
+def _about_unused(given: RegionRecords, options: Options, documents: list[dict[str, Any]]) -> Iterator[Notice]:
     if given.other_keys:
         message = f"Records or regions hold {show_some(sorted(given.other_keys, key=str))}, which no figure uses."
         yield Notice("keys_ignored", message)
-    if any(request["documents"].values()) and not any(documents):
+    if any(options.documents.values()) and not any(documents):
         message = f"No document is named by a subject's id, such as {show(given.subjects[0])}, so none was used."
         yield Notice("documents_missing", message)
 

@@ -1,6 +1,6 @@
 """The four input shapes, each turned into `Ratings`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -9,20 +9,23 @@ import numpy as np
 from kappa_service.arrays import Floats, Ints, starts_of, totals
 from kappa_service.limits import check_limit
 from kappa_service.problems import Problem, Refusal, counted, did_you_mean, refusal, refuse_any, show
-from kappa_service.results.base import Notice
-from kappa_service.schemas.bulk import Grid, Records
+from kappa_service.results.base import Name, Notice
 from kappa_service.study.coded import Coded, Place
-from kappa_service.study.labels import NOT_RATED, Labelled, LabelReader
+from kappa_service.study.data import Data, Grid, Records
+from kappa_service.study.kinds import Kind, kind_asked_for
+from kappa_service.study.kinds.categories import Categories
+from kappa_service.study.labels import NOT_RATED, LabelReader
+from kappa_service.study.options import Options
 from kappa_service.study.ratings import Ratings, paired_ratings
 from kappa_service.study.rounds import read_rounds
 from kappa_service.study.spellings import one_spelling, spelling_key
-from kappa_service.study.study import Factor, Request
+from kappa_service.study.study import Factor
 
 
 @dataclass(frozen=True)
 class Shaped:
     ratings: Ratings  # may still hold NOT_RATED entries
-    labelled: Labelled
+    kind: Kind
     rows: Ints  # for each row of `ratings`, its place among the subjects as sent
     frequency: Floats  # of the subjects as sent
     raters: list[Any] | None = None
@@ -34,15 +37,27 @@ class Shaped:
     notices: list[Notice] = field(default_factory=list)
 
 
+def shaped(data: Data, options: Options, reader: LabelReader) -> Shaped:
+    """Read whichever shape the data have."""
+    if data.ratings is not None:
+        return _from_grid(data.ratings, data, options, reader)
+    if data.records is not None:
+        return _from_records(data.records, data, options, reader)
+    if data.table is not None:
+        return _from_table(data.table, data, options, reader)
+    assert data.counts is not None
+    return _from_counts(data.counts, data, options, reader)
+
+
 def id_order(name: int | str) -> tuple[bool, int | str]:
     """Integers come first, by value, and then strings."""
     return type(name) is str, name
 
 
-def rater_order(names: Sequence[Any], request: Request) -> list[int]:
-    """The places in `names` of the request's `raters`; or else of all, by id."""
-    if "raters" in request:
-        return list(dict.fromkeys(_find_raters(request["raters"], names, "/raters/{}".format)))
+def rater_order(names: Sequence[Any], picked: Sequence[Name] | None) -> list[int]:
+    """The places in `names` of the raters whom the request picks; or else of all, by id."""
+    if picked is not None:
+        return list(dict.fromkeys(_find_raters(picked, names, "/raters/{}".format)))
     return sorted(range(len(names)), key=lambda i: id_order(names[i]))
 
 
@@ -68,71 +83,67 @@ def _check_rater_limit(n_raters: int, pointer: str) -> None:
     check_limit("raters", n_raters, "raters", "If rows and columns are the right way round, send `counts`.", pointer)
 
 
-def _per_row(request: Request, n_rows: int) -> tuple[Floats, Sequence[Any] | None, Coded | None, Coded | None]:
+def _per_row(data: Data, n_rows: int) -> tuple[Floats, Sequence[Any] | None, Coded | None, Coded | None]:
     refuse_any(
-        Problem(f"/{name}", "wrong_shape", f"{counted(len(request[name]), 'value')} for {counted(n_rows, 'row')}.")
-        for name in ("frequencies", "subjects", "clusters", "groups")
-        if name in request and len(request[name]) != n_rows
+        Problem(f"/{name}", "wrong_shape", f"{counted(len(values), 'value')} for {counted(n_rows, 'row')}.")
+        for name, values in data.per_row.items()
+        if len(values) != n_rows
     )
-    frequency = request["frequencies"] if "frequencies" in request else np.ones(n_rows)
-    return frequency, request.get("subjects"), request.get("clusters"), request.get("groups")
+    frequency = np.ones(n_rows) if data.frequencies is None else data.frequencies
+    return frequency, data.subjects, data.clusters, data.groups
 
 
-def _refuse_options(request: Request, shape: str, reasons: dict[str, str]) -> None:
+def _refuse_options(shape: str, reasons: dict[str, str]) -> None:
     refuse_any(
         Problem(f"/{name}", "invalid", f"`{name}` does not go with `{shape}`: {reason}.")
         for name, reason in reasons.items()
-        if name in request and request[name] is not False
     )
 
 
-def _column_names(request: Request, width: int) -> list[Any]:
-    names: list[Any] = request.get("raters") or list(range(width))
+def _column_names(options: Options, width: int, advice: str = "") -> list[Any]:
+    names: list[Any] = options.raters or list(range(width))
     if len(names) != width:
         message = f"{counted(len(names), 'name')} for {counted(width, 'column')}."
-        if len(names) < width and "ratings" in request:
-            message += " To pick raters by name, send `ratings` as an object with a list per rater."
-        raise refusal("/raters", "wrong_shape", message)
+        raise refusal("/raters", "wrong_shape", message + advice * (len(names) < width))
     return names
 
 
-def from_grid(request: Request, reader: LabelReader) -> Shaped:
-    grid: Grid = request["ratings"]
+def _from_grid(grid: Grid, data: Data, options: Options, reader: LabelReader) -> Shaped:
     cells, lengths, n_rows = grid.cells, grid.lengths, len(grid.lengths)
     width = int(lengths.max(initial=0))
     _check_rater_limit(width, "/ratings")
-    frequency, subjects, clusters, groups = _per_row(request, n_rows)
+    frequency, subjects, clusters, groups = _per_row(data, n_rows)
     place: Place = grid.place
     names = grid.raters
-    if names is not None and "raters" in request:
-        columns = _find_raters(request["raters"], names, "/raters/{}".format)
+    if names is not None and options.raters:
+        columns = _find_raters(options.raters, names, "/raters/{}".format)
         picked = (np.arange(n_rows)[:, None] * width + columns).ravel()
         cells, place = cells.take(picked), lambda cell: grid.place(int(picked[cell]))
         names, width, lengths = [names[c] for c in columns], len(columns), np.full(n_rows, len(columns))
     if width < 2 and not grid.is_anonymous:
         message = "Agreement needs two or more raters: send a row per subject, with a cell per rater."
         raise refusal("/ratings", "rater_count", message)
-    labelled = reader.read(cells, place, request["multi_label"])
+    kind, codes = kind_asked_for(options).read(cells, place, reader, options)
     rows = lengths.nonzero()[0]
-    ratings = Ratings(starts_of(lengths[rows]), labelled.codes, frequency[rows], labelled.n_values)
+    ratings = Ratings(starts_of(lengths[rows]), codes, frequency[rows], len(kind))
     if len(cells) == width * len(rows) and not grid.is_anonymous:
-        names = names or _column_names(request, width)
+        advice = " To pick raters by name, send `ratings` as an object with a list per rater."
+        names = names or _column_names(options, width, advice)
         ratings = replace(ratings, rater=np.tile(np.arange(width), len(rows)), n_raters=width)
-        return Shaped(ratings, labelled, rows, frequency, names, subjects, clusters, groups)
+        return Shaped(ratings, kind, rows, frequency, names, subjects, clusters, groups)
     why = _why_anonymous(grid)
-    if "raters" in request:
+    if options.raters:
         raise Refusal([why])
-    return Shaped(ratings, labelled, rows, frequency, None, subjects, clusters, groups, why_anonymous=why)
+    return Shaped(ratings, kind, rows, frequency, None, subjects, clusters, groups, why_anonymous=why)
 
 
-def with_distinct_rows(request: Request) -> Request | None:
-    """Many `ratings` on few values as their distinct rows with `frequencies`; None for any other request.
+def with_distinct_rows(data: Data) -> Data | None:
+    """Many `ratings` on few values as their distinct rows with `frequencies`; None for any other data.
 
     That is all that an estimator needs, and a million subjects then take a quarter of the time.
     """
-    if "ratings" not in request or request.keys() & {"frequencies", "subjects", "clusters", "groups"}:
+    if (grid := data.ratings) is None or data.per_row:
         return None
-    grid: Grid = request["ratings"]
     n_rows, width = len(grid.lengths), int(grid.lengths.max(initial=0))
     if not 2 <= width <= 20 or len(grid.cells) < n_rows * width or len(grid.cells.values) > n_rows:
         return None
@@ -143,7 +154,7 @@ def with_distinct_rows(request: Request) -> Request | None:
     count = totals(cells.codes.reshape(n_rows, width) @ len(cells.values) ** np.arange(width)[::-1], None)
     rows = count.nonzero()[0]
     cells = replace(cells, codes=np.column_stack(np.unravel_index(rows, shape)).ravel())
-    return request | {"ratings": replace(grid, cells=cells, lengths=grid.lengths[rows]), "frequencies": count[rows]}
+    return Data(ratings=replace(grid, cells=cells, lengths=grid.lengths[rows]), frequencies=count[rows])
 
 
 def _why_anonymous(grid: Grid) -> Problem:
@@ -158,26 +169,24 @@ def _why_anonymous(grid: Grid) -> Problem:
     return Problem(f"/ratings/{row}", "wrong_shape", message)
 
 
-def from_records(request: Request, reader: LabelReader) -> Shaped:
+def _from_records(records: Records, data: Data, options: Options, reader: LabelReader) -> Shaped:
     reasons = {"frequencies": "a record is one rating", "subjects": "records name their subjects"}
-    _refuse_options(
-        request, "records", reasons | {f"{key}s": f"give each record a `{key}`" for key in ("cluster", "group")}
-    )
-    records: Records = request["records"]
+    reasons |= {f"{key}s": f"give each record a `{key}`" for key in ("cluster", "group")}
+    _refuse_options("records", {name: reasons[name] for name in data.per_row})
     respelt = one_spelling(records.subject, records.rater, records.round)
     records = replace(records, subject=respelt.subjects, rater=respelt.raters)
     found = records.rater.values
-    order = rater_order(found, request)
+    order = rater_order(found, options.raters)
     _check_rater_limit(len(order), "/records")
     rank = np.full(len(found), -1)
     rank[order] = np.arange(len(order))
     rater = rank[records.rater.codes]
     used = (rater >= 0).nonzero()[0]
     labels = records.label if len(used) == len(rater) else records.label.take(used)
-    labelled = reader.read(labels, lambda i: f"/records/{used[i]}/label", request["multi_label"])
+    kind, codes = kind_asked_for(options).read(labels, lambda i: f"/records/{used[i]}/label", reader, options)
 
-    rated = labelled.codes != NOT_RATED
-    source, level = used[rated], labelled.codes[rated]
+    rated = codes != NOT_RATED
+    source, level = used[rated], codes[rated]
     n_subjects, n_raters = len(records.subject.values), len(order)
     subject, rater = records.subject.codes[source], rater[source]
     rounds, about_rounds = read_rounds(records.round, source, subject * n_raters + rater)
@@ -185,20 +194,20 @@ def from_records(request: Request, reader: LabelReader) -> Shaped:
     reading = subject * n_rounds + rounds.codes if rounds else subject
     key = reading * n_raters + rater
     by_key = key.argsort(kind="stable")
-    kept, notices = _without_repeats(key[by_key], level[by_key], source[by_key], records, request["duplicates"])
+    kept, notices = _without_repeats(key[by_key], level[by_key], source[by_key], records, options.duplicates)
     kept = by_key[kept]
 
     starts = np.diff(reading[kept], prepend=-1, append=-1).nonzero()[0]
     firsts = kept[starts[:-1]]
     return Shaped(
-        Ratings(starts, level[kept], np.ones(len(firsts)), labelled.n_values, rater[kept], n_raters),
-        labelled,
+        Ratings(starts, level[kept], np.ones(len(firsts)), len(kind), rater[kept], n_raters),
+        kind,
         rows=subject[firsts],
         frequency=np.ones(n_subjects),
         raters=[found[i] for i in order],
         subjects=records.subject.values,
-        clusters=_of_subjects(records.subject, records.cluster, "cluster"),
-        groups=_of_subjects(records.subject, records.group, "group"),
+        clusters=of_subjects(records.subject, records.cluster, "cluster"),
+        groups=of_subjects(records.subject, records.group, "group"),
         rounds=rounds and rounds.take(firsts),
         notices=respelt.notices + notices + about_rounds,
     )
@@ -236,7 +245,7 @@ def _without_repeats(key: Ints, level: Ints, source: Ints, records: Records, rul
     return keep.nonzero()[0], [Notice("duplicates_merged", message)]
 
 
-def _of_subjects(subject: Coded, given: Coded | None, key: str) -> Coded | None:
+def of_subjects(subject: Coded, given: Coded | None, key: str) -> Coded | None:
     """Each subject's cluster or group, on which its records must agree."""
     if given is None:
         return None
@@ -259,37 +268,28 @@ def _check_width(counts: Floats, reader: LabelReader, shape: str, expected: tupl
         raise refusal(f"/{shape}", "wrong_shape", message)
 
 
-def from_table(request: Request, reader: LabelReader) -> Shaped:
-    no_rows = dict.fromkeys(
-        ("frequencies", "subjects", "clusters", "groups", "multi_label"), "a table has no row per subject"
-    )
-    _refuse_options(request, "table", no_rows)
-    table: Floats = request["table"]
+def _from_table(table: Floats, data: Data, options: Options, reader: LabelReader) -> Shaped:
+    needing_rows = [*data.per_row, *(["multi_label"] if options.multi_label else [])]
+    _refuse_options("table", dict.fromkeys(needing_rows, "a table has no row per subject"))
     _check_width(table, reader, "table", (len(reader.merged_index),) * 2)
     first, second = table.nonzero()
     frequency = table[first, second]
     level, k = np.array(reader.merged_index), len(reader.levels)
     ratings = paired_ratings(level[first], level[second], frequency, k)
-    return Shaped(ratings, Labelled(ratings.level, k), np.arange(len(first)), frequency, _column_names(request, 2))
+    kind = Categories.of(reader.levels, options)
+    return Shaped(ratings, kind, np.arange(len(first)), frequency, _column_names(options, 2))
 
 
-def from_counts(request: Request, reader: LabelReader) -> Shaped:
-    _refuse_options(request, "counts", {"raters": "counts do not say who rated", "multi_label": "counts hold no sets"})
-    counts: Floats = request["counts"]
+def _from_counts(counts: Floats, data: Data, options: Options, reader: LabelReader) -> Shaped:
+    reasons = {"raters": "counts do not say who rated"} if options.raters else {}
+    _refuse_options("counts", reasons | ({"multi_label": "counts hold no sets"} if options.multi_label else {}))
     _check_width(counts, reader, "counts", (len(reader.merged_index),))
-    frequency, subjects, clusters, groups = _per_row(request, len(counts))
+    frequency, subjects, clusters, groups = _per_row(data, len(counts))
     row, column = counts.nonzero()
     count = counts[row, column]
     sizes, level, k = np.bincount(row), np.array(reader.merged_index).take(column), len(reader.levels)
     rows = sizes.nonzero()[0]
     ratings = Ratings(starts_of(sizes[rows]), level, frequency[rows], k, count=count)
     why = Problem("/counts", "wrong_shape", "Counts do not say. Send `ratings` or `records`.")
-    return Shaped(ratings, Labelled(level, k), rows, frequency, None, subjects, clusters, groups, why_anonymous=why)
-
-
-SHAPES: dict[str, Callable[[Request, LabelReader], Shaped]] = {
-    "ratings": from_grid,
-    "records": from_records,
-    "table": from_table,
-    "counts": from_counts,
-}
+    kind = Categories.of(reader.levels, options)
+    return Shaped(ratings, kind, rows, frequency, None, subjects, clusters, groups, why_anonymous=why)

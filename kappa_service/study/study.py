@@ -1,32 +1,18 @@
 """A validated study: ratings as arrays, with their levels, raters, clusters, groups and rounds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from enum import Enum, auto
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
 
 from kappa_service.arrays import Floats, Ints, used_keys
 from kappa_service.problems import Problem, Refusal
-from kappa_service.results.base import Name, Notice
+from kappa_service.results.base import Label, Name, Notice
+from kappa_service.study.coded import Coded
+from kappa_service.study.kinds.base import ORDERED_SCALES, Kind
+from kappa_service.study.options import Options, Weights, is_named
 from kappa_service.study.ratings import Ratings
-
-NUMERIC_SCALES = ("interval", "ratio")
-Request = dict[str, Any]  # the validated fields of a request
-Weights = str | Floats  # a family, weights by distance, or a matrix
-
-
-def is_named(weights: Weights | None, family: str) -> bool:
-    return isinstance(weights, str) and weights == family
-
-
-class Kind(Enum):
-    """What one rating is, and so what `ratings.level` indexes."""
-
-    LEVEL = auto()  # one of `levels`
-    SET = auto()  # one of `sets`
-    SCORE = auto()  # one of the continuous scores in `positions`
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,25 +32,24 @@ class Study:
     readings together.
     """
 
-    request: Request
+    options: Options
     shape: str  # the request's field that held the data
-    kind: Kind
+    kind: Kind  # what a rating is, and so what `ratings.level` numbers
     ratings: Ratings
-    levels: list[Any]  # empty for scores
-    sets: list[tuple[int, ...]]  # the distinct sets, as places in `levels`
     scale: str
-    positions: Floats  # what distance is measured in: values on a numeric scale, else 1, 2, 3...
-    weights: Weights
+    weights: Weights  # the caller's, or those that the method chose
     raters: list[Any]  # empty where nobody knows who rated
-    why_anonymous: Problem | None
     rows: Ints  # each row's place among the subjects sent
     n_rows_sent: int
-    subjects: Sequence[Any] | None  # the ids of the subjects sent
-    clusters: Ints | None
-    groups: Factor | None
-    rounds: Factor | None
-    n_unrated: float
-    notices: list[Notice]
+    why_anonymous: Problem | None = None
+    subjects: Sequence[Any] | None = None  # the ids of the subjects sent
+    cluster_ids: Coded | None = None  # of the subjects sent
+    clusters: Ints | None = None  # of each row
+    groups: Factor | None = None
+    rounds: Factor | None = None
+    n_unrated: float = 0
+    notices: list[Notice] = field(default_factory=list)
+    raters_are_rounds: bool = False  # Each "rater" is one round of somebody's readings.
     n_sampled: Floats | None = None  # the subjects in each row, where its frequency has been reweighted
 
     @property
@@ -77,7 +62,19 @@ class Study:
 
     @property
     def is_categorical(self) -> bool:
-        return self.kind is Kind.LEVEL
+        return self.kind.is_categorical
+
+    @property
+    def is_ordered(self) -> bool:
+        return self.scale in ORDERED_SCALES
+
+    @property
+    def levels(self) -> list[Label]:
+        return self.kind.levels
+
+    @property
+    def positions(self) -> Floats:
+        return self.kind.positions
 
     @property
     def has_overlap(self) -> bool:
@@ -101,13 +98,18 @@ class Study:
         return len(np.unique(self.rows[self.ratings.n_ratings >= 2]))
 
     def label(self, value: int) -> Any:
-        if self.kind is Kind.SCORE:
-            return float(self.positions[value])
-        return [self.levels[i] for i in self.sets[value]] if self.kind is Kind.SET else self.levels[value]
+        return self.kind.label(value)
 
     def subject(self, row: int) -> Any:
         sent = int(self.rows[row])
         return sent if self.subjects is None else self.subjects[sent]
+
+    def group_of(self, row: int) -> Name | None:
+        return self.groups.names[self.groups.codes[row]] if self.groups else None
+
+    def cluster_of(self, row: int) -> Name | None:
+        name: Name | None = None if self.cluster_ids is None else self.cluster_ids[int(self.rows[row])]
+        return name
 
     def known_raters(self, needed_by: str, advice: str = "") -> list[Any]:
         if problem := self.why_anonymous:
@@ -118,6 +120,17 @@ class Study:
     def select(self, rows: Ints) -> "Study":
         """These rows, with the raters who rated one of them. Levels and scale stay those of the whole study."""
         return replace(self.on_rows(self.ratings.take(rows), rows), n_unrated=0).without_idle_raters()
+
+    def with_options(self, **changes: Any) -> "Study":
+        return replace(self, options=replace(self.options, **changes))
+
+    def narrowed(self) -> "Study":
+        """The study without the scores or sets that it lacks, which for a small part of a large study are most."""
+        if not (narrower := self.kind.narrowed(np.unique(self.ratings.level))):
+            return self
+        kind, kept = narrower
+        ratings = replace(self.ratings, level=kept.searchsorted(self.ratings.level), n_levels=len(kept))
+        return replace(self, kind=kind, ratings=ratings)
 
     def keeping_raters(self, keep: Sequence[int]) -> "Study":
         """The study with only these raters, whose numbers rise."""

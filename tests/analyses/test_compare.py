@@ -3,7 +3,6 @@
 from pytest import approx
 
 from tests.analyses.designs import BINARY, NOMINAL, graded, ordinal, spread
-from tests.conftest import codes
 from tests.data import as_records
 from tests.definitions import coefficient, linear
 
@@ -53,12 +52,3 @@ def test_scores_are_compared_by_the_headlines_icc(api):
     a, b = graded(7, 30, 3, [0.1] * 10), graded(8, 40, 3, [0.1] * 10)
     answer = api.compare(scale="interval", a={"ratings": a}, b={"ratings": b})
     assert answer["difference"] == approx(api.icc(ratings=a)["kappa"] - api.icc(ratings=b)["kappa"])
-
-
-def test_sides_that_pool_their_groups_say_so(api):
-    body = BINARY | {
-        "ratings": dict(zip("xyz", zip(*graded(5, 80, 3), strict=True), strict=True)),
-        "groups": ["en", "de"] * 40,
-    }
-    assert "groups_not_used" in codes(api.compare(**body, a={"raters": ["x", "y"]}, b={"raters": ["x", "z"]}))
-    assert "groups_not_used" not in codes(api.compare(**body, a={"group": "en"}, b={"group": "de"}))

@@ -12,9 +12,9 @@ from scipy import stats
 from benchmarks.calibration import scores as simulated
 from benchmarks.harness import ROOT
 from kappa_service.analyses.icc.answer import intraclass
+from kappa_service.dispatch.catalogue import ANALYSES
 from kappa_service.schemas.fields import load
 from kappa_service.schemas.scores import IccRequest
-from kappa_service.study.from_request import read_study
 from tests.conftest import codes
 from tests.data import JUDGES, as_records
 
@@ -34,7 +34,7 @@ def limits(interval):
 
 
 def fitted(**body):
-    return intraclass(read_study(load(IccRequest(), body)[0], takes_scores=True))
+    return intraclass(ANALYSES["icc"].read(load(IccRequest(), body)[0]).study)
 
 
 def test_shrout_fleiss_1979(api):

@@ -6,9 +6,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from pytest import approx
 
-from kappa_service.analyses.endpoints import ENDPOINTS
-from kappa_service.service.examples import example_for
-from kappa_service.service.job import media_types
+from kappa_service.dispatch.catalogue import ANALYSES, IN_A_BATCH
 from tests.conftest import codes, on_schema
 from tests.data import ESTIMATORS, as_records, random_rows
 
@@ -94,7 +92,7 @@ OWN_OPTIONS = {
     "paired": st.booleans(),
     "min_overlap": st.integers(1, 4),
 }
-ON_STUDIES = [name for name in ENDPOINTS if name != "sample-size"]
+ON_STUDIES = [name for name in IN_A_BATCH if name != "sample-size"]
 
 
 @st.composite
@@ -102,9 +100,7 @@ def requests(draw):
     """Small, degenerate studies under any mix of options."""
     endpoint = draw(st.sampled_from([*ON_STUDIES, "report", "report", "raters", "compare"]))
     kind = draw(st.sampled_from(["levels", "levels", "levels", "sets", "scores", "counts"]))
-    choices = OPTIONS | {
-        key: values for key, values in OWN_OPTIONS.items() if key in ENDPOINTS[endpoint].request.fields
-    }
+    choices = OPTIONS | {key: values for key, values in OWN_OPTIONS.items() if key in ANALYSES[endpoint].fields}
     body = {key: draw(choices[key]) for key in draw(st.lists(st.sampled_from(sorted(choices)), max_size=3))}
     body |= {"sets": {"multi_label": True}, "scores": {"scale": "interval"}}.get(kind, {})
     body |= {} if kind == "scores" else {"levels": [0, 1, 2]}
@@ -143,7 +139,7 @@ def test_degenerate_studies_get_an_answer_or_a_refusal(api, request_):
     endpoint, body = request_
     response = api.send(endpoint, body)
     on_schema(response, endpoint)
-    pictures = [kind for kind in ("text/html", "image/svg+xml") if kind in media_types(endpoint)]
+    pictures = [kind for kind in ("text/html", "image/svg+xml") if kind in ANALYSES[endpoint].media_types]
     if response.status_code == 200 and pictures:
         picture = api.send(endpoint, body, headers={"Accept": pictures[0]})
         assert picture.status_code == 200
@@ -165,7 +161,7 @@ ANY_JSON = st.recursive(
 )
 
 
-@given(st.sampled_from([*ENDPOINTS, "batch"]), st.data())
+@given(st.sampled_from([*IN_A_BATCH, "batch"]), st.data())
 def test_any_value_in_any_place_gets_an_answer_or_a_refusal(api, endpoint, data):
     def spoiled(value, names=()):
         keys = [*value, *names] if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else []
@@ -175,8 +171,8 @@ def test_any_value_in_any_place_gets_an_answer_or_a_refusal(api, endpoint, data)
         changed[key] = spoiled(value.get(key) if isinstance(value, dict) else value[key])
         return changed
 
-    names = list(ENDPOINTS[endpoint].request.fields) if endpoint in ENDPOINTS else ["requests"]
-    on_schema(api.send(endpoint, spoiled(example_for(endpoint), names)), endpoint)
+    names = list(ANALYSES[endpoint].fields)
+    on_schema(api.send(endpoint, spoiled(ANALYSES[endpoint].example, names)), endpoint)
 
 
 def test_a_seed_fixes_the_interval_and_another_moves_it_a_little(api):

@@ -146,10 +146,3 @@ def test_a_guessing_candidate_is_worse_and_a_peer_is_not(api):
     assert found["verdict"] == "inconclusive"
     rows[:, 3] = rows[::-1, 3]
     assert api.raters(levels=LEVELS, ratings=rows.tolist(), candidate=3)["stand_in"]["verdict"] == "worse"
-
-
-@pytest.mark.parametrize("endpoint", ["raters", "pairwise", "disputed"])
-def test_a_bar_that_nothing_is_tested_against_is_named(api, endpoint):
-    body = {"levels": [0, 1], "table": [[40, 10], [10, 40]]}
-    assert "options_not_used" in codes(api.answer(endpoint, body | {"null_kappa": 0.4}))
-    assert "options_not_used" not in codes(api.answer(endpoint, body))

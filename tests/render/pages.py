@@ -3,17 +3,22 @@ from functools import cache
 from html import unescape
 
 import kappa_service
+from kappa_service.dispatch.analysis import HTML
+from kappa_service.dispatch.catalogue import ANALYSES, written
 from kappa_service.dispatch.uploads import answer_files
 from kappa_service.reading.files import Upload
-from kappa_service.render.pictures import HTML, PAGE_DEFAULTS, draw
 from tests.render.studies import STUDIES
+
+
+def draw(answer, media_type):
+    return written(answer, media_type).decode()
 
 
 def answer_to(endpoint, request):
     if endpoint == "batch":
         sheet, options = request
         return answer_files("batch", {"file": [Upload("ratings.csv", sheet.encode())]}, options)
-    return getattr(kappa_service, endpoint)(**PAGE_DEFAULTS.get(endpoint, {}) | request)
+    return getattr(kappa_service, endpoint)(**ANALYSES[endpoint].defaults.get(HTML, {}) | request)
 
 
 @cache

@@ -4,8 +4,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from kappa_service.render.pictures import MEDIA_TYPES, SVG, draw
-from tests.render.pages import answer_for, answer_to
+from kappa_service.dispatch.analysis import SVG
+from kappa_service.dispatch.catalogue import ANALYSES
+from tests.render.pages import answer_for, answer_to, draw
 from tests.render.studies import STUDIES, labels, weeks
 
 HOSTILE = ['</text><script>alert("x")</script>', "a & b\x07 ]]>", "优秀"]
@@ -23,7 +24,7 @@ def share(percent):
     return float(percent.removesuffix("%")) / 100
 
 
-@pytest.mark.parametrize("kind", [kind for kind, (endpoint, _) in STUDIES.items() if SVG in MEDIA_TYPES[endpoint]])
+@pytest.mark.parametrize("kind", [kind for kind, (endpoint, _) in STUDIES.items() if ANALYSES[endpoint].chart])
 def test_each_kind_of_answer_is_drawn_with_readable_text(kind):
     sizes = [float(element.get("font-size")) for element in chart(answer_for(kind)).findall(".//{*}text")]
     assert min(sizes) >= 10

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from benchmarks.region_studies import Project
-from kappa_service.render.advice import advice
-from kappa_service.render.pictures import HTML, SVG, draw
+from kappa_service.dispatch.analysis import HTML, SVG
+from kappa_service.render.advice import messages
 from tests.analyses.test_regions import TEXT, span, study
-from tests.render.pages import answer_to, words_of
+from tests.render.pages import answer_to, draw, words_of
 
 HOSTILE = '<img src="//example.org/x">'
 
@@ -66,7 +66,7 @@ def test_users_text_stays_text_and_nothing_is_loaded(shape):
 
 def test_the_advice_names_the_level_and_the_rater_who_stand_out():
     agreed, place = [span(0, 4), span(10, 14), span(20, 24)], span(30, 34, "LOC")
-    found = " ".join(advice(answer_to("regions", study(*[[[*agreed, place], agreed, agreed[:1]]] * 30))))
+    found = " ".join(messages(answer_to("regions", study(*[[[*agreed, place], agreed, agreed[:1]]] * 30))))
 
     assert "100% of the disagreement is spans that another rater did not mark" in found
     assert "Clarify the level “LOC”" in found

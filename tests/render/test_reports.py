@@ -7,12 +7,17 @@ import re
 
 import pytest
 
-from kappa_service.render.advice import advice
-from kappa_service.render.pictures import HTML, draw
-from tests.render.pages import answer_for, answer_to, page_for, report_on, words_of
+from kappa_service.dispatch.analysis import HTML
+from kappa_service.render import advice
+from tests.render.pages import answer_for, answer_to, draw, page_for, report_on, words_of
 from tests.render.studies import HARMS, SENTIMENT, STUDIES, crowd, labels, scores
 
 HOSTILE = ['</td><script>alert("x")</script>', "a & b\x07 ]]>", '`code` "quoted"', "优秀"]
+
+
+def advice_on(kind):
+    leads = {"report": advice.on_report, "judges": advice.on_judges, "batch": advice.on_batch}
+    return list(leads.get(STUDIES[kind][0], advice.messages)(answer_for(kind)))
 
 
 def download(page, name):
@@ -23,7 +28,7 @@ def download(page, name):
 @pytest.mark.parametrize("kind", STUDIES)
 def test_a_page_leads_with_advice_and_has_no_words_for_programmers(kind):
     page = page_for(kind)
-    assert 1 <= len(advice(answer_for(kind))) <= 3
+    assert 1 <= len(advice_on(kind)) <= 3
     assert page.index('id="coefficient"') < page.index('id="advice"') < page.index("<section")
     assert re.findall(r"/v1|`|\b[a-z]+_[a-z_]+\b|\b(?:nan|None|null|True|False|SE|CI|SEM|MAE)\b", words_of(page)) == []
 
@@ -48,7 +53,7 @@ def test_the_page_shows_the_advice_on_the_careless_rater_and_the_subjects():
     ],
 )
 def test_the_advice_finds_the_fault_that_was_planted(kind, expected):
-    assert expected in advice(answer_for(kind))[0]
+    assert expected in advice_on(kind)[0]
 
 
 def test_999_agreements_in_1000_do_not_read_as_all():

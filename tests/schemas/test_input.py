@@ -197,7 +197,7 @@ def test_every_failure_is_a_problem_document(api, method, path, status):
         ("raters", 4, "fleiss", {}, 422),
         ("pairs", 9, "pairwise", {}, 422),
         ("cells", 10, "pairwise", {}, 422),
-        ("distinct_values", 3, "krippendorff", {"scale": "ratio"}, 422),
+        ("distinct_values", 3, "krippendorff", {"scale": "ratio", "levels": None}, 422),
     ],
 )
 def test_a_limit_is_named(api, monkeypatch, limit, value, endpoint, options, status):

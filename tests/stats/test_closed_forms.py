@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from kappa_service.analyses.endpoints import ENDPOINTS
+from kappa_service.dispatch.catalogue import ANALYSES
 from tests.data import random_rows
 from tests.definitions import linear
 
@@ -16,7 +16,7 @@ each_distance = pytest.mark.parametrize("weights", DISTANCES)
 
 
 def engine(name, rows, **options):
-    found = ENDPOINTS[name].answer({"levels": list(range(K)), "ratings": rows, "bootstrap": False, **options})
+    found = ANALYSES[name].answer({"levels": list(range(K)), "ratings": rows, "bootstrap": False, **options})
     return approx((found.kappa, found.se_unrestricted**2, found.se_null**2), rel=1e-12)
 
 

@@ -20,7 +20,7 @@ _MOST_STEPS = 30  # a longer scale is used as a score, and no guideline defines 
 def about_levels(method: Method) -> Iterator[Advice]:
     """Point to the levels that hold more than their share of the disagreement, or say that none does."""
     context = method.context
-    levels, is_ordered = context.study.levels, context.study.scale != "nominal"
+    levels, is_ordered = context.study.levels, context.study.is_ordered
     if not levels or not context.mismatch:
         return
     ratings, cluster, _ = paired_rows(context, by_rater=False)

@@ -2,21 +2,21 @@
 
 from collections.abc import Sequence
 
-from kappa_service.headlines import headlines
 from kappa_service.results.advice import Advice
 from kappa_service.results.base import Answer
 from kappa_service.results.batch import BatchResult
+from kappa_service.results.compare import Comparison
 from kappa_service.words import decimal, quoted
 
 
 def batch_advice(results: Sequence[BatchResult]) -> list[Advice]:
     """Point to the question with the least agreement, and then repeat the first of its own advice."""
     ranked = [
-        (value, result)
+        (figure.value, result)
         for result in results
         if isinstance(result.body, Answer)
-        for _, value, _ in headlines(result.body)[:1]
-        if value is not None
+        for figure in result.body.headlines[:1]
+        if figure.value is not None and not isinstance(result.body, Comparison)
     ]
     if len(ranked) < 2:
         return []

@@ -13,11 +13,12 @@ from kappa_service.analyses.advice.levels import clarify
 from kappa_service.analyses.advice.raters import WITH_OTHERS, talk_to
 from kappa_service.analyses.advice.subjects import SUBJECTS_NAMED
 from kappa_service.analyses.regions.counts import Counts
-from kappa_service.arrays import Floats, distinct, totals
+from kappa_service.arrays import Floats, Ints, distinct, totals
 from kappa_service.results.advice import Advice
 from kappa_service.results.regions import Regions
 from kappa_service.stats.advice.levels import Disputes, among_parts
 from kappa_service.stats.advice.raters import OwnErrors, Work, among_colleagues
+from kappa_service.stats.regions.marks import Marks
 from kappa_service.study.region_study import RegionStudy
 from kappa_service.words import listed, percent, quoted
 
@@ -35,9 +36,9 @@ def regions_advice(
         return [*advice, Advice("subjects", [], f"The raters agreed on every {noun}.")]
     marks, (unmatched, regions) = counts.marks, _against_the_rest(counts)
     weight = marks.weight[marks.record_subject]
-    ones = np.ones(len(weight))
+    ones, cluster = np.ones(len(weight)), _clusters(study, marks, marks.record_subject)
     low = among_colleagues(
-        Work(marks.record_subject, marks.rater, len(study.raters), ones, None, weight * unmatched, weight * regions)
+        Work(marks.record_subject, marks.rater, len(study.raters), ones, cluster, weight * unmatched, weight * regions)
     )
     low = low._replace(gap=low.gap * [name not in spared for name in study.raters])
     habits = {
@@ -50,9 +51,13 @@ def regions_advice(
         *advice,
         *talk_to(low, study.raters, WITH_OTHERS, habits),
         Advice("levels", [], _about_faults(answer, noun)),
-        *_about_levels(counts, answer),
+        *_about_levels(study, counts, answer),
         Advice("subjects", [*worst], f"Go through the worst subjects together, starting with {listed(quoted(worst))}."),
     ]
+
+
+def _clusters(study: RegionStudy, marks: Marks, subjects: Ints) -> Ints | None:
+    return None if study.clusters is None else study.units(marks)[subjects]
 
 
 def _against_the_rest(counts: Counts) -> tuple[Floats, Floats]:
@@ -74,7 +79,8 @@ def _about_gold(study: RegionStudy, counts: Counts | None) -> GoldAdvice:
     matches = counts.real.by_comparison[marks.comparison(np.minimum(own, golden), np.maximum(own, golden))]
     unmatched = regions - 2 * matches
     to_others = (_against_the_rest(counts)[0][own] - unmatched) / np.maximum(marks.n_raters[subject] - 2, 1)
-    work = Work(subject, marks.rater[own], len(study.raters), np.ones(len(own)), None, unmatched, regions)
+    cluster = _clusters(study, marks, subject)
+    work = Work(subject, marks.rater[own], len(study.raters), np.ones(len(own)), cluster, unmatched, regions)
     return gold_advice(OwnErrors(work), to_others, study.raters, study.raters[study.gold])
 
 
@@ -92,12 +98,13 @@ def _about_faults(answer: Regions, noun: str) -> str:
     return f"Clarify what the labels mean: {share} is one {noun} with different labels."
 
 
-def _about_levels(counts: Counts, answer: Regions) -> Iterator[Advice]:
+def _about_levels(study: RegionStudy, counts: Counts, answer: Regions) -> Iterator[Advice]:
     """Point to the levels that hold more than their share of the unmatched regions."""
     marks, k = counts.marks, len(answer.levels)
     examples, cell = distinct(marks.subject * k + marks.level, marks.n_subjects * k)
     unmatched = totals(cell, 1 - counts.real.labelled * marks.weight[marks.subject])
-    disputes = Disputes(marks.subject[examples], marks.level[examples], unmatched, np.ones(marks.n_subjects), None)
+    cluster = _clusters(study, marks, np.arange(marks.n_subjects))
+    disputes = Disputes(marks.subject[examples], marks.level[examples], unmatched, np.ones(marks.n_subjects), cluster)
     share = totals(marks.level, None, k) / marks.n_regions
     # A slip of the label leaves two regions unmatched: one of the right level, and one of any level alike.
     slips = (answer.disagreement.other_label or 0) / 2 / (1 - (answer.labelled.f1 or 0))

@@ -12,10 +12,8 @@ from kappa_service.lazy import lazy
 from kappa_service.limits import check_limit
 from kappa_service.problems import counted, refusal
 from kappa_service.results.base import Label, Weights
-from kappa_service.schemas.requests import DEFAULT_BOOTSTRAP
 from kappa_service.stats.breakdowns.bias import LevelUse, level_use
-from kappa_service.stats.distances import Distance, Nominal, metrics
-from kappa_service.stats.distances.masi import masi, membership
+from kappa_service.stats.distances import Distance, Nominal
 from kappa_service.stats.estimators import Estimator
 from kappa_service.stats.fit import PseudoSubjects, Studies, fit
 from kappa_service.stats.inference.prior import pseudo_subjects
@@ -23,7 +21,7 @@ from kappa_service.stats.inference.resampling import BootstrapPlan
 from kappa_service.stats.influence import Fit
 from kappa_service.stats.patterns import Patterns
 from kappa_service.study.ratings import Ratings
-from kappa_service.study.study import Kind, Study
+from kappa_service.study.study import Study
 
 _MANY_SUBJECTS = 4096
 
@@ -54,13 +52,8 @@ class Context:
     """
 
     def __init__(self, study: Study) -> None:
-        self.study, self.request = study, study.request
-        self.confidence: float = self.request["confidence"]
-        self.plan = (
-            BootstrapPlan(**self.request["bootstrap"], confidence=self.confidence)
-            if self.request["bootstrap"]
-            else None
-        )
+        self.study, self.options = study, study.options
+        self.confidence, self.plan = study.options.confidence, study.options.bootstrap
         self._patterns: dict[tuple[bool, bool], Patterns] = {}
         self._fits: dict[Estimator, Fit] = {}
 
@@ -135,6 +128,11 @@ class Context:
         """Observed disagreement without weights."""
         return float(np.average(Nominal(self.pooled.n_levels).within(self.pooled), weights=self.pooled.frequency))
 
+    @property
+    def exact_agreement(self) -> float | None:
+        """Observed agreement without weights, which means nothing on continuous scores."""
+        return 1 - self.mismatch if self.study.levels else None
+
     @lazy
     def level_use(self) -> LevelUse | None:
         study = self.study
@@ -144,11 +142,10 @@ class Context:
             level_use(self.paired) if study.n_sampled is None else level_use(self.paired_units()[0], is_weighted=True)
         )
 
-    @lazy
+    @property
     def members(self) -> "sparse.csr_array[np.float64] | None":
         """With label sets: 1 where a set (row) holds a level (column)."""
-        study = self.study
-        return membership(study.sets, len(study.levels)) if study.kind is Kind.SET else None
+        return self.study.kind.members
 
     def under(self, weights: str) -> "Context":
         """The same study with other weights. What has been computed without any is shared."""
@@ -160,31 +157,17 @@ class Context:
     @lazy
     def distance(self) -> Distance:
         """For everything but alpha: that of the weights, or alpha's own where there are no plain levels."""
-        study = self.study
-        return metrics.from_weights(study.weights, study.positions) if study.is_categorical else self._metric
+        return self.study.kind.weighted_distance(self.study.weights) or self._metric
 
     @lazy
     def _metric(self) -> Distance:
-        study = self.study
-        if self.members is not None:
-            return masi(self.members)
-        if study.scale == "ordinal":
-            return metrics.Ordinal(self.level_totals)
-        if study.scale == "ratio":
-            remedy = "Round the scores, or use the interval scale, which has no such limit."
-            check_limit(
-                "distinct_values", len(study.positions), "distinct values on a ratio scale", remedy, study.pointer
-            )
-        elif study.kind is Kind.SCORE:
-            return metrics.quadratic(study.positions)
-        weights = {"nominal": "unweighted", "interval": "quadratic", "ratio": "ratio"}[study.scale]
-        return metrics.from_weights(weights, study.positions)
+        return self.study.kind.metric(self.study.scale, self.level_totals)
 
     def distance_for(self, estimator: Estimator | None) -> Distance:
         return self._metric if estimator and estimator.own_metric else self.distance
 
     def uses_singles(self, estimator: Estimator) -> bool:
-        return estimator.can_use_singles and self.request["missing_rule"] == "gwet"
+        return estimator.can_use_singles and self.options.missing_rule == "gwet"
 
     def patterns_for(self, estimator: Estimator) -> Patterns:
         return self.patterns(estimator.by_rater, self.uses_singles(estimator))
@@ -200,17 +183,13 @@ class Context:
     @property
     def plan_for_test(self) -> BootstrapPlan | None:
         """A test against a bar follows the interval, so it needs the default one if none is to be shown."""
-        if self.plan is None and "null_kappa" in self.request:
-            return BootstrapPlan(**DEFAULT_BOOTSTRAP, confidence=self.confidence)  # type: ignore[arg-type]
-        return self.plan
+        return self.plan or (None if self.options.null_kappa is None else self.options.default_bootstrap)
 
     @property
     def smoothed(self) -> bool:
-        return self._takes_prior(self.plan)
-
-    def _takes_prior(self, plan: BootstrapPlan | None) -> bool:
-        """Continuous scores have no levels to spread a prior over."""
-        return plan is not None and plan.smoothed and self.study.kind is not Kind.SCORE
+        """Whether fits need the pseudo-subjects of the smoothed bootstrap."""
+        plan = self.plan_for_test
+        return plan is not None and plan.smoothed and self.study.kind.default_interval == "smoothed"
 
     def by_pattern(self, estimator: Estimator) -> Fit:
         """The estimator's fit, with the subjects' patterns as its units."""
@@ -220,7 +199,7 @@ class Context:
         return self._fits[estimator]
 
     def _pseudo_subjects(self, estimator: Estimator, study: Studies) -> PseudoSubjects | None:
-        if not self._takes_prior(self.plan_for_test):
+        if not self.smoothed:
             return None
         return pseudo_subjects(estimator, study.ratings, study.ratings.used_levels, study.distance)
 
@@ -236,18 +215,12 @@ class Context:
 
     def check_suits(self, estimator: Estimator) -> None:
         study = self.study
-        if estimator.own_metric and "weights" in self.request:
+        if estimator.own_metric and self.options.weights is not None:
             message = "Alpha takes its metric from `scale` (nominal, ordinal, interval or ratio)."
             raise refusal("/weights", "invalid_weights", f"{message} For weights, use fleiss.")
-        if study.kind is Kind.SCORE and not estimator.own_metric:
-            raise refusal(
-                "/levels", "required", f"{estimator.title} needs `levels`. For continuous scores, use krippendorff."
-            )
-        if study.kind is Kind.SET and estimator.counts_levels:
-            message = f"{estimator.title} has no model of chance for sets of levels. Use krippendorff."
-            raise refusal("/multi_label", "invalid", message)
+        study.kind.check_suits(estimator)
         if estimator.two_raters and self.n_raters != 2:
-            swapped = study.shape == "ratings" and study.n_rows_sent == 2 and "frequencies" not in self.request
+            swapped = study.shape == "ratings" and study.n_rows_sent == 2 and study.ratings.frequency.max() == 1
             advice = (
                 "Rows and columns look swapped: send a row per subject, or an object with a list per rater."
                 if swapped
@@ -269,7 +242,7 @@ class Context:
         fields = HeadingFields(
             scale=study.scale,
             weights=None if has_metric else weights if isinstance(weights, str) else weights.tolist(),
-            metric=None if not has_metric else "masi" if study.kind is Kind.SET else study.scale,
+            metric=study.kind.metric_name(study.scale) if has_metric else None,
             levels=study.levels or None,
             n_subjects=self.n_subjects if study.rounds is None else study.n_subjects_compared(),
             n_raters=self.n_raters,

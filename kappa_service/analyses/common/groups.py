@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import starmap
 from typing import TypeVar
 
 import numpy as np
 
+from kappa_service.analyses.common.by_group import GroupKey, each_group
 from kappa_service.analyses.common.context import Context
 from kappa_service.analyses.common.fits import kappas_without
 from kappa_service.analyses.common.inference import bootstrap_ci, interval_of
 from kappa_service.analyses.common.own_pairs import unbiased, with_expected
 from kappa_service.analyses.common.sampled_raters import are_sampled, rating_noise, variance_over_raters
-from kappa_service.arrays import Floats, starts_of
-from kappa_service.limits import check_limit
+from kappa_service.arrays import Floats
 from kappa_service.problems import counted
 from kappa_service.results.base import Figure, Name, Notice, figure
 from kappa_service.results.estimate import Estimate
@@ -20,14 +21,13 @@ from kappa_service.results.groups import Group, Homogeneity, WithinGroups
 from kappa_service.results.icc import IccAnswer
 from kappa_service.results.intervals import BootstrapInterval
 from kappa_service.results.report import Report
-from kappa_service.schemas.requests import DEFAULT_BOOTSTRAP
 from kappa_service.stats.estimators import Estimator
 from kappa_service.stats.inference.homogeneity import homogeneity
 from kappa_service.stats.inference.sampled_raters import RaterVariance
 from kappa_service.stats.influence import Fit, pooled
 from kappa_service.stats.scores.icc import Intraclass
-from kappa_service.study.natural_order import first_days, natural_order
-from kappa_service.study.study import Factor, Kind, Study
+from kappa_service.study.kinds.scores import Scores
+from kappa_service.study.study import Study
 
 FEWEST_SUBJECTS, FEWEST_CLUSTERS = 10, 5  # in a group that can be judged
 _MUCH_HIGHER = 0.05
@@ -50,26 +50,22 @@ def with_groups(answer: Grouped, context: Context, estimator: Estimator, icc_of:
     study = context.study
     if study.groups is None:
         return answer
-    names = study.groups.names
-    check_limit("groups", len(names), "groups", "Group more coarsely, such as by week in place of day.", study.pointer)
     is_one_way = icc_of is not None and icc_of(study).form == "ICC1"
     if icc_of:  # which squares differences, and always has the jackknife's interval
-        request = study.request | {"bootstrap": DEFAULT_BOOTSTRAP}
-        context = Context(replace(study, request=request, kind=Kind.SCORE, scale="interval"))
+        as_scores = replace(study, kind=Scores(study.positions), scale="interval")
+        context = Context(as_scores.with_options(bootstrap=study.options.default_bootstrap))
 
-    def analysed(name: Name, part: Study | None) -> _FittedGroup:
-        if part is None:
-            return _FittedGroup(_blank(name, 0).replace(reason="No subject in it has two ratings."))
+    def analysed(group: GroupKey, part: Study | None) -> _FittedGroup:
+        if part is None or not part.has_overlap:
+            return _FittedGroup(_blank(group, 0).replace(reason="No subject in it has two ratings."))
         if icc_of:
-            return _icc_of_group(name, Context(part), estimator, icc_of(part), is_one_way)
-        return _kappa_of_group(name, Context(part), estimator)
+            narrowed = part.narrowed()
+            return _icc_of_group(group, Context(narrowed), estimator, icc_of(narrowed), is_one_way)
+        return _kappa_of_group(group, Context(part.narrowed()), estimator)
 
-    found = list(map(analysed, names, _parts(context.study, study.groups)))
-    for each, start in zip(found, first_days(names) or (), strict=False):
-        each.group.start = start
-    found = [found[i] for i in natural_order(names)]
+    found = list(starmap(analysed, each_group(context.study)))
     judged = [each.unbiased for each in found if each.unbiased and each.group.reason is None]
-    p_value = figure(homogeneity(judged, context.study.kind is Kind.SCORE)) if len(judged) > 1 else None
+    p_value = figure(homogeneity(judged, not context.study.levels)) if len(judged) > 1 else None
     within: WithinGroups = _within_groups(context, found, are_sampled(context) and not icc_of)
     return answer.replace(
         groups=[each.group for each in found],
@@ -79,32 +75,16 @@ def with_groups(answer: Grouped, context: Context, estimator: Estimator, icc_of:
     )
 
 
-def _parts(study: Study, groups: Factor) -> Iterator[Study | None]:
-    """The study of each group; None where no subject has two ratings."""
-    ends = starts_of(np.bincount(groups.codes, minlength=len(groups.names)))[1:-1]
-    whole, is_paired = replace(study, groups=None), study.ratings.n_ratings >= 2
-    extremes = np.array([study.positions.argmin(), study.positions.argmax()])
-    for rows in np.split(groups.codes.argsort(kind="stable"), ends):
-        if not is_paired[rows].any():
-            yield None
-            continue
-        part = whole.select(rows)
-        if study.kind is not Kind.LEVEL:
-            # A group has few of the study's scores or sets. The two extreme scores keep distances in the same unit.
-            used = np.union1d(part.ratings.level, extremes)
-            ratings = replace(part.ratings, level=used.searchsorted(part.ratings.level), n_levels=len(used))
-            sets = [study.sets[i] for i in used.tolist()] if study.sets else []
-            part = replace(part, ratings=ratings, positions=study.positions[used], sets=sets)
-        yield part
+def _blank(group: GroupKey, n: int) -> Group:
+    return Group(
+        **group.fields(), n_subjects=n, p_o=None, p_e=None, kappa=None, se_unrestricted=None, bootstrap_ci=None
+    )
 
 
-def _blank(name: Name, n: int) -> Group:
-    return Group(group=name, n_subjects=n, p_o=None, p_e=None, kappa=None, se_unrestricted=None, bootstrap_ci=None)
-
-
-def _kappa_of_group(name: Name, context: Context, estimator: Estimator) -> _FittedGroup:
-    fit, group = context.fitted(estimator), _blank(name, context.heading()["n_subjects"])
+def _kappa_of_group(key: GroupKey, context: Context, estimator: Estimator) -> _FittedGroup:
+    fit, group = context.fitted(estimator), _blank(key, context.heading()["n_subjects"])
     group.p_o, group.p_e = figure(1 - fit.observed[0]), figure(1 - fit.expected[0])
+    group.exact_agreement = context.exact_agreement
     if group.n_subjects == 1:
         return _FittedGroup(group.replace(reason=_too_few(1, "subject")), fit)
     raters, without, noise = RaterVariance(), None, 0.0
@@ -123,9 +103,9 @@ def _kappa_of_group(name: Name, context: Context, estimator: Estimator) -> _Fitt
     return _FittedGroup(group, fit, unbiased(fit, context, estimator), without, noise)
 
 
-def _icc_of_group(name: Name, context: Context, alpha: Estimator, icc: Intraclass, is_one_way: bool) -> _FittedGroup:
+def _icc_of_group(key: GroupKey, context: Context, alpha: Estimator, icc: Intraclass, is_one_way: bool) -> _FittedGroup:
     """Pooling takes interval alpha's fit, which is nearly the ICC's, with the total variance that makes it the ICC."""
-    fit, group = context.fitted(alpha), _blank(name, context.heading()["n_subjects"])
+    fit, group = context.fitted(alpha), _blank(key, context.heading()["n_subjects"])
     if group.n_subjects == 1:
         return _FittedGroup(group.replace(reason=_too_few(1, "subject")))
     curve = icc.curve_of("ICC1") if is_one_way else icc.curve

@@ -1,7 +1,8 @@
 """Fits as the fields of results: kappas with their intervals, differences and tests."""
 
 from collections.abc import Iterable, Iterator
-from typing import TypedDict
+from functools import partial
+from typing import NotRequired, TypedDict
 
 import numpy as np
 
@@ -16,11 +17,13 @@ from kappa_service.stats.inference.intervals import (
     Interval,
     LimitsAt,
     band_of,
+    band_probabilities,
     degrees_of_freedom,
     difference_interval,
     difference_samples,
     intervals,
     inverted_p,
+    normal_below,
     two_sided_p,
 )
 from kappa_service.stats.inference.resampling import BootstrapPlan
@@ -28,7 +31,6 @@ from kappa_service.stats.inference.sampled_raters import RaterVariance
 from kappa_service.stats.influence import Fit, on_same_units
 from kappa_service.stats.scores.jackknife import Curve
 from kappa_service.stats.scores.score_intervals import curves, difference_curve
-from kappa_service.study.study import Kind
 
 _CONVENTION = "Landis and Koch (1977) chose these bands as a convention. What is good enough depends on the use."
 _NEARLY_NORMAL_DF = 40
@@ -42,6 +44,8 @@ class KappaFields(TypedDict):
     kappa: Figure
     se_unrestricted: Figure
     bootstrap_ci: BootstrapInterval | None
+    test: NotRequired[ZTest]
+    benchmark: NotRequired[Benchmark]
 
 
 class DifferenceFields(TypedDict):
@@ -53,7 +57,7 @@ class DifferenceFields(TypedDict):
 
 def _takes_jackknife(context: Context, plan: BootstrapPlan | None) -> bool:
     """Continuous scores have no levels to spread a prior over, so their default interval is the ICC's."""
-    return context.study.kind is Kind.SCORE and (plan is None or plan.smoothed)
+    return context.study.kind.default_interval == "jackknife" and (plan is None or plan.smoothed)
 
 
 def _intervals(context: Context, fit: Fit, plan: BootstrapPlan) -> Iterator[Interval | Curve | None]:
@@ -101,20 +105,28 @@ def check_intervals(context: Context, n_intervals: int) -> None:
         check_limit("all_resamples", amount, what, "Ask for fewer, or send `bootstrap: false`.", "/bootstrap")
 
 
-def kappa_figures(context: Context, fits: Iterable[Fit]) -> list[KappaFields]:
-    """For each study of each fit."""
-    found: list[KappaFields] = []
-    plan = context.plan
+def kappa_figures(context: Context, fits: Iterable[Fit], is_judged: bool = False) -> list[KappaFields]:
+    """Return the figures of each study of each fit. `is_judged` adds the test and the band that the request wants."""
+    listed: list[KappaFields] = []
+    plan = context.plan_for_test if is_judged else context.plan
     for fit in fits:
-        columns = map(figures, (1 - fit.observed, 1 - fit.expected, fit.kappa, fit.se))
-        limits = (
-            [bootstrap_ci(interval, plan) for interval in _intervals(context, fit, plan)] if plan else [None] * len(fit)
-        )
-        found += [
-            {"p_o": p_o, "p_e": p_e, "kappa": kappa, "se_unrestricted": se, "bootstrap_ci": interval}
-            for (p_o, p_e, kappa, se), interval in zip(zip(*columns, strict=True), limits, strict=True)
-        ]
-    return found
+        columns = zip(*map(figures, (1 - fit.observed, 1 - fit.expected, fit.kappa, fit.se)), strict=True)
+        its_intervals = _intervals(context, fit, plan) if plan else [None] * len(fit)
+        for (p_o, p_e, kappa, se), interval in zip(columns, its_intervals, strict=True):
+            shown = bootstrap_ci(interval, context.plan)
+            listed.append({"p_o": p_o, "p_e": p_e, "kappa": kappa, "se_unrestricted": se, "bootstrap_ci": shown})
+            if is_judged and kappa is not None:
+                _add_judgement(listed[-1], context, kappa, se or 0, interval)
+    return listed
+
+
+def _add_judgement(
+    fields: KappaFields, context: Context, kappa: float, se: float, interval: Interval | Curve | None
+) -> None:
+    if interval and (bar := context.options.null_kappa) is not None:
+        fields["test"] = bar_test(kappa, se, bar, context.confidence, interval.limits, least_p_of(interval))
+    if context.options.benchmark:
+        fields["benchmark"] = benchmark_by(interval, kappa, se)
 
 
 def difference(context: Context, a: Fit, b: Fit, paired: bool, raters: RaterVariance = _FIXED) -> DifferenceFields:
@@ -179,3 +191,9 @@ def benchmark(kappa: float, shares: Floats | None) -> Benchmark:
     """`shares` has the probability of each band."""
     probabilities = None if shares is None else dict(zip(LANDIS_KOCH, shares.tolist(), strict=True))
     return Benchmark(name="landis-koch", band=band_of(kappa), probabilities=probabilities, note=_CONVENTION)
+
+
+def benchmark_by(interval: Interval | Curve | None, kappa: float, se: float) -> Benchmark:
+    """The bands' probabilities follow the interval, or without one the normal curve."""
+    below = interval.below if interval else partial(normal_below, kappa, se)
+    return benchmark(kappa, band_probabilities(below) if interval or se > 0 else None)

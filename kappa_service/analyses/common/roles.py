@@ -8,28 +8,29 @@ from kappa_service.results.method import Role
 from kappa_service.study.shapes import find_rater
 from kappa_service.study.study import Study
 
-ROLE_FIELDS = {"gold", "candidate", "candidates", "panel"}
-
 
 def named_roles(study: Study) -> dict[int, Role]:
     """By the raters' numbers."""
-    request = study.request
-    if not request.keys() & ROLE_FIELDS:
+    options = study.options
+    if not options.names_roles:
         return {}
     names = study.known_raters("Naming a gold standard, a candidate or a panel")
     roles: dict[int, Role] = {}
     places: dict[Role, Sequence[tuple[str, Name]]] = {
-        "gold": _named(study, "gold"),
-        "candidate": [*_named(study, "candidate"), *_named(study, "candidates")],
+        "gold": _with_pointers("gold", options.gold),
+        "candidate": [
+            *_with_pointers("candidate", options.candidate),
+            *_with_pointers("candidates", options.candidates),
+        ],
     }
     for role, named in places.items():
         for pointer, name in named:
             if roles.setdefault(named_rater(study, name, pointer), role) != role:
                 raise refusal(pointer, "invalid", "The candidate cannot be the gold standard too.")
-    if "panel" not in request:
+    if options.panel is None:
         return roles
     panel = set()
-    for pointer, name in _named(study, "panel"):
+    for pointer, name in _with_pointers("panel", options.panel):
         panel.add(rater := named_rater(study, name, pointer))
         if rater in roles:
             raise refusal(pointer, "invalid", f"{show(name)} is named as {roles[rater]}, so cannot be on the panel.")
@@ -38,13 +39,14 @@ def named_roles(study: Study) -> dict[int, Role]:
 
 def named_rater(study: Study, name: Name, pointer: str) -> int:
     """The number of a rater who was given a role."""
-    if "raters" in study.request and str(name) not in map(str, study.request["raters"]):
+    if study.options.raters and str(name) not in map(str, study.options.raters):
         message = f"{show(name)} is not among `raters`, which must list everyone whose ratings are used."
         raise refusal(pointer, "invalid", message)
     return find_rater(name, study.raters, pointer)
 
 
-def _named(study: Study, key: str) -> list[tuple[str, Name]]:
+def _with_pointers(field: str, given: Name | list[Name] | None) -> list[tuple[str, Name]]:
     """The names in a field of the request, each with its pointer."""
-    value = study.request.get(key, [])
-    return [(f"/{key}/{i}", name) for i, name in enumerate(value)] if isinstance(value, list) else [(f"/{key}", value)]
+    if isinstance(given, list):
+        return [(f"/{field}/{i}", name) for i, name in enumerate(given)]
+    return [] if given is None else [(f"/{field}", given)]

@@ -10,7 +10,7 @@ from kappa_service.stats.inference.sampled_raters import RaterVariance, rater_in
 
 
 def are_sampled(context: Context) -> bool:
-    return context.request.get("raters_are") == "sampled"
+    return context.options.raters_are == "sampled"
 
 
 def check_can_be_sampled(context: Context) -> None:

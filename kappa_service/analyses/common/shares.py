@@ -8,7 +8,6 @@ from kappa_service.arrays import Floats, Ints, distinct, totals
 from kappa_service.results.base import ConfidenceInterval
 from kappa_service.stats.inference.shares import ShareSums, share_limits
 from kappa_service.stats.influence import Fit
-from kappa_service.study.study import Kind
 
 
 def share_intervals(context: Context, sums: ShareSums, unseen: float = 0) -> list[ConfidenceInterval | None]:
@@ -24,7 +23,7 @@ def share_intervals(context: Context, sums: ShareSums, unseen: float = 0) -> lis
 
 def agreement_interval(context: Context, fit: Fit) -> ConfidenceInterval | None:
     """For the p_o of a fit of one study. On continuous scores p_o is no share of anything."""
-    if context.study.kind is Kind.SCORE:
+    if not context.study.levels:
         return None
     whole = fit.size * (fit.n_subjects / fit.total_size)  # a subject with one rating is no trial
     part = whole - fit.unit_observed * (fit.n_subjects / fit.total_size)

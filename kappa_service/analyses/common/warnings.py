@@ -18,7 +18,8 @@ from kappa_service.results.base import Notice
 from kappa_service.stats.breakdowns.offsets import Offsets, offsets
 from kappa_service.stats.estimators import Estimator
 from kappa_service.study.labels import as_number
-from kappa_service.study.study import Study, Weights
+from kappa_service.study.options import Weights
+from kappa_service.study.study import Study
 
 SMALL_SAMPLE = 40
 _DOMINANT_SHARE = 0.8
@@ -112,13 +113,13 @@ def about_scale(context: Context, estimator: Estimator | None = None) -> Iterato
             f"The scale is nominal, yet the weights give credit for being near in the list {show_some(levels, 4)}, so "
             "reordering it would change kappa. Drop the weights, or declare the scale ordinal.",
         )
-    if unweighted and study.scale != "nominal" and len(levels) > 2 and not own_metric:
+    if unweighted and study.is_ordered and len(levels) > 2 and not own_metric:
         yield Notice(
             "ordinal_unweighted",
             f"The scale is {study.scale}, but without weights {show(levels[0])} against {show(levels[1])} counts as "
             f"badly as against {show(levels[-1])}. Use linear weights to give credit for near misses.",
         )
-    if by_order and "scale" not in study.request and any(type(level) is str for level in levels):
+    if by_order and study.options.scale is None and any(type(level) is str for level in levels):
         yield Notice(
             "order_assumed",
             f"The weights take {show_some(levels)} as a scale in that order. If it is one, declare the scale "
@@ -197,7 +198,7 @@ def _skew(context: Context, estimator: Estimator) -> Iterator[Notice]:
 def rater_offsets(context: Context) -> Offsets | None:
     """On an ordered scale with known raters. With two levels, an offset is no more than a level that is over-used."""
     study = context.study
-    if not study.raters or study.scale == "nominal" or len(study.levels) == 2:
+    if not study.raters or not study.is_ordered or len(study.levels) == 2:
         return None
     ratings, clusters = context.paired_units() if study.ratings.sizes.min() >= 2 else (study.ratings, study.clusters)
     return offsets(ratings, study.positions, clusters)

@@ -1,8 +1,6 @@
 """An estimator's answer."""
 
-from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,11 +8,10 @@ from msgspec.structs import asdict
 
 from kappa_service.analyses.common import warnings
 from kappa_service.analyses.common.context import Context
-from kappa_service.analyses.common.endpoint import Endpoint, of_study
 from kappa_service.analyses.common.groups import with_groups
 from kappa_service.analyses.common.inference import (
     bar_test,
-    benchmark,
+    benchmark_by,
     bootstrap_ci,
     interval_of,
     least_p_of,
@@ -27,17 +24,18 @@ from kappa_service.analyses.estimate.by_level import by_level, level_estimator
 from kappa_service.analyses.estimate.diagnostics import diagnostics, two_rater_table
 from kappa_service.arrays import Floats
 from kappa_service.problems import Refusal
-from kappa_service.results.base import Answer, Figure, WaldInterval, figure
-from kappa_service.results.estimate import Benchmark, Coefficient, Diagnostics, Estimate
+from kappa_service.results.base import Figure, WaldInterval, figure
+from kappa_service.results.estimate import Coefficient, Diagnostics, Estimate
 from kappa_service.results.intervals import ZTest
-from kappa_service.schemas.requests import StudyRequest
-from kappa_service.stats.estimators import ESTIMATORS, Estimator
+from kappa_service.stats.estimators import Estimator
 from kappa_service.stats.inference.exact import exact_p
-from kappa_service.stats.inference.intervals import Interval, band_probabilities, normal_below
+from kappa_service.stats.inference.intervals import Interval
 from kappa_service.stats.influence import Fit
 from kappa_service.stats.scores.jackknife import Curve
+from kappa_service.study.data import Data
+from kappa_service.study.from_request import read_study
+from kappa_service.study.options import Options
 from kappa_service.study.shapes import with_distinct_rows
-from kappa_service.study.study import Request
 
 
 def estimate(context: Context, estimator: Estimator) -> Estimate:
@@ -99,6 +97,7 @@ def coefficient(context: Context, estimator: Estimator) -> Coefficient:
         kappa=figure(kappa),
         p_o=figure(1 - fit.observed[0]),
         p_o_ci=agreement_interval(context, fit),
+        exact_agreement=context.exact_agreement,
         p_e=figure(1 - fit.expected[0]),
         se_unrestricted=figure(se),
         se_null=figure(se_null),
@@ -106,7 +105,9 @@ def coefficient(context: Context, estimator: Estimator) -> Coefficient:
         wald_ci=WaldInterval(*raters.wald_limits(kappa, se_of_subjects, confidence), confidence) if se > 0 else None,
         bootstrap_ci=bootstrap_ci(interval, plan),
         n_clusters=n_clusters,
-        benchmark=_benchmark(kappa, se, interval) if "benchmark" in context.request and not np.isnan(kappa) else None,
+        benchmark=benchmark_by(interval, kappa, se)
+        if context.options.benchmark is not None and not np.isnan(kappa)
+        else None,
         warnings=[],
     )
 
@@ -128,7 +129,7 @@ def _test(
     context: Context, kappa: float, se: float, se_null: float, interval: Interval | Curve | None, df: int | None
 ) -> ZTest | None:
     """Against 0, the classic z test. Against another bar, the test that follows the interval."""
-    bar, confidence = context.request.get("null_kappa"), context.confidence
+    bar, confidence = context.options.null_kappa, context.confidence
     if bar:
         if interval is None:
             return None
@@ -139,28 +140,18 @@ def _test(
     return test and test.replace(null_kappa=0)
 
 
-def _benchmark(kappa: float, se: float, interval: Interval | Curve | None) -> Benchmark:
-    below = interval.below if interval else partial(normal_below, kappa, se)
-    return benchmark(kappa, band_probabilities(below) if interval or se > 0 else None)
+def read_for(estimator: Estimator, data: Data, options: Options) -> Context:
+    """Read a study as briefly as an estimator allows, since it lists no subject."""
+    if shorter := with_distinct_rows(data):
+        with suppress(Refusal):  # A refusal must point to the rows as they were sent.
+            return Context(read_study(shorter, options, takes_scores=estimator.own_metric))
+    return Context(read_study(data, options, takes_scores=estimator.own_metric))
 
 
-def _estimator_endpoint(estimator: Estimator) -> Endpoint:
-    def analyse(context: Context) -> Estimate:
-        context.check_suits(estimator)
-        check_can_be_sampled(context)
-        answer = estimate(context, estimator)
-        answer.warnings += warnings.about_selection(context)
-        return with_groups(answer, context, estimator)
-
-    read = of_study(analyse, takes_scores=estimator.own_metric)
-
-    def prepare(request: Request) -> Callable[[], Answer]:
-        if shorter := with_distinct_rows(request):
-            with suppress(Refusal):  # it must point to the rows as they were sent
-                return read(shorter)
-        return read(request)
-
-    return Endpoint(estimator.title, estimator.summary, StudyRequest(), Estimate, prepare)
-
-
-ENDPOINTS = {name: _estimator_endpoint(estimator) for name, estimator in ESTIMATORS.items()}
+def textbook_estimate(estimator: Estimator, context: Context) -> Estimate:
+    """The answer of the estimator's own endpoint, which takes every rating as it comes."""
+    context.check_suits(estimator)
+    check_can_be_sampled(context)
+    answer = estimate(context, estimator)
+    answer.warnings += warnings.about_selection(context)
+    return with_groups(answer, context, estimator)

@@ -59,7 +59,7 @@ def diagnostics(context: Context, estimator: Estimator, table: Floats | None) ->
         shares[use.rater, use.level] = use.share
         by_rater = zip(study.raters, use.workload.round().astype(int).tolist(), shares.tolist(), strict=True)
         found.rater_shares = [RaterShares(rater=rater, n_subjects=n, shares=row) for rater, n, row in by_rater]
-    if study.scale != "nominal":
+    if study.is_ordered:
         a, b, count = level_pairs(context.pooled)
         by_steps = totals(b - a, count, k).tolist()
         found.disagreements_by_distance = [Steps(distance=steps, count=whole(by_steps[steps])) for steps in range(1, k)]

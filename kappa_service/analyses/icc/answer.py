@@ -4,7 +4,6 @@ import numpy as np
 from scipy.special import ndtri
 
 from kappa_service.analyses.common.context import Context
-from kappa_service.analyses.common.endpoint import Endpoint, of_study
 from kappa_service.analyses.common.groups import with_groups
 from kappa_service.analyses.common.inference import bar_test, benchmark, jackknife_ci, verdict
 from kappa_service.analyses.icc.measurement import curve_interval, measurement_error
@@ -14,7 +13,6 @@ from kappa_service.results.base import ConfidenceInterval, figure
 from kappa_service.results.estimate import Benchmark
 from kappa_service.results.icc import IccAnswer, IccForm, IccForms
 from kappa_service.results.intervals import BootstrapInterval, ZTest
-from kappa_service.schemas.scores import IccRequest
 from kappa_service.stats.estimators.krippendorff import KRIPPENDORFF
 from kappa_service.stats.inference.intervals import band_probabilities
 from kappa_service.stats.scores.anova import Scores
@@ -34,7 +32,7 @@ MODELS |= {f"{name}k": words.replace("single rating", "mean of the ratings") for
 
 def intraclass(study: Study) -> Intraclass:
     """Return the ICCs of a study, with nothing worked out until it is asked for. Rounds are not mixed."""
-    raters_sampled = study.request.get("raters_are") != "fixed"
+    raters_sampled = study.options.raters_are != "fixed"
     if study.rounds is None:
         return Intraclass(Scores(study.ratings, study.positions, study.clusters), raters_sampled)
     scores = Scores(study.ratings, study.positions, study.clusters, study.rounds.codes)
@@ -68,7 +66,7 @@ def icc(context: Context) -> IccAnswer:
         raters_are="sampled" if is_sampled else "fixed",
         fixed_raters_ci=fixed,
         test=_test(context, curve, forms[fitted.form]),
-        benchmark=benchmark_of(curve) if "benchmark" in context.request else None,
+        benchmark=benchmark_of(curve) if context.options.benchmark is not None else None,
         confidence=confidence,
         n_clusters=None if study.clusters is None else int(fitted.scores.n_units),
         k=figure(fitted.scores.k),
@@ -84,7 +82,7 @@ def _check_suits(context: Context) -> None:
     study = context.study
     if study.shape == "counts":
         study.known_raters("The ICC")
-    if "weights" in study.request:
+    if study.options.weights is not None:
         raise refusal("/weights", "invalid", "The ICC takes no weights. For these, use fleiss.")
     if context.n_subjects < 2:
         message = "Only one subject has two ratings; the ICC compares two or more subjects."
@@ -120,14 +118,14 @@ def _single_and_mean(fitted: Intraclass, form: Form, confidence: float) -> tuple
 
 def curve_test(context: Context, curve: Curve) -> ZTest:
     """Test the curve's estimate against the request's bar, or against 0 with no verdict, as its interval does."""
-    bar: float | None = context.request.get("null_kappa")
+    bar = context.options.null_kappa
     test = bar_test(curve.estimate, curve.se, bar or 0, context.confidence, curve.limits)
     return test.replace(verdict=None) if bar is None else test
 
 
 def _test(context: Context, curve: Curve, classic: IccForm | None) -> ZTest | None:
     """Test against 0 by F where that holds. Otherwise, and against another bar, the test follows the interval."""
-    bar: float | None = context.request.get("null_kappa")
+    bar = context.options.null_kappa
     if np.isnan(curve.se):
         return None
     if bar or not (classic and classic.f_ci):
@@ -147,12 +145,6 @@ def benchmark_of(curve: Curve) -> Benchmark | None:
     return benchmark(curve.estimate, None if np.isnan(curve.se) else band_probabilities(curve.below))
 
 
-ENDPOINTS = {
-    "icc": Endpoint(
-        "Intraclass correlations",
-        "The six Shrout-Fleiss forms for numeric scores, with tests, intervals and measurement error.",
-        IccRequest(),
-        IccAnswer,
-        of_study(lambda context: with_groups(icc(context), context, KRIPPENDORFF, intraclass)),
-    )
-}
+def icc_with_groups(context: Context) -> IccAnswer:
+    """The answer of the ICC's own endpoint."""
+    return with_groups(icc(context), context, KRIPPENDORFF, intraclass)

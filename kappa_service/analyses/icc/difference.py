@@ -26,7 +26,7 @@ def icc_difference(a: Context, b: Context, units: tuple[Ints, Ints] | None) -> D
     is_defined = bool(np.isfinite(first.se + second.se))
     together = _correlation(sides, units) if units and is_defined else 0.0
     curve = difference(first, second, together, min(side.scores.n_units for side in sides))
-    if a.request.get("raters_are") == "sampled":
+    if a.options.raters_are == "sampled":
         curve = _with_pool(_with_pool(curve, first, sides[0].curve, 1), second, sides[1].curve, -1)
     test = bar_test(curve.estimate, curve.se, 0, a.confidence, curve.limits) if is_defined else None
     return {

@@ -96,7 +96,7 @@ def _one_subject(study: Study, fitted: Intraclass) -> Iterator[Notice]:
 def _few_raters(study: Study, answer: IccAnswer) -> Iterator[Notice]:
     """Give the interval for these raters too, where that for their pool reaches much further down."""
     sampled, fixed = answer.bootstrap_ci, answer.fixed_raters_ci
-    if not (sampled and fixed) or sampled.lower is None or fixed.lower is None or "raters_are" in study.request:
+    if not (sampled and fixed) or sampled.lower is None or fixed.lower is None or study.options.raters_are is not None:
         return
     if fixed.lower - sampled.lower > _CLEAR_CHANGE:
         yield Notice(

@@ -6,7 +6,7 @@ Each function takes the people's study, and the candidate's rating of each of it
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, eye_array
 from scipy.special import ndtri
 
 from kappa_service.arrays import Flags, Floats, Ints
@@ -14,8 +14,7 @@ from kappa_service.problems import show
 from kappa_service.results.base import Name, figure
 from kappa_service.results.judges import AgainstPanel, Lean
 from kappa_service.stats.consensus import ranks, votes
-from kappa_service.stats.distances.masi import membership
-from kappa_service.study.study import Kind, Study
+from kappa_service.study.study import Study
 
 _FALSE_ALARMS = 0.01  # for an offset, and for all of a candidate's levels together
 _LEAST_OFFSET = 0.1  # in SDs of the people's ratings
@@ -23,12 +22,12 @@ _LEAST_GAP, _LEAST_RATIO = 0.05, 1.5  # between two shares of a level; either is
 
 
 def against_panel(people: Study, candidate: Ints) -> AgainstPanel:
-    return _against_majority(people, candidate) if people.scale == "nominal" else _against_mean(people, candidate)
+    return _against_mean(people, candidate) if people.is_ordered else _against_majority(people, candidate)
 
 
 def _against_majority(people: Study, candidate: Ints) -> AgainstPanel:
     ratings, members = people.ratings, _members(people)
-    if people.kind is Kind.SET:
+    if not people.is_categorical:
         majority, _, is_tied = votes.majority_by_level(ratings, members)
     else:
         decision = votes.plurality(ratings)
@@ -67,13 +66,13 @@ def _mean_ratings(people: Study) -> Floats:
 
 def _members(people: Study) -> csr_array:
     """The levels in each possible rating."""
-    k = len(people.levels)
-    return membership(people.sets or [(level,) for level in range(k)], k)
+    members = people.kind.members
+    return csr_array(eye_array(len(people.levels))) if members is None else members
 
 
 def leans(people: Study, candidate: Ints, name: Name) -> list[Lean]:
     """Each is a paired test within subjects, and must be large enough to matter as well."""
-    offset = _offset(people, candidate, name) if people.scale != "nominal" else ()
+    offset = _offset(people, candidate, name) if people.is_ordered else ()
     return [*offset, *(_levels(people, candidate, name) if people.levels else ())]
 
 
@@ -95,7 +94,7 @@ def _levels(people: Study, candidate: Ints, name: Name) -> Iterator[Lean]:
     gap = abs(own - panel)
     matters = (gap >= _LEAST_GAP) | (np.maximum(own, panel) >= _LEAST_RATIO * np.minimum(own, panel))
     found = np.flatnonzero(matters & _is_clear(people, given - shares))
-    if people.kind is Kind.LEVEL and len(people.levels) == 2 and len(found):
+    if people.is_categorical and len(people.levels) == 2 and len(found):
         found = np.array([(own - panel).argmax()])  # the other level only mirrors it
     for level in found[np.argsort(-gap[found].round(12), kind="stable")].tolist():
         yield Lean(

@@ -7,7 +7,6 @@ from msgspec.structs import asdict
 from kappa_service.analyses.choice import choose
 from kappa_service.analyses.common import warnings
 from kappa_service.analyses.common.context import Context
-from kappa_service.analyses.common.endpoint import Endpoint, of_study
 from kappa_service.analyses.judges.against_panel import against_panel, leans
 from kappa_service.analyses.judges.beside_people import BesidePeople
 from kappa_service.analyses.judges.stand_in import Judgement, judgement, margin_for
@@ -15,13 +14,12 @@ from kappa_service.analyses.method import Method
 from kappa_service.arrays import Ints
 from kappa_service.problems import refusal, show
 from kappa_service.results.base import Name, Notice
-from kappa_service.results.judges import AltTest, Candidate, Judges, StandIn
+from kappa_service.results.judges import AltTest, Candidate, CandidateInGroup, Judged, Judges, StandIn
 from kappa_service.results.method import LeftOut
-from kappa_service.schemas.judges import DEFAULT_EPSILON, JudgesRequest
 from kappa_service.stats.consensus import alt_test
-from kappa_service.stats.distances import Distance, Nominal, metrics
+from kappa_service.stats.distances import Nominal, metrics
 from kappa_service.study.shapes import find_rater
-from kappa_service.study.study import Kind, Study
+from kappa_service.study.study import Study
 
 _WEAK_PANEL = 0.2  # Landis and Koch's "slight"
 _VERDICTS = {
@@ -36,17 +34,35 @@ def judges(context: Context) -> Judges:
     found = judge_candidates(method)
     if not any(candidate.n_subjects for candidate in found.candidates):
         raise refusal("/candidates", "no_overlap", "No candidate rated a subject that one of the people did.")
+    if method.has_groups:
+        _add_groups(found.candidates, method)
     found.warnings += [*warnings.about_scale(method.everyone, method.estimator), *warnings.about_input(method.context)]
     return found
 
 
+def _add_groups(candidates: list[Candidate], method: Method) -> None:
+    """Judge each candidate again in each group, which shows where it fails."""
+    in_groups: dict[Name, list[CandidateInGroup]] = {candidate.rater: [] for candidate in candidates}
+    for group, part in method.by_group():
+        if part is None or len(part.roles) == len(part.everyone.study.raters):
+            continue
+        panel, present = _Panel(part), part.named("candidate")
+        judged = [panel.judge(name, "/candidates") for name in in_groups if name in present]
+        _rank(judged)
+        for own in filter(lambda own: own.n_subjects, judged):
+            fields = {name: getattr(own, name) for name in Judged.__struct_fields__}
+            in_groups[own.rater].append(CandidateInGroup(**group.fields(), **fields))
+    for candidate in candidates:
+        candidate.groups = in_groups[candidate.rater]
+
+
 def judge_candidates(method: Method) -> Judges:
     """Each of the request's `candidates` against the method's panel."""
-    request = method.everyone.request
-    if not request["candidates"]:
+    names = method.everyone.options.candidates
+    if not names:
         raise refusal("/candidates", "invalid", "Name one or more candidates.")
     panel = _Panel(method)
-    candidates = [panel.judge(name, f"/candidates/{i}") for i, name in enumerate(request["candidates"])]
+    candidates = [panel.judge(name, f"/candidates/{i}") for i, name in enumerate(names)]
     _rank(candidates)
     band = method.with_interval() if method.people_overlap else None
     kappa = band.kappa if band else None
@@ -64,9 +80,9 @@ def judge_candidates(method: Method) -> Judges:
     )
 
 
-def judge_the_candidate(method: Method) -> StandIn:
+def judge_the_candidate(method: Method, name: Name) -> StandIn:
     """The request's one `candidate`, as `judge_candidates` has it."""
-    found = _Panel(method).judge(method.everyone.request["candidate"], "/candidate")
+    found = _Panel(method).judge(name, "/candidate")
     _rank([found])
     return StandIn(**asdict(found), candidate=found.rater)
 
@@ -76,7 +92,7 @@ class _Panel:
 
     def __init__(self, method: Method) -> None:
         self.method, self.everyone = method, method.everyone.study
-        self.epsilon: float = self.everyone.request.get("epsilon", DEFAULT_EPSILON)
+        self.epsilon = self.everyone.options.epsilon
         # Tie-breaks would skew a kappa, but the majority is what they are for.
         self.people, self._voters = method.context.study, method.voters.study
         if not method.people_overlap:
@@ -88,7 +104,7 @@ class _Panel:
             message = (
                 "No rater is left for the panel. To judge against a gold standard, name it in `panel`, not `gold`."
             )
-            raise refusal("/panel" if "panel" in self.everyone.request else "", "rater_count", message)
+            raise refusal("/panel" if self.everyone.options.panel is not None else "", "rater_count", message)
         return self.everyone.keeping_raters(numbers)
 
     def judge(self, name: Name, pointer: str) -> Candidate:
@@ -104,6 +120,7 @@ class _Panel:
             n_subjects=found.n_subjects,
             kappa_candidate=found.kappa_candidate,
             kappa_candidate_ci=found.kappa_candidate_ci,
+            exact_agreement=beside.exact_agreement(),
             kappa_others=found.kappa_others,
             **found.difference,
             verdict=found.verdict,
@@ -119,11 +136,11 @@ class _Panel:
 
     def _alt_test(self, people: Study, given: Ints) -> AltTest | None:
         """Nearness is the share of equal ratings, the root mean squared difference, or for sets the MASI distance."""
-        distance: Distance
-        if people.kind is Kind.SET:
-            distance = self.method.everyone.distance
-        else:
-            distance = Nominal(len(people.levels)) if people.scale == "nominal" else metrics.quadratic(people.positions)
+        distance = self.method.everyone.distance
+        if people.is_ordered:
+            distance = metrics.quadratic(people.positions)
+        elif people.is_categorical:
+            distance = Nominal(len(people.levels))
         found = alt_test.alt_test(people.ratings, given, distance, self.epsilon)
         return found and AltTest(**found._asdict(), epsilon=self.epsilon, passes=found.winning_rate >= 0.5)
 
@@ -166,14 +183,3 @@ def _notices(method: Method, kappa: float | None) -> Iterator[Notice]:
             f"The people's own agreement is only {kappa:.2f}, so matching them says little of a candidate. "
             "Improve the guidelines first.",
         )
-
-
-ENDPOINTS = {
-    "judges": Endpoint(
-        "Can a model stand in for the people?",
-        "Each candidate against a panel: a decision with a margin, the alternative annotator test, and how it leans.",
-        JudgesRequest(),
-        Judges,
-        of_study(judges),
-    )
-}

@@ -43,6 +43,15 @@ class BesidePeople:
             return self
         return replace(self, people=self.people.select(rows), given=self.given[rows])
 
+    def exact_agreement(self) -> float | None:
+        """Return the share of a subject's people who gave the very same as the candidate, averaged over subjects."""
+        if not (len(self.given) and self.people.levels):
+            return None
+        compared = self.with_two_people()
+        ratings = compared.people.ratings
+        n_same = ratings.row_sums(1.0 * (ratings.level == ratings.each(compared.given)))
+        return float(np.average(n_same / ratings.sizes, weights=ratings.frequency))
+
     def as_one_study(self) -> Study:
         """The people's study with the candidate as its last rater."""
         ratings, ends = self.people.ratings, self.people.ratings.starts[1:]

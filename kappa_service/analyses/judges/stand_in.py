@@ -21,7 +21,6 @@ from kappa_service.arrays import Flags, totals
 from kappa_service.problems import counted, show_some
 from kappa_service.results.base import Figure, Label, figure
 from kappa_service.results.intervals import BootstrapInterval
-from kappa_service.schemas.requests import DEFAULT_BOOTSTRAP
 from kappa_service.stats.breakdowns.levels import LevelSplit
 from kappa_service.stats.estimators import Estimator
 from kappa_service.stats.estimators.candidate import AGAINST_PEOPLE, AMONG_PEOPLE
@@ -56,13 +55,14 @@ class Judgement:
 def margin_for(method: Method, people_kappa: Figure) -> float:
     """The request's margin, or else the default one beside people with this kappa."""
     default = LARGEST_MARGIN if people_kappa is None else min(LARGEST_MARGIN, MARGIN_SHARE * max(people_kappa, 0))
-    return float(method.everyone.request.get("margin", default))
+    asked = method.everyone.options.margin
+    return default if asked is None else float(asked)
 
 
 def judgement(beside: BesidePeople, method: Method) -> Judgement:
     """Judge a candidate that shares subjects with the people. Where none has two people, there is only its kappa."""
     beside = beside.with_two_people()
-    context, shows_intervals = _context(beside, method), bool(beside.people.request["bootstrap"])
+    context, shows_intervals = _context(beside, method), bool(beside.people.options.bootstrap)
 
     def fitted(estimator: Estimator) -> Fit:
         fit = on_study_units(context, context.by_subject(estimator), np.arange(len(beside.given)))
@@ -117,8 +117,9 @@ def judgement(beside: BesidePeople, method: Method) -> Judgement:
 def _context(beside: BesidePeople, method: Method) -> Context:
     """The people and the candidate, under the method's distance. The decision needs an interval, shown or not."""
     study = beside.as_one_study()
-    request = study.request | {"bootstrap": study.request["bootstrap"] or DEFAULT_BOOTSTRAP, "missing_rule": "paired"}
-    context = Context(replace(study, request=request, scale="interval" if method.uses_icc else study.scale))
+    plan = study.options.bootstrap or study.options.default_bootstrap
+    study = study.with_options(bootstrap=plan, missing_rule="paired")
+    context = Context(replace(study, scale="interval" if method.uses_icc else study.scale))
     if not method.uses_icc:
         context.distance = method.context.distance_for(method.estimator)
     return context

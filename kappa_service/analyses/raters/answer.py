@@ -1,5 +1,6 @@
 """Each rater against the rest of the panel, or against a gold standard."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,17 +9,15 @@ import numpy as np
 from kappa_service.analyses.choice import choose
 from kappa_service.analyses.common import warnings
 from kappa_service.analyses.common.context import Context
-from kappa_service.analyses.common.endpoint import Endpoint, of_study
 from kappa_service.analyses.common.fits import fit_against_rest, fit_tables
-from kappa_service.analyses.common.inference import kappa_figures
+from kappa_service.analyses.common.inference import check_intervals, kappa_figures
 from kappa_service.analyses.judges.answer import judge_the_candidate
 from kappa_service.analyses.method import Method
 from kappa_service.analyses.raters.gold import errors_against_gold
 from kappa_service.arrays import Flags, Floats, Ints, ranges, renumbered, starts_of, used_keys
 from kappa_service.problems import refusal, show
-from kappa_service.results.base import Notice, figure, figures
-from kappa_service.results.raters import Offset, Overuse, Rater, Raters
-from kappa_service.schemas.breakdowns import RatersRequest
+from kappa_service.results.base import Name, Notice, figure, figures
+from kappa_service.results.raters import Offset, Overuse, Rater, RaterInGroup, Raters
 from kappa_service.stats.influence import Fit
 from kappa_service.study.ratings import Ratings
 from kappa_service.study.shapes import find_rater
@@ -32,7 +31,11 @@ _NOT_ACCURACY = (
 def raters(context: Context) -> Raters:
     context.study.known_raters("The analysis of raters")
     method = choose(context)
-    answer = rater_figures(method).replace(method=method.described())
+    answer = rater_figures(method, is_judged=True).replace(method=method.described(), overall=method.overall())
+    if method.has_groups:
+        in_groups = _by_group(method, answer.gold)
+        for rater in answer.raters:
+            rater.groups = in_groups[rater.rater]
     answer.warnings += [
         *method.notices(),
         *warnings.about_raters(method.context),
@@ -42,15 +45,52 @@ def raters(context: Context) -> Raters:
     return answer
 
 
+def _by_group(method: Method, gold: Name | None) -> dict[Name, list[RaterInGroup]]:
+    """Return each rater's figures in each group, against the gold standard or else against the panel."""
+    study = method.everyone.study
+    assert study.groups is not None
+    n_figures = len(np.unique(study.groups.codes[study.ratings.row] * len(study.raters) + study.ratings.who))
+    check_intervals(method.everyone, n_figures)
+    listed: dict[Name, list[RaterInGroup]] = defaultdict(list)
+    for group, part in method.by_group():
+        if part is None or (gold is None and part.people_overlap != method.people_overlap):
+            continue
+        for name, own in _figures_in_group(part, gold):
+            listed[name].append(RaterInGroup(**group.fields(), **own))
+    return listed
+
+
+def _figures_in_group(method: Method, gold: Name | None) -> Iterator[tuple[Name, dict[str, Any]]]:
+    context, names = method.everyone, method.everyone.study.raters
+    if gold is None:
+        has_kappa = ~method.has_role("tie-breaker")
+        for numbers, fit in _against_panel(method):
+            for number, own in zip(numbers.tolist(), _with_sizes(context, fit), strict=True):
+                yield from [(names[number], own)] if has_kappa[number] else ()
+    elif gold in names:
+        is_other = np.array([name != gold for name in names])
+        numbers, rater, truth, given, row = _beside_gold(context.study.ratings, names.index(gold), is_other)
+        if len(numbers):
+            fit = fit_tables(context, rater, truth, given, row, distance=context.distance_for(method.estimator))
+            errors = errors_against_gold(context, rater, truth, given, row)
+            for number, own, its_errors in zip(numbers.tolist(), _with_sizes(context, fit), errors, strict=True):
+                yield names[number], own | its_errors
+
+
+def _with_sizes(context: Context, fit: Fit) -> list[dict[str, Any]]:
+    kappas = kappa_figures(context, [fit], is_judged=True)
+    return [{**own, "n_subjects": round(n)} for own, n in zip(kappas, fit.n_subjects.tolist(), strict=True)]
+
+
 def lowest(kappas: Floats, n_subjects: Floats, most: int) -> Ints:
     """The places, in order, of the kappas that are most surely low: one from a few subjects is mostly noise."""
     return np.sort(np.argsort(kappas + 2 / np.sqrt(n_subjects), kind="stable")[:most])
 
 
-def rater_figures(method: Method, most: int | None = None) -> Raters:
-    """With `most`, only so many of the panel are listed."""
-    request, names = method.everyone.request, method.everyone.study.raters
-    gold = find_rater(request["gold"], names, "/gold") if "gold" in request else None
+def rater_figures(method: Method, most: int | None = None, is_judged: bool = False) -> Raters:
+    """With `most`, only so many of the panel are listed. `is_judged` holds each to the request's bar and bands."""
+    options, names = method.everyone.options, method.everyone.study.raters
+    gold = None if options.gold is None else find_rater(options.gold, names, "/gold")
     kappas, n_subjects = np.full(len(names), np.nan), np.zeros(len(names))
     could_be_listed, is_candidate = np.arange(len(names)) != gold, method.has_role("candidate")
     has_kappa = ~method.has_role("tie-breaker") if gold is None else could_be_listed
@@ -63,7 +103,7 @@ def rater_figures(method: Method, most: int | None = None) -> Raters:
             is_listed[lowest(kappas, n_subjects, most)] = True
             is_listed &= could_be_listed
         if len(kept := np.flatnonzero((is_listed & has_kappa)[numbers])):
-            own_figures = kappa_figures(method.everyone, [fit.of_studies(kept)])
+            own_figures = kappa_figures(method.everyone, [fit.of_studies(kept)], is_judged)
             found |= zip(numbers[kept].tolist(), map(dict, own_figures), strict=True)
 
     kappa, listed = method.kappa(), np.flatnonzero(is_listed).tolist()
@@ -92,7 +132,7 @@ def rater_figures(method: Method, most: int | None = None) -> Raters:
             for rater, rest in zip(listed, figures(without[listed]), strict=True)
         ],
         n_not_listed=n_raters - len(listed),
-        stand_in=judge_the_candidate(method) if "candidate" in request else None,
+        stand_in=None if options.candidate is None else judge_the_candidate(method, options.candidate),
         warnings=[Notice("no_gold", _NOT_ACCURACY)] if gold is None else [],
     )
 
@@ -171,14 +211,3 @@ def _offsets(method: Method, is_listed: Flags) -> Iterator[tuple[int, Offset]]:
             for i in np.flatnonzero((is_listed & is_wanted)[numbers] & np.isfinite(found.mean)).tolist():
                 mean = float(found.mean[i])
                 yield int(numbers[i]), Offset(lower[i], upper[i], confidence, mean=mean, is_clear=i in clear)
-
-
-ENDPOINTS = {
-    "raters": Endpoint(
-        "Each rater",
-        "Each rater against the rest or a gold standard, and whether a candidate can stand in for the others.",
-        RatersRequest(),
-        Raters,
-        of_study(raters, has_headline=False),
-    )
-}

@@ -1,13 +1,11 @@
 """Agreement on what raters marked inside a subject: spans of text, stretches of time, boxes and polygons."""
 
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 
 from kappa_service import __version__
 from kappa_service.analyses.advice.regions import regions_advice
-from kappa_service.analyses.common.endpoint import Endpoint
 from kappa_service.analyses.regions.breakdowns import Breakdowns
 from kappa_service.analyses.regions.coefficients import confusions, extent_agreement, label_agreement
 from kappa_service.analyses.regions.counts import chance_model, count_matches
@@ -15,8 +13,7 @@ from kappa_service.analyses.regions.disputed import disputed_subjects
 from kappa_service.problems import counted, show_some
 from kappa_service.results.base import Notice
 from kappa_service.results.regions import F1, Regions
-from kappa_service.schemas.regions import RegionsRequest
-from kappa_service.study.region_study import RegionStudy, read_region_study
+from kappa_service.study.region_study import RegionStudy
 
 NOUNS = {"text": "span", "time": "segment", "image": "region"}
 _FEW_SUBJECTS = 10  # the fewest at which the intervals' coverage is known
@@ -35,7 +32,7 @@ def regions(study: RegionStudy) -> Regions:
     answer = Regions(
         kind=study.kind,
         levels=study.levels,
-        overlap=study.request["overlap"],
+        overlap=study.options.overlap,
         panel=[rater.rater for rater in raters],
         n_subjects=marks.n_subjects,
         n_raters=len(raters),
@@ -56,6 +53,8 @@ def regions(study: RegionStudy) -> Regions:
         gold=None if study.gold is None else study.raters[study.gold],
         against_gold=against_gold,
         disputed=disputed_subjects(study, counts.real),
+        n_clusters=None if study.clusters is None else len(np.unique(study.units(marks))),
+        groups=None if study.groups is None else breakdowns.by_group(study.groups),
         advice=[],
         methods=_methods(study, len(raters), labelled),
         version=__version__,
@@ -68,8 +67,8 @@ def regions(study: RegionStudy) -> Regions:
 
 def _methods(study: RegionStudy, n_raters: int, labelled: F1) -> str:
     """Write the sentences that a paper's methods section needs."""
-    overlap, marks = study.request["overlap"], study.marks
-    rule = {0: "any overlap", 1: "equal bounds"}.get(overlap, f"an intersection over union of {overlap:g} or more")
+    overlap, marks = study.options.overlap, study.marks
+    rule = {0.0: "any overlap", 1.0: "equal bounds"}.get(overlap, f"an intersection over union of {overlap:g} or more")
     sentence = (
         f"{counted(n_raters, 'rater')} marked {counted(marks.n_regions, NOUNS[study.kind])} in "
         f"{counted(marks.n_subjects, 'subject')}. For each pair of raters these were matched one to one within "
@@ -79,7 +78,8 @@ def _methods(study: RegionStudy, n_raters: int, labelled: F1) -> str:
         return sentence
     details = []
     if labelled.lower is not None:
-        details.append(f"{labelled.confidence * 100:g}% CI {labelled.lower:.2f} to {labelled.upper:.2f}, over subjects")
+        limits = f"{labelled.lower:.2f} to {labelled.upper:.2f}"
+        details.append(f"{labelled.confidence * 100:g}% CI {limits}, over {study.sampling_unit}s")
     if labelled.chance is not None:
         details.append(f"{labelled.chance:.2f} expected by chance")
     details.append(f"kappa-service {__version__}")
@@ -93,10 +93,16 @@ def _about_figures(study: RegionStudy, answer: Regions, n_pairs_left_out: int) -
         message = "Nobody marked anything in the subjects that two raters saw, so each F1 is 0/0, and is undefined."
         yield Notice("undefined", message)
         return
-    if (n_marked := int(np.count_nonzero(marks.subject_size))) < _FEW_SUBJECTS:
+    if (n_marked := len(np.unique(study.units(marks)[marks.subject_size > 0]))) < _FEW_SUBJECTS:
         outcome = "there is no interval" if n_marked == 1 else "the intervals are rough"
-        advice = "" if study.kind == "image" else " Cut long ones into parts, such as paragraphs or minutes."
-        yield Notice("small_sample", f"Regions lie in only {counted(n_marked, 'subject')}, so {outcome}.{advice}")
+        advice = (
+            ""
+            if study.kind == "image" or study.clusters
+            else " Cut long ones into parts, such as paragraphs or minutes."
+        )
+        yield Notice(
+            "small_sample", f"Regions lie in only {counted(n_marked, study.sampling_unit)}, so {outcome}.{advice}"
+        )
     elif labelled.chance is not None and labelled.lower is not None and labelled.lower <= labelled.chance:
         message = (
             f"The F1 of {labelled.f1:.2f} is not clearly above the {labelled.chance:.2f} that regions placed at random "
@@ -125,15 +131,3 @@ def _about_figures(study: RegionStudy, answer: Regions, n_pairs_left_out: int) -
             "`min_overlap` sets that number."
         )
         yield Notice("pairs_left_out", message)
-
-
-ENDPOINTS = {
-    "regions": Endpoint(
-        "Agreement on spans, segments, boxes and polygons",
-        "Matches each pair of raters' regions one to one, and gives F1 with its interval and chance level, "
-        "what the disagreement consists of, and the worst subjects.",
-        RegionsRequest(),
-        Regions,
-        lambda request: partial(regions, read_region_study(request)),
-    )
-}

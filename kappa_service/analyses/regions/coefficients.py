@@ -11,9 +11,11 @@ from kappa_service.results.regions import LabelConfusion
 from kappa_service.stats.estimators import ESTIMATORS
 from kappa_service.stats.regions.extent import coverage
 from kappa_service.stats.regions.tally import FullTally
+from kappa_service.study.kinds.categories import Categories
+from kappa_service.study.options import Options
 from kappa_service.study.ratings import Ratings, paired_ratings
 from kappa_service.study.region_study import RegionStudy
-from kappa_service.study.study import Kind, Study
+from kappa_service.study.study import Study
 
 _CONFUSIONS_LISTED = 10
 _MOMENTS_A_SECOND = 1e6  # so many that alpha's factor (N - 1) / N is as good as 1, as it is for continuous time
@@ -66,27 +68,10 @@ def extent_agreement(study: RegionStudy) -> Coefficient | None:
 def _by_subject(
     regions: RegionStudy, estimator: str, ratings: Ratings, levels: list[Label], raters: list[Name], subject: Ints
 ) -> Coefficient:
-    """Estimate a coefficient with each row's `subject` as its cluster, since a subject's rows are not independent."""
-    study = Study(
-        request={key: regions.request[key] for key in ("confidence", "bootstrap")} | {"missing_rule": "paired"},
-        shape="records",
-        kind=Kind.LEVEL,
-        ratings=ratings,
-        levels=levels,
-        sets=[],
-        scale="nominal",
-        positions=np.arange(1.0, len(levels) + 1),
-        weights="unweighted",
-        raters=raters,
-        why_anonymous=None,
-        rows=np.arange(len(ratings)),
-        n_rows_sent=len(ratings),
-        subjects=None,
-        clusters=subject,
-        groups=None,
-        rounds=None,
-        n_unrated=0,
-        notices=[],
-    )
+    """Estimate a coefficient with a subject, or its cluster, as the unit, since its rows are not independent."""
+    units = regions.units(regions.marks)[subject]
+    options = Options(confidence=regions.options.confidence, bootstrap=regions.options.bootstrap)
+    kind, rows = Categories.of(levels, options), np.arange(len(ratings))
+    study = Study(options, "records", kind, ratings, "nominal", "unweighted", raters, rows, len(rows), clusters=units)
     with np.errstate(divide="ignore", invalid="ignore"):
         return coefficient(Context(study), ESTIMATORS[estimator])

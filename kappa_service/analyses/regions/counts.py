@@ -35,7 +35,7 @@ def count_matches(study: RegionStudy, marks: Marks) -> Counts:
 
     check("raters_per_subject", marks.n_raters.max(), "raters", int(marks.n_raters.argmax()), _FEWER_RATERS)
     check_limit("comparisons", marks.n_comparisons, "pairs of raters over all subjects", _FEWER_RATERS, "/records")
-    real = FullTally(marks, study.request["overlap"], with_exact=study.kind == "text")
+    real = FullTally(marks, study.options.overlap, with_exact=study.kind == "text")
     if not marks.n_regions:
         return Counts(marks, real, None)
 

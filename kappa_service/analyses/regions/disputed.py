@@ -22,7 +22,7 @@ def disputed_subjects(study: RegionStudy, tally: FullTally) -> list[DisputedRegi
     marks = tally.marks
     matched = totals(marks.subject, tally.labelled, marks.n_subjects) / (marks.n_raters - 1)
     n_unmatched = (marks.subject_size - matched) / marks.n_raters  # by rater, or a crowd's subjects would come first
-    worst = np.lexsort((matched, -n_unmatched.round(9)))[: study.request["limit"]]
+    worst = np.lexsort((matched, -n_unmatched.round(9)))[: study.options.limit]
     return [
         _Subject(study, tally, subject).described(matched[subject], n_unmatched[subject])
         for subject in worst[n_unmatched[worst] > 0].tolist()

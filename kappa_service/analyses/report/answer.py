@@ -1,6 +1,7 @@
 """The whole analysis: the coefficient that suits the study, why, and the breakdowns."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
@@ -10,9 +11,9 @@ from kappa_service.analyses.advice.report import report_advice
 from kappa_service.analyses.choice import choose, has_near_misses
 from kappa_service.analyses.common import warnings
 from kappa_service.analyses.common.context import Context
-from kappa_service.analyses.common.endpoint import Endpoint, of_study
 from kappa_service.analyses.common.groups import with_groups
 from kappa_service.analyses.common.inference import interval_of
+from kappa_service.analyses.common.own_readings import rounds_as_raters, with_readers_apart, without_lone_clusters
 from kappa_service.analyses.common.sampled_raters import are_sampled, rating_noise, variance_over_raters
 from kappa_service.analyses.disputed import disputes
 from kappa_service.analyses.estimate.answer import coefficient, estimate
@@ -28,13 +29,34 @@ from kappa_service.results.base import Notice
 from kappa_service.results.estimate import Coefficient, Estimate
 from kappa_service.results.icc import IccAnswer
 from kappa_service.results.report import Report, SampledRaters
-from kappa_service.schemas.breakdowns import ReportRequest
 from kappa_service.stats.estimators import ESTIMATORS
-from kappa_service.study.study import NUMERIC_SCALES, is_named
+from kappa_service.study.data import Data
+from kappa_service.study.from_request import read_study
+from kappa_service.study.kinds.base import NUMERIC_SCALES
+from kappa_service.study.options import Options, is_named
+from kappa_service.study.study import Factor
 
 Section = TypeVar("Section")
 
 _POOL_OF_RATERS = 10
+_OWN_READINGS = Notice(
+    "rounds_as_raters",
+    "No two raters rated a subject in the same round, so each round stands as a rater. The figures show how well a "
+    "rater repeats themself, and not whether another would agree.",
+)
+
+
+def read_for_report(data: Data, options: Options) -> Context:
+    """Where raters never meet but read subjects again, the report is about their agreement with themselves."""
+    if data.records and data.records.round and not options.names_roles:
+        study = read_study(data, options, needs_overlap=False)
+        if study.has_overlap:
+            return Context(study)
+        if study.rounds:
+            turned, reader = rounds_as_raters(study)
+            apart = with_readers_apart(without_lone_clusters(turned), Factor(reader, study.raters))
+            return Context(replace(apart, options=options, notices=[*study.notices, _OWN_READINGS]))
+    return Context(read_study(data, options))
 
 
 def report(context: Context) -> Report:
@@ -59,7 +81,7 @@ def report(context: Context) -> Report:
     if raters and raters.n_not_listed and isinstance(primary, Estimate) and primary.diagnostics.rater_shares:
         listed = {rater.rater for rater in raters.raters}
         primary.diagnostics.rater_shares = [own for own in primary.diagnostics.rater_shares if own.rater in listed]
-    judges = section("the candidates", judge_candidates) if "candidates" in context.request else None
+    judges = section("the candidates", judge_candidates) if context.options.candidates is not None else None
     retest = section("each rater against themself", listed_rounds) if context.study.rounds else None
     said = ("list_cut", "panel_too_small")  # by the list itself, and by the method
     notices += [notice for part in (judges, retest) if part for notice in part.warnings if notice.code not in said]
@@ -120,10 +142,10 @@ def _others(method: Method) -> Iterator[Coefficient | IccAnswer]:
         for other in ESTIMATORS.values():
             if other.counts_levels and other is not estimator:
                 yield method.under(other, "unweighted").with_interval()
-    takes_icc = study.shape != "counts" and context.n_subjects > 1 and "weights" not in study.request
+    takes_icc = study.shape != "counts" and context.n_subjects > 1 and study.options.weights is None
     if study.scale in NUMERIC_SCALES and takes_icc:
         yield icc(context.under("unweighted"))
-    if estimator.name == "conger" and "estimator" not in study.request and method.people_overlap:
+    if estimator.name == "conger" and study.options.estimator is None and method.people_overlap:
         yield from (coefficient(context, ESTIMATORS[name]) for name in ("fleiss", "krippendorff"))
 
 
@@ -142,14 +164,3 @@ def _about_others(method: Method) -> Iterator[str]:
         )
     if unused := [study.label(level) for level in np.flatnonzero(context.level_totals == 0).tolist()]:
         yield f"The scale was not used in full, and keeps the place of {show_some(unused)}."
-
-
-ENDPOINTS = {
-    "report": Endpoint(
-        "The whole analysis",
-        "Picks the estimator, says why, and adds every breakdown. `Accept: text/html` gives a page to hand on.",
-        ReportRequest(),
-        Report,
-        of_study(report),
-    )
-}

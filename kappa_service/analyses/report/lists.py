@@ -25,8 +25,7 @@ _MOST_THIN_PAIRS = 20_000
 
 
 def _most(method: Method, by_default: int) -> int:
-    limit: int = method.context.request["limit"]
-    return max(by_default, limit)
+    return max(by_default, method.context.options.limit)
 
 
 def _cut(n_listed: int, n_all: int, things: str) -> Notice:
@@ -36,7 +35,7 @@ def _cut(n_listed: int, n_all: int, things: str) -> Notice:
 
 def listed_raters(method: Method) -> Raters:
     most = _MOST_LISTED
-    if "gold" in method.context.request:
+    if method.context.options.gold is not None:
         most = min(most, max(_MOST_LEVEL_FIGURES // max(len(method.context.study.levels), 1), 10))
     found = rater_figures(method, _most(method, most))
     if found.n_not_listed:
@@ -56,7 +55,7 @@ def listed_pairs(method: Method) -> ListedPairs:
     context, most = copy(method.context), _most(method, _MOST_PAIRS)
     context.plan = None
     keys, n_shared = shared_subjects(context)
-    least = context.request.get("min_overlap") or _least_overlap(n_shared, most)
+    least = context.options.min_overlap or _least_overlap(n_shared, most)
     enough = np.flatnonzero(n_shared >= least)
     if len(enough) <= most:
         found = ListedPairs(**asdict(pairs_of(context, keys, n_shared, least)))

@@ -1,7 +1,7 @@
 """An answer in words: a coefficient's name, and the methods section of a paper."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from kappa_service.analyses.common.sampled_raters import are_sampled
 from kappa_service.analyses.method import Method
 from kappa_service.numerals import decimal
 from kappa_service.problems import counted, show
-from kappa_service.results.base import ConfidenceInterval
+from kappa_service.results.base import ConfidenceInterval, Label
 from kappa_service.results.estimate import Coefficient, Estimate
 from kappa_service.results.icc import IccAnswer
 from kappa_service.results.intervals import BootstrapInterval
@@ -22,7 +22,6 @@ from kappa_service.results.report import Report
 from kappa_service.results.retest import Retest
 from kappa_service.stats.estimators import ESTIMATORS
 from kappa_service.stats.inference.exact import is_sparse
-from kappa_service.study.study import Kind
 
 Primary = Coefficient | IccAnswer
 
@@ -107,6 +106,8 @@ def _design(method: Method, primary: Primary) -> str:
         noun = "candidate" if measured == method.named("candidate") else "rater"
         others = "the reference standard" if reference == method.named("gold") else counted(len(reference), "rater")
         return f"of {counted(len(measured), noun)} with {others} on {subjects}"
+    if study.raters_are_rounds:
+        return f"between repeated readings by the same rater, on {subjects}"
     if study.raters:
         return f"{'between' if context.n_raters == 2 else 'among'} {counted(context.n_raters, 'rater')} on {subjects}"
     return f"on {subjects}, with {_ratings_each(method)} ratings each from unidentified raters"
@@ -122,10 +123,8 @@ def _coefficient(method: Method, primary: Primary) -> str:
         return f"the intraclass correlation {_ICC_MODELS[primary.form]}; Shrout and Fleiss 1979)"
     estimator, context = method.estimator, method.context
     name, sources = estimator.title.replace("Brennan", "the Brennan"), [estimator.source]
-    if primary.metric == "masi":
-        return f"{name} ({estimator.source}) with the MASI distance between sets of labels (Passonneau 2006)"
     if primary.metric:
-        return f"{name} with the {primary.metric} metric ({estimator.source})"
+        return f"{name} ({estimator.source}) with {context.study.kind.metric_in_words(context.study.scale)}"
     is_weighted = context.study.is_weighted
     # Under Conger's kappa gaps are treated by a rule of our own, which `_about_gaps` gives.
     has_gaps = np.ptp(context.paired.n_ratings) > 0 and not _follows_panels(method)
@@ -147,21 +146,19 @@ def _follows_panels(method: Method) -> bool:
 
 def _about_data(method: Method) -> Iterator[str]:
     study = method.context.study
-    if study.kind is not Kind.SCORE:
-        kind = "categories" if study.scale == "nominal" else "ordered levels"
-        several = ", of which a rating could name several" if study.kind is Kind.SET else ""
-        yield f"The scale had {len(study.levels):,} {kind}{several}{_merged(study.request.get('merge', {}))}."
+    if scale := study.kind.scale_in_words(study.scale):
+        yield f"The scale had {scale}{_merged(study.options.merge)}."
     n_by_role = Counter(method.roles.values())
     left_out = [words.format(counted(n, "rater")) for role, words in _LEFT_OUT.items() if (n := n_by_role[role])]
     if left_out and method.people_overlap:
         yield f"These raters do not include {' or '.join(left_out)}."
     if method.n_tie_breaks and not n_by_role["tie-breaker"]:
         yield f"The analysis left out {counted(method.n_tie_breaks, 'rating')} that had been added to break ties."
-    if any(notice.code == "duplicates_merged" for notice in study.notices) and study.request["duplicates"] != "error":
-        yield f"Where a rater rated a subject more than once, the {study.request['duplicates']} rating was used."
+    if any(notice.code == "duplicates_merged" for notice in study.notices) and study.options.duplicates != "error":
+        yield f"Where a rater rated a subject more than once, the {study.options.duplicates} rating was used."
 
 
-def _merged(merge: dict[str, list[object]]) -> str:
+def _merged(merge: Mapping[str, list[Label]]) -> str:
     joins = [f"{' and '.join(map(show, members))} into {show(name)}" for name, members in merge.items()]
     return f", after merging {'; '.join(joins)}" if joins else ""
 

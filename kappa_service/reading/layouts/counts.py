@@ -31,8 +31,8 @@ from kappa_service.reading.layouts.plan import (
 from kappa_service.reading.layouts.profile import Column, Profile, names_of
 from kappa_service.reading.layouts.rows import by_rows, frequencies, frequency_column, row_forks, unique_id
 from kappa_service.reading.source import ONLY_QUESTION, Hints, Question, Source
-from kappa_service.schemas.bulk import Grid
 from kappa_service.study.coded import Coded
+from kappa_service.study.data import Grid
 from kappa_service.study.labels import loose
 
 _TICKS = {0.0: 0, 1.0: 1, "false": 0, "true": 1, "x": 1, "": 0}

@@ -14,9 +14,9 @@ from kappa_service.reading.frame import Frame, is_filled, is_free_text, names_in
 from kappa_service.reading.headings import has_role, is_about_ratings, is_attribute_name, is_id_name, is_key_name
 from kappa_service.reading.paths import REST, PathParts
 from kappa_service.reading.source import Hints, is_numeric, share_of, split_set, with_point
-from kappa_service.schemas.fields import is_label
 from kappa_service.study.coded import Coded
 from kappa_service.study.labels import as_number, loose
+from kappa_service.study.values import is_label
 
 FEW_VALUES = 12  # as many as a scale of labels usually has
 _SAMPLED_ROWS = 500

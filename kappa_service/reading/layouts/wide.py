@@ -41,8 +41,8 @@ from kappa_service.reading.layouts.plan import (
 from kappa_service.reading.layouts.profile import Column, Profile, likenesses
 from kappa_service.reading.long import AS_ROUNDS, KEEP_LAST, ORDER, Keys, ratings_in
 from kappa_service.reading.source import ONLY_QUESTION, Hints, Question, Source, Spot
-from kappa_service.schemas.bulk import Grid
 from kappa_service.study.coded import encode
+from kappa_service.study.data import Grid
 
 _RATED = ("raters", "questions", "rounds")
 _OTHER_WORDS = Doubt(lambda *_: True, "It holds other labels than the rest, yet it follows them", "raters")

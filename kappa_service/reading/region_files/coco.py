@@ -14,8 +14,8 @@ from kappa_service.reading.region_files.gathering import files_of, of_kind
 from kappa_service.reading.region_files.image_shapes import Image, ImageFile, Shape
 from kappa_service.reading.region_files.images import TAKES, image_source
 from kappa_service.reading.source import Source
-from kappa_service.schemas.fields import is_label
 from kappa_service.study.labels import as_number
+from kappa_service.study.values import is_label
 
 _KEYS = re.compile(r'"(file_name|category_id|supercategory)"\s*:')
 _BOOKKEEPING = {"area", "iscrowd", "isbbox", "num_keypoints", "rotation", "id"}

@@ -15,7 +15,7 @@ from kappa_service.reading.region_files.image_keys import VIDEO
 from kappa_service.reading.region_files.image_shapes import Image, ImageFile, Shape
 from kappa_service.reading.region_files.images import TAKES, image_source
 from kappa_service.reading.source import Source
-from kappa_service.schemas.region_records import turned
+from kappa_service.study.region_records import turned
 
 _NUMBERS = {
     "box": ("xtl", "ytl", "xbr", "ybr"),

@@ -16,8 +16,8 @@ from kappa_service.reading.paths import NAME, Owners, PathParts, owners_of, path
 from kappa_service.reading.region_files.question import region_question
 from kappa_service.reading.source import Hints, Question, Spot
 from kappa_service.results.base import Label, Notice
-from kappa_service.schemas.region_records import RegionRecords
 from kappa_service.study.coded import encode, flattened
+from kappa_service.study.region_records import RegionRecords
 
 _POSITION = "(position)"
 _OF_SHEETS = ("sheet", "first_row", "header", "header_rows", "delimiter", "quotes", "decimal", "period", "date_order")

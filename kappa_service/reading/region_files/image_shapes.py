@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from kappa_service.reading.files import Upload
-from kappa_service.schemas.region_records import RegionRecords
+from kappa_service.study.region_records import RegionRecords
 
 
 @dataclass(slots=True)

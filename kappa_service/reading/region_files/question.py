@@ -10,10 +10,10 @@ from kappa_service.problems import Choice, counted, show
 from kappa_service.reading.slips import typed_labels
 from kappa_service.reading.source import Hints, Question, Spot
 from kappa_service.results.base import Label, Notice
-from kappa_service.schemas.fields import is_label
-from kappa_service.schemas.region_records import RegionRecords
 from kappa_service.study.coded import Coded, encode
 from kappa_service.study.labels import loose
+from kappa_service.study.region_records import RegionRecords
+from kappa_service.study.values import is_label
 
 _ONLY_LEVEL = "marked"  # where no region has a label
 _NO_LABEL = "(no label)"  # where some have one

@@ -25,8 +25,8 @@ from kappa_service.reading.region_files.sheet_rows import Rows, may_hold_texts
 from kappa_service.reading.selection import kept
 from kappa_service.reading.source import Hints, Source
 from kappa_service.reading.tables import Table
-from kappa_service.schemas.fields import is_name
 from kappa_service.study.labels import as_number
+from kappa_service.study.values import is_name
 
 _SECONDS_SINCE_1970 = 1e9  # a start past this is a Unix time, and no offset
 

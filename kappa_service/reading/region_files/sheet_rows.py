@@ -28,9 +28,9 @@ from kappa_service.reading.region_files.question import region_question
 from kappa_service.reading.region_files.sheet_plan import Plan
 from kappa_service.reading.source import ONLY_QUESTION, Hints, Question, Spot
 from kappa_service.results.base import Notice
-from kappa_service.schemas.region_records import RegionRecords
 from kappa_service.study.coded import Coded
 from kappa_service.study.labels import loose
+from kappa_service.study.region_records import RegionRecords
 
 _ONE_SUBJECT = "all"
 _TEXTS = {"text", "sentence", "content", "context", "passage", "paragraph"}

@@ -16,7 +16,7 @@ from kappa_service.reading.tools.annotations import Asked, Export, Id, cannot_te
 from kappa_service.reading.tools.collecting import Collector, ExportFiles, beside, has_columns
 from kappa_service.reading.tools.listed_regions import listed_drawing, with_regions
 from kappa_service.reading.tools.shapes import Label
-from kappa_service.schemas.fields import is_label
+from kappa_service.study.values import is_label
 
 _VERDICTS = ["accept", "reject"]
 _UNREAD = {"relations": "relations", "user_input": "free text"}

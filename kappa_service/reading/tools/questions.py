@@ -18,9 +18,9 @@ from kappa_service.reading.tools.annotations import STRUCTURED, Annotations, Ask
 from kappa_service.reading.tools.matching import Matched, matched
 from kappa_service.reading.tools.shapes import Drawing, drawn_question
 from kappa_service.results.base import Notice
-from kappa_service.schemas.fields import is_label
 from kappa_service.study.coded import Coded, encode, flattened
 from kappa_service.study.labels import as_number
+from kappa_service.study.values import is_label
 
 _COLUMNS = ("subject", "rater", "label", "ignore", "group", "cluster", "round")
 TAKES = frozenset({"where", "unanswered", *(f"columns.{key}" for key in _COLUMNS)})

@@ -12,8 +12,8 @@ from kappa_service.reading.frame import Frame
 from kappa_service.reading.region_files.question import name_the_unlabelled, region_question
 from kappa_service.reading.source import Question
 from kappa_service.results.base import Notice
-from kappa_service.schemas.region_records import Point, RegionRecords
 from kappa_service.study.coded import Coded
+from kappa_service.study.region_records import Point, RegionRecords
 
 Label = str | int | float | bool  # with `int`, or a decoder would turn 1 into 1.0
 Document = dict[str, str | float]  # a text, a length, or a width and a height

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from kappa_service.headlines import headlines
 from kappa_service.render.charts.coefficients import in_plain_words
 from kappa_service.render.charts.judges import DECISIONS
 from kappa_service.render.dots import Dot, DotPlot
@@ -11,7 +10,6 @@ from kappa_service.render.lists import shortlist
 from kappa_service.results.batch import Batch, BatchResult
 from kappa_service.results.judges import CandidateByCriteria, OnCriterion
 from kappa_service.results.problems import ProblemDocument
-from kappa_service.results.report import Report
 from kappa_service.words import NO_FIGURE, name_of, rater_name, short_names, signed
 
 CANDIDATES_ABREAST = 4  # as many as a phone has room for
@@ -20,14 +18,15 @@ _SHADES = {True: "blue-4", False: "orange-4", None: "blank"}
 
 def _headline(result: BatchResult) -> tuple[Dot, int]:
     """The result's first figure, and its number of subjects."""
-    name, body = name_of(result.id), result.body.primary if isinstance(result.body, Report) else result.body
+    name, body = name_of(result.id), result.body
     if isinstance(body, ProblemDocument):
         return Dot(name, None, notes=(NO_FIGURE,), absent="not answered"), 0
-    if not (figures := headlines(body)):
+    if not body.headlines:
         return Dot(name, None, notes=(NO_FIGURE,), absent="no single figure"), 0
-    measure, value, limits = figures[0]
-    n_subjects = getattr(body, "n_subjects", 0)
-    return Dot(name, value, limits, (f"{n_subjects:,}",), in_plain_words(measure)), n_subjects
+    first = body.headlines[0]
+    return Dot(
+        name, first.value, first.interval, (f"{first.n_subjects:,}",), in_plain_words(first.name)
+    ), first.n_subjects
 
 
 def each_question(answer: Batch) -> DotPlot:

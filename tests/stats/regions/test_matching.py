@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import linear_sum_assignment
 
-from kappa_service.analyses.endpoints import ENDPOINTS
+from kappa_service.dispatch.catalogue import ANALYSES
 from kappa_service.stats.regions.matching import best_matching
 from kappa_service.stats.regions.shapes import Shapes
 from kappa_service.stats.regions.sweep import Sweep
@@ -34,7 +34,7 @@ def records_of(subjects):
 
 def answer(records, overlap, levels="AB"):
     request = {"levels": list(levels), "records": records, "overlap": float(overlap), "bootstrap": False}
-    return ENDPOINTS["regions"].answer(request)
+    return ANALYSES["regions"].answer(request)
 
 
 @given(STUDIES, OVERLAPS)

@@ -6,8 +6,7 @@ import io
 import pytest
 from pytest import approx
 
-from kappa_service.render.main_list import WITH_MAIN_LIST
-from kappa_service.service.examples import example_for
+from kappa_service.dispatch.catalogue import ANALYSES
 
 # In the first group p_o = 3/4 and p_e = 1/2; in the second the raters always agree.
 GROUPED = {
@@ -24,9 +23,9 @@ def sheet(api, endpoint, body):
     return list(csv.DictReader(io.StringIO(response.data.decode("utf-8-sig"), newline="")))
 
 
-@pytest.mark.parametrize("endpoint", WITH_MAIN_LIST)
+@pytest.mark.parametrize("endpoint", [name for name, analysis in ANALYSES.items() if analysis.rows])
 def test_every_cell_is_a_plain_value(api, endpoint):
-    rows = sheet(api, endpoint, example_for(endpoint))
+    rows = sheet(api, endpoint, ANALYSES[endpoint].example)
 
     assert rows
     assert not [cell for row in rows for cell in row.values() if cell in ("None", "nan") or "=" in cell]
@@ -41,7 +40,7 @@ def test_a_row_for_each_group(api, endpoint):
 
 
 def test_a_batch_has_a_row_for_a_refusal_too(api):
-    requests = [{"endpoint": "cohen", "body": body} for body in (example_for("cohen"), {"table": [[1]]})]
+    requests = [{"endpoint": "cohen", "body": body} for body in (ANALYSES["cohen"].example, {"table": [[1]]})]
 
     good, bad = sheet(api, "batch", {"requests": requests})
 

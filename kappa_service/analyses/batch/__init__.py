@@ -1,1 +1,0 @@
-"""Many analyses in one call."""

@@ -1,0 +1,1 @@
+"""Whether two coefficients differ."""

@@ -1,0 +1,75 @@
+"""One analysis as a record: all that the server, the library, the command and the spec need to know of it."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from marshmallow import Schema
+
+from kappa_service.problems import Refusal
+from kappa_service.render.sheets import Row, sheet_text
+from kappa_service.results.base import Answer, Headline, to_json
+from kappa_service.schemas.fields import load
+from kappa_service.study.data import Data
+from kappa_service.study.options import Fields
+
+Input = TypeVar("Input")
+Output = TypeVar("Output", bound=Answer)
+
+JSON, HTML, SVG, CSV = "application/json", "text/html", "image/svg+xml", "text/csv"
+_SHAPING_THE_STUDY = {*Data.__dataclass_fields__, "raters", "levels", "scale", "missing", "duplicates", "merge"}
+_SHAPING_THE_STUDY |= {"multi_label", "a", "b"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis(Generic[Input, Output]):
+    name: str  # of its route, its function and its command
+    summary: str
+    description: str
+    request: Schema | None  # None if it takes only files
+    result: type[Output]
+    read: Callable[[Fields], Input]  # checks the data against the options
+    run: Callable[[Input], Output]
+    headlines: Callable[[Output], list[Headline]] = lambda answer: []
+    lines: Callable[[Output], Iterable[Iterable[str]]]  # the paragraphs that the command prints under the headlines
+    rows: Callable[[Output], Sequence[Row]] | None = None  # of its sheet
+    page: Callable[[Output], str] | None = None
+    chart: Callable[[Output], str] | None = None
+    defaults: Mapping[str, Fields] = field(default_factory=dict)  # By media type, fields to put under the caller's own.
+    example: Fields | None = None  # a request, for the spec
+    upload: str | None = "Upload"  # the name of its form in the spec; None if it takes no file
+
+    @np.errstate(all="ignore")  # 0/0 is NaN, and is answered as undefined.
+    def answer(self, body: Any, is_disposable: bool = False) -> Output:
+        """Answer a request, or refuse it with the problems in its options and those in its data at once."""
+        fields, problems = load(self.request, body) if self.request else ({}, [])
+        if is_disposable and fields:
+            body.clear()  # Its rows are arrays now, and the analysis can use their memory.
+        if not problems:
+            answer = self.run(self.read(fields))
+            answer.headlines = self.headlines(answer)
+            return answer
+        if "missing" in fields and not any(p.pointer.split("/")[1] in _SHAPING_THE_STUDY for p in problems):
+            try:
+                self.read(fields)
+            except Refusal as error:
+                problems += error.problems
+        raise Refusal(problems)
+
+    @property
+    def fields(self) -> Mapping[str, Any]:
+        """The fields of its request, by name."""
+        return self.request.fields if self.request else {}
+
+    @property
+    def media_types(self) -> list[str]:
+        """What it can answer in, beside JSON."""
+        return [kind for kind, write in ((HTML, self.page), (SVG, self.chart), (CSV, self.rows)) if write]
+
+    def written(self, answer: Output, media_type: str) -> bytes:
+        """Write an answer as JSON, or as one of `media_types`."""
+        if media_type == CSV and self.rows:
+            return sheet_text(self.rows(answer)).encode()
+        draw = {HTML: self.page, SVG: self.chart}.get(media_type)
+        return draw(answer).encode() if draw else to_json(answer) + b"\n"

@@ -1,0 +1,54 @@
+"""Ratings that are one of a list of levels, in an order or not."""
+
+from typing import Self
+
+import numpy as np
+
+from kappa_service.arrays import Floats, Ints
+from kappa_service.problems import refusal
+from kappa_service.results.base import Label, Value
+from kappa_service.stats.distances import Distance, metrics
+from kappa_service.stats.fit import Estimator
+from kappa_service.study.coded import Coded, Place
+from kappa_service.study.kinds.base import NUMERIC_SCALES, Kind, check_not_negative
+from kappa_service.study.labels import LabelReader, as_number
+from kappa_service.study.options import Options, Weights
+
+_WEIGHTS_OF_SCALE = {"nominal": "unweighted", "interval": "quadratic", "ratio": "ratio"}
+
+
+class Categories(Kind):
+    is_categorical = True
+    default_interval = "smoothed"
+    coefficient = None
+
+    @classmethod
+    def of(cls, levels: list[Label], options: Options) -> Self:
+        """On a numeric scale the levels lie at their values, and otherwise one step apart."""
+        if options.scale not in NUMERIC_SCALES:
+            return cls(levels, np.arange(1.0, len(levels) + 1))
+        positions = np.array([as_number(level) for level in levels])
+        if len(set(positions.tolist())) < len(positions):
+            raise refusal("/levels", "duplicate_level", "Two levels have the same value.")
+        check_not_negative(positions, options, "/levels")
+        return cls(levels, positions)
+
+    @classmethod
+    def read(cls, cells: Coded, place: Place, reader: LabelReader, options: Options) -> tuple[Self, Ints]:
+        codes = reader.levels_of(cells, place)
+        return cls.of(reader.levels, options), codes
+
+    def label(self, value: int) -> Value:
+        return self.levels[value]
+
+    def metric(self, scale: str, totals: Floats) -> Distance:
+        return metrics.Ordinal(totals) if scale == "ordinal" else self.weighted_distance(_WEIGHTS_OF_SCALE[scale])
+
+    def weighted_distance(self, weights: Weights) -> Distance:
+        return metrics.from_weights(weights, self.positions)
+
+    def scale_in_words(self, scale: str) -> str:
+        return f"{len(self.levels):,} {'categories' if scale == 'nominal' else 'ordered levels'}"
+
+    def check_suits(self, estimator: Estimator) -> None:
+        """Every estimator was made for such ratings."""
