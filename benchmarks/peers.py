@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import combinations
 
+import evalica
 import numpy as np
 import pandas as pd
 from agreement.metrics import cohens_kappa as conger_kappa
@@ -67,6 +68,12 @@ def alpha_peer(data):
     return lambda resamples: _bootstrap(units, 0.95, True, resamples, 0) if resamples else units.alpha()
 
 
+def evalica_peer(data):
+    """Its bootstrap, in Rust, resamples pairs of ratings. It is handed numbers, in a row for each seat on a subject."""
+    frame = pd.DataFrame(data.codes.T)
+    return lambda n: evalica.alpha_bootstrap(frame, n_resamples=n, random_state=0) if n else evalica.alpha(frame).alpha
+
+
 @dataclass
 class Job:
     name: str
@@ -77,6 +84,7 @@ class Job:
     repeats: int
     options: dict = field(default_factory=dict)
     shape: str = "ratings"
+    other_peers: tuple[Callable, ...] = ()
 
 
 JOBS = [
@@ -102,6 +110,7 @@ JOBS = [
         RESAMPLES,
         7,
         shape="records",
+        other_peers=(evalica_peer,),
     ),
 ]
 
@@ -121,14 +130,19 @@ def measure(job, ours, bare_route, rng):
     with_interval, answers = over_http(ours, f"/v1/{job.endpoint}", full)
     without, _ = over_http(ours, f"/v1/{job.endpoint}", bare)
     parsing, _ = over_http(bare_route, "/parse", full)
+    peer_full, peer_bare = np.min([time_peer(job, peer, studies, answers) for peer in (job.peer, *job.other_peers)], 0)
+    return peer_full, parsing, with_interval, peer_bare, without
+
+
+def time_peer(job, prepare, studies, answers):
+    """Median milliseconds with the bootstrap and without. The peer's estimates must be the service's."""
     peer_times = []
     for data, answer in zip(studies[:3], answers, strict=False):
-        peer = job.peer(data)
+        peer = prepare(data)
         estimating, estimate = seconds(peer, 0)
         np.testing.assert_allclose([row["kappa"] for row in answer.get("pairs", [answer])], estimate, atol=1e-9)
         peer_times.append((seconds(peer, job.peer_resamples)[0] * RESAMPLES / job.peer_resamples, estimating))
-    peer_full, peer_bare = 1000 * np.median(peer_times, axis=0)
-    return peer_full, parsing, with_interval, peer_bare, without
+    return 1000 * np.median(peer_times, axis=0)
 
 
 def main():
