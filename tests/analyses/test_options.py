@@ -1,0 +1,139 @@
+"""The table of analysis x kind of rating x option. Each cell is an answer that uses the option, or a refusal of it."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+
+from kappa_service import Refusal
+from kappa_service.dispatch.catalogue import IN_A_BATCH
+from kappa_service.results.base import to_json
+
+RATERS = ["ann", "bo", "cy", "di", "model"]
+N_SUBJECTS = 48
+KINDS = {
+    "nominal": ({"levels": [0, 1, 2, 3]}, lambda x: int(np.clip(round(x), 0, 3))),
+    "ordinal": ({"levels": [0, 1, 2, 3], "scale": "ordinal"}, lambda x: int(np.clip(round(x), 0, 3))),
+    "sets": ({"levels": [0, 1, 2, 3], "multi_label": True}, lambda x: [i for i in range(4) if abs(x - i) < 0.8]),
+    "scores": ({"scale": "interval"}, lambda x: round(x + 5, 1)),
+}
+OPTIONS = {
+    "weights": "quadratic",
+    "estimator": "fleiss",
+    "method": "majority",
+    "missing_rule": "gwet",
+    "confidence": 0.8,
+    "bootstrap": {"method": "percentile", "resamples": 50},
+    "raters_are": "sampled",
+    "null_kappa": 0.3,
+    "benchmark": "landis-koch",
+    "gold": "di",
+    "candidate": "cy",
+    "candidates": ["cy"],
+    "panel": ["ann", "bo"],
+    "raters": ["ann", "bo", "model"],
+    "margin": 0.3,
+    "epsilon": 0.2,
+    "limit": 1,
+    "min_overlap": 1000,
+    "paired": False,
+    "overlap": 0.9,
+}
+RECORD_KEYS = {"group": lambda subject: subject % 2, "cluster": lambda subject: subject // 4}
+# These choose what a study is and not how it is analysed, so one reader serves every analysis, and has its own tests.
+OF_THE_STUDY = {"ratings", "records", "table", "counts", "frequencies", "subjects", "clusters", "groups", "a", "b"}
+OF_THE_STUDY |= {"levels", "scale", "missing", "merge", "multi_label", "duplicates", "documents", "kind"}
+
+ON_REGIONS = ["regions"]
+ON_RATINGS = [name for name, analysis in IN_A_BATCH.items() if "ratings" in analysis.fields]
+
+
+def _records(analysis, kind):
+    rng = np.random.default_rng(0)
+    truth = rng.uniform(-0.5, 3.5, N_SUBJECTS)
+    raters = RATERS[:2] if analysis in ("cohen", "scott") else RATERS
+    for subject in range(N_SUBJECTS):
+        for rater in raters[: 1 if subject < 3 else None]:
+            for reading in (1, 2) if analysis == "retest" else (None,):
+                seen = truth[subject] + rng.normal(0, 0.5)
+                if kind == "regions":
+                    start = round(10 + 4 * seen)
+                    answer = {"regions": [{"label": "x", "start": start, "end": start + 8}]}
+                else:
+                    answer = {"label": KINDS[kind][1](seen), "round": reading}
+                yield {"subject": subject, "rater": rater, **answer}
+
+
+def _request(analysis, kind, option):
+    records = list(_records(analysis, kind))
+    if option in RECORD_KEYS:
+        records = [record | {option: RECORD_KEYS[option](record["subject"])} for record in records]
+    request = {"records": records}
+    if kind == "regions":
+        request |= {"levels": ["x"], "documents": {str(subject): {"length": 60} for subject in range(N_SUBJECTS)}}
+    else:
+        request |= KINDS[kind][0]
+    if analysis == "judges":
+        request["candidates"] = ["model"]
+    if analysis == "compare":
+        request |= {"a": {}, "b": {"records": records[::-1][:-20]}, "paired": True}
+    return request | ({option: _value(analysis, kind, option)} if option in OPTIONS else {})
+
+
+def _value(analysis, kind, option):
+    """A value that is not the cell's default."""
+    if option == "raters" and analysis in ("cohen", "scott"):
+        return ["bo", "ann"]
+    if option == "raters_are" and (analysis == "icc" or (kind == "scores" and analysis in ("report", "retest"))):
+        return "fixed"
+    if option == "method" and kind == "sets":
+        return "dawid-skene"
+    return OPTIONS[option]
+
+
+def _outcome(analysis, request):
+    """The answer's figures, without what only speaks of an option; or the refusal."""
+    try:
+        answer = IN_A_BATCH[analysis].answer(request)
+    except Refusal as refusal:
+        return refusal
+    return to_json(answer.replace(warnings=[]))
+
+
+@cache
+def _plain(analysis, kind, with_candidate):
+    return _outcome(analysis, _request(analysis, kind, None) | ({"candidate": "cy"} if with_candidate else {}))
+
+
+CELLS = [(analysis, kind) for analysis in ON_RATINGS for kind in KINDS] + [(name, "regions") for name in ON_REGIONS]
+
+
+def _holds_already(analysis, kind, option):
+    """Whether the option asks for what the analysis does in any case."""
+    uses_alpha = analysis == "krippendorff" or (kind in ("sets", "scores") and "estimator" in IN_A_BATCH[analysis].fields)
+    # irrCAC's alpha leaves out a subject with one rating, as ours does, and the ICC always keeps it.
+    return option == "missing_rule" and (uses_alpha or analysis == "icc" or (analysis, kind) == ("judges", "sets"))
+
+
+@pytest.mark.parametrize(("analysis", "kind"), CELLS)
+def test_an_option_is_used_or_refused(analysis, kind):
+    plain, fields = _plain(analysis, kind, False), IN_A_BATCH[analysis].fields
+    if isinstance(plain, Refusal):  # The analysis does not take this kind of rating, and says what does.
+        assert plain.problems[0].pointer in ("/levels", "/multi_label", "/scale")
+        return
+    ignored, unexplained = [], []
+    for option in [*OPTIONS, *RECORD_KEYS]:
+        judges_one = option in ("margin", "epsilon") and "candidate" in fields and option in fields
+        request = _request(analysis, kind, option) | ({"candidate": "cy"} if judges_one else {})
+        outcome = _outcome(analysis, request)
+        if isinstance(outcome, Refusal):
+            if not any(p.pointer.startswith(f"/{option}") or option in p.message for p in outcome.problems):
+                unexplained.append((option, outcome.problems[0]))
+        elif outcome == _plain(analysis, kind, judges_one) and not _holds_already(analysis, kind, option):
+            ignored.append(option)
+    assert (ignored, unexplained) == ([], [])
+
+
+@pytest.mark.parametrize("analysis", ON_RATINGS + ON_REGIONS)
+def test_the_table_has_every_option(analysis):
+    assert IN_A_BATCH[analysis].fields.keys() - OPTIONS.keys() - OF_THE_STUDY == set()
