@@ -8,7 +8,19 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 # A request flows down this list, so a folder imports only those below it.
-LAYERS = ["service", "cli", "library", "dispatch", "render", "analyses", "reading", "schemas", "study", "stats", "results"]
+LAYERS = [
+    "service",
+    "cli",
+    "library",
+    "dispatch",
+    "render",
+    "analyses",
+    "reading",
+    "schemas",
+    "study",
+    "stats",
+    "results",
+]
 # The arrays of ratings are what `stats` works on.
 BELOW_STATS = {"kappa_service.study.ratings"}
 

@@ -18,7 +18,7 @@ KINDS = {
     "scores": ({"scale": "interval"}, lambda x: round(x + 5, 1)),
 }
 OPTIONS = {
-    "weights": "quadratic",
+    "weights": "radical",
     "estimator": "fleiss",
     "method": "majority",
     "missing_rule": "gwet",
@@ -51,11 +51,10 @@ ON_RATINGS = [name for name, analysis in IN_A_BATCH.items() if "ratings" in anal
 def _records(analysis, kind):
     rng = np.random.default_rng(0)
     truth = rng.uniform(-0.5, 3.5, N_SUBJECTS)
-    raters = RATERS[:2] if analysis in ("cohen", "scott") else RATERS
     for subject in range(N_SUBJECTS):
-        for rater in raters[: 1 if subject < 3 else None]:
+        for place, rater in enumerate(RATERS[: 1 if subject < 3 else None]):
             for reading in (1, 2) if analysis == "retest" else (None,):
-                seen = truth[subject] + rng.normal(0, 0.5)
+                seen = truth[subject] + rng.normal(0.1 * place, 0.2 + 0.2 * place)
                 if kind == "regions":
                     start = round(10 + 4 * seen)
                     answer = {"regions": [{"label": "x", "start": start, "end": start + 8}]}
@@ -73,6 +72,10 @@ def _request(analysis, kind, option):
         request |= {"levels": ["x"], "documents": {str(subject): {"length": 60} for subject in range(N_SUBJECTS)}}
     else:
         request |= KINDS[kind][0]
+    if analysis in ("cohen", "scott"):
+        request["raters"] = ["ann", "bo"]
+    if analysis == "pairwise":
+        request["bootstrap"] = True
     if analysis == "judges":
         request["candidates"] = ["model"]
     if analysis == "compare":
@@ -83,7 +86,9 @@ def _request(analysis, kind, option):
 def _value(analysis, kind, option):
     """A value that is not the cell's default."""
     if option == "raters" and analysis in ("cohen", "scott"):
-        return ["bo", "ann"]
+        return ["ann", "cy"]
+    if option == "estimator" and kind == "scores":
+        return "krippendorff"
     if option == "raters_are" and (analysis == "icc" or (kind == "scores" and analysis in ("report", "retest"))):
         return "fixed"
     if option == "method" and kind == "sets":
@@ -92,7 +97,7 @@ def _value(analysis, kind, option):
 
 
 def _outcome(analysis, request):
-    """The answer's figures, without what only speaks of an option; or the refusal."""
+    """The answer without its warnings, which could name an option that was not used; or the refusal."""
     try:
         answer = IN_A_BATCH[analysis].answer(request)
     except Refusal as refusal:
@@ -108,11 +113,12 @@ def _plain(analysis, kind, with_candidate):
 CELLS = [(analysis, kind) for analysis in ON_RATINGS for kind in KINDS] + [(name, "regions") for name in ON_REGIONS]
 
 
-def _holds_already(analysis, kind, option):
-    """Whether the option asks for what the analysis does in any case."""
-    uses_alpha = analysis == "krippendorff" or (kind in ("sets", "scores") and "estimator" in IN_A_BATCH[analysis].fields)
-    # irrCAC's alpha leaves out a subject with one rating, as ours does, and the ICC always keeps it.
-    return option == "missing_rule" and (uses_alpha or analysis == "icc" or (analysis, kind) == ("judges", "sets"))
+def _does_not_apply(analysis, kind, option):
+    """The two options that the manual says some coefficients have no use for. Their answers say what was done."""
+    chooses = analysis == "judges" or "estimator" in IN_A_BATCH[analysis].fields
+    is_icc = analysis == "icc" or (kind == "scores" and chooses)
+    pairs_only = analysis in ("cohen", "scott", "pairwise", "krippendorff") or (kind == "sets" and chooses)
+    return (option == "bootstrap" and is_icc) or (option == "missing_rule" and (is_icc or pairs_only))
 
 
 @pytest.mark.parametrize(("analysis", "kind"), CELLS)
@@ -129,7 +135,7 @@ def test_an_option_is_used_or_refused(analysis, kind):
         if isinstance(outcome, Refusal):
             if not any(p.pointer.startswith(f"/{option}") or option in p.message for p in outcome.problems):
                 unexplained.append((option, outcome.problems[0]))
-        elif outcome == _plain(analysis, kind, judges_one) and not _holds_already(analysis, kind, option):
+        elif outcome == _plain(analysis, kind, judges_one) and not _does_not_apply(analysis, kind, option):
             ignored.append(option)
     assert (ignored, unexplained) == ([], [])
 

@@ -1,6 +1,7 @@
 """Ratings that are numbers on a continuous scale, with no list of levels."""
 
 import struct
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any, Self
@@ -9,7 +10,7 @@ import numpy as np
 
 from kappa_service.arrays import Floats, Ints, distinct
 from kappa_service.limits import check_limit
-from kappa_service.problems import refusal, show
+from kappa_service.problems import Problem, refusal, show
 from kappa_service.results.base import Value
 from kappa_service.stats.distances import Distance, metrics
 from kappa_service.stats.fit import Estimator
@@ -25,7 +26,7 @@ from kappa_service.study.labels import (
     missing_hint,
     read_each_value,
 )
-from kappa_service.study.options import Options
+from kappa_service.study.options import Options, is_named
 from kappa_service.study.values import is_label
 
 
@@ -35,6 +36,13 @@ class Scores(Kind):
 
     def __init__(self, scores: Floats) -> None:
         super().__init__([], scores)
+
+    @classmethod
+    def option_problems(cls, options: Options) -> Iterator[Problem]:
+        weights_of_scale = "ratio" if options.scale == "ratio" else "quadratic"
+        if options.weights is not None and not is_named(options.weights, weights_of_scale):
+            message = "Continuous scores are compared by their squared difference. For other weights, send `levels`."
+            yield Problem("/weights", "invalid_weights", message)
 
     @classmethod
     def read(cls, cells: Coded, place: Place, reader: LabelReader, options: Options) -> tuple[Self, Ints]:
