@@ -11,7 +11,13 @@ import numpy as np
 from kappa_service.analyses.common.context import Context
 from kappa_service.analyses.common.roles import named_roles
 from kappa_service.analyses.common.sampled_raters import check_can_be_sampled
-from kappa_service.analyses.common.selection import as_whole_set, first_ratings, n_tie_breaks, whole_set_weights
+from kappa_service.analyses.common.selection import (
+    as_whole_set,
+    first_ratings,
+    hides_missed_cases,
+    n_tie_breaks,
+    whole_set_weights,
+)
 from kappa_service.analyses.method import Method
 from kappa_service.problems import counted
 from kappa_service.results.method import Role
@@ -22,6 +28,7 @@ from kappa_service.study.study import Study
 
 _BY_GENERALITY = ("cohen", "conger", "fleiss", "icc", "krippendorff")
 _TIE_BREAKER_SHARE = 0.9  # of a rater's ratings that broke ties, for the rater to be left out altogether
+_FALSE_ALARMS = 0.01
 _MOST_PAIRS_SCREENED = 5_000_000
 
 
@@ -40,7 +47,9 @@ def choose(context: Context) -> Method:
         first, tie_breakers = _without_tie_breakers(voters.study, first)
         counted_ratings, n_cut = Context(first), n_tie_breaks(voters.study, first)
         roles |= {study.raters.index(name): "tie-breaker" for name in tie_breakers}
-    if study.options.missing_rule == "paired" and (weights := whole_set_weights(counted_ratings)) is not None:
+    is_paired = study.options.missing_rule == "paired"
+    is_unconfirmed = is_paired and hides_missed_cases(counted_ratings)
+    if is_paired and not is_unconfirmed and (weights := whole_set_weights(counted_ratings)) is not None:
         counted_ratings = Context(as_whole_set(counted_ratings.study, weights))
 
     name, why = (asked, f"You asked for {ESTIMATORS[asked].title}.") if asked else _by_design(counted_ratings)
@@ -49,7 +58,9 @@ def choose(context: Context) -> Method:
         counted_ratings.check_suits(estimator)
     if name != "icc":  # whose model has sampled raters already
         check_can_be_sampled(counted_ratings)
-    return Method(everyone, voters, counted_ratings, roles, estimator, name == "icc", why, n_cut, people_overlap)
+    return Method(
+        everyone, voters, counted_ratings, roles, estimator, name == "icc", why, n_cut, people_overlap, is_unconfirmed
+    )
 
 
 def has_near_misses(study: Study) -> bool:
@@ -91,7 +102,9 @@ def _without_tie_breakers(everything: Study, first: Study) -> tuple[Study, list[
     if not first.raters:
         return first, []
     before, after = (study.ratings.rater_sums(study.ratings.weight) for study in (everything, first))
-    stays = after > (1 - _TIE_BREAKER_SHARE) * before
+    # Where raters take turns, a worker with a few ratings can have only tie-breaks by luck.
+    by_luck = (1 - after.sum() / before.sum()) ** (before - after) > _FALSE_ALARMS / len(before)
+    stays = by_luck | (after > (1 - _TIE_BREAKER_SHARE) * before)
     if stays.all():
         return first, []
     rest = everything.keeping_raters(np.flatnonzero(stays).tolist())

@@ -41,6 +41,7 @@ class Method:
     why: str  # a sentence on the choice of coefficient
     n_tie_breaks: int  # the ratings that are in `voters` but not in `context`
     people_overlap: bool  # If no two people share a subject, `voters` and `context` hold gold or candidates too.
+    is_unconfirmed: bool  # Second readers saw only what the first had flagged, so nothing shows what was missed.
 
     @property
     def name(self) -> str:
@@ -80,6 +81,8 @@ class Method:
     @property
     def has_figure(self) -> bool:
         """Several candidates with no panel of people have a figure each, but none together."""
+        if self.is_unconfirmed:
+            return False
         return self.people_overlap or sum(name in self.panel for name in self.named("candidate")) < 2
 
     @property
@@ -231,6 +234,13 @@ class Method:
             )
         elif self.everyone.options.panel is not None:
             yield from about_selection(self.context)
+        if self.is_unconfirmed:
+            yield Notice(
+                "second_reading_selected",
+                "Whether a subject got a second rating depended on its first, and the usual first rating was never "
+                "confirmed. Nothing shows how much the first rater missed, so there is no figure. Have a random sample "
+                "of the other subjects rated again.",
+            )
         if self.is_reweighted:
             yield Notice("second_reading_selected", self._about_second_reading())
         if self.n_panels:

@@ -69,6 +69,7 @@ class Fit:
     prior: Prior | None = None
     refit: Refit | None = None
     subject_squares: Floats | None = None  # for each study, the `squares` that it had before it was regrouped
+    pseudo_weight: float | None = None  # the subjects that a pseudo-subject weighs, where the design fixes that
 
     def __len__(self) -> int:
         return len(self.observed)

@@ -51,6 +51,7 @@ class Study:
     notices: list[Notice] = field(default_factory=list)
     raters_are_rounds: bool = False  # Each "rater" is one round of somebody's readings.
     n_sampled: Floats | None = None  # the subjects in each row, where its frequency has been reweighted
+    pseudo_weight: float | None = None  # the subjects that a pseudo-subject weighs, where the design fixes that
 
     @property
     def pointer(self) -> str:

@@ -354,3 +354,51 @@ def test_one_person_beside_gold_and_a_candidate_is_answered_as_judges_does(api, 
     assert found["kappa_candidate"] == approx(cohen_kappa_score(table[:, 1], table[:, 2]))
     assert found["difference"] is None
     assert found == api.judges(**body, candidates=[2])["candidates"][0] | {"candidate": 2}
+
+
+@pytest.mark.parametrize(("noise", "is_capped"), [(0.5, True), (1.2, False)])
+def test_the_default_margin_is_a_fifth_of_the_peoples_kappa_up_to_a_tenth(api, noise, is_capped):
+    found = judge(api, ORDINAL, grades((noise,) * 4, n=400))
+    assert found["margin"] == approx(0.1 if is_capped else found["kappa_others"] / 5)
+
+
+@pytest.mark.parametrize("margin", [{}, {"margin": 0.2}])
+def test_one_answer_for_everything_passes_beside_no_panel_however_weak(api, margin):
+    table = grades((2.5,) * 4, n=2000)
+    table[:, 3] = 1
+    assert judge(api, NOMINAL, table, **margin)["can_stand_in"] is not True
+
+
+def test_a_candidate_that_never_gives_one_level_fails_on_it(api):
+    table = grades((0.5, 0.5, 0.5, 0.1), n=800)
+    table[table[:, 3] == 3, 3] = 2
+
+    found = judge(api, NOMINAL, table)
+
+    assert found["bootstrap_ci"]["lower"] > -found["margin"]
+    assert found["can_stand_in"] is False
+    assert "on 3 it falls short" in found["message"]
+
+
+@pytest.mark.parametrize(("skips_the_hard", "decision"), [(True, None), (False, True)])
+def test_skipping_costs_the_verdict_only_if_the_skipped_were_harder(api, skips_the_hard, decision):
+    table = np.vstack([grades((0.2,) * 4, n=600), grades((0.8,) * 4, n=600, seed=1)])
+    table[np.arange(1200) >= 600 if skips_the_hard else np.arange(1200) % 2 == 1, 3] = np.nan
+    assert judge(api, ORDINAL, table)["can_stand_in"] is decision
+
+
+def test_every_run_of_a_judge_counts_when_the_people_rated_once(api):
+    first, second, *runs = (table := grades((0.5, 0.5, 0.3, 0.9, 2))).T
+    columns = [("a", 1), ("b", 1), ("model", 1), ("model", 2), ("model", 3)]
+    records = [
+        {"subject": subject, "rater": rater, "round": run, "label": int(label)}
+        for subject, row in enumerate(table)
+        for (rater, run), label in zip(columns, row, strict=True)
+    ]
+
+    found = api.judges(**NOMINAL, records=records, candidates=["model"])["candidates"][0]
+
+    assert found["n_subjects"] == 200
+    assert found["kappa_candidate"] == approx(
+        cohen_kappa_score(np.tile(np.ravel(runs), 2), np.repeat([first, second], 3, 0).ravel())
+    )

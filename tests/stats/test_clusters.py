@@ -64,3 +64,9 @@ def test_clustered_intervals_do_not_depend_on_the_order_of_subjects(api, name, n
 
 def test_clusters_of_uneven_size_are_covered():
     assert kappas.measure_extra(400, np.random.default_rng(0), ("clusters of uneven size", 60, 0.6)) > 0.9
+
+
+def test_clusters_of_independent_subjects_cost_little_width(api):
+    body = {"levels": LEVELS, "ratings": random_rows(5, 2000, 2, 3)}
+    plain, clustered = api.cohen(**body), api.cohen(**body, clusters=[i // 100 for i in range(2000)])
+    assert 0.95 < width(clustered["bootstrap_ci"]) / width(plain["bootstrap_ci"]) < 1.5

@@ -210,8 +210,10 @@ class Context:
 
     def fitted(self, estimator: Estimator) -> Fit:
         """With the study's clusters as its units, if it has any."""
-        clusters = self.study.clusters
-        return self.by_pattern(estimator) if clusters is None else self.by_subject(estimator).regrouped(clusters)
+        if self.study.clusters is None:
+            return self.by_pattern(estimator)
+        clustered = self.by_subject(estimator).regrouped(self.study.clusters)
+        return replace(clustered, pseudo_weight=self.study.pseudo_weight)
 
     def check_suits(self, estimator: Estimator) -> None:
         study = self.study

@@ -7,7 +7,7 @@ import numpy as np
 from kappa_service.analyses.common.context import Context
 from kappa_service.arrays import Floats
 from kappa_service.lazy import once
-from kappa_service.stats.design.second_reads import second_read_weights
+from kappa_service.stats.design.second_reads import is_never_confirmed, second_read_weights
 from kappa_service.stats.design.tie_breaks import without_tie_breaks
 from kappa_service.study.study import Study
 
@@ -26,11 +26,19 @@ def n_tie_breaks(everything: Study, first: Study) -> int:
     return round(float(everything.ratings.weight.sum() - first.ratings.weight.sum()))
 
 
+def _can_show_selection(study: Study) -> bool:
+    return bool(study.is_categorical and study.raters and not study.ratings.is_complete and study.n_sampled is None)
+
+
+def hides_missed_cases(context: Context) -> bool:
+    """Whether second readings were so selective that no weights can make them stand for the whole set."""
+    return _can_show_selection(context.study) and is_never_confirmed(context.patterns(singles=True).ratings)
+
+
 @once
 def whole_set_weights(context: Context) -> Floats | None:
     """For each row, the subjects that one of its own stands for; None unless a first rating decided on a second."""
-    study = context.study
-    if not (study.is_categorical and study.raters) or study.ratings.is_complete or study.n_sampled is not None:
+    if not _can_show_selection(context.study):
         return None
     patterns = context.patterns(singles=True)
     weights = second_read_weights(patterns.ratings)
@@ -40,7 +48,8 @@ def whole_set_weights(context: Context) -> Floats | None:
 def as_whole_set(study: Study, weights: Floats) -> Study:
     """Weight the subjects with two ratings so that they have the margins of the whole set, but keep their number.
 
-    A weighted subject is still one draw, so each gets a row and, unless it has one, a cluster of its own.
+    A weighted subject is still one draw, so each gets a row and, unless it has one, a cluster of its own. What
+    the study may have missed is most likely among the heavy subjects, so a pseudo-subject weighs as they do.
     """
     frequency, is_paired = study.ratings.frequency, weights > 0
     n_paired = float(frequency @ is_paired)
@@ -50,4 +59,7 @@ def as_whole_set(study: Study, weights: Floats) -> Study:
     n_sampled = (frequency / n_parts)[rows]
     split = study.on_rows(replace(study.ratings.take(rows), frequency=n_sampled * weights[rows]), rows)
     own_clusters = split.rows if n_parts.max() == 1 else np.arange(len(rows))
-    return replace(split, n_sampled=n_sampled, clusters=own_clusters if split.clusters is None else split.clusters)
+    if split.clusters is not None:
+        return replace(split, n_sampled=n_sampled)
+    heavy = float((frequency * is_paired) @ weights**2 / n_paired)
+    return replace(split, n_sampled=n_sampled, clusters=own_clusters, pseudo_weight=heavy)

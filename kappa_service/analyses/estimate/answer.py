@@ -65,7 +65,7 @@ def estimate(context: Context, estimator: Estimator) -> Estimate:
 def without_figures(context: Context, estimator: Estimator) -> Estimate:
     """An answer that says what was analysed, for a study that has no one coefficient."""
     figures: dict[str, Any] = dict.fromkeys(Coefficient.__struct_fields__) | dict(context.heading(estimator))
-    figures["warnings"] = []
+    figures |= {"warnings": [], "headlines": []}
     return Estimate(**figures, by_level=[], by_level_estimator=estimator.name, table=None, diagnostics=Diagnostics())
 
 

@@ -93,7 +93,7 @@ def rater_figures(method: Method, most: int | None = None, is_judged: bool = Fal
     gold = None if options.gold is None else find_rater(options.gold, names, "/gold")
     kappas, n_subjects = np.full(len(names), np.nan), np.zeros(len(names))
     could_be_listed, is_candidate = np.arange(len(names)) != gold, method.has_role("candidate")
-    has_kappa = ~method.has_role("tie-breaker") if gold is None else could_be_listed
+    has_kappa = ~method.has_role("tie-breaker") & (not method.is_unconfirmed) if gold is None else could_be_listed
     n_raters, is_listed = int(could_be_listed.sum()), could_be_listed
     found: dict[int, dict[str, Any]] = {}
     for numbers, fit in _against_panel(method) if gold is None else _against_gold(method, gold):
@@ -113,7 +113,7 @@ def rater_figures(method: Method, most: int | None = None, is_judged: bool = Fal
         numbers, *ratings = _beside_gold(method.everyone.study.ratings, gold, is_listed)
         for rater, own in zip(numbers.tolist(), errors_against_gold(method.everyone, *ratings), strict=True):
             found[rater] |= own
-    overused, offsets = _overused(method), dict(_offsets(method, is_listed))
+    overused, offsets = ({}, {}) if method.is_unconfirmed else (_overused(method), dict(_offsets(method, is_listed)))
     return Raters(
         **method.heading(),
         estimator=method.name,

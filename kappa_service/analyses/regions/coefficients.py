@@ -1,5 +1,7 @@
 """The estimators on regions: do matched regions get the same label, and are the same characters marked?"""
 
+from dataclasses import replace
+
 import numpy as np
 
 from kappa_service.analyses.common.context import Context
@@ -60,13 +62,23 @@ def extent_agreement(study: RegionStudy) -> Coefficient | None:
     subject, n_marking, amount = coverage(marks, lengths)
     counts = np.column_stack([marks.n_raters[subject] - n_marking, n_marking])
     row, level = counts.nonzero()
-    frequency = amount * (_MOMENTS_A_SECOND if study.kind == "time" else 1)
+    per_length = _MOMENTS_A_SECOND if study.kind == "time" else 1
+    frequency = amount * per_length
     ratings = Ratings(starts_of(np.bincount(row)), level, frequency, 2, count=counts[row, level].astype(float))
-    return _by_subject(study, "krippendorff", ratings, ["unmarked", "marked"], [], subject)
+    # What a small study may have missed is a subject whose marks are all disputed, and not one whose whole length is.
+    marked = totals(marks.record, marks.shapes.bounds[2] - marks.shapes.bounds[0]) * per_length
+    pseudo_weight = float(marked @ marked / marked.sum()) if marked.any() else None
+    return _by_subject(study, "krippendorff", ratings, ["unmarked", "marked"], [], subject, pseudo_weight)
 
 
 def _by_subject(
-    regions: RegionStudy, estimator: str, ratings: Ratings, levels: list[Label], raters: list[Name], subject: Ints
+    regions: RegionStudy,
+    estimator: str,
+    ratings: Ratings,
+    levels: list[Label],
+    raters: list[Name],
+    subject: Ints,
+    pseudo_weight: float | None = None,
 ) -> Coefficient:
     """Estimate a coefficient with a subject, or its cluster, as the unit, since its rows are not independent."""
     units = regions.units(regions.marks)[subject]
@@ -74,4 +86,4 @@ def _by_subject(
     kind, rows = Categories.of(levels, options), np.arange(len(ratings))
     study = Study(options, "records", kind, ratings, "nominal", "unweighted", raters, rows, len(rows), clusters=units)
     with np.errstate(divide="ignore", invalid="ignore"):
-        return coefficient(Context(study), ESTIMATORS[estimator])
+        return coefficient(Context(replace(study, pseudo_weight=pseudo_weight)), ESTIMATORS[estimator])

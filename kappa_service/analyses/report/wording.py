@@ -64,6 +64,8 @@ def limits_of(answer: Primary) -> ConfidenceInterval | None:
 def methods_text(method: Method, report: Report) -> str:
     """The result, and all that a reader needs to reproduce it."""
     primary = report.primary
+    if method.is_unconfirmed:
+        return "Only subjects with certain first ratings were rated again, so agreement was not measured."
     if not method.has_figure:
         return "No two people rated the same subject, so agreement among them was not measured."
     result = _with_limits(primary.kappa, limits_of(primary))

@@ -35,14 +35,14 @@ def against_the_margin(answer: Judges) -> DotPlot:
             rater_name(candidate.rater),
             candidate.difference,
             candidate.bootstrap_ci,
-            (DECISIONS[candidate.can_stand_in],),
+            (decimal(candidate.margin), DECISIONS[candidate.can_stand_in]),
         )
         for candidate in ranked_candidates(answer)
     ]
     limits = [limit for dot in dots if dot.limits for limit in (dot.limits.lower, dot.limits.upper)]
     scale = Axis.around([-1.5 * answer.margin, answer.margin, *limits, *(dot.value for dot in dots)])
     return DotPlot(
-        "Candidate", "Gap to the people", dots, ("Decision",), rule=-answer.margin, scale=scale, write=signed
+        "Candidate", "Gap to the people", dots, ("Margin", "Decision"), rule=-answer.margin, scale=scale, write=signed
     )
 
 

@@ -44,6 +44,20 @@ def second_read_weights(ratings: Ratings) -> Floats | None:
     return weights
 
 
+def is_never_confirmed(ratings: Ratings) -> bool:
+    """Whether second readings were selected so that no two raters ever both gave the usual unchecked level.
+
+    A reader who sees only the flagged cases leaves no trace of how many were missed, and no weights can supply it.
+    """
+    is_single = ratings.sizes == 1
+    if is_single.all() or not is_single.any():
+        return False
+    usual = totals(ratings.level, ratings.weight * ratings.each(is_single)).argmax()
+    return bool(
+        ratings.row_sums(1.0 * (ratings.level == usual)).max() < 2 and _evidence_of_selection(ratings) > EVIDENCE[0]
+    )
+
+
 def _evidence_of_selection(ratings: Ratings) -> float:
     """The Mantel-Haenszel z, within raters, of the level that is checked most unlike the rest.
 

@@ -22,6 +22,8 @@ def pseudo_subject_weight(fit: Fit) -> Floats:
     """For each study, how many subjects one pseudo-subject weighs: from 1 to a whole cluster, as subjects cluster."""
     if fit.subject_squares is None:
         return np.ones(len(fit))
+    if fit.pseudo_weight is not None:
+        return np.full(len(fit), fit.pseudo_weight)
     size, unseen = _cluster_size(fit), UNSEEN_VARIANCE * fit.expected
     design_effect = (fit.squares + unseen * size) / (fit.subject_squares + unseen)
     return np.fmax(np.minimum(1 + (design_effect - 1) / STRONG_CORRELATION, size), 1)
