@@ -58,8 +58,15 @@ def midranks(level_totals: Floats) -> Floats:
     return np.asarray(level_totals.cumsum(-1) - level_totals / 2)
 
 
-class Ordinal(Tabulated):
+class Ordinal(Distance):
     """The squared difference of two levels' midranks. Alpha allows for these being estimated from the data."""
 
     def __init__(self, level_totals: Floats) -> None:
-        super().__init__(_FAMILIES["quadratic"](midranks(level_totals)))
+        # Each group of a study has midranks of its own, so a matrix for each would soon outgrow the ratings.
+        self._of_ranks, self.size = quadratic(midranks(level_totals)), len(level_totals)
+
+    def between(self, a: Ints, b: Ints) -> Floats:
+        return self._of_ranks.between(a, b)
+
+    def apply(self, margins: Floats, power: int = 1) -> Floats:
+        return self._of_ranks.apply(margins, power)

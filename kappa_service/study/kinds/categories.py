@@ -5,6 +5,7 @@ from typing import Self
 import numpy as np
 
 from kappa_service.arrays import Floats, Ints
+from kappa_service.lazy import lazy
 from kappa_service.problems import refusal
 from kappa_service.results.base import Label, Value
 from kappa_service.stats.distances import Distance, metrics
@@ -45,7 +46,16 @@ class Categories(Kind):
         return metrics.Ordinal(totals) if scale == "ordinal" else self.weighted_distance(_WEIGHTS_OF_SCALE[scale])
 
     def weighted_distance(self, weights: Weights) -> Distance:
-        return metrics.from_weights(weights, self.positions)
+        """The groups of a study share its kind, and so one matrix of weights."""
+        key = weights if isinstance(weights, str) else id(weights)
+        if key not in self._distances:
+            self._distances[key] = weights, metrics.from_weights(weights, self.positions)
+        return self._distances[key][1]
+
+    @lazy
+    def _distances(self) -> dict[str | int, tuple[Weights, Distance]]:
+        """An array of weights is kept beside its distance, so that no other array can take its id."""
+        return {}
 
     def scale_in_words(self, scale: str) -> str:
         return f"{len(self.levels):,} {'categories' if scale == 'nominal' else 'ordered levels'}"
