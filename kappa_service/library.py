@@ -64,7 +64,9 @@ def analyse(endpoint: str, data: Any = None, /, **fields: Any) -> Answer:
         return answer
     config = fields.pop("config", None)
     options = as_request({name: value for name, value in fields.items() if name not in parts})
-    return answer_files(endpoint, parts, options, config and _read(Path(config), Path(config).name, "/config"))
+    if config is not None and not isinstance(config, str | os.PathLike):
+        raise refusal("/config", "invalid", "Give the path of the labelling config.")
+    return answer_files(endpoint, parts, options, _read(Path(config), Path(config).name, "/config") if config else None)
 
 
 def _sources(data: Any) -> list[Upload | InMemory]:
@@ -81,15 +83,18 @@ def _sources(data: Any) -> list[Upload | InMemory]:
 
 
 def _files_at(path: Path) -> list[Path]:
-    inside = (file for file in path.rglob("*") if file.is_file()) if path.is_dir() else ()
+    inside = (file for file in path.rglob("*") if file.is_file()) if os.path.isdir(path) else ()
     return sorted(file for file in inside if "/." not in f"/{file.relative_to(path).as_posix()}") or [path]
 
 
 def _read(path: Path, name: str, pointer: str) -> Upload:
+    # A name may be in any encoding. Escapes keep two such names apart, which matters where each file is a rater.
+    name = name.encode(errors="backslashreplace").decode().replace("\\udc", "\\x")
     try:
         return Upload(name, memoryview(path.read_bytes()))
-    except OSError as error:
-        raise refusal(pointer, "invalid_file", f"{show(name)} cannot be read: {error.strerror}.") from error
+    except (OSError, ValueError) as error:
+        reason = error.strerror if isinstance(error, OSError) else "No file can have such a name"
+        raise refusal(pointer, "invalid_file", f"{show(name)} cannot be read: {reason}.") from error
 
 
 def _function(endpoint: str, result: type[Found_co]) -> Function[Found_co]:

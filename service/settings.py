@@ -14,6 +14,10 @@ _LARGEST = 2**62
 _UPLOAD_BYTES = 512 * 2**20
 
 
+class BadSetting(ValueError):
+    """An environment variable has a value that cannot be used."""
+
+
 @dataclass(frozen=True)
 class JobLimits:
     """What one request may take of a server."""
@@ -83,9 +87,9 @@ def _whole(name: str, default: int, least: int = 1, most: int = _LARGEST) -> int
     text = os.environ.get(name, "").strip()
     if not text:
         return default
-    if not (text.isdecimal() and least <= int(text) <= most):
+    if not (text.isdecimal() and len(text) < 100 and least <= int(text) <= most):
         bounds = f"from {least} to {most}" if most < _LARGEST else f"of {least} or more"
-        raise SystemExit(f"kappa-service: {name} must be a whole number {bounds}, not {text!r}.")
+        raise BadSetting(f"{name} must be a whole number {bounds}, not {text!r}.")
     return int(text)
 
 
@@ -94,7 +98,7 @@ def _listed(name: str, pattern: str, expected: str) -> list[str]:
     text = os.environ.get(name, "")
     items = [item.strip() for item in text.split(",") if item.strip()]
     if text and not (items and all(re.fullmatch(pattern, item) for item in items)):
-        raise SystemExit(f"kappa-service: {name} must be a comma-separated list of {expected}.")
+        raise BadSetting(f"{name} must be a comma-separated list of {expected}.")
     return items
 
 

@@ -3,6 +3,7 @@
 import inspect
 import json
 import math
+import os
 import pickle
 import subprocess
 import sys
@@ -225,3 +226,55 @@ def test_threads_get_the_answers_that_they_would_get_alone():
 
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(answer, range(40))) == list(map(answer, range(40)))
+
+
+def nested(depth, wrap):
+    value = 1
+    for _ in range(depth):
+        value = wrap(value)
+    return value
+
+
+NOT_JSON = {
+    "a deep list": nested(5000, lambda value: [value]),
+    "a deep object": nested(5000, lambda value: {"a": value}),
+    "a huge number": 10**5000,
+    "a huge key": {10**5000: 1},
+    "a huge number in an array": np.array([[10**5000, 1]], object),
+    "undecoded text": "caf\udce9",
+    "undecoded text in an array": np.array([["caf\udce9", "yes"]]),
+}
+
+
+@pytest.mark.parametrize("name", NOT_JSON)
+@pytest.mark.parametrize("field", ["levels", "ratings", "confidence", "bootstrap"])
+def test_what_json_could_not_hold_is_refused_at_its_field(name, field):
+    with pytest.raises(kappa_service.Refusal) as refused:
+        kappa_service.cohen(**{"levels": LEVELS, "ratings": PAIRS, field: NOT_JSON[name]})
+
+    assert [problem.pointer for problem in refused.value.problems] == [f"/{field}"]
+    assert str(refused.value).isascii()
+
+
+def test_a_frame_or_a_side_is_held_to_the_same():
+    with pytest.raises(kappa_service.Refusal, match="thousands of digits"):
+        kappa_service.icc(pd.DataFrame({"ann": pd.Series([10**5000, 1, 2], dtype=object), "bo": [1, 1, 2]}))
+    with pytest.raises(kappa_service.Refusal, match="nested"):
+        kappa_service.compare(levels=LEVELS, a=NOT_JSON["a deep object"], b={"ratings": PAIRS})
+
+
+@pytest.mark.parametrize("path", ["no\0such", "x" * 5000, "caf\udce9.csv"], ids=["null", "long", "Latin-1"])
+def test_a_path_that_names_no_file_is_refused(path):
+    with pytest.raises(kappa_service.Refusal, match="cannot be read") as refused:
+        kappa_service.cohen(path, levels=LEVELS)
+
+    assert str(refused.value).isascii()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs file names that are not UTF-8")
+def test_raters_whose_files_are_named_in_latin_1_stay_apart(tmp_path):
+    for seat, name in enumerate(["Zoé.csv", "Zoë.csv"]):
+        rows = "".join(f"s{i},{pair[seat]}\n" for i, pair in enumerate(PAIRS))
+        (tmp_path / os.fsdecode(name.encode("latin-1"))).write_text(f"id,label\n{rows}")
+
+    assert kappa_service.cohen(tmp_path, levels=LEVELS).to_dict()["kappa"] == approx(0.375)

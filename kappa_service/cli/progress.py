@@ -17,7 +17,7 @@ def progress(doing: str) -> Iterator[None]:
     done, started = threading.Event(), time.monotonic()
 
     def show() -> None:
-        if sys.stderr.isatty() and not done.wait(_QUIET_SECONDS):
+        if sys.stderr and sys.stderr.isatty() and not done.wait(_QUIET_SECONDS):
             for mark in cycle("|/-\\"):
                 print(
                     f"{_ERASE}{mark} {doing}: {time.monotonic() - started:.0f} s", end="", file=sys.stderr, flush=True

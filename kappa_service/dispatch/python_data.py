@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kappa_service.problems import pointer_to, refusal, show
+from kappa_service.problems import Refusal, pointer_to, refusal, show
+from kappa_service.results.base import to_json
 from kappa_service.study.coded import Coded, encode
 from kappa_service.study.data import Grid, Records
 from kappa_service.study.plain import plain
@@ -25,6 +26,21 @@ def _is_array(value: Any) -> bool:
     return isinstance(value, np.ndarray) or hasattr(value, "factorize")
 
 
+def _as_json(value: Any) -> Any:
+    """Refuse what a JSON request could not hold, since nothing further on expects it."""
+    try:
+        converted = plain(value)
+        to_json(converted)
+    except Refusal:
+        raise
+    except UnicodeError as error:
+        message = "Some text is not valid Unicode. It was probably read in another encoding than it was saved in."
+        raise refusal("", "invalid", message) from error
+    except ValueError as error:
+        raise refusal("", "invalid", "A number has thousands of digits, or is a signalling NaN.") from error
+    return converted
+
+
 def coded(cells: Any) -> Coded:
     """An array or a Series, cell by cell. Only its distinct values become Python objects."""
     if isinstance(cells, np.ndarray):
@@ -32,13 +48,13 @@ def coded(cells: Any) -> Coded:
     try:
         codes, values = cells.factorize()
     except TypeError:  # lists of levels
-        return encode(plain(cells))
+        return encode(_as_json(cells))
     return _with_blanks(codes, _plain_values(np.asarray(values)))
 
 
 def _coded_array(cells: NDArray[Any]) -> Coded:
     if cells.dtype == object or np.ma.is_masked(cells):
-        return encode(plain(cells))
+        return encode(_as_json(cells))
     if cells.dtype.kind in "iuf" and (small := _small_whole_numbers(cells)):
         return small
     values = np.unique(cells)
@@ -58,8 +74,8 @@ def _small_whole_numbers(cells: NDArray[Any]) -> Coded | None:
 
 
 def _plain_values(values: NDArray[Any]) -> list[Any]:
-    is_exact = values.dtype.kind in "biuU" or (values.dtype == np.float64 and not np.isnan(values).any())
-    return values.tolist() if is_exact else list(map(plain, values))
+    is_exact = values.dtype.kind in "biu" or (values.dtype == np.float64 and not np.isnan(values).any())
+    return values.tolist() if is_exact else _as_json(values if values.dtype.kind == "U" else list(values))
 
 
 def _with_blanks(codes: NDArray[np.intp], values: list[Any]) -> Coded:
@@ -77,8 +93,9 @@ def columns_of(frame: Any, with_index: bool) -> dict[str, Coded]:
     """A DataFrame's columns by name, after its index where that is more than a count of the rows."""
     index, found = frame.index, {}
     if with_index and not _is_unlabelled(index):
-        found = {str(name or ""): coded(index.get_level_values(i)) for i, name in enumerate(index.names)}
+        found = {str(_as_json(name) or ""): coded(index.get_level_values(i)) for i, name in enumerate(index.names)}
     for label, column in frame.items():
+        _as_json(label)
         name = " ".join(map(str, label)) if isinstance(label, tuple) else str(label)
         if name in found:
             raise refusal("/file", "invalid", f"Two columns are named {show(name)}; give each its own name.")
@@ -87,8 +104,14 @@ def columns_of(frame: Any, with_index: bool) -> dict[str, Coded]:
 
 
 def as_request(fields: Mapping[str, Any], levels: Any = None) -> dict[str, Any]:
-    levels = plain(fields.get("levels", levels))
-    request = {name: _field(name, value, levels) for name, value in fields.items() if value is not None}
+    levels, request = fields.get("levels", levels), {}
+    for name, value in zip(_as_json(list(fields)), fields.values(), strict=True):
+        try:
+            if value is not None:
+                request[name] = _field(name, value, levels)
+        except Refusal as error:
+            at_field = (problem if problem.pointer else problem.under(pointer_to(name)) for problem in error.problems)
+            raise Refusal(at_field, error.status) from error.__cause__
     for rows in (fields[name] for name in ("ratings", "counts") if name in fields):
         if is_frame(rows) and _names_subjects(rows.index):
             request.setdefault("subjects", coded(rows.index))
@@ -102,7 +125,7 @@ def _names_subjects(index: Any) -> bool:
 
 def _field(name: str, value: Any, levels: Any) -> Any:
     if name in ("table", "counts") and is_frame(value):
-        return _counts_by_level(name, value, levels)
+        return _counts_by_level(name, value, _as_json(levels))
     if name == "ratings" and (is_frame(value) or (isinstance(value, Mapping) and any(map(_is_array, value.values())))):
         return _grid_of_columns(value)
     if name in ("ratings", "counts") and isinstance(value, np.ndarray) and value.ndim == 2 and value.size:
@@ -111,9 +134,9 @@ def _field(name: str, value: Any, levels: Any) -> Any:
         return _records(columns_of(value, with_index=False))
     if name in _PER_ROW and _is_array(value) and np.ndim(value) == 1:
         return coded(value)
-    if name in ("a", "b") and isinstance(value, Mapping):
+    if name in ("a", "b") and isinstance(value, Mapping) and not value.keys() & {"a", "b"}:
         return as_request(value, levels)
-    return plain(value)
+    return _as_json(value)
 
 
 def _counts_by_level(field: str, frame: Any, levels: Any) -> Any:
@@ -122,12 +145,12 @@ def _counts_by_level(field: str, frame: Any, levels: Any) -> Any:
         labels = getattr(frame, axis)
         if _is_unlabelled(labels) or type(levels) is not list:
             continue
-        if others := [label for label in plain(labels) if label not in levels]:
+        if others := [label for label in _as_json(labels) if label not in levels]:
             message = f"{show(others[0])} heads some counts, but is not in levels. Leave out any totals."
             raise refusal(f"/{field}", "unknown_label", message)
         if not labels.is_unique:
             raise refusal(f"/{field}", "duplicate_level", "A level heads two rows or columns of counts.")
-        frame = frame.set_axis(plain(labels), axis=axis).reindex(levels, axis=axis, fill_value=0)
+        frame = frame.set_axis(_as_json(labels), axis=axis).reindex(levels, axis=axis, fill_value=0)
     return _field(field, frame.to_numpy(), levels)
 
 
@@ -135,8 +158,9 @@ def _grid_of_columns(given: Any) -> Grid:
     if is_frame(given):
         columns = columns_of(given, with_index=False)
     else:
+        _as_json(list(given))
         columns = {
-            str(name): coded(cells) if _is_array(cells) else encode(plain(cells)) for name, cells in given.items()
+            str(name): coded(cells) if _is_array(cells) else encode(_as_json(cells)) for name, cells in given.items()
         }
         indexes = [cells.index for cells in given.values() if hasattr(cells, "iloc")]
         if not all(index.equals(indexes[0]) for index in indexes):

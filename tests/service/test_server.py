@@ -164,7 +164,7 @@ def test_a_bad_setting_stops_the_start(setting):
         text=True,
         timeout=30,
     )
-    assert run.returncode == 1
+    assert run.returncode == 2
     assert run.stderr.startswith(f"kappa-service: {name} must be")
 
 
