@@ -3288,9 +3288,10 @@ components:
               - {type: boolean}
         multi_label: {description: 'Each rating is a list of levels, compared by the MASI distance. Default: false.', type: boolean}
         method:
-          description: 'Default: `dawid-skene` for known raters on a nominal scale, `median` on an ordered one, else `majority`.'
+          description: 'Default for known raters: `dawid-skene` for nominal levels or up to 9 ordinal ones, and `adjusted-median`
+            on other ordered scales. For unknown raters: `median` on an ordered scale. Otherwise `majority`.'
           type: string
-          enum: [dawid-skene, majority, median]
+          enum: [dawid-skene, majority, median, adjusted-median]
         gold:
           description: A rater whose labels are known to be right. They are final, and show which raters to trust.
           anyOf:
@@ -4067,7 +4068,7 @@ components:
           - {$ref: '#/components/schemas/Reading'}
           - {type: 'null'}
           description: In an answer made from a file.
-        method: {type: string, description: '`dawid-skene`, `majority` or `median`.'}
+        method: {type: string, description: '`dawid-skene`, `majority`, `median` or `adjusted-median`.'}
         rationale: {type: string, description: Why this method.}
         scale: {type: string}
         levels:
@@ -5731,6 +5732,9 @@ components:
         mae:
           type: [number, 'null']
           description: 'On an ordered scale: their mean distance from the final label.'
+        offset:
+          type: [number, 'null']
+          description: 'Under `adjusted-median`: what was taken off their ratings, on average.'
       required: [rater, n_subjects, estimated_accuracy]
     RaterF1:
       type: object

@@ -6,8 +6,9 @@ from kappa_service.schemas.requests import StudyRequest
 
 class ConsensusRequest(StudyRequest):
     method = Choice(
-        "Default: `dawid-skene` for known raters on a nominal scale, `median` on an ordered one, else `majority`.",
-        ("dawid-skene", "majority", "median"),
+        "Default for known raters: `dawid-skene` for nominal levels or up to 9 ordinal ones, and `adjusted-median` on "
+        "other ordered scales. For unknown raters: `median` on an ordered scale. Otherwise `majority`.",
+        ("dawid-skene", "majority", "median", "adjusted-median"),
     )
     gold = Name("A rater whose labels are known to be right. They are final, and show which raters to trust.")
 

@@ -19,11 +19,14 @@ from kappa_service.results.base import Name, Notice, Value, figures
 from kappa_service.results.consensus import Consensus, FinalLabel, RaterAccuracy, Vote
 from kappa_service.stats.consensus import votes
 from kappa_service.stats.consensus.dawid_skene import dawid_skene
+from kappa_service.stats.consensus.leniency import without_offsets
 from kappa_service.study.kinds.sets import Sets
 from kappa_service.study.ratings import Ratings
 from kappa_service.study.study import Study
 
 Item = TypeVar("Item")
+_MEDIANS = "median", "adjusted-median"
+_MOST_GRADES = 9  # on a finer ordinal scale, an offset describes a rater better than a confusion matrix does
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class _Labels:
     is_tied: Flags
     accuracy: Floats  # by rater
     mae: Floats | None = None
+    offset: Floats | None = None
 
 
 def consensus(study: Study) -> Consensus:
@@ -47,7 +51,7 @@ def consensus(study: Study) -> Consensus:
     ratings = voters.ratings
     voted = study.rows.searchsorted(voters.rows)
 
-    decide = _by_median if method == "median" else _level_by_level if study.kind.members is not None else _by_vote
+    decide = _by_median if method in _MEDIANS else _level_by_level if study.kind.members is not None else _by_vote
     found = decide(voters, known[voted], method)
     subjects = _subjects(study, voters, voted, known, found)
     return Consensus(
@@ -68,15 +72,17 @@ def consensus(study: Study) -> Consensus:
 
 def _method(study: Study) -> tuple[str, str]:
     asked = study.options.method
-    if asked == "median" and not study.is_ordered:
+    if asked in _MEDIANS and not study.is_ordered:
         raise refusal("/method", "invalid", 'A median needs ordered levels. If these are, send `scale: "ordinal"`.')
-    if asked not in (None, "median") and not study.levels:
+    if asked not in (None, *_MEDIANS) and not study.levels:
         raise refusal("/method", "invalid", f"`{asked}` needs `levels`. Continuous scores get their median.")
-    if asked == "dawid-skene":
-        study.known_raters("Dawid-Skene")
+    if asked in ("dawid-skene", "adjusted-median"):
+        study.known_raters(f"`{asked}`")
     if asked:
         return asked, "You asked for this method."
-    if study.is_ordered:
+    if study.raters and study.is_ordered and (study.scale != "ordinal" or len(study.levels) > _MOST_GRADES):
+        return "adjusted-median", "Each subject gets its median, after allowing for how harsh or lenient each rater is."
+    if study.is_ordered and not (study.raters and study.levels):
         return "median", "The scale is ordered, so each subject gets its median, which one stray rating hardly moves."
     if study.kind.members is not None:
         return "majority", "Each rating is a set, so a subject gets every level that more than half of its raters gave."
@@ -116,32 +122,44 @@ def _without_gold(study: Study) -> tuple[Name | None, Ints, Study]:
 
 
 def _by_vote(study: Study, known: Ints, method: str) -> _Labels:
+    """Choose one of the levels, by a count of the votes or by the model of the raters."""
     ratings = study.ratings
     if method == "majority":
-        decision = votes.plurality(ratings)
-        accuracy = _rater_means(
-            ratings, known, ratings.level == np.where(known < 0, decision.level, known)[ratings.row]
-        )
+        decision, accuracy = votes.plurality(ratings), None
     else:
         _check_size(float(ratings.sizes @ ratings.tallied().sizes))
-        decision, accuracy = dawid_skene(ratings, known)
-    return _Labels([study.levels[i] for i in decision.level.tolist()], decision.support, decision.is_tied, accuracy)
+        decision, accuracy = dawid_skene(ratings, known, study.scale == "ordinal" and len(study.levels) > 2)
+    final = np.where(known < 0, decision.level, known)[ratings.row]
+    accuracy = _rater_means(ratings, known, ratings.level == final) if accuracy is None else accuracy
+    mae = None
+    if study.is_ordered:
+        mae = _rater_means(ratings, known, abs(study.positions[ratings.level] - study.positions[final]))
+    return _Labels(
+        [study.levels[i] for i in decision.level.tolist()], decision.support, decision.is_tied, accuracy, mae
+    )
 
 
 def _by_median(study: Study, known: Ints, method: str) -> _Labels:
+    """Take each subject's median, of the ratings as given or less their raters' offsets."""
     ratings, positions = study.ratings, study.positions
     given = positions[ratings.level]
-    lower, upper = votes.middle_ratings(ratings, positions)
+    counted_as, values, offset = ratings, positions, None
+    if method == "adjusted-median":
+        values = without_offsets(ratings, positions, is_ratio=study.scale == "ratio")
+        counted_as = replace(ratings, level=np.arange(len(values)), n_levels=len(values))
+        offset = _rater_means(ratings, known, given - values)
+    lower, upper = votes.middle_ratings(counted_as, values)
     median = (lower + upper) / 2
-    support = votes.median_support(ratings, positions, median)
+    support = votes.median_support(counted_as, values, median)
     if not study.levels:
         labels, final, is_tied = median.tolist(), median, np.zeros(len(median), bool)
     else:
-        level = votes.nearest_level(median, positions, float(np.average(given, weights=ratings.weight)))
-        labels, final, is_tied = [study.levels[i] for i in level.tolist()], positions[level], lower != upper
+        centre = float(np.average(given, weights=ratings.weight))
+        level, below, above = (votes.nearest_level(value, positions, centre) for value in (median, lower, upper))
+        labels, final, is_tied = [study.levels[i] for i in level.tolist()], positions[level], below != above
     error = abs(given - np.where(known < 0, final, positions[known])[ratings.row])
-    accuracy = _rater_means(ratings, known, error == 0) * (np.nan if not study.levels else 1)
-    return _Labels(labels, support, is_tied, accuracy, _rater_means(ratings, known, error))
+    accuracy = _rater_means(ratings, known, error == 0) * (1 if study.levels else np.nan)
+    return _Labels(labels, support, is_tied, accuracy, _rater_means(ratings, known, error), offset)
 
 
 def _level_by_level(study: Study, known: Ints, method: str) -> _Labels:
@@ -228,10 +246,13 @@ def _raters(study: Study, found: _Labels) -> list[RaterAccuracy]:
     if not study.raters:
         return []
     workload = study.ratings.rater_sums(study.ratings.weight).tolist()
-    errors = [None] * len(workload) if found.mae is None else figures(found.mae)
+    accuracies, errors, offsets = (
+        [None] * len(workload) if values is None else figures(values)
+        for values in (found.accuracy, found.mae, found.offset)
+    )
     return [
-        RaterAccuracy(rater=name, n_subjects=int(n), estimated_accuracy=accuracy, mae=mae)
-        for name, n, accuracy, mae in zip(study.raters, workload, figures(found.accuracy), errors, strict=True)
+        RaterAccuracy(rater=name, n_subjects=int(n), estimated_accuracy=accuracy, mae=mae, offset=offset)
+        for name, n, accuracy, mae, offset in zip(study.raters, workload, accuracies, errors, offsets, strict=True)
     ]
 
 

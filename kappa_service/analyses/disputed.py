@@ -97,7 +97,7 @@ def _subjects(method: Method, rows: Ints, apart: Floats) -> Iterator[DisputedSub
 
 
 def _medians(study: Study, ratings: Ratings) -> Sequence[Value | None]:
-    """For each row, as `consensus` has it."""
+    """Return each row's median, as `consensus` gives it under that method."""
     if not study.is_ordered or not len(ratings):
         return [None] * len(ratings)
     lower, upper = middle_ratings(ratings, study.positions)

@@ -29,10 +29,11 @@ class RaterAccuracy(Result, kw_only=True):
     n_subjects: int
     estimated_accuracy: Annotated[Figure, "How often they give the final label; null for continuous scores."]
     mae: Annotated[Figure, "On an ordered scale: their mean distance from the final label."] = None
+    offset: Annotated[Figure, "Under `adjusted-median`: what was taken off their ratings, on average."] = None
 
 
 class Consensus(Answer, kw_only=True):
-    method: Annotated[str, "`dawid-skene`, `majority` or `median`."]
+    method: Annotated[str, "`dawid-skene`, `majority`, `median` or `adjusted-median`."]
     rationale: Annotated[str, "Why this method."]
     scale: str
     levels: Annotated[list[Label] | None, "After `merge`; null for continuous scores."]

@@ -45,8 +45,9 @@ def test_a_subject_gets_its_label_and_who_voted_what(api):
     [
         (ABC | {"ratings": [["a", "b"], ["a", "a"]]}, "dawid-skene"),
         (ABC | {"counts": [[2, 1, 0], [0, 0, 3]]}, "majority"),
-        (ABC | {"ratings": [["a", "b"], ["a", "a"]], "scale": "ordinal"}, "median"),
-        ({"ratings": [[1.5, 2], [3, 4.5]], "scale": "interval"}, "median"),
+        (ABC | {"ratings": [["a", "b"], ["a", "a"]], "scale": "ordinal"}, "dawid-skene"),
+        (ABC | {"counts": [[2, 1, 0], [0, 0, 3]], "scale": "ordinal"}, "median"),
+        ({"ratings": [[1.5, 2], [3, 4.5]], "scale": "interval"}, "adjusted-median"),
         (ABC | {"ratings": [[["a"], ["a", "b"]], [[], ["c"]]], "multi_label": True}, "majority"),
     ],
 )
@@ -71,11 +72,102 @@ def test_scores_get_numpys_median(api):
     scores = np.random.default_rng(0).normal(size=(40, 4)).round(3)
     scores[::3, 1] = np.nan
 
-    answer = api.consensus(scale="interval", ratings=np.where(np.isnan(scores), None, scores).tolist())
+    answer = api.consensus(scale="interval", ratings=np.where(np.isnan(scores), None, scores).tolist(), method="median")
 
     median = np.nanmedian(scores, axis=1)
     assert labels(answer) == approx(median)
     assert [rater["mae"] for rater in answer["raters"]] == approx(np.nanmean(abs(scores - median[:, None]), axis=0))
+
+
+def graded(seed, offsets=0.8, n_raters=20):
+    """Return 300 true scores, the raters' offsets, and records of three scores each with an error of 0.4."""
+    rng = np.random.default_rng(seed)
+    truth, lean, who = rng.normal(size=300), offsets * rng.normal(size=n_raters), rng.random((300, n_raters)).argsort(1)
+    lean -= lean.mean()
+    scores = truth[:, None] + lean[who[:, :3]] + 0.4 * rng.normal(size=(300, 3))
+    records = [{"subject": i, "rater": int(who[i, j]), "label": scores[i, j]} for i in range(300) for j in range(3)]
+    return truth, lean, records
+
+
+def error_of(answer, truth, scale=np.asarray):
+    return np.sqrt(np.mean((scale(labels(answer)) - truth) ** 2))
+
+
+def test_final_scores_allow_for_harsh_and_lenient_graders(api):
+    """With the true offsets, the median of three normal errors of 0.4 would have an SD of 0.27."""
+    truth, lean, records = graded(0)
+
+    answer = api.consensus(scale="interval", records=records)
+
+    assert (
+        error_of(answer, truth)
+        < 0.3
+        < 0.45
+        < error_of(api.consensus(scale="interval", records=records, method="median"), truth)
+    )
+    assert [r["offset"] for r in answer["raters"]] == approx(lean[[r["rater"] for r in answer["raters"]]], abs=0.2)
+
+
+@pytest.mark.parametrize(("offsets", "n_raters"), [(0, 20), (0, 400), (0.4, 400)])
+def test_allowing_for_graders_costs_nothing_where_there_is_little_to_learn(api, offsets, n_raters):
+    truth, _, records = graded(1, offsets, n_raters)
+
+    default, plain = (api.consensus(scale="interval", records=records, **how) for how in ({}, {"method": "median"}))
+
+    assert error_of(default, truth) < 1.02 * error_of(plain, truth)
+
+
+def test_a_mistyped_score_does_not_move_its_graders_other_subjects(api):
+    truth, _, records = graded(0)
+    records[0]["label"] = -999
+
+    assert error_of(api.consensus(scale="interval", records=records), truth) < 0.31
+
+
+def test_on_a_ratio_scale_a_graders_offset_is_a_factor(api):
+    truth, _, records = graded(0)
+
+    answer = api.consensus(scale="ratio", records=[record | {"label": np.exp(record["label"])} for record in records])
+
+    assert error_of(answer, truth, np.log) < 0.3
+
+
+def test_a_site_with_higher_scores_keeps_them(api):
+    truth, _, records = graded(0)
+    other = [{"subject": 300 + r["subject"], "rater": 20 + r["rater"], "label": r["label"] + 3} for r in records]
+
+    assert error_of(api.consensus(scale="interval", records=records + other), np.r_[truth, truth + 3]) < 0.3
+
+
+def test_scores_at_the_floor_stay_there(api):
+    ratings = [[0, 0], [0, 0], [1, 3], [2, 4], [4, 6], [5, 7], [7, 9]]
+
+    assert labels(api.consensus(scale="interval", ratings=ratings))[:2] == [0, 0]
+
+
+@pytest.mark.parametrize("crowd", [SPAMMED, Crowd("", 600, 40, 6, even(5), (0.1, 0.8))])
+def test_calling_the_levels_ordinal_does_not_let_guesses_pull_labels_to_the_middle(api, crowd):
+    truth, worker, label = crowd.draw(np.random.default_rng(0))
+    body = crowd.request(worker, label) | {"scale": "ordinal"}
+
+    default, majority, median = (
+        np.mean(labels(api.consensus(**body, **how)) == truth)
+        for how in ({}, {"method": "majority"}, {"method": "median"})
+    )
+
+    assert default > max(majority - 0.01, median + 0.05)
+
+
+@pytest.mark.parametrize(("k", "m"), [(5, 3), (9, 5), (101, 3)])
+def test_on_near_misses_the_default_is_as_close_as_the_median(api, k, m):
+    rng = np.random.default_rng(0)
+    truth = rng.uniform(0, k - 1, 1000)
+    rows = (truth[:, None] + k / 8 * rng.normal(size=(1000, m))).round().clip(0, k - 1).astype(int)
+    body = {"levels": list(range(k)), "scale": "ordinal", "ratings": rows.tolist()}
+
+    default, median = api.consensus(**body), api.consensus(**body, method="median")
+
+    assert error_of(default, truth) < 1.05 * error_of(median, truth)
 
 
 def test_ordered_votes_get_the_median_and_not_the_commonest(api):
@@ -86,7 +178,7 @@ def test_ordered_votes_get_the_median_and_not_the_commonest(api):
 
 
 def test_a_split_between_neighbours_goes_towards_the_middle_of_the_ratings(api):
-    answer = api.consensus(levels=[1, 2, 3, 4, 5], scale="ordinal", ratings=[[1, 2], [4, 5], [1, 5]])
+    answer = api.consensus(levels=[1, 2, 3, 4, 5], scale="ordinal", ratings=[[1, 2], [4, 5], [1, 5]], method="median")
 
     assert labels(answer) == [2, 4, 3]
     assert all(subject["is_tied"] for subject in answer["subjects"])
@@ -136,6 +228,33 @@ def test_the_default_sees_through_spammers():
     majority, default = accuracies(SPAMMED, 4)
 
     assert default > majority + 0.06
+
+
+@pytest.mark.parametrize(("n", "k", "slips"), [(60, 2, 0), (200, 2, 0.1), (100, 4, 0)])
+def test_two_careful_raters_outvote_three_who_nearly_always_give_one_level(api, n, k, slips):
+    rng = np.random.default_rng(0)
+    truth, guesses, luck = rng.integers(k, size=(n, 1)), rng.integers(k, size=(n, 5)), rng.random((n, 5))
+    rows = np.where(luck < [0.1, 0.1, slips, slips, slips], guesses, truth * [1, 1, 0, 0, 0])
+
+    answer = api.consensus(levels=list(range(k)), ratings=rows.tolist())
+
+    assert np.mean(np.equal(labels(answer), truth[:, 0])) > 0.87
+
+
+def test_careful_raters_who_seldom_give_a_rare_level_outvote_one_who_guesses(api):
+    rng = np.random.default_rng(0)
+    truth, guess = (1 * (rng.random(200) < 0.02)).tolist(), rng.integers(2, size=200).tolist()
+
+    assert labels(api.consensus(levels=[0, 1], ratings={"a": truth, "b": truth, "c": guess})) == truth
+
+
+def test_support_is_not_overconfident_where_hard_subjects_mislead_many_raters(api):
+    crowd = Crowd("", 2000, 50, 7, even(2), (0.6, 0.9), hard=0.4)
+    truth, worker, label = crowd.draw(np.random.default_rng(0))
+
+    answer = api.consensus(**crowd.request(worker, label))
+
+    assert np.mean([s["support"] for s in answer["subjects"]]) == approx(np.mean(labels(answer) == truth), abs=0.04)
 
 
 def test_support_ranks_wrong_labels_low_and_accuracy_follows_the_truth(api):

@@ -141,7 +141,7 @@ def test_a_second_reader_of_flagged_cases_gives_the_icc_of_the_whole_set(api, sa
     assert report["primary"]["kappa"] == approx(0.6, abs=0.02)
     assert "whole set" in report["methods"]
     assert "selected_subjects" in codes(report)
-    assert "rater_offset" not in codes(report)
+    assert not {"rater_offset", "error_depends_on_size"} & set(codes(report))
 
 
 def test_a_second_reader_of_flagged_cases_who_is_harsh_is_named(api):

@@ -14,9 +14,9 @@ from kappa_service.stats.scores.jackknife import Curve, correlation, difference,
 
 
 def icc_difference(a: Context, b: Context, units: tuple[Ints, Ints] | None) -> DifferenceFields:
-    """The ICC of `a` less that of `b`. If they are paired, `units` has the subject or cluster of each side's rows.
+    """Estimate the ICC of `a` less that of `b`. If they are paired, `units` has each row's subject or cluster.
 
-    It holds for these raters. If the request says that they are sampled, each side's count as drawn on their own.
+    The interval holds for these raters. If they are sampled, each side's raters count as a draw of their own.
     """
     studies = [a.study, b.study]
     if units and any(study.clusters is not None for study in studies):
@@ -38,6 +38,7 @@ def icc_difference(a: Context, b: Context, units: tuple[Ints, Ints] | None) -> D
 
 
 def _correlation(sides: list[Intraclass], units: tuple[Ints, Ints]) -> float:
+    """Return the correlation of the two ICCs, from the influence of the subjects or clusters that they share."""
     n = max(int(key.max()) for key in units) + 1
     count, influences = np.zeros(n), []
     for side, of_row in zip(sides, units, strict=True):
@@ -48,7 +49,7 @@ def _correlation(sides: list[Intraclass], units: tuple[Ints, Ints]) -> float:
 
 
 def _with_pool(gap: Curve, fixed: Curve, sampled: Curve, sign: int) -> Curve:
-    """Adds to the difference what sampled raters add to one side."""
+    """Widen the difference by what sampled raters add to one side, whose `sign` in the difference is given."""
 
     def reach(z: Floats) -> Floats:
         wide, narrow = (curve.at(sign * z) - curve.estimate for curve in (sampled, fixed))

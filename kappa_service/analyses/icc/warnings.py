@@ -14,7 +14,6 @@ from kappa_service.study.study import Study
 
 _CLEAR_CHANGE = 0.1
 _FEWEST_TO_STAND_OUT = 10  # subjects
-_CLEAR_LEAD = 0.5, 3  # in SDs of the subjects, and in standard errors
 _FAR = 10  # interquartile ranges
 
 
@@ -131,14 +130,14 @@ def _gaps(study: Study, fitted: Intraclass) -> Iterator[Notice]:
 
 def _selected_subjects(fitted: Intraclass) -> Iterator[Notice]:
     """Say what the ICC rests on where the subjects with more ratings are no fair sample of all."""
-    in_sds, in_ses = fitted.lead_of_most_rated()
-    if abs(in_sds) > _CLEAR_LEAD[0] and abs(in_ses) > _CLEAR_LEAD[1] and np.isfinite(fitted.value):
+    if (lead := fitted.scores.selection) and np.isfinite(fitted.value):
+        pairs = " The Bland-Altman figures and Lin's concordance describe only those subjects."
         yield Notice(
             "selected_subjects",
-            f"The subjects with more ratings score {abs(in_sds):.1f} standard deviations "
-            f"{'higher' if in_sds > 0 else 'lower'} than the rest. The ICC is that of the whole set if their first "
-            "scores decided who got more, and the scores are roughly normal. Otherwise it can be far too low: have a "
-            "random sample read again, or take the logs of skewed scores.",
+            f"The subjects with more ratings score {abs(lead):.1f} standard deviations "
+            f"{'higher' if lead > 0 else 'lower'} than the rest.{pairs * (fitted.scores.given.n_raters == 2)} The ICC "
+            "is that of the whole set if their first scores decided who got more, and the scores are roughly normal. "
+            "Otherwise it can be far too low: have a random sample read again, or take the logs of skewed scores.",
         )
 
 

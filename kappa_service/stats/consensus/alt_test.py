@@ -18,13 +18,18 @@ _FALSE_DISCOVERY_RATE = 0.05
 
 
 class Outcome(NamedTuple):
+    """The share of the people whom the candidate beats, and its mean share of wins against one of them."""
+
     winning_rate: float
     advantage: float
     n_people: int
 
 
 def alt_test(people: Ratings, candidate: Ints, distance: Distance, epsilon: float) -> Outcome | None:
-    """`candidate` holds a rating for each row. None if nobody shares enough rows with another person."""
+    """Test a `candidate`, given as its rating of each row, who is allowed to fall short of a person by `epsilon`.
+
+    Return None if nobody shares enough rows with another person.
+    """
     to_person = distance.between(candidate[people.row], people.level)
     of_candidate, of_person = people.row_sums(to_person)[people.row] - to_person, distance.to_rest(people)
     rounding = 1e-9 * (of_candidate + of_person + to_person)
@@ -46,7 +51,7 @@ def alt_test(people: Ratings, candidate: Ints, distance: Distance, epsilon: floa
 
 
 def _benjamini_yekutieli(p_values: Floats) -> int:
-    """How many hypotheses are rejected."""
+    """Count the hypotheses that are rejected at the false discovery rate, whatever the tests' dependence."""
     rank = np.arange(1, len(p_values) + 1)
     bound = _FALSE_DISCOVERY_RATE * rank / (len(rank) * np.sum(1 / rank))
     return int(rank[np.sort(p_values) <= bound].max(initial=0))

@@ -10,7 +10,7 @@ from kappa_service.study.ratings import Ratings
 
 
 class Decision(NamedTuple):
-    """For each row of some ratings."""
+    """The final level of each row of some ratings, how safe it is, and whether another did equally well."""
 
     level: Ints
     support: Floats
@@ -18,12 +18,12 @@ class Decision(NamedTuple):
 
 
 def places_in_tally(ratings: Ratings) -> Ints:
-    """The entry of `ratings.tallied()` that each entry joins."""
+    """Return the entry of `ratings.tallied()` that each rating is counted in."""
     return distinct(ratings.row * ratings.n_levels + ratings.level, len(ratings) * ratings.n_levels)[1]
 
 
 def highest(tallied: Ratings, score: Floats) -> tuple[Ints, Flags]:
-    """Each row's entry with the highest score, and whether another equals it. A tie goes to the commoner level."""
+    """Return each row's entry with the highest score, and whether another ties. A tie goes to the commoner level."""
     firsts = tallied.starts[:-1]
     is_top = score >= np.maximum.reduceat(score, firsts)[tallied.row] * (1 - 1e-9)
     k = tallied.n_levels
@@ -34,7 +34,7 @@ def highest(tallied: Ratings, score: Floats) -> tuple[Ints, Flags]:
 
 
 def plurality(ratings: Ratings) -> Decision:
-    """The level with the most votes. Its support is its lead over the next, divided by the votes plus one."""
+    """Choose the level with the most votes. Its support is its lead over the next, divided by the votes plus one."""
     tallied = ratings.tallied()
     top, is_tied = highest(tallied, tallied.votes)
     others = tallied.votes.copy()
@@ -44,7 +44,7 @@ def plurality(ratings: Ratings) -> Decision:
 
 
 def middle_ratings(ratings: Ratings, positions: Floats) -> tuple[Floats, Floats]:
-    """The positions of each row's two middle ratings, which are one and the same in a row with an odd number."""
+    """Return the positions of each row's two middle ratings, which are the same in a row with an odd number."""
     order = np.lexsort((positions[ratings.level], ratings.row))
     position, n = positions[ratings.level[order]], ratings.n_ratings
     reached, before = ratings.votes[order].cumsum(), n.cumsum() - n
@@ -52,14 +52,14 @@ def middle_ratings(ratings: Ratings, positions: Floats) -> tuple[Floats, Floats]
 
 
 def nearest_level(values: Floats, positions: Floats, centre: float) -> Ints:
-    """Half-way between two levels, the one nearer to `centre`, so that rounding does not push all labels one way."""
+    """Round each value to a level. Halves go towards `centre`, so that rounding does not push all labels one way."""
     order = positions.argsort()
     borders = (positions[order][1:] + positions[order][:-1]) / 2
     return order[np.where(values > centre, borders.searchsorted(values), borders.searchsorted(values, "right"))]
 
 
 def median_support(ratings: Ratings, positions: Floats, median: Floats) -> Floats:
-    """n / (n + 1 + the sum of the row's distances from its median), in units of the study's mean deviation."""
+    """Return n / (n + 1 + the sum of a row's distances from its median), in units of the study's mean deviation."""
     x = positions[ratings.level]
     unit = np.average(abs(x - np.average(x, weights=ratings.weight)), weights=ratings.weight) or 1
     apart = ratings.row_sums(ratings.votes * abs(x - median[ratings.row]))
@@ -67,7 +67,7 @@ def median_support(ratings: Ratings, positions: Floats, median: Floats) -> Float
 
 
 def majority_by_level(ratings: Ratings, members: csr_array) -> tuple[csr_array, Floats, Flags]:
-    """The levels that more than half of a row's sets hold; and the support and the ties of its closest level."""
+    """Choose the levels that over half of a row's sets hold. Its support and its tie are those of the closest vote."""
     ticks = csr_array((ratings.votes, ratings.level, ratings.starts), shape=(len(ratings), ratings.n_levels)) @ members
     row, n = np.arange(len(ratings)).repeat(np.diff(ticks.indptr)), ratings.n_ratings
     lead, closest = 2 * ticks.data - n[row], n.copy()

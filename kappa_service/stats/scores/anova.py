@@ -14,6 +14,7 @@ from kappa_service.study.ratings import Ratings
 # The share of the degrees of freedom within subjects that the raters' offsets use up, beyond what they would in a
 # complete study. Between these two, the headline's variances move evenly from the two-way estimates to the one-way.
 THIN_CROWD = (0.2, 0.5)
+_CLEAR_SDS, _CLEAR_SES = 0.5, 3  # a lead is clear beyond both: in SDs of the subjects, and in its standard errors
 
 
 class Anova:
@@ -151,6 +152,18 @@ class Scores:
     def is_two_way(self) -> bool:
         """Whether the raters are known, and have enough ratings to show their offsets."""
         return self.fits.one_way_share < 1
+
+    @lazy
+    def selection(self) -> float:
+        """How many SDs the subjects with more ratings than the mean score above the rest, or 0 if it is not clear."""
+        if not np.ptp(self.size):
+            return 0.0
+        mean = (self.fits.two_way if self.is_two_way else self.fits.one_way).subjects.mean
+        frequency, has_more = self.ratings.frequency, self.size > self.n_ratings / self.n_subjects
+        n = totals(1 * has_more, frequency, 2)
+        fewer, more = totals(1 * has_more, frequency * mean, 2) / n
+        lead = float((more - fewer) / np.sqrt(frequency @ mean**2 / n.sum()))
+        return lead if abs(lead) > max(_CLEAR_SDS, _CLEAR_SES * np.sqrt(np.sum(1 / n))) else 0.0
 
     @lazy
     def df_pool(self) -> float:

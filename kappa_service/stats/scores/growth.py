@@ -36,5 +36,6 @@ def growth(scores: Scores) -> Growth:
     used = np.flatnonzero(np.bincount(third))
     trend, factor = spearman(mean, variance, frequency), float(np.sqrt(pooled[used[-1]] / pooled[used[0]]))
     is_large = factor > _CLEAR_FACTOR if trend > 0 else factor < 1 / _CLEAR_FACTOR
-    is_clear = is_large and abs(trend) * np.sqrt(scores.n_units - 1) > _CLEAR_TREND
+    # Among subjects picked for a high first score, a low mean implies a large error, even if error is constant.
+    is_clear = is_large and abs(trend) * np.sqrt(scores.n_units - 1) > _CLEAR_TREND and not scores.selection
     return Growth([rows[third == part] for part in used], trend, factor, bool(is_clear))

@@ -26,7 +26,7 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 from scipy.special import chdtri, fdtrc, fdtri, ndtr
 
-from kappa_service.arrays import Floats, totals
+from kappa_service.arrays import Floats
 from kappa_service.lazy import lazy
 from kappa_service.stats.scores.anova import Anova, Scores
 from kappa_service.stats.scores.jackknife import Curve, LogSpread, log_changes, log_spread, log_variance
@@ -40,6 +40,8 @@ _MOST_REFITS, _MOST_REFITTED_RATINGS = 20, 500_000
 
 
 class FTest(NamedTuple):
+    """The classic test of an ICC against 0, and the limits that the F distribution gives."""
+
     f: float
     df1: float
     df2: float
@@ -55,6 +57,7 @@ def variances(anova: Anova, form: Form) -> tuple[Floats, Floats, Floats]:
 
 
 def _share(subjects: Floats, error: Floats) -> Floats:
+    """Return the subjects' share of the variance, or NaN where there is none."""
     return np.where(subjects + error > 0, subjects / (subjects + error), np.nan)
 
 
@@ -159,16 +162,6 @@ class Intraclass:
             return None
         unit = int(np.nanargmin(left))
         return unit, float(value_of(rest, self.form)[unit])
-
-    def lead_of_most_rated(self) -> tuple[float, float]:
-        """Return how far subjects with more ratings than the mean score above the rest: in SDs, and in its own SEs."""
-        scores = self.scores
-        mean = (scores.fits.two_way if scores.is_two_way else scores.fits.one_way).subjects.mean
-        frequency, has_more = scores.ratings.frequency, scores.size > scores.n_ratings / scores.n_subjects
-        n = totals(1 * has_more, frequency, 2)
-        fewer, more = totals(1 * has_more, frequency * mean, 2) / n
-        lead = (more - fewer) / np.sqrt(frequency @ mean**2 / n.sum())
-        return float(lead), float(lead / np.sqrt(np.sum(1 / n)))
 
     def spread(self, shares_left: Floats, normal_variance: Floats) -> LogSpread:
         """Return the spread of an estimate's log, given the share of it that is left without each unit."""

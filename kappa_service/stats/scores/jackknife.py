@@ -36,32 +36,33 @@ class Curve:
     at: Callable[[Floats], Floats]
 
     def limits(self, confidence: float) -> tuple[float, float]:
+        """Return the lower and upper limits of the two-sided interval."""
         z = ndtri((1 + confidence) / 2)
         lower, upper = self.at(np.array([-z, z])).tolist()
         return lower, upper
 
     def below(self, values: Floats) -> Floats:
-        """The confidence that the true value is no more than each of these."""
+        """Return the confidence that the true value is no more than each of these."""
         return np.asarray(ndtr(np.interp(values, self.at(_GRID), _GRID)))
 
     def mapped(self, rising: Callable[[Floats], Floats], slope: float = np.nan) -> "Curve":
-        """The curve of a rising function of the estimate, whose slope there gives the SE."""
+        """Return the curve of a rising function of the estimate. Its `slope` at the estimate gives the SE."""
         return Curve(float(rising(np.array(self.estimate))), self.se * slope, lambda z: rising(self.at(z)))
 
 
 def student(z: Floats, df: Floats | float) -> Floats:
-    """The quantiles of t that have the same tails as these normal scores."""
+    """Return the quantiles of t that have the same tails as these normal scores."""
     return np.asarray(-np.sign(z) * stdtrit(df, ndtr(-abs(z))))
 
 
 def log_variance(df: Floats | float) -> Floats:
-    """The variance of the log of a mean square of normal scores: trigamma(df / 2)."""
+    """Return the variance of the log of a mean square of normal scores, which is trigamma(df / 2)."""
     return np.asarray(zeta(2, df / 2))
 
 
 @dataclass(frozen=True)
 class LogSpread:
-    """How far the log of an estimate may be from the truth. Each field may hold one value or many."""
+    """The uncertainty of the log of an estimate, downwards and upwards. Each field may hold one value or many."""
 
     jackknife_variance: Floats
     se_down: Floats
@@ -71,7 +72,7 @@ class LogSpread:
 
     @classmethod
     def of(cls, powers: Floats, n: Floats, normal_variance: Floats) -> "LogSpread":
-        """`powers` are the sums of the 2nd, 3rd and 4th powers of the influence of `n` subjects or clusters."""
+        """Find the spread from the sums of the 2nd, 3rd and 4th `powers` of the influence of `n` units."""
         second, third, fourth = powers
         jackknife = second * (n - 1) / n
         shortfall = np.maximum(normal_variance - jackknife, 0)
@@ -83,23 +84,24 @@ class LogSpread:
         )
 
     def of_study(self, i: int) -> "LogSpread":
+        """Pick one study from a spread that holds many."""
         return LogSpread(self.jackknife_variance[i], self.se_down[i], self.se_up[i], self.df[i], self.skewness[i])
 
     def at(self, z: Floats) -> Floats:
-        """What to add to the log for the limit at each normal score. The side of the longer tail is stretched."""
+        """Return what to add to the log for the limit at each normal score. The longer tail is stretched."""
         se = np.where(z > 0, self.se_up, self.se_down)
         stretch = np.exp(SKEW_STRETCH * np.maximum(self.skewness * z, 0))
         return np.asarray(np.clip(student(z, self.df) * se * stretch, -200, 200))
 
 
 def log_changes(shares_left: Floats) -> Floats:
-    """How the log of an estimate falls without each unit, given the share of the estimate that is left."""
+    """Return how far the log of an estimate falls without each unit, given the share of the estimate that is left."""
     bounded = np.clip(shares_left, np.exp(-_LARGEST_CHANGE), np.exp(_LARGEST_CHANGE))
     return np.where(np.isnan(bounded), 0, -np.log(bounded))
 
 
 def log_spread(shares_left: Floats, count: Floats, n: float, normal_variance: Floats) -> LogSpread:
-    """From an estimate without each unit, as a share of the whole. A unit stands for `count` like it."""
+    """Find the spread from the share of an estimate that is left without each unit, which stands for `count` alike."""
     influence = log_changes(shares_left)
     influence -= count @ influence / count.sum()
     squares = influence * influence
@@ -109,14 +111,14 @@ def log_spread(shares_left: Floats, count: Floats, n: float, normal_variance: Fl
 
 
 def correlation(first: Floats, second: Floats, count: Floats) -> float:
-    """Between two estimates, from their influence on the same units; 0 if either has none."""
+    """Return the correlation of two estimates from each unit's influence on both, or 0 if either does not vary."""
     first, second = (values - count @ values / count.sum() for values in (first, second))
     scale = np.sqrt((count @ first**2) * (count @ second**2))
     return float(np.clip(count @ (first * second) / scale, -1, 1)) if scale > 0 else 0.0
 
 
 def difference(a: Curve, b: Curve, correlation: float, n: float = np.inf) -> Curve:
-    """a - b, with limits recovered from those of each side, so that it keeps their asymmetry (Zou 2007).
+    """Return the curve of a - b. Its limits come from those of each side, so it keeps their asymmetry (Zou 2007).
 
     A correlation shortens the limits as it does the SE. Where each side has allowances for a study of `n` units, both
     seldom need them at once, so they are eased.
@@ -134,7 +136,7 @@ def difference(a: Curve, b: Curve, correlation: float, n: float = np.inf) -> Cur
 
 
 def widened(curve: Curve, variance: float, reach: Callable[[Floats], Floats], bound: float) -> Curve:
-    """With an independent source of error, which alone would put the limits `reach` away. They stay within `bound`."""
+    """Add an independent error, which alone would put the limits `reach` away. They stay within `bound`."""
 
     def at(z: Floats) -> Floats:
         limits = curve.estimate + np.sign(z) * np.hypot(curve.at(z) - curve.estimate, reach(z))

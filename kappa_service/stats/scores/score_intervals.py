@@ -15,12 +15,12 @@ from kappa_service.stats.scores.jackknife import Curve, LogSpread, correlation, 
 
 
 def curves(fit: Fit) -> Iterator[Curve | None]:
-    """For each study. None where it has no kappa, or only one unit."""
+    """Yield the curve of each study in the fit, or None where it has no kappa or only one unit."""
     n, m, influence = fit.n_informative, fit.ratings_per_subject, _log_influence(fit)
     squares = influence * influence
     powers = np.array([fit.total(squares), fit.total(squares * influence), fit.total(squares * squares)])
     spreads = LogSpread.of(powers, n, log_variance(fit.n_subjects - 1) + log_variance(fit.n_subjects * (m - 1)))
-    for study, (kappa, se, least) in enumerate(zip(fit.kappa, fit.se, _least(fit), strict=True)):
+    for study, (kappa, se, least) in enumerate(zip(fit.kappa, fit.se, _lowest_kappa(fit), strict=True)):
         if np.isnan(kappa) or n[study] < 2:
             yield None
         elif kappa == 1:
@@ -30,19 +30,20 @@ def curves(fit: Fit) -> Iterator[Curve | None]:
 
 
 def difference_curve(a: Fit, b: Fit, paired: bool) -> Curve | None:
-    """For the kappa of `a` less that of `b`. Paired fits are on the same units."""
+    """Return the curve of the kappa of `a` less that of `b`. Paired fits are on the same units."""
     first, second = next(curves(a)), next(curves(b))
     together = correlation(_log_influence(a), _log_influence(b), a.count) if paired else 0.0
     return first and second and difference(first, second, together, min(a.n_informative[0], b.n_informative[0]))
 
 
-def _least(fit: Fit) -> Floats:
-    """The kappa of subjects who do not differ at all; lower where uneven ratings have put the estimate near it."""
+def _lowest_kappa(fit: Fit) -> Floats:
+    """Return the kappa of subjects who do not differ at all, or less if gaps have put the estimate near that."""
     return np.asarray(np.minimum(-1 / max(fit.ratings_per_subject - 1, 1), 2 * fit.kappa))
 
 
 def _log_influence(fit: Fit) -> Floats:
-    kappa, least = fit.kappa[fit.study], _least(fit)[fit.study]
+    """Return each unit's influence on the log of the F ratio that kappa stands for."""
+    kappa, least = fit.kappa[fit.study], _lowest_kappa(fit)[fit.study]
     observed, expected = (1 - part / fit.total(part)[fit.study] for part in (fit.unit_observed, fit.unit_expected))
     without = 1 - (1 - kappa) * observed / expected
     changes = log_changes((without - least) / (1 - without) * (1 - kappa) / (kappa - least))
@@ -50,5 +51,6 @@ def _log_influence(fit: Fit) -> Floats:
 
 
 def _limits(kappa: float, least: float, spread: LogSpread, z: Floats) -> Floats:
+    """Move the log of the F ratio to each normal score, and turn it back into kappa."""
     ratio = (kappa - least) / (1 - kappa) * np.exp(spread.at(z))
     return np.asarray(np.maximum((ratio + least) / (ratio + 1), min(kappa, -1)))
