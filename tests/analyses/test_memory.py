@@ -4,6 +4,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
+from sklearn.metrics import cohen_kappa_score
 
 import kappa_service
 
@@ -31,3 +32,13 @@ def test_groups_do_not_each_keep_a_matrix_of_levels(analysis, options):
     ratings, groups = np.random.default_rng(0).integers(1000, size=(800, 2)), np.arange(800) % 40
 
     assert peak_megabytes(analysis, ratings, levels=range(1000), groups=groups, **options) < 100
+
+
+def test_many_candidates_are_set_against_the_panel_a_few_at_a_time():
+    """Their 1.5 million pairs of ratings would take over 400 MB at once."""
+    ratings = np.random.default_rng(0).integers(4, size=(10_000, 53))
+    options = {"levels": range(4), "raters": range(53), "candidates": range(3, 53), "bootstrap": False}
+
+    assert peak_megabytes(kappa_service.report, ratings, **options) < 200
+    last = kappa_service.report(ratings, **options).raters.raters[-1]
+    assert last.kappa == pytest.approx(cohen_kappa_score(ratings[:, -1].repeat(3), ratings[:, :3].ravel()))

@@ -14,7 +14,7 @@ from kappa_service.analyses.common.inference import check_intervals, kappa_figur
 from kappa_service.analyses.judges.answer import judge_the_candidate
 from kappa_service.analyses.method import Method
 from kappa_service.analyses.raters.gold import errors_against_gold
-from kappa_service.arrays import Flags, Floats, Ints, ranges, renumbered, starts_of, used_keys
+from kappa_service.arrays import Flags, Floats, Ints, ranges, renumbered, starts_of, totals, uneven_chunks, used_keys
 from kappa_service.problems import refusal, show
 from kappa_service.results.base import Name, Notice, figure, figures
 from kappa_service.results.raters import Offset, Overuse, Rater, RaterInGroup, Raters
@@ -146,10 +146,12 @@ def _against_panel(method: Method) -> Iterator[tuple[Ints, Fit]]:
         numbers = numbers[len(fit) :]
     if method.is_on_panel.all():
         return
-    ratings = method.everyone.study.ratings
-    own, other, share = _pairs(ratings, ~method.is_on_panel, method.is_on_panel)
-    if len(own):
-        numbers = used_keys(ratings.who[own], ratings.n_raters)
+    ratings, is_on_panel = method.everyone.study.ratings, method.is_on_panel
+    n_pairs = totals(ratings.who, ratings.each(ratings.row_sums(1.0 * is_on_panel[ratings.who])), ratings.n_raters)
+    outside = np.flatnonzero(~is_on_panel & (n_pairs > 0))
+    for some in uneven_chunks(n_pairs[outside]):  # Fifty models against a panel would not fit in memory at once.
+        numbers = outside[some]
+        own, other, share = _pairs(ratings, np.isin(np.arange(ratings.n_raters), numbers), is_on_panel)
         pairs = renumbered(ratings.who[own], numbers), ratings.level[own], ratings.level[other], ratings.row[own]
         yield numbers, fit_tables(method.everyone, *pairs, share, method.everyone.distance_for(method.estimator))
 
