@@ -13,6 +13,9 @@ export const urlOf = (endpoint) => new URL(`v1/${endpoint}`, document.baseURI).h
 // Its `status` is "waiting", "answered", "refused", "locked" (it needs a key) or "failed".
 export const replyTo = (call) => call && (replies.get(keyOf(call)) ?? { status: "waiting", sent: 0 });
 
+// A reading can be answered and still have something in its way.
+export const faultsOf = (reply) => reply.errors ?? reply.json?.problems ?? [];
+
 // Sends those of the calls that are new, and drops every other call.
 export function keepOnly(calls) {
   const wanted = new Map(calls.map((call) => [keyOf(call), call]));

@@ -1,6 +1,7 @@
 // The page's few kinds of control.
 
 import { h } from "./dom.js";
+import { currentWork, update } from "./state.js";
 
 export const button = (text, onclick, props) =>
   h("button", { type: "button", class: "plain", onclick, ...props }, text);
@@ -21,7 +22,12 @@ export function select(value, choices, onPick, props) {
 }
 
 export const textInput = (value, onChange, props) =>
-  h("input", { type: "text", value: value ?? "", onchange: (event) => onChange(event.target.value.trim()), ...props });
+  h("input", {
+    type: "text",
+    value: value ?? "",
+    onchange: (event) => onChange(event.target.value.trim(), event.target),
+    ...props,
+  });
 
 export const numberInput = (value, onInput, props) =>
   h("input", {
@@ -48,12 +54,32 @@ export function form(props, onSubmit, ...children) {
   return h("form", { autocomplete: "off", onsubmit, ...props }, children);
 }
 
-export const step = (id, number, title, ...children) =>
+// Chosen items, each with a button that takes it away. `verb` says what that does.
+export const chips = (title, items, verb, onRemove) =>
   h(
-    "section",
-    { id, "aria-labelledby": `${id}-title` },
-    h("h2", { id: `${id}-title`, tabindex: -1 }, h("span", null, number), title),
+    "p",
+    { class: "row chips", key: title },
+    title,
+    items.map((item) => button(`${item} ✕`, () => onRemove(item), { key: item, "aria-label": `${verb} ${item}` })),
+  );
+
+// A finished step is folded to its `gist`. It unfolds when the person opens it, or when it needs them.
+export function step({ id, number, title, gist, needsAttention }, ...children) {
+  const work = currentWork();
+  const others = () => work.folded.filter((other) => other !== id);
+  if (needsAttention) work.folded = others();
+  const open = !work.folded.includes(id);
+  const ontoggle = ({ target }) => {
+    work.folded = target.open ? others() : [...others(), id];
+    update();
+  };
+  const heading = h("h2", { id: `${id}-title` }, h("span", null, number), title);
+  return h(
+    "details",
+    { id, class: "step", ".open": open, ontoggle },
+    h("summary", null, heading, !open && h("small", null, gist)),
     children,
   );
+}
 
 export const counted = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;

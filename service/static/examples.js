@@ -1,31 +1,44 @@
 // Made-up ratings. Each digit of a row is one rater's level, and a dot is a gap.
 
+import { NO_EDITS } from "./levels.js";
+
 const sheet = (raters, levels, rows) =>
   [["item", ...raters], ...rows.split(" ").map((row, i) => [i + 1, ...[...row].map((digit) => levels[digit] ?? "")])]
     .map((cells) => cells.join("\t"))
     .join("\n");
 
+const pasted = (name, text) => ({ way: "paste", data: { name: `${name}.tsv`, text, isRead: true } });
+
 const severity = ["none", "mild", "moderate", "severe"];
 
+// An example fills in one `way` with `data` and `settings`, and asks for its `analysis`, or else for the report.
 export const EXAMPLES = [
-  { name: "The prevalence paradox", counts: ["88", "5", "5", "2"] },
+  { name: "The prevalence paradox", way: "table", data: { counts: ["88", "5", "5", "2"] } },
   {
     name: "Four raters, graded severity",
-    order: severity,
-    scale: "ordinal",
-    text: sheet(
-      ["Ann", "Bo", "Cy", "Dee"],
-      severity,
-      "0000 0001 1112 2223 3333 0000 1111 1212 2233 0011 3333 2122 0000 1012 2222 3233 0101 1112 0000 2323 1122 0001 " +
-        "3333 2223 1111 0000 1213 2222 0012 3323 1102 0001 2233 1112 0000 3333 2112 0101 1122 2223 0000 1111 3233 0002",
+    settings: {
+      scales: { rating: "ordinal" },
+      edits: { rating: { ...NO_EDITS, order: severity, confirmed: severity } },
+    },
+    ...pasted(
+      "severity example",
+      sheet(
+        ["Ann", "Bo", "Cy", "Dee"],
+        severity,
+        "0000 0001 1112 2223 3333 0000 1111 1212 2233 0011 3333 2122 0000 1012 2222 3233 0101 1112 0000 2323 1122 0001 " +
+          "3333 2223 1111 0000 1213 2222 0012 3323 1102 0001 2233 1112 0000 3333 2112 0101 1122 2223 0000 1111 3233 0002",
+      ),
     ),
   },
   {
     name: "Sentiment, with gaps",
-    text: sheet(
-      ["Ann", "Bo", "Cy"],
-      ["negative", "neutral", "positive"],
-      "222 000 12. 0.0 .22 111 210 00. 222 .11 011 2.2 000 121 22. .00 112 222 0.1 000 22. 101 .22 000 212 11. 222 0.0",
+    ...pasted(
+      "sentiment example",
+      sheet(
+        ["Ann", "Bo", "Cy"],
+        ["negative", "neutral", "positive"],
+        "222 000 12. 0.0 .22 111 210 00. 222 .11 011 2.2 000 121 22. .00 112 222 0.1 000 22. 101 .22 000 212 11. 222 0.0",
+      ),
     ),
   },
 ];

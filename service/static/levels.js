@@ -1,127 +1,204 @@
-// A question's levels: the labels that were found, with the person's edits laid over them.
+// A question's levels. The person's corrections are made first, and the scale, the order and the doubts all follow
+// from the corrected labels, so that they are those of the same file corrected by hand.
 
 const MANY_SCORES = 20;
 const LONGEST_GRADING = 20;
 const MOSTLY = 0.8;
+const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 
-// `names` are pairs of a label's text and its level's name, or null for not rated. `before` is what undo returns to.
-export const NO_EDITS = { names: [], order: [], added: [], accepted: [], before: undefined };
+// What a rating can be. `label` is absent where a scale is not offered, and `options` are its request's fields.
+export const SCALES = {
+  nominal: {
+    name: "Categories",
+    label: ({ holdsNumbers }) => (holdsNumbers ? "Codes for categories, in no order" : "Categories, in no order"),
+    options: { scale: "nominal" },
+  },
+  ordinal: {
+    name: "Grades",
+    label: ({ holdsNumbers }) =>
+      holdsNumbers ? "Grades, where a near miss counts for something" : "Grades, in the order below",
+    options: { scale: "ordinal" },
+  },
+  interval: {
+    name: "Scores",
+    label: ({ holdsNumbers, scale }) => (holdsNumbers || scale === "interval") && "Scores or measurements",
+    options: { scale: "interval" },
+  },
+  tags: {
+    name: "Tags",
+    label: ({ holdsNumbers, scale }, format) =>
+      (scale === "tags" || !(holdsNumbers || ["counts", "table", "votes"].includes(format))) &&
+      "Tags: a rating can hold several",
+    options: { scale: "nominal", multi_label: true },
+  },
+};
 
-const isNumber = (label) => String(label).trim() !== "" && Number.isFinite(Number(label));
+// `names` are pairs of a label's text and its level's name, or null for not rated. `added` are the names of levels
+// that nobody used. `confirmed` is an order that the person has vouched for. `before` is what undo returns to.
+export const NO_EDITS = { names: [], order: [], confirmed: [], added: [], accepted: [], before: undefined };
+
+export const isNumber = (text) => NUMBER.test(text);
 const total = (labels) => labels.reduce((sum, { count }) => sum + count, 0);
-const unique = (items) => [...new Set(items)];
+const loosely = (text) => (isNumber(text) ? Number(text) : text.normalize("NFKC").toLowerCase());
+const alphabet = new Intl.Collator("en", { numeric: true });
 
 export function levelsOf(question, edits, chosenScale) {
-  const holdsNumbers = isMostlyNumbers(question);
   const renamed = new Map(edits.names);
+  const labels = labelsOf(question).map((label) => ({
+    ...label,
+    name: renamed.has(label.text) ? renamed.get(label.text) : label.text,
+    isEdited: renamed.has(label.text),
+  }));
+  const looksUnrated = (label) => label.looks_not_rated && !label.isEdited;
+  const rated = labels.filter((label) => label.name !== null && !looksUnrated(label));
+  const holdsNumbers = ["labels", "numbers"].includes(question.holds) && areMostlyNumbers(rated);
   // Among numbers, a word such as "n/a" can only mean not rated.
-  const nameOf = ({ text, looks_not_rated }) =>
-    renamed.has(text) ? renamed.get(text) : holdsNumbers && looks_not_rated ? null : text;
-
-  const byName = Map.groupBy(labelsOf(question, edits), nameOf);
+  const byName = Map.groupBy(labels, (label) => (holdsNumbers && looksUnrated(label) ? null : label.name));
   const notRated = byName.get(null) ?? [];
   byName.delete(null);
-  const found = [...byName.keys()];
-  if (!question.levels && holdsNumbers) found.sort((a, b) => isNumber(b) - isNumber(a) || a - b || 0);
-  const levels = unique([...edits.order.filter((name) => byName.has(name)), ...found]).map((name) => {
-    const labels = byName.get(name);
-    return { name, labels, count: total(labels) };
-  });
-  const scheme = { levels, notRated, holdsNumbers, scale: scaleOf(question, holdsNumbers, levels, chosenScale) };
-  return { ...scheme, doubts: doubtsAbout(scheme, edits) };
+
+  const scale = scaleOf(question, holdsNumbers, byName.size, chosenScale);
+  if (scale !== "interval") for (const name of edits.added) if (!byName.has(name)) byName.set(name, []);
+  const found = [...byName].map(([name, held]) => ({ name, labels: held, count: total(held) }));
+  const listed = question.levels?.map(String) ?? [];
+  const levels = inOrder(found, edits.order.length && (scale === "ordinal" || listed.length) ? edits.order : listed);
+
+  const scheme = { levels, notRated, holdsNumbers, scale, listsLevels: scale !== "interval" || listed.length > 0 };
+  const doubts = doubtsAbout(scheme, edits);
+  const vouched = [edits.confirmed, question.scale === "ordinal" ? listed : []];
+  const needsOrder =
+    scale === "ordinal" && !rise(levels.map(gradeOf)) && !vouched.some((order) => follow(levels, order));
+  // `unsettled` is the id of what the person has to see to first.
+  const unsettled = !scale ? "scale" : doubts.length ? "doubts" : needsOrder ? "order" : undefined;
+  return { ...scheme, doubts, needsOrder, unsettled };
+}
+
+function labelsOf(question) {
+  const all = [...(question.levels ?? []).map((label) => ({ label, count: 0 })), ...question.labels];
+  return [...new Map(all.map((row) => [String(row.label), row]))].map(([text, row]) => ({ ...row, text }));
 }
 
 // A stray word does not turn scores into categories.
-function isMostlyNumbers({ holds, labels }) {
-  const numbers = labels.filter(({ label }) => isNumber(label));
-  return holds === "numbers" || (holds === "labels" && numbers.length > 2 && total(numbers) >= MOSTLY * total(labels));
-}
-
-function labelsOf(question, edits) {
-  const unused = (label) => ({ label, count: 0 });
-  const all = [...(question.levels ?? []).map(unused), ...question.labels];
-  const byText = new Map(all.map((row) => [String(row.label), row]));
-  for (const label of edits.added) if (!byText.has(String(label))) byText.set(String(label), unused(label));
-  return [...byText].map(([text, row]) => ({ ...row, text }));
+function areMostlyNumbers(labels) {
+  const numbers = labels.filter(({ name }) => isNumber(name));
+  if (numbers.length === labels.length) return numbers.length > 0;
+  return new Set(numbers.map(({ name }) => name)).size > 2 && total(numbers) >= MOSTLY * total(labels);
 }
 
 // Undefined where the person has to say: a few numbers may be codes, grades or scores.
-function scaleOf(question, holdsNumbers, levels, chosen) {
-  if (question.holds === "sets" || question.holds === "regions") return "nominal";
-  const scale = chosen ?? question.scale;
-  if (!holdsNumbers) return scale === "ordinal" ? scale : "nominal";
-  if (scale) return scale;
-  if (question.n_labels > MANY_SCORES) return "interval";
-  return levels.length <= 2 ? "nominal" : undefined;
+function scaleOf(question, holdsNumbers, nLevels, chosen) {
+  if (question.holds === "regions") return "nominal";
+  if (question.holds === "sets") return "tags";
+  if (chosen) return chosen;
+  if (!holdsNumbers) return question.scale === "ordinal" ? "ordinal" : "nominal";
+  if (question.scale) return question.scale;
+  return nLevels > MANY_SCORES ? "interval" : nLevels <= 2 ? "nominal" : undefined;
+}
+
+// The number that a level is, or was before it was given a word for a name. Otherwise NaN.
+const gradeOf = ({ name, labels }) => Number([name, ...labels.map(({ text }) => text)].find(isNumber));
+// A word such as "1 - poor" is placed by its number too.
+const rankOf = (level) => (Number.isNaN(gradeOf(level)) ? parseFloat(level.name.replace("−", "-")) : gradeOf(level));
+
+const rise = (numbers) => numbers.every((number, i) => number > (numbers[i - 1] ?? -Infinity));
+const follow = (levels, order) => rise(levels.map(({ name }) => (order.includes(name) ? order.indexOf(name) : NaN)));
+
+// Levels that `order` does not name go among the others by their numbers, or else after them by the alphabet.
+function inOrder(levels, order) {
+  const isWord = (level) => Number.isNaN(rankOf(level));
+  const placed = order.flatMap((name) => levels.find((level) => level.name === name) ?? []);
+  const rest = levels
+    .filter((level) => !placed.includes(level))
+    .sort((a, b) => isWord(a) - isWord(b) || rankOf(a) - rankOf(b) || alphabet.compare(a.name, b.name));
+  if (!placed.length) return rest;
+  for (const level of rest) {
+    const next = placed.findIndex((other) => rankOf(other) > rankOf(level));
+    placed.splice(next < 0 ? placed.length : next, 0, level);
+  }
+  return placed;
 }
 
 function doubtsAbout({ levels, scale, holdsNumbers }, edits) {
-  const edited = new Map(edits.names);
   const levelOf = (label) => levels.find((level) => level.labels.some(({ text }) => text === String(label)));
-  const doubts = levels
-    .filter(({ labels }) => labels.length === 1 && !edited.has(labels[0].text))
-    .flatMap((level) => {
-      const [{ looks_not_rated, typo_of }] = level.labels;
-      if (looks_not_rated) return [{ kind: "not rated", name: level.name, level }];
-      if (holdsNumbers && !isNumber(level.name) && level.count) return [{ kind: "word", name: level.name, level }];
-      const meant = typo_of !== undefined && scale !== "interval" && levelOf(typo_of);
-      return meant ? [{ kind: "typo", name: level.name, level, meant }] : [];
-    });
-  const skipped = scale === "ordinal" ? skippedGrades(levels) : [];
-  if (skipped.length) doubts.push({ kind: "skipped", name: skipped.join(", "), skipped });
-  return doubts.filter(({ kind, name }) => !edits.accepted.includes(name) || (kind === "word" && scale === "interval"));
+  const doubts = levels.flatMap((level) => {
+    const { name, labels, count } = level;
+    const isUntouched = labels.length === 1 && !labels[0].isEdited && !edits.accepted.includes(name);
+    const meant = isUntouched && labels[0].typo_of !== undefined && levelOf(labels[0].typo_of);
+    const mustBeNumber = scale === "interval" || (holdsNumbers && isUntouched && count > 0);
+    if (isUntouched && labels[0].looks_not_rated) return [{ kind: "not rated", name, level }];
+    if (meant) return [{ kind: "typo", name, level, meant }];
+    return mustBeNumber && !isNumber(name) ? [{ kind: "word", name, level }] : [];
+  });
+  const skipped = scale === "ordinal" ? skippedGrades(levels).filter((name) => !edits.accepted.includes(name)) : [];
+  return skipped.length ? [...doubts, { kind: "skipped", name: skipped.join(", "), skipped }] : doubts;
 }
 
 // Near misses are judged by position, so a grade that nobody used still has to hold its place.
 function skippedGrades(levels) {
-  const grades = levels.flatMap(({ labels }) => labels.map(({ text }) => Number(text)));
+  const grades = levels.map(gradeOf);
   const [lowest, highest] = [Math.min(...grades), Math.max(...grades)];
   if (!grades.every(Number.isInteger) || highest - lowest > LONGEST_GRADING) return [];
   const skipped = Array.from({ length: highest - lowest }, (_, i) => lowest + i).filter(
     (grade) => !grades.includes(grade),
   );
-  return skipped.length < grades.length - 1 ? skipped : [];
+  return skipped.length < grades.length - 1 ? skipped.map(String) : [];
 }
 
 // Each edit returns the next edits.
 
 const after = (edits, changes) => ({ ...edits, ...changes, before: edits });
 
+// As in a file, "Yes" is the level "yes", and "4.0" is the level 4.
+const asKnown = (typed, levels) =>
+  levels.find(({ name }) => loosely(name) === loosely(typed))?.name ??
+  (isNumber(typed) ? String(Number(typed)) : typed);
+
 // A level that takes another's name is merged with it, and one named null is not rated.
-export function renamed(edits, { levels }, labels, name) {
-  const isNew = name !== null && !levels.some((level) => level.name === name);
-  const keepsPlace = isNew && levels.some((level) => level.labels === labels);
+export function renamed(edits, { levels }, level, typed) {
+  const others = levels.filter((other) => other !== level);
+  const name = typed === null ? null : asKnown(typed, others);
+  const isNew = name !== null && !others.some((other) => other.name === name);
+  const keepsPlace = isNew && !isNumber(name) && levels.includes(level);
+  const inPlace = (names) => names.map((other) => (other === level.name ? name : other));
   return after(edits, {
-    names: [...edits.names, ...labels.map(({ text }) => [text, name])],
-    order: keepsPlace ? levels.map((level) => (level.labels === labels ? name : level.name)) : edits.order,
+    names: [...edits.names, ...level.labels.map(({ text }) => [text, name])],
+    added: (isNew ? inPlace(edits.added) : edits.added).filter((other) => other !== level.name),
+    order: keepsPlace ? inPlace(namesOf(levels)) : edits.order.filter((other) => other !== level.name),
+    confirmed: keepsPlace ? inPlace(edits.confirmed) : edits.confirmed,
   });
 }
 
+const namesOf = (levels) => levels.map(({ name }) => name);
+
 export function moved(edits, { levels }, from, to) {
-  const order = levels.map((level) => level.name);
+  const order = namesOf(levels);
   order.splice(to, 0, ...order.splice(from, 1));
   return after(edits, { order });
 }
 
-export function added(edits, { levels }, texts) {
-  const areNumbers = levels.every(({ labels }) => typeof labels[0].label === "number");
-  return after(edits, {
-    added: [...edits.added, ...texts.map((text) => (areNumbers && isNumber(text) ? Number(text) : String(text)))],
-  });
-}
+export const confirmed = (edits, { levels }) => after(edits, { order: namesOf(levels), confirmed: namesOf(levels) });
+
+export const added = (edits, { levels }, texts) =>
+  after(edits, { added: [...edits.added, ...texts.map((text) => asKnown(text, levels))] });
 
 export const accepted = (edits, doubts) =>
-  after(edits, { accepted: [...edits.accepted, ...doubts.map(({ name }) => name)] });
+  after(edits, { accepted: [...edits.accepted, ...doubts.flatMap(({ name, skipped }) => skipped ?? name)] });
+
+export const notRatedIn = ({ notRated }) => notRated.flatMap(({ label, spellings = [] }) => [label, ...spellings]);
 
 // The request's fields that say all this.
-export function levelOptions({ levels, scale }) {
-  if (scale === "interval") return { scale };
-  const merged = levels.filter(({ name, labels }) => labels.length > 1 || labels[0].text !== name);
+export function levelOptions({ levels, notRated, scale, listsLevels }) {
+  const typed = new Set([...levels.flatMap(({ labels }) => labels), ...notRated].map(({ text }) => loosely(text)));
+  // An added level must not catch a label of the same text that now means something else.
+  const unused = (name) => (typed.has(loosely(name)) ? `${name} (unused)` : isNumber(name) ? Number(name) : name);
+  const members = levels.map(({ name, labels }) => [
+    name,
+    labels.length ? labels.map(({ label }) => label) : [unused(name)],
+  ]);
+  const merged = members.filter(([name, labels]) => labels.length > 1 || String(labels[0]) !== name);
   return {
-    levels: levels.flatMap(({ labels }) => labels.map(({ label }) => label)),
-    scale,
-    merge: merged.length
-      ? Object.fromEntries(merged.map(({ name, labels }) => [name, labels.map(({ label }) => label)]))
-      : undefined,
+    ...SCALES[scale]?.options,
+    levels: listsLevels ? members.flatMap(([, labels]) => labels) : undefined,
+    merge: merged.length ? Object.fromEntries(merged) : undefined,
   };
 }

@@ -5,7 +5,7 @@ import { patch } from "./dom.js";
 import { changes, currentWork, state, update } from "./state.js";
 import { studyOf } from "./study.js";
 import { analysisView } from "./view-analysis.js";
-import { dataView, useFiles } from "./view-data.js";
+import { dataView, dropFiles, examplesView } from "./view-data.js";
 import { levelsView } from "./view-levels.js";
 import { readingView } from "./view-reading.js";
 import { resultView, save } from "./view-result.js";
@@ -16,12 +16,14 @@ function draw() {
   studies.forEach(saveDownload);
 
   const study = studyOf(currentWork());
-  const hasLevels = study.question && ["answered", "waiting"].includes(study.reading.status);
+  // Until the person has answered the server's first question, its reading is only a guess.
+  const isGuess = study.obstacle?.reply.json && study.calls.length === 1;
   const focused = document.activeElement;
   patch(document.querySelector("main"), [
+    examplesView(),
     dataView(study),
-    study.reading && readingView(study),
-    hasLevels && [levelsView(study), analysisView(study)],
+    study.upload && readingView(study),
+    study.question && !isGuess && [levelsView(study), analysisView(study)],
     study.asked && resultView(study),
   ]);
   if (document.activeElement !== focused) focused.focus(); // an element that moves loses the focus
@@ -52,13 +54,15 @@ document.ondrop = (event) => {
   if (!event.dataTransfer.files.length) return;
   event.preventDefault();
   document.body.className = "";
-  useFiles([...event.dataTransfer.files]);
+  dropFiles([...event.dataTransfer.files]);
 };
 
 // What was typed or pasted stays with this entry of the tab's history, for someone who leaves and comes back.
 // Files cannot, so the API reference opens in a tab of its own. The key does not stay.
-window.onbeforeunload = () =>
-  history.replaceState({ way: state.way, works: { paste: state.works.paste, table: state.works.table } }, "");
+window.onbeforeunload = () => {
+  const { file, ...works } = state.works;
+  history.replaceState({ way: state.way, works }, "");
+};
 window.onpageshow = ({ persisted }) => persisted && sendAgain("waiting", "failed"); // leaving may have cut a call off
 const cameBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
 

@@ -5,8 +5,8 @@ import { changeSettings } from "./state.js";
 const ONE_COLUMN = ["rater", "question", "round", "cluster", "frequency", "gold", "polygon", "text"];
 
 // A role is given to a column of the sheet, or to a rater by name. Raters whom the present reading lacks have none.
-export function rolesIn({ settings, found }) {
-  const { gold, candidates = [] } = found.reading.options.columns ?? {};
+export function rolesIn({ settings, found, options }) {
+  const { gold, candidates = [] } = options.columns ?? {};
   const named = (name) => [...found.raters, ...found.models].find((rater) => String(rater) === name);
   return {
     gold: gold ?? named(settings.gold),
@@ -14,26 +14,38 @@ export function rolesIn({ settings, found }) {
   };
 }
 
-// The plan as the person last saw it, with what they have changed since.
-export const planOf = ({ reading, found, settings }) =>
-  reading.json ? { ...settings.reading, ...found.reading.options } : { ...found.reading.options, ...settings.reading };
-
-export function roleOf(column, study) {
-  const { columns = {} } = study.settings.reading;
-  const chosen = Object.keys(columns).find((role) => [columns[role]].flat().includes(column.name));
-  return study.reading.json ? column.role : (chosen ?? column.role);
+// While a reading is awaited or refused, a column shows the role that it was given.
+export function roleOf({ name, role }, { settings, obstacle, groups }) {
+  if (groups.includes(name)) return "group";
+  const given = obstacle && settings.roles.findLast(([column]) => column === name)?.[1];
+  return given ?? (role === "group" ? "ignore" : role);
 }
 
-export function giveRole(name, role, study) {
-  const { question, ...plan } = planOf(study);
-  const columns = without(name, plan.columns ?? {});
-  const place = (other) => study.found.columns.findIndex((column) => column.name === other);
-  columns[role] = ONE_COLUMN.includes(role)
-    ? name
-    : [...(columns[role] ?? []), name].sort((a, b) => place(a) - place(b));
-  if (role === "gold" && plan.columns?.gold && columns.raters) columns.raters.push(plan.columns.gold);
-  if (!columns.group) delete plan.period;
-  changeSettings({ reading: { ...plan, columns }, ...(role === "gold" && { gold: undefined }) });
+// A group is a column that holds no ratings, and by which the answer is broken down.
+export function giveRole(name, role, { settings, groups }) {
+  const others = groups.filter((other) => other !== name);
+  changeSettings({
+    roles: [...settings.roles.filter(([column]) => column !== name), [name, role === "group" ? "ignore" : role]],
+    ...((role === "group" || groups.includes(name)) && {
+      groups: role === "group" ? [...others, name] : others,
+      dates: {},
+    }),
+    ...(role === "gold" && { gold: undefined }),
+  });
+}
+
+// A reading's options, with each of the pairs of a column and its role laid over them in turn.
+export function withRoles({ question, ...options }, roles, found) {
+  const place = (name) => found.columns.findIndex((column) => column.name === name);
+  let columns = options.columns ?? {};
+  for (const [name, role] of roles) {
+    const formerGold = role === "gold" && columns.gold !== name ? columns.gold : undefined;
+    const add = (names, more) => [names ?? [], more].flat().sort((a, b) => place(a) - place(b));
+    columns = without(name, columns);
+    columns[role] = ONE_COLUMN.includes(role) ? name : add(columns[role], name);
+    if (formerGold && columns.raters) columns.raters = add(columns.raters, formerGold);
+  }
+  return { ...options, columns };
 }
 
 function without(name, columns) {
@@ -55,8 +67,8 @@ const hasColumn = ({ found }, name) => found.format === "wide" && found.columns.
 
 // `role` is "gold", "candidates" or "raters".
 export function assign(name, role, study) {
-  const { settings, found } = study;
-  const { gold, candidates = [] } = found.reading.options.columns ?? {};
+  const { settings, options } = study;
+  const { gold, candidates = [] } = options.columns ?? {};
   if (hasColumn(study, name) || [gold, ...candidates].includes(name))
     return giveRole(name, role === "raters" && !hasColumn(study, name) ? "ignore" : role, study);
   changeSettings({

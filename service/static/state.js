@@ -3,20 +3,32 @@
 const freshSettings = () => ({
   reading: {}, // the options that say how to read the file
   notRated: "",
-  filtered: undefined, // the column by which rows are kept
+  roles: [], // pairs of a column and the role that it was given, which are laid over the reading
+  gold: undefined, // this and the candidates are raters who have no column of their own
+  candidates: [],
+  groups: undefined, // the columns to break down by
+  dates: {}, // the options that say how to read the dates in those columns
+  filter: undefined, // {column, values}: the rows to keep
   question: undefined,
   scales: {}, // by question
   edits: {}, // to the levels, by question
-  gold: undefined, // this and the candidates are raters who have no column of their own
-  candidates: [],
   bar: "",
   margin: "",
   overlap: undefined,
-  ratersAreSampled: false,
+  ratersAreSampled: undefined,
+  comparison: undefined, // {by, a, b}
 });
 
 // Each way of giving ratings keeps its own work. `asked` is what a result was asked for, with the settings of the time.
-const freshWork = (data) => ({ id: Math.random(), settings: freshSettings(), asked: undefined, ...data });
+const freshWork = (data) => ({
+  id: Math.random(),
+  settings: freshSettings(),
+  bySheet: {}, // the settings of a workbook's other sheets
+  folded: [], // the ids of steps
+  asked: undefined,
+  replaced: undefined, // the work that this one took the place of
+  ...data,
+});
 
 export const state = {
   way: "file",
@@ -24,6 +36,7 @@ export const state = {
     file: freshWork({ files: [], config: undefined }),
     paste: freshWork({ text: "", isRead: false }),
     table: freshWork({ counts: ["", "", "", ""] }),
+    plan: freshWork({ plan: {} }),
   },
   key: "",
   renaming: undefined,
@@ -53,23 +66,46 @@ export function changeSettings(fields, { askAgain = false } = {}) {
   update({ renaming: undefined, focus: asked ? "outcome" : undefined });
 }
 
+// Another sheet holds other ratings, so each has its own settings.
+export function useSheet(sheet, options) {
+  const work = currentWork();
+  work.bySheet[JSON.stringify(work.settings.reading.sheet)] = work.settings;
+  const kept = work.bySheet[JSON.stringify(sheet)] ?? freshSettings();
+  changeSettings({ ...kept, reading: { ...options, ...kept.reading, sheet } });
+}
+
 // `download` is a file to fetch beside the result: {endpoint, accept, name}.
 export function ask(analysis, download) {
   const work = currentWork();
   work.asked = { analysis, download, signature: signatureOf(work) };
+  if (!download && (work.files || work.isRead)) work.folded = ["data", "reading", "scheme"];
   changes.dispatchEvent(new Event("ask"));
   update({ focus: download ? undefined : "outcome" });
 }
 
-// New ratings start afresh, so that no option of the last ones applies unseen.
+const isEmpty = ({ files, config, text, counts, plan }) =>
+  !(files?.length || config || text || counts?.some(Boolean) || Object.values(plan ?? {}).some(Boolean));
+
+// New ratings start afresh, so that no option of the last ones applies unseen. The person's own can be brought back.
 export function useData(way, data, settings) {
-  state.works[way] = freshWork(data);
+  const last = state.works[way];
+  const replaced = last.isExample || isEmpty(last) ? last.replaced : { ...last, replaced: undefined };
+  state.works[way] = freshWork({ ...data, replaced });
   Object.assign(state.works[way].settings, settings);
   update({ way, renaming: undefined, focus: undefined });
 }
 
-// A correction to the same ratings keeps the settings.
+export function bringBack() {
+  const work = currentWork();
+  state.works[state.way] = {
+    ...work.replaced,
+    replaced: work.isExample ? undefined : { ...work, replaced: undefined },
+  };
+  update({ renaming: undefined, focus: undefined });
+}
+
+// A correction to the same ratings, or one file more or fewer, keeps the settings.
 export function correctData(data) {
-  Object.assign(currentWork(), data, { id: Math.random() });
+  Object.assign(currentWork(), data, { id: Math.random(), isExample: false });
   update({ focus: undefined });
 }

@@ -1,10 +1,12 @@
 // Step 4: what to find out.
 
-import { button, field, form, numberInput, select, step, textInput, tick } from "./controls.js";
+import { ANALYSES, candidatesOf, holdsRegions, ratersAreSampled } from "./analyses.js";
+import { button, chips, field, form, numberInput, select, step, textInput, tick } from "./controls.js";
 import { h } from "./dom.js";
-import { assign, planOf, rolesIn } from "./roles.js";
+import { assign, rolesIn } from "./roles.js";
 import { ask, changeSettings, update } from "./state.js";
 import { firstUnsettled } from "./study.js";
+import { obstacleView } from "./view-status.js";
 
 const PERIODS = [
   [undefined, "Each value"],
@@ -18,6 +20,13 @@ const OVERLAPS = [
   [0.75, "Three quarters overlap"],
   [0, "Overlap at all"],
 ];
+// By the id of what stands in the way.
+const FIRST = {
+  obstacle: "First settle what is marked above.",
+  scale: "First say what the numbers are, in step 3.",
+  doubts: "First settle the labels marked in step 3.",
+  order: "First confirm the order of the grades, in step 3.",
+};
 
 export const barField = (settings) =>
   field(
@@ -26,71 +35,55 @@ export const barField = (settings) =>
   );
 
 export function analysisView(study) {
-  const { settings, found, question, scheme } = study;
-  const ofRegions = question.holds === "regions";
-  const hasCandidates = rolesIn(study).candidates.length > 0 && !ofRegions;
-  const open = !scheme.scale ? "scale" : scheme.doubts.length ? "doubts" : undefined;
+  const { settings, found, question, scheme, obstacle } = study;
+  const isRefused = obstacle && obstacle.reply.status !== "waiting";
+  const open = isRefused ? "obstacle" : scheme.unsettled;
   const run = (analysis) => {
+    if (isRefused) return update({ focus: "obstacle" });
     const unsettled = firstUnsettled(study, analysis);
     if (!unsettled) return ask(analysis);
     if (unsettled.question !== question) changeSettings({ question: unsettled.question.name });
-    update({ focus: unsettled.scheme.scale ? "doubts" : "scale" });
+    update({ focus: unsettled.scheme.unsettled });
   };
   const waits = { "aria-disabled": String(Boolean(open)), "aria-describedby": open && "open" };
-  const margin = numberInput(settings.margin, (margin) => changeSettings({ margin }), {
-    min: 0,
-    max: 1,
-    placeholder: "0.1",
-  });
+  const action = ([analysis, { action }]) => {
+    const text = action?.(study);
+    if (analysis === "report") return h("button", { id: "analyse", ...waits }, text);
+    return text && button(text, () => run(analysis), { key: analysis, ...waits });
+  };
+  const areSampled = ratersAreSampled(study);
   return step(
-    "analysis",
-    4,
-    "Choose what to find out",
+    { id: "analysis", number: 4, title: "Choose what to find out", needsAttention: obstacle?.step === "analysis" },
     form(
       null,
       () => run("report"),
       h(
         "div",
         { class: "fields" },
-        ofRegions
+        holdsRegions(study)
           ? field(
               "Regions match if they",
               select(settings.overlap, OVERLAPS, (overlap) => changeSettings({ overlap })),
             )
           : barField(settings),
-        found.raters.length > 0 && ratersFields(study, ofRegions),
-        hasCandidates && field("A candidate may be worse by", margin),
-        found.fields.length > 0 && !ofRegions && groupFields(study),
+        found.raters.length > 0 && ratersFields(study),
       ),
-      hasCandidates && candidatesView(study),
-      found.raters.length > 2 &&
-        !ofRegions &&
+      candidatesOf(study) && candidatesView(study),
+      study.whole.fields.length > 0 && selectionView(study),
+      areSampled !== undefined &&
         tick(
           "checkbox",
           "These raters stand for a larger pool, so the interval should hold for others too",
-          settings.ratersAreSampled,
+          areSampled,
           (ratersAreSampled) => changeSettings({ ratersAreSampled }),
         ),
-      h(
-        "div",
-        { class: "row actions" },
-        h("button", { id: "analyse", ...waits }, "Show the report"),
-        found.questions.length > 1 &&
-          button(`Compare all ${found.questions.length} questions`, () => run("batch"), waits),
-        hasCandidates && button("Judge the candidates", () => run("judges"), waits),
-        !ofRegions && found.format !== "table" && button("Get the final labels", () => run("consensus"), waits),
-      ),
-      open &&
-        h(
-          "p",
-          { id: "open", class: "muted" },
-          open === "scale" ? "First say what the numbers are, in step 3." : "First settle the labels marked in step 3.",
-        ),
+      h("div", { class: "row actions" }, Object.entries(ANALYSES).map(action)),
+      open && h("p", { id: "open", class: "muted" }, FIRST[open]),
     ),
   );
 }
 
-function ratersFields(study, ofRegions) {
+function ratersFields(study) {
   const roles = rolesIn(study);
   const [gold, candidates] = [roles.gold?.toString(), roles.candidates.map(String)];
   const free = [...study.found.raters, ...study.found.models]
@@ -98,53 +91,70 @@ function ratersFields(study, ofRegions) {
     .filter((name) => name !== gold && !candidates.includes(name));
   const among = (names, none) => [[undefined, none], ...names.map((name) => [name, name])];
   const pickGold = (name) => (name === undefined ? assign(gold, "raters", study) : assign(name, "gold", study));
+  const margin = numberInput(study.settings.margin, (margin) => changeSettings({ margin }), {
+    min: 0,
+    max: 1,
+    placeholder: "0.1",
+  });
   return [
     field("Gold (known answers)", select(gold, among(gold === undefined ? free : [gold, ...free], "None"), pickGold)),
-    !ofRegions &&
+    !holdsRegions(study) &&
       field(
         "A model or new hire to judge",
         select(undefined, among(free, candidates.length ? "Add another" : "None"), (name) =>
           assign(name, "candidates", study),
         ),
       ),
+    candidatesOf(study) && field("A candidate may be worse by", margin),
   ];
 }
 
-function candidatesView(study) {
-  const item = (name) =>
-    button(`${name} ✕`, () => assign(name, "raters", study), { key: name, "aria-label": `Do not judge ${name}` });
-  return h("p", { class: "row" }, "Candidates:", rolesIn(study).candidates.map(String).map(item));
+const candidatesView = (study) =>
+  chips("Candidates:", candidatesOf(study).map(String), "Do not judge", (name) => assign(name, "raters", study));
+
+// Adds one of a column's values to those `chosen`. It is typed only where there are too many to list.
+function valuePicker({ whole }, column, chosen, onChange) {
+  const add = (value) => value && onChange([...chosen, value]);
+  const values = whole.field_values?.[column]?.filter((value) => value !== "" && !chosen.includes(value));
+  if (values)
+    return select(
+      undefined,
+      [[undefined, chosen.length ? "Add another" : "Choose"], ...values.map((value) => [value, value])],
+      add,
+    );
+  const typed = (value, input) => {
+    input.value = "";
+    add(value);
+  };
+  return textInput("", typed, { placeholder: "One value at a time" });
 }
 
-function groupFields(study) {
-  const { question, ...plan } = planOf(study);
-  const { group = [], ...columns } = plan.columns ?? {};
-  const groups = [group].flat();
-  const set = (fields) => changeSettings({ reading: { ...plan, ...fields } });
-  const freed = (name) => ({
-    ...columns,
-    ignore: columns.ignore && [columns.ignore].flat().filter((other) => other !== name),
-  });
-  const groupBy = (name) => set({ columns: { ...freed(name), group: name }, period: undefined });
-  const names = study.found.fields.map((name) => [name, name]);
-  const several = groups.length > 1 ? [[groups.join(" and "), groups.join(" and ")]] : [];
-
-  const filtered = study.settings.filtered;
-  const keep = (text) =>
-    set({ where: text ? { [filtered]: text.split(",").map((value) => value.trim()) } : undefined });
-  const filterBy = (name) => changeSettings({ filtered: name, reading: { ...plan, where: undefined } });
-  return [
-    field("Break down by", select(groups.join(" and "), [[undefined, "Nothing"], ...several, ...names], groupBy)),
-    groups.length > 0 &&
-      field(
-        "A group is",
-        select(plan.period, PERIODS, (period) => set({ period })),
-      ),
-    field("Keep only some rows, by", select(filtered, [[undefined, "Keep all"], ...names], filterBy)),
-    filtered &&
-      field(
-        `Keep ${filtered}`,
-        textInput(plan.where?.[filtered]?.join(", "), keep, { placeholder: "Values, with commas" }),
-      ),
-  ];
+// The groups, and the rows to keep. What the server refuses of them is shown right below.
+function selectionView(study) {
+  const { settings, whole, groups, filter } = study;
+  const names = whole.fields.map((name) => [name, name]);
+  const shown = groups.join(" and ") || undefined;
+  const others = shown && !whole.fields.includes(shown) ? [[shown, shown]] : [];
+  const groupBy = (name) => changeSettings({ groups: name === undefined ? [] : [name], dates: {} });
+  const filterBy = (column) => changeSettings({ filter: column && { column, values: [] } });
+  const keep = (values) => changeSettings({ filter: { ...filter, values: [...new Set(values)] } });
+  return h(
+    "div",
+    { id: "selection" },
+    h(
+      "div",
+      { class: "fields" },
+      field("Break down by", select(shown, [[undefined, "Nothing"], ...others, ...names], groupBy)),
+      groups.length > 0 &&
+        field(
+          "A group is",
+          select(settings.dates.period, PERIODS, (period) => changeSettings({ dates: { ...settings.dates, period } })),
+        ),
+      field("Keep only some rows, by", select(filter?.column, [[undefined, "Keep all"], ...names], filterBy)),
+      filter && field(`Keep ${filter.column}`, valuePicker(study, filter.column, filter.values, keep)),
+    ),
+    filter?.values.length > 0 &&
+      chips("Kept:", filter.values, "Do not keep", (value) => keep(filter.values.filter((other) => other !== value))),
+    obstacleView("analysis", study),
+  );
 }

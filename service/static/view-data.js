@@ -3,15 +3,18 @@
 import { button, form, numberInput, step } from "./controls.js";
 import { h } from "./dom.js";
 import { EXAMPLES } from "./examples.js";
-import { NO_EDITS } from "./levels.js";
-import { ask, correctData, state, update, useData } from "./state.js";
+import { ask, bringBack, correctData, state, update, useData } from "./state.js";
 import { barField } from "./view-analysis.js";
 
-const WAYS = { file: "Upload files", paste: "Paste cells", table: "Type a 2 × 2 table" };
+const WAYS = {
+  file: { name: "Upload files", view: filesView, yours: "files" },
+  paste: { name: "Paste cells", view: cellsView, yours: "cells" },
+  table: { name: "Type a 2 × 2 table", view: tableView, yours: "table" },
+};
 const MOST_ROWS_CORRECTED = 2;
 
-export function dataView({ work }) {
-  const tab = ([way, name]) =>
+export function dataView({ work, upload }) {
+  const tab = ([way, { name }]) =>
     h(
       "label",
       null,
@@ -24,49 +27,70 @@ export function dataView({ work }) {
       name,
     );
   return step(
-    "data",
-    1,
-    "Your ratings",
+    { id: "data", number: 1, title: "Your ratings", gist: upload?.files.map(({ name }) => name).join(", ") },
     h(
       "fieldset",
       { class: "tabs" },
       h("legend", { class: "unseen" }, "How to give the ratings"),
       Object.entries(WAYS).map(tab),
     ),
-    { file: filesView, paste: cellsView, table: tableView }[state.way](work),
-    h(
-      "p",
-      { id: "examples" },
-      h("span", { class: "muted" }, "Or try an example:"),
-      EXAMPLES.map((example) => button(example.name, () => useExample(example))),
-    ),
+    WAYS[state.way].view(work),
+  );
+}
+
+export function examplesView() {
+  const { replaced } = state.works[state.way];
+  return h(
+    "p",
+    { id: "examples" },
+    h("span", { class: "muted" }, "Try an example:"),
+    EXAMPLES.map((example) => button(example.name, () => useExample(example))),
+    replaced &&
+      button(`Undo: bring back my ${WAYS[state.way].yours}`, bringBack, { id: "bring-back", class: undefined }),
   );
 }
 
 // A Label Studio config goes in a part of its own. Other XML files hold ratings.
-export async function useFiles(chosen) {
+async function sorted(chosen) {
   const isConfig = async (file) => /\.xml$/i.test(file.name) && /<View[\s>]/.test(await file.slice(0, 2000).text());
   const marks = await Promise.all(chosen.map(isConfig));
-  const config = chosen[marks.lastIndexOf(true)];
-  useData("file", { files: chosen.filter((_, i) => !marks[i]), config });
+  return { files: chosen.filter((_, i) => !marks[i]), config: chosen[marks.lastIndexOf(true)] };
+}
+
+function add({ files, config }) {
+  const work = state.works.file;
+  update({ way: "file" });
+  correctData({ files: [...work.files, ...files], config: config ?? work.config });
+}
+
+// Other ratings start afresh, but a config and its export belong together, whichever comes first.
+export async function dropFiles(chosen) {
+  const given = await sorted(chosen);
+  const { files, config } = state.works.file;
+  if (!given.files.length || (config && !files.length)) add(given);
+  else useData("file", given);
 }
 
 function filesView({ files, config }) {
   const all = [...files, config].filter(Boolean);
-  const picker = (id, kept) => {
+  const picker = (id, take) => {
     const onchange = ({ target }) => {
       const chosen = [...target.files];
       target.value = ""; // so that the same file can be chosen again, once it is fixed
-      if (chosen.length) useFiles([...kept, ...chosen]);
+      if (chosen.length) take(chosen);
     };
     return h("input", { id, class: "unseen", type: "file", multiple: true, onchange });
   };
+  const remove = (file) =>
+    all.length > 1
+      ? correctData({ files: files.filter((other) => other !== file), config: config === file ? undefined : config })
+      : useData("file", { files: [] });
   const item = (file) =>
     h(
       "li",
       null,
       h("span", null, file.name),
-      button("✕", () => useFiles(all.filter((other) => other !== file)), { "aria-label": `Remove ${file.name}` }),
+      button("✕", () => remove(file), { "aria-label": `Remove ${file.name}` }),
     );
   return h(
     "div",
@@ -74,8 +98,8 @@ function filesView({ files, config }) {
     h(
       "label",
       { id: "drop", class: all.length ? "small" : undefined },
-      picker("file", []),
-      h("strong", null, all.length ? "Start again with another file" : "Drop files here, or choose them"),
+      picker("file", dropFiles),
+      h("strong", null, files.length ? "Start again with another file" : "Drop files here, or choose them"),
       !all.length &&
         h(
           "span",
@@ -88,7 +112,16 @@ function filesView({ files, config }) {
         "ul",
         { id: "files" },
         all.map(item),
-        h("li", { class: "add" }, h("label", { class: "plain" }, picker("more-files", all), "Add a file")),
+        h(
+          "li",
+          { class: "add" },
+          h(
+            "label",
+            { class: "plain" },
+            picker("more-files", (chosen) => sorted(chosen).then(add)),
+            "Add a file",
+          ),
+        ),
       ),
     config &&
       !files.length &&
@@ -100,7 +133,7 @@ function cellsView({ text }) {
   const oninput = ({ target: { value } }) => {
     const rows = new Set(value.split("\n"));
     const isCorrection = text && text.split("\n").filter((row) => !rows.has(row)).length <= MOST_ROWS_CORRECTED;
-    if (isCorrection) correctData({ text: value, isRead: false });
+    if (isCorrection) correctData({ text: value, isRead: false, name: undefined });
     else useData("paste", { text: value, isRead: false });
   };
   const placeholder = "item\tann\tbo\n1\tyes\tyes\n2\tno\tyes";
@@ -150,8 +183,7 @@ function tableView({ counts, settings }) {
   );
 }
 
-function useExample({ counts, text, order = [], scale }) {
-  if (counts) useData("table", { counts });
-  else useData("paste", { text, isRead: true }, { scales: { "": scale }, edits: { "": { ...NO_EDITS, order } } });
-  ask("report");
+function useExample({ way, data, settings, analysis = "report" }) {
+  useData(way, { ...data, isExample: true }, settings);
+  ask(analysis);
 }

@@ -2,21 +2,23 @@
 
 import { button, counted, field, form, select, step, tick } from "./controls.js";
 import { h } from "./dom.js";
-import { accepted, added, moved, renamed } from "./levels.js";
+import { SCALES, accepted, added, confirmed, isNumber, moved, renamed } from "./levels.js";
 import { changeSettings, state, update } from "./state.js";
+import { obstacleView } from "./view-status.js";
 
 const MOST_DOUBTS_SHOWN = 5;
-const WITHOUT_SETS = ["counts", "table", "votes"]; // layouts
+const MOST_LEVELS_IN_GIST = 8;
+const MOST_RATINGS_PLACED = 2;
+const SCORES_AT_EACH_END = 4;
 
 export function levelsView(study) {
-  const { settings, found, question, topic, edits, scheme } = study;
-  const edit = (next) => changeSettings({ edits: { ...settings.edits, [topic]: next } });
-  const hasLevels = scheme.scale !== "interval";
+  const { settings, found, question, edits, scheme } = study;
+  const edit = (next) => changeSettings({ edits: { ...settings.edits, [question.name]: next } });
+  const areScores = scheme.scale === "interval";
   const questions = found.questions.map(({ name }) => [name, name]);
+  const needsAttention = Boolean(scheme.unsettled) || study.obstacle?.step === "scheme";
   return step(
-    "scheme",
-    3,
-    "Confirm the levels",
+    { id: "scheme", number: 3, title: "Confirm the levels", gist: gistOf(study), needsAttention },
     questions.length > 1 &&
       h(
         "div",
@@ -27,72 +29,77 @@ export function levelsView(study) {
         ),
       ),
     question.holds !== "regions" && scaleView(study),
+    obstacleView("scheme", study),
     doubtsView(study, edit),
-    scheme.scale === "ordinal" &&
-      !scheme.holdsNumbers &&
-      h("p", { class: "note" }, "Put the grades in their order with the arrows: the figure depends on it."),
-    hasLevels &&
+    areScores && h("p", { id: "range", class: "muted" }, `The scores run from ${rangeOf(scheme)}.`),
+    h(
+      "ol",
+      { id: "levels" },
+      (areScores ? atTheEnds(scheme) : scheme.levels).map((level) => levelView(level, study, edit)),
+    ),
+    scheme.needsOrder &&
       h(
-        "ol",
-        { id: "levels" },
-        scheme.levels.map((level, i) => levelView(level, i, study, edit)),
+        "div",
+        { id: "order", class: "problem question", tabindex: -1 },
+        h("p", null, "Put the grades in their order with the arrows: the figure depends on it."),
+        button("This order is right", () => edit(confirmed(edits, scheme))),
       ),
-    !hasLevels && rangeView(study),
     scheme.notRated.length > 0 && notRatedView(study, edit),
     h(
       "div",
       { class: "row spread" },
-      hasLevels && addView(study, edit),
-      (hasLevels || edits.before) &&
-        button("Undo", () => edits.before && edit(edits.before), {
-          id: "undo",
-          "aria-disabled": String(!edits.before),
-        }),
+      !areScores && addView(study, edit),
+      button("Undo", () => edits.before && edit(edits.before), { id: "undo", "aria-disabled": String(!edits.before) }),
     ),
   );
 }
 
-function scaleView({ settings, found, question, topic, topics, scheme }) {
+function gistOf({ topics, question, scheme }) {
+  const names = scheme.levels.map(({ name }) => name);
+  const levels = names.length > MOST_LEVELS_IN_GIST ? counted(names.length, "level") : names.join(", ");
+  const kind = question.holds === "regions" ? "Regions" : SCALES[scheme.scale]?.name;
+  return `${topics.length > 1 ? `“${question.name}”. ` : ""}${kind}: ${scheme.scale === "interval" ? rangeOf(scheme) : levels}`;
+}
+
+function rangeOf({ levels }) {
+  const scores = levels.map(({ name }) => name).filter(isNumber);
+  return `${Math.min(...scores)} to ${Math.max(...scores)}`;
+}
+
+// A slip, or a code such as -99, shows up at an end of the scores.
+function atTheEnds({ levels, doubts }) {
+  const isAtEnd = (i) => i < SCORES_AT_EACH_END || i >= levels.length - SCORES_AT_EACH_END;
+  const isShown = (level, i) => isAtEnd(i) || doubts.some((doubt) => doubt.level === level);
+  return levels.length <= 3 * SCORES_AT_EACH_END ? levels : levels.filter(isShown);
+}
+
+function scaleView({ settings, found, question, topics, scheme }) {
   const { holdsNumbers } = scheme;
-  const scales = holdsNumbers
-    ? [
-        ["nominal", "Codes for categories, in no order"],
-        ["ordinal", "Grades, where a near miss counts for something"],
-        ["interval", "Scores or measurements"],
-      ]
-    : [
-        ["nominal", "Categories, in no order"],
-        ["ordinal", "Grades, in the order below"],
-      ];
-  const holdsSets = question.holds === "sets" || settings.reading.multi_label === true;
+  // Cells that were split into tags can be joined again, but an export's lists cannot.
+  const isFixed = scheme.scale === "tags" && !settings.reading.multi_label && settings.scales[question.name] !== "tags";
   const choose = (scale) => {
     const { multi_label, ...reading } = settings.reading;
-    changeSettings({ scales: { ...settings.scales, [topic]: scale }, reading });
+    const stillTags = multi_label ? topics.map((topic) => [topic.question.name, "tags"]) : [];
+    changeSettings({
+      scales: { ...Object.fromEntries(stillTags), ...settings.scales, [question.name]: scale },
+      reading,
+    });
   };
   const unsaid = topics.filter((other) => !other.scheme.scale);
   const sayOfAll = () =>
     changeSettings({
-      scales: { ...settings.scales, ...Object.fromEntries(unsaid.map((other) => [other.topic, scheme.scale])) },
+      scales: { ...settings.scales, ...Object.fromEntries(unsaid.map((other) => [other.question.name, scheme.scale])) },
     });
-  const radio = (label, checked, onChange, disabled) =>
-    tick("radio", label, checked, onChange, { name: "scale", disabled });
+  const radio = ([scale, { label }]) => {
+    const text = label(scheme, found.format);
+    const disabled = isFixed && scale !== "tags";
+    return text && tick("radio", text, scheme.scale === scale, () => choose(scale), { name: "scale", disabled });
+  };
   return h(
     "fieldset",
     { id: "scale", class: scheme.scale ? undefined : "problem question", tabindex: -1 },
     h("legend", null, holdsNumbers ? "What are these numbers?" : "What are these labels?"),
-    scales.map(([scale, label]) =>
-      radio(
-        label,
-        !holdsSets && scheme.scale === scale,
-        () => choose(scale),
-        holdsSets && !settings.reading.multi_label,
-      ),
-    ),
-    !holdsNumbers &&
-      !WITHOUT_SETS.includes(found.format) &&
-      radio("Tags: a rating can hold several", holdsSets, () =>
-        changeSettings({ reading: { ...settings.reading, multi_label: true } }),
-      ),
+    Object.entries(SCALES).map(radio),
     holdsNumbers &&
       scheme.scale &&
       unsaid.length > 0 &&
@@ -102,6 +109,7 @@ function scaleView({ settings, found, question, topic, topics, scheme }) {
 
 function doubtsView({ edits, scheme }, edit) {
   const { doubts } = scheme;
+  const canStay = scheme.scale !== "interval";
   const doubtView = (doubt) => {
     const { kind, name, level, meant, skipped } = doubt;
     const used = level && `“${name}” (${counted(level.count, "rating")})`;
@@ -109,20 +117,20 @@ function doubtsView({ edits, scheme }, edit) {
       typo: () => [
         `${used} looks like a slip for “${meant.name}”.`,
         `Read it as “${meant.name}”`,
-        renamed(edits, scheme, level.labels, meant.name),
-        "It is a level",
+        renamed(edits, scheme, level, meant.name),
+        canStay ? "It is a level" : isNumber(name) && "It is right",
       ],
       "not rated": () => [
         `${used} may mean that no rating was given.`,
         "It means not rated",
-        renamed(edits, scheme, level.labels, null),
-        "It is a level",
+        renamed(edits, scheme, level, null),
+        canStay && "It is a level",
       ],
       word: () => [
         `${used} is not a number.`,
         "It means not rated",
-        renamed(edits, scheme, level.labels, null),
-        scheme.scale !== "interval" && "It is a level",
+        renamed(edits, scheme, level, null),
+        canStay && "It is a level",
       ],
       skipped: () => [
         `Nobody used ${name}. If the scale has it, it should keep its place.`,
@@ -134,11 +142,12 @@ function doubtsView({ edits, scheme }, edit) {
     return h(
       "li",
       { key: name },
-      h("p", null, words),
+      h("p", null, words, level && placeOf(level) && h("small", null, ` It is ${placeOf(level)}.`)),
       h(
         "div",
         { class: "row" },
         button(action, () => edit(next)),
+        level && button("Correct it", () => update({ renaming: name, focus: "new-name" })),
         refusal && button(refusal, () => edit(accepted(edits, [doubt]))),
       ),
     );
@@ -155,14 +164,23 @@ function doubtsView({ edits, scheme }, edit) {
           "li",
           null,
           h("p", null, `There ${rest === 1 ? "is" : "are"} ${rest} more.`),
-          scheme.scale !== "interval" && button("Keep them all as they are", () => edit(accepted(edits, doubts))),
+          canStay && button("Keep them all as they are", () => edit(accepted(edits, doubts))),
         ),
     )
   );
 }
 
-function levelView(level, i, study, edit) {
+// Where a level's first rating stands, so that it can be looked up.
+function placeOf({ labels, count }) {
+  const { file, row, column, rater } = labels.length === 1 ? (labels[0].first ?? {}) : {};
+  const place = [file && `“${file}”`, row && `row ${row}`].filter(Boolean).join(", ");
+  const who = rater !== undefined && rater !== null ? `by “${rater}”` : column && `under “${column}”`;
+  return (place || who) && [count > 1 && "first", place && `in ${place}`, who].filter(Boolean).join(" ");
+}
+
+function levelView(level, study, edit) {
   const { edits, scheme, question } = study;
+  const i = scheme.levels.indexOf(level);
   const { name, labels, count } = level;
   if (state.renaming === name) return h("li", { key: name }, renameView(level, study, edit));
   const move = (sign, way, to) => {
@@ -184,6 +202,7 @@ function levelView(level, i, study, edit) {
         "small",
         null,
         count ? counted(count, question.holds === "regions" ? "region" : "rating") : "unused",
+        count <= MOST_RATINGS_PLACED && placeOf(level) && `, ${placeOf(level)}`,
         others.length > 0 && `, with ${others.map((text) => `“${text}”`).join(", ")}`,
       ),
     ),
@@ -202,24 +221,28 @@ function levelView(level, i, study, edit) {
 function renameView(level, { edits, scheme, question }, edit) {
   const back = { renaming: undefined, focus: `edit-${Math.max(0, scheme.levels.indexOf(level) - 1)}` };
   const rename = (name) => {
-    if (name !== "" && name !== level.name) edit(renamed(edits, scheme, level.labels, name));
+    if (name !== "" && name !== level.name) edit(renamed(edits, scheme, level, name));
     update(name === null ? back : { ...back, focus: "undo" });
   };
   const others = scheme.levels.filter((other) => other !== level).map(({ name }) => [name, name]);
-  const save = ({ elements }) =>
-    rename(elements.into.value === "0" ? elements["new-name"].value.trim() : others[elements.into.value - 1][0]);
+  const areScores = scheme.scale === "interval";
+  const save = ({ elements }) => rename(others[elements.into?.value - 1]?.[0] ?? elements["new-name"].value.trim());
   return form(
     { class: "rename" },
     save,
-    field(`Rename “${level.name}”`, h("input", { id: "new-name", type: "text", placeholder: level.name })),
     field(
-      "Or merge it into",
-      h(
-        "select",
-        { name: "into" },
-        [["", "No other level"], ...others].map(([, text], i) => h("option", { value: String(i) }, text)),
-      ),
+      `${areScores ? "Correct" : "Rename"} “${level.name}”`,
+      h("input", { id: "new-name", type: "text", placeholder: level.name }),
     ),
+    !areScores &&
+      field(
+        "Or merge it into",
+        h(
+          "select",
+          { name: "into" },
+          [["", "No other level"], ...others].map(([, text], i) => h("option", { value: String(i) }, text)),
+        ),
+      ),
     h(
       "div",
       { class: "row" },
@@ -230,22 +253,12 @@ function renameView(level, { edits, scheme, question }, edit) {
   );
 }
 
-// A code such as -99 shows up at an end.
-function rangeView({ question, scheme }) {
-  const scores = scheme.levels.map(({ name }) => Number(name)).filter(Number.isFinite);
-  return (
-    question.n_labels === question.labels.length &&
-    h("p", { class: "muted" }, `The scores run from ${Math.min(...scores)} to ${Math.max(...scores)}.`)
-  );
-}
-
 function notRatedView({ edits, scheme }, edit) {
   const item = (label) => [
     h("span", null, `“${label.text}” (${counted(label.count, "cell")})`),
-    scheme.scale !== "interval" &&
-      button("Restore", () => edit(renamed(edits, scheme, [label], label.text)), {
-        "aria-label": `Restore ${label.text}`,
-      }),
+    button("Restore", () => edit(renamed(edits, scheme, { labels: [label] }, label.text)), {
+      "aria-label": `Restore ${label.text}`,
+    }),
   ];
   return h("p", { id: "not-rated", class: "row" }, h("strong", null, "Not rated:"), scheme.notRated.map(item));
 }

@@ -1,10 +1,11 @@
 // Step 2: how the file was read, with each column's role to change.
 
-import { button, field, select, step, textInput } from "./controls.js";
+import { button, counted, select, step } from "./controls.js";
 import { h } from "./dom.js";
 import { giveRole, roleOf } from "./roles.js";
-import { changeSettings } from "./state.js";
-import { choicesView, forPeople, statusView } from "./view-status.js";
+import { changeSettings, useSheet } from "./state.js";
+import { remediesView } from "./view-remedies.js";
+import { choicesView, forPeople, obstacleView } from "./view-status.js";
 
 // A role is the key of `columns` that holds the column.
 const ROLES = {
@@ -46,79 +47,47 @@ const ROLES_BY_LAYOUT = {
   regions: ["subject", "rater", "label", "start", "end", "size", "polygon", "text"],
 };
 ROLES_BY_LAYOUT.records = ROLES_BY_LAYOUT.long;
-const LAYOUTS = [
-  ["wide", "A column per rater"],
-  ["long", "A row per rating"],
-  ["raters-in-rows", "A row per rater"],
-  ["file-per-rater", "A file per rater"],
-  ["votes", "All votes in one cell"],
-  ["counts", "A count per level"],
-  ["one-hot", "A tick per level"],
-  ["table", "Two raters' cross-table"],
-];
-const DETAILS = [
-  [
-    "header",
-    "First row",
-    [
-      [true, "Holds headings"],
-      [false, "Holds ratings"],
-    ],
-  ],
-  [
-    "delimiter",
-    "Cells are parted by",
-    [
-      [",", "Commas"],
-      [";", "Semicolons"],
-      ["\t", "Tabs"],
-      ["|", "Bars"],
-    ],
-  ],
-  [
-    "decimal",
-    "Decimal mark",
-    [
-      [".", "Point"],
-      [",", "Comma"],
-    ],
-  ],
-  [
-    "duplicates",
-    "A repeated rating",
-    [
-      ["first", "Keep the first"],
-      ["last", "Keep the last"],
-    ],
-  ],
-];
+const WITHOUT_LAYOUT = ["subject", "raters", "rater", "label", "levels", "question", "round"];
 
 export function readingView(study) {
-  const { reading, found, settings } = study;
-  const isChanged = Object.keys(settings.reading).length > 0 || settings.notRated !== "";
-  const notes = reading.json ? [found.reading.summary, ...found.warnings.map(({ message }) => message)] : [];
+  const { obstacle, found, settings } = study;
+  const isRead = Boolean(found?.format) && obstacle?.step !== "reading";
+  const { sheet, ...changed } = settings.reading;
+  const isChanged = Object.keys(changed).length > 0 || settings.notRated !== "" || settings.roles.length > 0;
+  const size = isRead && [
+    counted(found.n_subjects, "subject"),
+    found.raters.length > 0 && counted(found.raters.length, "rater"),
+  ];
+  const gist = size && size.filter(Boolean).join(", ");
+  const needsAttention = obstacle?.step === "reading" && obstacle.reply.status !== "waiting";
   return step(
-    "reading",
-    2,
-    "Check how they were read",
-    notes.map((note, i) => h("p", { id: i ? undefined : "summary", class: i ? "note" : undefined }, forPeople(note))),
+    { id: "reading", number: 2, title: "Check how they were read", gist, needsAttention },
+    isRead && h("p", { id: "summary" }, h("strong", null, `${gist}. `), forPeople(found.reading.summary)),
+    isRead && found.warnings.map(({ message }) => h("p", { class: "note" }, forPeople(message))),
+    obstacleView("reading", study),
+    needsAttention && found?.columns.length > 0 && h("p", null, "You can also say below what each column holds."),
     found?.columns.length > 0 && columnsView(study),
-    statusView(reading, settings),
-    reading.json &&
+    isRead &&
       !study.question &&
       h("p", { class: "problem", role: "alert" }, "No question in this file can be analysed."),
-    reading.json && otherReadingsView(study),
-    detailsView(settings),
-    isChanged && button("Undo my changes to the reading", () => changeSettings({ reading: {}, notRated: "" })),
+    isRead && otherReadingsView(study),
+    remediesView(study),
+    h(
+      "div",
+      { class: "row" },
+      isChanged &&
+        button("Undo my changes to the reading", () => changeSettings({ reading: { sheet }, notRated: "", roles: [] })),
+      sheet && button("Choose another sheet", () => useSheet(undefined)),
+    ),
   );
 }
 
 // Questions are picked in the next step.
-function otherReadingsView({ found, settings }) {
-  const others = found.choices.filter(({ options }) => !("question" in options));
+function otherReadingsView(study) {
+  const others = study.found.choices.filter(({ options }) => !("question" in options));
   return (
     others.length > 0 &&
-    h("details", { id: "other-readings" }, h("summary", null, "Other ways to read it"), choicesView(others, settings))
+    h("details", { id: "other-readings" }, h("summary", null, "Other ways to read it"), choicesView(others, study))
   );
 }
 
@@ -127,10 +96,8 @@ function columnsView(study) {
   const roles = columns.map((column) => roleOf(column, study));
   // Where a column is one rater's on one question or in one round, it cannot be simply a rater.
   const isCrossed = roles.includes("questions") || roles.includes("rounds");
-  const offered = [
-    ...(isCrossed ? ["subject", "group", "cluster"] : (ROLES_BY_LAYOUT[format] ?? OF_EXPORTS)),
-    "ignore",
-  ];
+  const ofLayout = format ? (ROLES_BY_LAYOUT[format] ?? OF_EXPORTS) : WITHOUT_LAYOUT;
+  const offered = [...(isCrossed ? ["subject", "group", "cluster"] : ofLayout), "ignore"];
   const kind = (i) => (roles[i] === "ignore" ? "ignored" : undefined);
   const heading = ({ name }, i) => {
     const choices = [...new Set([...offered, roles[i]])].map((role) => [role, ROLES[role] ?? role]);
@@ -157,34 +124,4 @@ function columnsView(study) {
     columns.length > COLUMNS_IN_VIEW &&
       h("p", { class: "muted hint" }, `There are ${columns.length} columns: scroll sideways to check them all.`),
   ];
-}
-
-function detailsView(settings) {
-  const { reading } = settings;
-  const set = (fields) => changeSettings({ reading: JSON.parse(JSON.stringify({ ...reading, ...fields })) });
-  // Another layout or heading row has other columns, so their roles are found anew.
-  const choice = ([option, label, choices]) => {
-    const anew =
-      option === "decimal" || option === "duplicates"
-        ? {}
-        : { columns: undefined, format: undefined, period: undefined };
-    return field(
-      label,
-      select(reading[option], [[undefined, "Automatic"], ...choices], (value) => set({ ...anew, [option]: value })),
-    );
-  };
-  return h(
-    "details",
-    { id: "reading-options" },
-    h("summary", null, "More about reading the file"),
-    h(
-      "div",
-      { class: "fields" },
-      [["format", "Layout", LAYOUTS], ...DETAILS].map(choice),
-      field(
-        "Also means not rated",
-        textInput(settings.notRated, (notRated) => changeSettings({ notRated }), { placeholder: "-99, skip" }),
-      ),
-    ),
-  );
 }

@@ -1,5 +1,6 @@
 // The result, its downloads, and the same request as commands.
 
+import { ANALYSES } from "./analyses.js";
 import { urlOf } from "./api.js";
 import { asCurl, asPython } from "./commands.js";
 import { button } from "./controls.js";
@@ -7,23 +8,27 @@ import { h } from "./dom.js";
 import { ask, state, update } from "./state.js";
 import { statusView } from "./view-status.js";
 
-const TITLES = { report: "Report", batch: "Every question", judges: "Candidates", consensus: "Final labels" };
-const sheet = (endpoint, holds) => ({
-  endpoint,
-  accept: "text/csv",
-  name: `${holds.toLowerCase().replaceAll(" ", "-")}.csv`,
-  holds,
-});
-const chart = (endpoint) => ({ endpoint, accept: "image/svg+xml", name: "agreement.svg", holds: "Chart" });
-const DOWNLOADS = {
-  report: [sheet("disputed", "Disputed subjects"), chart("report")],
-  batch: [sheet("batch", "Figures"), chart("batch")],
-  judges: [sheet("judges", "Figures"), chart("judges")],
-  consensus: [sheet("consensus", "Final labels")],
+// The forms in which each kind of download comes.
+const FORMATS = {
+  list: [{ accept: "text/csv", ending: "csv", label: (holds) => holds }],
+  chart: [{ accept: "image/svg+xml", ending: "svg", label: (holds) => holds }],
 };
 
 // The server's page, under a shadow root: its styles stay its own, and unlike a frame it breaks well across paper.
 class ServedPage extends HTMLElement {
+  // A browser looks for a link's target only in the document itself.
+  connectedCallback() {
+    this.onclick = (event) => {
+      const link = event.composedPath().find((node) => node.matches?.('a[href^="#"]'));
+      const target = link && this.shadowRoot.getElementById(link.hash.slice(1));
+      if (!target) return;
+      event.preventDefault();
+      target.tabIndex = -1;
+      target.focus({ preventScroll: true });
+      target.scrollIntoView();
+    };
+  }
+
   set page(page) {
     const parsed = new DOMParser().parseFromString(page, "text/html");
     (this.shadowRoot ?? this.attachShadow({ mode: "open" })).replaceChildren(
@@ -40,11 +45,27 @@ export function save(blob, name) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-export function resultView({ asked: { analysis }, result, resultCall, download, settings, found, question }) {
-  if (result.status === "waiting") return statusView(result, settings);
-  if (result.status !== "answered") return h("div", { id: "outcome", tabindex: -1 }, statusView(result, settings));
-  const hasSubjects = question && question.holds !== "regions" && found.format !== "table";
-  const downloads = DOWNLOADS[analysis].filter(({ endpoint }) => endpoint !== "disputed" || hasSubjects);
+// A download is named for the ratings, the question and what it holds, so that no two share a name.
+function fileName({ upload, topics, question, asked }, holds, ending) {
+  const stem = upload?.files[0].name.replace(/\.[^.]*$/, "") ?? "agreement";
+  const parts = [stem, topics.length > 1 && asked.analysis !== "batch" && question.name, holds.toLowerCase()];
+  return `${parts
+    .filter(Boolean)
+    .join(" ")
+    .replace(/[^\p{L}\p{M}\p{N}_]+/gu, "-")}.${ending}`;
+}
+
+export function resultView(study) {
+  const { asked, result, resultCall, download } = study;
+  const { analysis } = asked;
+  if (result.status === "waiting") return statusView(result, study);
+  if (result.status !== "answered") return h("div", { id: "outcome", tabindex: -1 }, statusView(result, study));
+  const { title, downloads } = ANALYSES[analysis];
+  const downloadButtons = ({ endpoint, holds, kind }) =>
+    FORMATS[kind].map(({ accept, ending, label }) => {
+      const name = fileName(study, kind === "chart" ? `${title} chart` : holds, ending);
+      return button(label(holds), () => ask(analysis, { endpoint, accept, name }));
+    });
   const command = (id, title, write) => {
     const text = write(urlOf(analysis), resultCall, Boolean(state.key));
     return [
@@ -63,19 +84,17 @@ export function resultView({ asked: { analysis }, result, resultCall, download, 
     h(
       "div",
       { class: "row spread" },
-      h("h2", { id: "outcome", tabindex: -1 }, TITLES[analysis]),
+      h("h2", { id: "outcome", tabindex: -1 }, title),
       button("Print", () => print()),
     ),
     h(
       "div",
       { id: "downloads", class: "row", role: "group", "aria-label": "Download" },
       h("span", { class: "muted" }, "Download:"),
-      button("This page", () => save(result.blob, `agreement-${analysis}.html`)),
-      downloads.map((file) =>
-        button(file.holds, () => ask(analysis, file), analysis === "consensus" && { class: undefined }),
-      ),
+      button("This page", () => save(result.blob, fileName(study, title, "html"))),
+      downloads(study).filter(Boolean).map(downloadButtons),
     ),
-    statusView(download, settings),
+    statusView(download, study),
     h("served-page", { id: "report", ".page": result.text }),
     h(
       "details",

@@ -1,9 +1,9 @@
 // A reply that is not an answer: the wait, a refusal with its choices, a failure, or the want of a key.
 
-import { cancel, sendAgain } from "./api.js";
-import { button, field, form } from "./controls.js";
+import { cancel, faultsOf, sendAgain } from "./api.js";
+import { button, counted, field, form } from "./controls.js";
 import { h } from "./dom.js";
-import { changeSettings, state } from "./state.js";
+import { changeSettings, state, useSheet } from "./state.js";
 
 const MOST_ERRORS = 3;
 const QUOTED = String.raw`"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-f]{4})*"`;
@@ -20,10 +20,15 @@ export function forPeople(message) {
     .replace(new RegExp(`${QUOTED}|\``, "g"), (found) => (found === "`" ? "" : `“${JSON.parse(found)}”`));
 }
 
-export function statusView(reply, settings) {
-  const views = { waiting, refused, locked, failed };
-  return views[reply?.status]?.(reply, settings);
+export function statusView(reply, study) {
+  return (
+    reply && { waiting, refused, locked, failed }[faultsOf(reply).length ? "refused" : reply.status]?.(reply, study)
+  );
 }
+
+// What stands in the way of reading the file is shown in the step whose controls can mend it.
+export const obstacleView = (step, study) =>
+  study.obstacle?.step === step && h("div", { id: "obstacle", tabindex: -1 }, statusView(study.obstacle.reply, study));
 
 function waiting(reply) {
   const isUploading = reply.sent < 1 && reply.sent > 0;
@@ -41,17 +46,35 @@ function waiting(reply) {
   );
 }
 
-export function choicesView(choices, settings) {
-  const choose = ({ options: { question = settings.question, ...options } }) =>
-    changeSettings({ question, reading: { ...settings.reading, ...options } }, { askAgain: true });
-  return h(
-    "div",
-    { class: "choices" },
-    choices.map((choice) => button(forPeople(choice.label), () => choose(choice))),
+// Each of a choice's options goes to the setting that shows it.
+function take({ question, period, date_order, ...options }, { settings, obstacle }) {
+  const { reading, roles } = settings;
+  if (options.sheet && String(options.sheet) !== String(reading.sheet)) return useSheet(options.sheet, options);
+  const dates = { ...settings.dates, ...(period && { period }), ...(date_order && { date_order }) };
+  const taken = { ...reading, ...options };
+  // A choice's columns are a whole reading. They hold the roles that it was offered under, but never the groups.
+  if (options.columns && settings.groups) taken.columns = { ...options.columns, group: undefined };
+  const keepsRoles = !options.columns && !options.format;
+  changeSettings(
+    { question: question ?? settings.question, dates, reading: taken, roles: keepsRoles ? roles : [] },
+    { askAgain: !obstacle },
   );
 }
 
-function refused({ errors }, settings) {
+export function choicesView(choices, study) {
+  return h(
+    "div",
+    { class: "choices" },
+    choices.map(({ label, options, n_subjects, n_raters }) => {
+      const size = [n_subjects && counted(n_subjects, "subject"), n_raters && counted(n_raters, "rater")];
+      const text = [forPeople(label), " ", h("small", null, size.filter(Boolean).join(", "))];
+      return button(text, () => take(options, study));
+    }),
+  );
+}
+
+function refused(reply, study) {
+  const errors = faultsOf(reply);
   const choices = errors.find((error) => error.choices?.length)?.choices;
   return h(
     "div",
@@ -64,7 +87,7 @@ function refused({ errors }, settings) {
         excerpt && h("pre", null, row ? `Row ${row}:  ${excerpt}` : excerpt),
       ]),
     errors.length > MOST_ERRORS && h("p", null, "There are more like these."),
-    choices && choicesView(choices, settings),
+    choices && choicesView(choices, study),
   );
 }
 

@@ -50,23 +50,52 @@ class Person:
         self.page.set_input_files(picker, {"name": name, "mimeType": "text/plain", "buffer": text.encode()})
 
     def paste(self, cells):
-        self.page.get_by_text("Paste cells").click()
+        self.unfold()
+        self.page.get_by_text("Paste cells", exact=True).click()
         self.page.fill("#cells", cells)
         self.press("Read these cells")
 
     def button(self, name):
         return self.page.get_by_role("button", name=name)
 
+    def unfold(self):
+        for _ in range(self.page.locator(".step:not([open])").count()):
+            self.page.locator(".step:not([open]) > summary").first.click()
+
     def press(self, name):
+        self.unfold()
         self.button(name).click()
 
     def choose(self, field, option):
+        self.unfold()
         self.page.get_by_label(field).select_option(label=option)
 
     def tick(self, label):
+        self.unfold()
         self.page.get_by_label(label).check()
 
+    def type(self, field, text):
+        self.unfold()
+        self.page.get_by_label(field).fill(text)
+        self.page.keyboard.press("Tab")
+
+    def rename(self, level, name):
+        self.unfold()
+        self.page.get_by_role("button", name=f"Edit {level}", exact=True).click()
+        self.page.fill("#new-name", name)
+        self.press("Save")
+
+    def order(self, *names):
+        """Put the grades in this order with the arrows, and confirm it if the page asks."""
+        self.unfold()
+        for place, name in enumerate(names):
+            for _ in range(self.levels.all_inner_texts().index(name) - place):
+                self.page.get_by_role("button", name=f"Move {name} up", exact=True).click()
+        if self.button("This order is right").count():
+            self.press("This order is right")
+
     def open_reading_options(self):
+        self.unfold()
         self.page.get_by_text("More about reading the file").click()
 
     def gets(self, figure):

@@ -38,8 +38,7 @@ def test_dates_by_week_and_only_some_rows(person, page):
     person.choose("Break down by", "day")
     person.choose("A group is", "Dates, by week")
     person.choose("Keep only some rows", "language")
-    page.get_by_label("Keep language").fill("en")
-    page.keyboard.press("Tab")
+    person.choose("Keep language", "en")
     person.gets("0.60")
     expect(page.locator("#report .xy circle")).to_have_count(4)
 

@@ -81,9 +81,11 @@ def test_levels_are_added_and_ordered_by_keyboard_on_a_phone(person, page):
     page.fill("#new-level", "mid")
     page.press("#new-level", "Enter")
     page.get_by_label("Grades, in the order below").press("Space")
-    person.button("Move mid up").press("Enter")
+    for _ in range(2):
+        person.button("Move high down").press("Enter")
     expect(person.levels).to_have_text(["low", "mid", "high"])
-    expect(person.button("Move mid up")).to_be_focused()
+    expect(person.button("Move high down")).to_be_focused()
+    person.button("This order is right").press("Enter")
     person.button("Show the report").press("Enter")
     expect(page.locator("#report .name")).to_have_text("Cohen's kappa (linear weights)")
     expect(person.figure).to_have_text("0.50")

@@ -97,6 +97,7 @@ def test_an_error_among_stray_quotation_marks_quotes_the_right_row(person):
     rows[0] = '0,Ann,"two\nlines",positive'
     rows.insert(60, '7,Bo,a 60" pipe <b>x</b>,negative')
     person.upload("\n".join(["item,rater,text,label", *rows]))
+    person.choose("Role of text", "Ignored")
     person.press("Show the report")
     expect(person.alert.locator("pre")).to_have_text('Row 62: 7 | Bo | a 60" pipe <b>x</b> | negative')
     expect(person.button("keep the first")).to_be_in_viewport()
@@ -113,8 +114,7 @@ def test_a_subject_with_no_id_is_named_by_its_row(person, page):
 def test_options_start_afresh_with_another_file(person, page):
     person.upload(two_raters(AGREED + [("mid", "positive")] * 9))
     person.open_reading_options()
-    page.get_by_label("Also means not rated").fill("mid")
-    page.keyboard.press("Enter")
+    person.type("Also means not rated", "mid")
     expect(person.levels).to_have_count(2)
     person.gets("0.60")
     person.upload(two_raters(pairs(["low", "mid", "high"], GRADED)), "other.csv")
@@ -128,7 +128,7 @@ def test_the_order_scale_and_question_outlast_a_change_to_the_reading(person, pa
     person.upload(sheet(["item", "rater", "tone", "risk"], rows))
     person.choose("Question", "risk")
     person.tick("Grades, in the order below")
-    person.press("Move mid down")
+    person.order("low", "mid", "high")
     order = person.levels.all_inner_texts()
     person.open_reading_options()
     person.choose("Cells are parted by", "Commas")

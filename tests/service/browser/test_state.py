@@ -14,9 +14,11 @@ def expect_no_result(page):
 def test_the_report_goes_when_the_levels_are_reordered(person, page):
     person.upload(two_raters(pairs(["low", "mid", "high"], GRADED)))
     person.tick("Grades, in the order below")
+    person.order("mid", "low", "high")
     person.gets("0.33")
     person.press("Move mid down")
     expect_no_result(page)
+    person.press("This order is right")
     person.gets("0.52")
 
 
@@ -31,6 +33,7 @@ def test_the_report_goes_when_the_table_is_edited(person, page):
 def test_the_report_goes_when_the_pasted_cells_are_edited(person, page):
     person.paste(two_raters(AGREED, "\t"))
     person.gets("0.60")
+    person.unfold()
     page.locator("#cells").press_sequentially("s")
     expect_no_result(page)
 
@@ -79,6 +82,7 @@ def test_pasted_cells_and_their_report_are_still_there_after_going_back(person, 
     person.gets("0.60")
     page.goto(f"{live.url}/healthz")
     page.go_back()
+    person.unfold()
     expect(page.get_by_label("Paste cells")).to_be_checked()
     expect(page.locator("#way-paste")).to_be_visible()
     expect(person.figure).to_have_text("0.60")

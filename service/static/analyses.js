@@ -1,0 +1,103 @@
+// What the page can find out, by endpoint. An entry has:
+//   title      the heading of its result
+//   action     its button's text, or nothing where it does not apply to the study
+//   options    its request's fields, beside those that say how to read the file
+//   topics     any questions that it needs settled, beside the one on show
+//   downloads  the lists and charts that come with its result
+
+import { levelOptions, notRatedIn } from "./levels.js";
+import { missingOf } from "./reading.js";
+import { rolesIn } from "./roles.js";
+import { numberIn } from "./typed.js";
+
+const EVERY_SUBJECT = 100_000;
+
+const list = (endpoint, holds) => ({ endpoint, holds, kind: "list" });
+const chart = (endpoint) => ({ endpoint, holds: "Chart", kind: "chart" });
+
+export const holdsRegions = ({ question }) => question.holds === "regions";
+const listsSubjects = (study) => study.question && !holdsRegions(study) && study.found.format !== "table";
+const answered = ({ topics }) => topics.filter(({ question }) => question.n_labels > 0);
+
+export const ANALYSES = {
+  report: {
+    title: "Report",
+    action: () => "Show the report",
+    options: (study) => ({ ...named(study), ...reportOptions(study) }),
+    downloads: (study) => [listsSubjects(study) && list("disputed", "Disputed subjects"), chart("report")],
+  },
+  batch: {
+    title: "Every question",
+    action: ({ topics }) => topics.length > 1 && `Compare all ${topics.length} questions`,
+    options: (study) => ({
+      question: undefined,
+      questions: Object.fromEntries(
+        answered(study).map((topic) => [topic.question.name, reportOptions({ ...study, ...topic })]),
+      ),
+    }),
+    topics: answered,
+    downloads: () => [list("batch", "Figures by question"), chart("batch")],
+  },
+  judges: {
+    title: "Candidates",
+    action: (study) => candidatesOf(study) && "Judge the candidates",
+    options: (study) => ({ ...named(study), ...ratingOptions(study), ...judgingOptions(study) }),
+    downloads: () => [list("judges", "Figures by candidate"), chart("judges")],
+  },
+  consensus: {
+    title: "Final labels",
+    action: (study) => listsSubjects(study) && "Get the final labels",
+    options: (study) => ({ ...named(study), ...ratingOptions(study), ...withoutCandidates(study) }),
+    downloads: () => [list("consensus", "Final labels")],
+  },
+  disputed: {
+    options: (study) => ({
+      ...named(study),
+      ...ratingOptions(study),
+      candidates: candidatesOf(study),
+      limit: EVERY_SUBJECT,
+    }),
+  },
+};
+
+const named = ({ topics, question }) => (topics.length > 1 ? { question: question.name } : {});
+
+export function candidatesOf(study) {
+  const { candidates } = rolesIn(study);
+  return candidates.length && !holdsRegions(study) ? candidates : undefined;
+}
+
+// Whether the interval is to hold for other raters too; undefined where the page does not ask.
+// Scores start as sampled, which is the model of the usual intraclass correlation.
+export function ratersAreSampled(study) {
+  const areScores = study.scheme.scale === "interval";
+  const isAsked = !holdsRegions(study) && study.found.raters.length >= (areScores ? 2 : 3);
+  return isAsked ? (study.settings.ratersAreSampled ?? areScores) : undefined;
+}
+
+// The fields that say what one question's ratings are.
+function ratingOptions(study) {
+  const { settings, scheme } = study;
+  const shared = { ...levelOptions(scheme), gold: rolesIn(study).gold };
+  if (holdsRegions(study)) return { ...shared, scale: undefined, overlap: settings.overlap };
+  return { ...shared, missing: missingOf(settings, notRatedIn(scheme)) };
+}
+
+function reportOptions(study) {
+  if (holdsRegions(study)) return ratingOptions(study);
+  return {
+    ...ratingOptions(study),
+    ...judgingOptions(study),
+    null_kappa: numberIn(study.settings.bar),
+    raters_are: { true: "sampled", false: "fixed" }[ratersAreSampled(study)],
+  };
+}
+
+const judgingOptions = (study) =>
+  candidatesOf(study) && { candidates: candidatesOf(study), margin: numberIn(study.settings.margin) };
+
+function withoutCandidates(study) {
+  const { gold, candidates } = rolesIn(study);
+  const people = study.found.raters.filter((rater) => !candidates.includes(rater));
+  return candidates.length > 0 && { raters: [...new Set([...people, gold ?? people[0]])] };
+}
