@@ -36,6 +36,8 @@ paths:
               schema: {type: string}
             text/csv:
               schema: {type: string}
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+              schema: {type: string, format: binary}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -73,6 +75,8 @@ paths:
               schema: {type: string}
             text/csv:
               schema: {type: string}
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+              schema: {type: string, format: binary}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -111,6 +115,8 @@ paths:
               schema: {type: string}
             text/csv:
               schema: {type: string}
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+              schema: {type: string, format: binary}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -149,6 +155,8 @@ paths:
               schema: {type: string}
             text/csv:
               schema: {type: string}
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+              schema: {type: string, format: binary}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -184,6 +192,8 @@ paths:
               schema: {type: string}
             text/csv:
               schema: {type: string}
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+              schema: {type: string, format: binary}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -219,6 +229,8 @@ paths:
               schema: {type: string}
             text/csv:
               schema: {type: string}
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+              schema: {type: string, format: binary}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -261,6 +273,8 @@ paths:
               schema: {type: string}
             text/csv:
               schema: {type: string}
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+              schema: {type: string, format: binary}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -299,6 +313,8 @@ paths:
               schema: {type: string}
             text/csv:
               schema: {type: string}
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+              schema: {type: string, format: binary}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -341,6 +357,8 @@ paths:
               schema: {type: string}
             text/csv:
               schema: {type: string}
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+              schema: {type: string, format: binary}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -377,6 +395,8 @@ paths:
               schema: {type: string}
             text/csv:
               schema: {type: string}
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+              schema: {type: string, format: binary}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -412,6 +432,8 @@ paths:
               schema: {$ref: '#/components/schemas/Raters'}
             text/csv:
               schema: {type: string}
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+              schema: {type: string, format: binary}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -447,6 +469,8 @@ paths:
               schema: {$ref: '#/components/schemas/Disputed'}
             text/csv:
               schema: {type: string}
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+              schema: {type: string, format: binary}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -483,6 +507,8 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Comparison'}
+            text/html:
+              schema: {type: string}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -542,6 +568,8 @@ paths:
               schema: {type: string}
             text/csv:
               schema: {type: string}
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+              schema: {type: string, format: binary}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -582,6 +610,8 @@ paths:
               schema: {type: string}
             text/csv:
               schema: {type: string}
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+              schema: {type: string, format: binary}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -618,6 +648,8 @@ paths:
               schema: {type: string}
             text/csv:
               schema: {type: string}
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+              schema: {type: string, format: binary}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -666,6 +698,8 @@ paths:
               schema: {type: string}
             text/csv:
               schema: {type: string}
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+              schema: {type: string, format: binary}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -695,6 +729,8 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/SampleSize'}
+            text/html:
+              schema: {type: string}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -745,6 +781,8 @@ paths:
               schema: {type: string}
             text/csv:
               schema: {type: string}
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+              schema: {type: string, format: binary}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -5918,6 +5956,12 @@ components:
         summary: {type: string, description: 'How the file was read, for a person to check.'}
         options: {type: object, additionalProperties: true, description: 'Sent over your own options, these give the same
             reading with nothing detected.'}
+        files:
+          anyOf:
+          - type: array
+            items: {type: string}
+          - {type: 'null'}
+          description: The names of the files, without their folders.
       required: [summary, options]
     Regions:
       type: object

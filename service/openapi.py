@@ -11,7 +11,7 @@ from apispec.ext.marshmallow import MarshmallowPlugin
 from marshmallow import fields
 
 from kappa_service import __version__
-from kappa_service.dispatch.analysis import JSON, Analysis
+from kappa_service.dispatch.analysis import JSON, XLSX, Analysis
 from kappa_service.dispatch.catalogue import ANALYSES
 from kappa_service.results.estimate import Estimate
 from kappa_service.results.problems import ProblemDocument
@@ -96,6 +96,8 @@ def _operation(name: str, about: Analysis[Any, Any], results: dict[str, JsonSche
     answer = schema_of(Report | Regions if about.result is Report else about.result, results)
     answers: dict[str, Any] = {JSON: {"schema": answer}}
     answers |= {kind: {"schema": {"type": "string"}} for kind in about.media_types}
+    if XLSX in answers:
+        answers[XLSX]["schema"]["format"] = "binary"
     return {
         "operationId": name.replace("-", "_"),
         "tags": ["estimators" if about.result is Estimate else "analyses"],

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from kappa_service.cli.progress import progress
-from kappa_service.dispatch.analysis import CSV, HTML, JSON
+from kappa_service.dispatch.analysis import CSV, HTML, JSON, XLSX
 from kappa_service.dispatch.catalogue import ANALYSES, as_text, written
 from kappa_service.library import analyse, inspect
 from kappa_service.problems import Problem, Refusal, counted, refusal
@@ -50,22 +50,24 @@ def run(flags: Namespace) -> int:
 
 def _answer(flags: Namespace) -> Answer:
     name, files = flags.analysis, flags.files
-    wanted = {kind: flag for kind, flag in ((HTML, "html"), (CSV, "csv")) if getattr(flags, flag)}
+    wanted = {kind: flag for kind, flag in ((XLSX, "xlsx"), (HTML, "html"), (CSV, "csv")) if getattr(flags, flag)}
     for kind, flag in wanted.items():
         if kind not in ANALYSES[name].media_types:
             others = ", ".join(other.name for other in ANALYSES.values() if kind in other.media_types)
             raise refusal("", "invalid", f"--{flag} goes with {others}.")
-    options = ANALYSES[name].defaults.get(next(iter(wanted), JSON), {}) | _options(flags)
+    defaults = {field: value for kind in wanted for field, value in ANALYSES[name].defaults.get(kind, {}).items()}
+    options = defaults | _options(flags)
     if name == "compare" and len(files) == 2:
         files, options = [], options | {"a": Path(files[0]), "b": Path(files[1])}
     with progress(f"Reading and analysing {counted(len(flags.files), 'file')}"):
         answer = analyse(name, files or None, **options)
-    if flags.html:
+    for kind, path in ((HTML, flags.html), (XLSX, flags.xlsx)):
         try:
-            with progress("Drawing the page"):
-                Path(flags.html).write_bytes(written(answer, HTML))
+            if path:
+                with progress(f"Writing {Path(path).name}"):
+                    Path(path).write_bytes(written(answer, kind))
         except OSError as error:
-            raise refusal("", "invalid", f"{flags.html} cannot be written: {error.strerror}.") from error
+            raise refusal("", "invalid", f"{path} cannot be written: {error.strerror}.") from error
     return answer
 
 

@@ -56,6 +56,7 @@ def analysis_flags(words: list[str]) -> argparse.Namespace:
     output.add_argument("--json", action="store_true", help="print the whole answer, as the API gives it")
     output.add_argument("--csv", action="store_true", help="print the answer's main list as a sheet")
     parser.add_argument("--html", metavar="OUT", help="also write the report as a page")
+    parser.add_argument("--xlsx", metavar="OUT", help="also write the main list as a workbook, where text stays text")
     return parser.parse_intermixed_args(_with_values_attached(words), argparse.Namespace(options={}))
 
 

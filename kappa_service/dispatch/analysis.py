@@ -8,7 +8,7 @@ import numpy as np
 from marshmallow import Schema
 
 from kappa_service.problems import Refusal
-from kappa_service.render.sheets import Row, sheet_text
+from kappa_service.render.sheets import Row, sheet_text, sheet_workbook
 from kappa_service.results.base import Answer, Headline, to_json
 from kappa_service.schemas.fields import load
 from kappa_service.study.data import Data
@@ -18,6 +18,7 @@ Input = TypeVar("Input")
 Output = TypeVar("Output", bound=Answer)
 
 JSON, HTML, SVG, CSV = "application/json", "text/html", "image/svg+xml", "text/csv"
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _SHAPING_THE_STUDY = {*Data.__dataclass_fields__, "raters", "levels", "scale", "missing", "duplicates", "merge"}
 _SHAPING_THE_STUDY |= {"multi_label", "a", "b"}
 
@@ -65,11 +66,14 @@ class Analysis(Generic[Input, Output]):
     @property
     def media_types(self) -> list[str]:
         """What it can answer in, beside JSON."""
-        return [kind for kind, write in ((HTML, self.page), (SVG, self.chart), (CSV, self.rows)) if write]
+        writers = {HTML: self.page, SVG: self.chart, CSV: self.rows, XLSX: self.rows}
+        return [kind for kind, write in writers.items() if write]
 
     def written(self, answer: Output, media_type: str) -> bytes:
         """Write an answer as JSON, or as one of `media_types`."""
         if media_type == CSV and self.rows:
             return sheet_text(self.rows(answer)).encode()
+        if media_type == XLSX and self.rows:
+            return sheet_workbook(self.rows(answer))
         draw = {HTML: self.page, SVG: self.chart}.get(media_type)
         return draw(answer).encode() if draw else to_json(answer) + b"\n"

@@ -20,7 +20,7 @@ from kappa_service.analyses.report.answer import read_for_report, report
 from kappa_service.analyses.retest import retest
 from kappa_service.analyses.sample_size import PlanOptions, sample_size
 from kappa_service.dispatch import examples
-from kappa_service.dispatch.analysis import CSV, HTML, Analysis
+from kappa_service.dispatch.analysis import CSV, HTML, XLSX, Analysis
 from kappa_service.dispatch.batch import batch
 from kappa_service.problems import refusal
 from kappa_service.render import images, reports, sheets, summaries
@@ -153,7 +153,8 @@ _ALL: list[Analysis[Any, Any]] = [
         headlines=headlines.of_disputes,
         lines=summaries.of_disputes,
         rows=lambda answer: answer.subjects,
-        defaults={CSV: {"limit": breakdowns.MOST_LISTED}},  # A sheet has no place to say that it was cut.
+        # A sheet has no place to say that it was cut.
+        defaults={kind: {"limit": breakdowns.MOST_LISTED} for kind in (CSV, XLSX)},
         example=examples.PANEL | {"limit": 3},
     ),
     Analysis(
@@ -166,6 +167,7 @@ _ALL: list[Analysis[Any, Any]] = [
         run=compare,
         headlines=headlines.of_comparison,
         lines=summaries.of_comparison,
+        page=reports.comparison_page,
         example=examples.SIDES,
         upload="ComparedUploads",
     ),
@@ -242,6 +244,7 @@ _ALL: list[Analysis[Any, Any]] = [
         read=lambda fields: PlanOptions(**fields),
         run=sample_size,
         lines=summaries.of_sample_size,
+        page=reports.plan_page,
         example=examples.PLAN,
         upload=None,
     ),

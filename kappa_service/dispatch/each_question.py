@@ -1,13 +1,14 @@
 """`batch` on a file: a report for each of its questions."""
 
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from kappa_service.analyses.headlines import of_batch
 from kappa_service.dispatch.batch import gathered, result
 from kappa_service.dispatch.file_request import FileRequest
 from kappa_service.limits import check_limit
-from kappa_service.problems import Problem, did_you_mean, pointer_to, refusal, refuse_any, show
+from kappa_service.problems import Choice, Problem, did_you_mean, pointer_to, refusal, refuse_any, show
+from kappa_service.results.base import Answer
 from kappa_service.results.batch import Batch
 
 
@@ -27,6 +28,14 @@ def every_question(request: FileRequest, per_question: Any) -> Batch:
     )
     check_limit("batch", len(names), "questions", "Leave some out with `columns`.", "/file")
 
-    results = [result(name, partial(request.answer, "report", name, {}, per_question.get(name))) for name in names]
+    def report(name: str) -> Answer:
+        own = per_question.get(name, {})
+        if own.get("multi_label") is not True or request.question(name).defaults.get("multi_label"):
+            return request.answer("report", name, {}, own)
+        # Cells are split into sets as they are read, so this question is read again, by the same plan.
+        as_sets = cast(FileRequest, request.under(Choice("As sets", request.reading().options | own)))
+        return as_sets.answer("report", name, {})
+
+    results = [result(name, partial(report, name)) for name in names]
     answer = gathered(results)
     return answer.replace(headlines=of_batch(answer), warnings=request.notices(), reading=request.reading())

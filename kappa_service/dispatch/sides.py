@@ -40,7 +40,9 @@ def compare_files(parts: Parts, options: Options, config: Upload | None) -> Answ
         with choices_over(options):
             request = FileRequest("compare", parts["file"], shared, config)
             name = request.question_name()
-            return request.answer("compare", name, {}, own).replace(reading=request.reading(name))
+            reading = request.reading(name)
+            reading.options |= own
+            return request.answer("compare", name, {}, own).replace(reading=reading)
 
     body: Options = {}
     questions, readings, notices = {}, {}, list[Notice]()

@@ -1,17 +1,17 @@
 """What each endpoint does with files."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import PureWindowsPath
 
 from kappa_service.dispatch.catalogue import ANALYSES
 from kappa_service.dispatch.each_question import every_question
 from kappa_service.dispatch.file_request import FileRequest
 from kappa_service.dispatch.inspection import inspect
-from kappa_service.dispatch.sides import compare_files
+from kappa_service.dispatch.sides import Parts, compare_files
 from kappa_service.problems import Problem, did_you_mean, pointer_to, refusal, refuse_any, show
 from kappa_service.reading.choices import choices_over
 from kappa_service.reading.files import Upload
 from kappa_service.reading.options import Options
-from kappa_service.reading.tables import Table
 from kappa_service.results.base import Answer
 from kappa_service.schemas.json_text import count_values, parse_json
 
@@ -41,7 +41,7 @@ def _parsed(part: Upload) -> Options:
 
 def answer_files(
     endpoint: str,
-    parts: Mapping[str, Sequence[Upload | Table]],
+    parts: Parts,
     options: Options,
     config: Upload | None = None,
     defaults: Options | None = None,
@@ -61,6 +61,13 @@ def answer_files(
     if not ANALYSES[endpoint].upload:
         raise refusal("", "invalid", f"{endpoint} takes no data, so send its request as JSON.")
     options = {key: value for key, value in options.items() if value is not None}
+    answer = _answered(endpoint, parts, options, config, defaults or {})
+    # A Windows path may have either kind of slash.
+    names = [PureWindowsPath(file.name).name for part in parts.values() for file in part if isinstance(file, Upload)]
+    return answer.replace(reading=answer.reading and answer.reading.replace(files=list(filter(None, names)) or None))
+
+
+def _answered(endpoint: str, parts: Parts, options: Options, config: Upload | None, defaults: Options) -> Answer:
     if endpoint == "compare":
         return compare_files(parts, options, config)
     if "file" not in parts:
@@ -74,4 +81,4 @@ def answer_files(
             return every_question(request, per_question)
         name = request.question_name()
         request.keep_only(name)
-        return request.answer(endpoint, name, defaults or {}).replace(reading=request.reading(name))
+        return request.answer(endpoint, name, defaults).replace(reading=request.reading(name))

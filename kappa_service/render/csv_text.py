@@ -9,6 +9,11 @@ from collections.abc import Iterable, Sequence
 _FORMULA = re.compile(r"(?![+-]\d+(\.\d+)?\Z)([\t\r\n]|\s*[=+\-@\uff1d\uff0b\uff0d\uff20])")
 
 
+def is_guarded(value: object) -> bool:
+    """Tell whether a cell is written with an apostrophe before it."""
+    return type(value) is str and bool(_FORMULA.match(value))
+
+
 def _cell(value: object) -> object:
     if type(value) is str:
         return f"'{value}" if _FORMULA.match(value) else value

@@ -44,6 +44,16 @@ class HeatMap:
         return sum(map(_least_width, self.columns))
 
     @property
+    def letters(self) -> dict[str, str]:
+        """A letter for each column, to stand in place of a heading that has no room."""
+        return {name: chr(ord("A") + i) for i, name in enumerate(self.columns)}
+
+    @property
+    def legend(self) -> str:
+        """What the letters stand for, where no row says so."""
+        return "; ".join(f"{letter}: {name}" for name, letter in self.letters.items() if name not in self.rows)
+
+    @property
     def has_long_words(self) -> bool:
         return max(map(_least_width, self.rows)) > _LONGEST_WORD
 
@@ -51,10 +61,8 @@ class HeatMap:
         room = min(_WIDEST_LABEL, max(map(svg.text_width, [*self.rows, self.row_title])))
         left = room + 10
         side = min(110, (WIDTH - left) / len(self.columns))
-        # Headings with no room give way to letters, which the rows explain.
-        is_keyed = max(map(_least_width, self.columns)) > side
-        keys = {name: chr(ord("A") + i) for i, name in enumerate(dict.fromkeys([*self.columns, *self.rows]))}
-        heads = [[keys[name]] if is_keyed else svg.wrapped(name, side - 4, 12) for name in self.columns]
+        keys = self.letters if max(map(_least_width, self.columns)) > side else {}
+        heads = [[keys[name]] if keys else svg.wrapped(name, side - 4, 12) for name in self.columns]
         top = LINE_HEIGHT * (max(map(len, heads)) + bool(self.column_title)) + 6.0
         parts = [
             svg.text(left + side * len(heads) / 2, 8, self.column_title, "middle", 12, MUTED),
@@ -64,12 +72,14 @@ class HeatMap:
             middle = top - 4 - LINE_HEIGHT * len(head) / 2
             parts.append(svg.text_lines(left + side * (j + 0.5), middle, head, "middle", 12))
         for name, cells in zip(self.rows, self.cells, strict=True):
-            lines = svg.wrapped(f"{name} ({keys[name]})" if is_keyed else name, room)
+            lines = svg.wrapped(f"{name} ({keys[name]})" if name in keys else name, room)
             height = max(42 if any(cell.note for cell in cells) else 32, LINE_HEIGHT * len(lines) + 8)
             parts.append(svg.text_lines(room, top + height / 2, lines, "end"))
             parts += [svg.viewport(left + side * j, top, side - 2, height - 2, _marks(c)) for j, c in enumerate(cells)]
             top += height
-        return Drawing("".join(parts), top + 12)
+        legend = svg.caption(self.legend if keys else "")
+        parts.append(f'<g transform="translate(0 {top + 6:g})">{legend.body}</g>')
+        return Drawing("".join(parts), top + legend.height + 12)
 
 
 def _least_width(name: str) -> float:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TypeVar
 
-from kappa_service.render.csv_text import csv_text
+from kappa_service.render.csv_text import csv_text, is_guarded
 from kappa_service.results.base import Figure
 
 MOST_ROWS = 25  # a list of up to this many is shown whole
@@ -41,6 +41,10 @@ class Cut:
     @property
     def offer(self) -> str:
         return f"Download {'all' if len(self.rows) >= self.total else 'the worst'} {len(self.rows):,}"
+
+    @property
+    def has_guarded_cells(self) -> bool:
+        return any(is_guarded(cell) for row in self.rows for cell in row)
 
     @property
     def address(self) -> str:

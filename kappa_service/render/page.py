@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from datetime import date
 from functools import cache
 from html import escape
 from pathlib import Path
@@ -13,6 +14,8 @@ from kappa_service.problems import counted
 from kappa_service.render import heat_map
 from kappa_service.render.advice import messages
 from kappa_service.render.charts.coefficients import plain_title
+from kappa_service.render.charts.groups import by_group
+from kappa_service.render.outline import evidence_for, sections_in
 from kappa_service.results.base import Answer
 
 if TYPE_CHECKING:
@@ -41,6 +44,7 @@ def _environment() -> "Environment":
     environment.filters.update({write.__name__: write for write in (*writers, words.for_people, words.listed, counted)})
     environment.filters.update(name=words.name_of, rater=words.rater_name, short_names=words.short_names)
     environment.globals.update(title=plain_title, limits_of=limits_of, needs_exact_p=needs_exact_p)
+    environment.globals.update(by_group=by_group, sections_in=sections_in, evidence_for=evidence_for)
     environment.globals.update(style=_STYLE, policy=POLICY)
     return environment
 
@@ -48,11 +52,14 @@ def _environment() -> "Environment":
 def render_page(template: str, answer: Answer, **more: object) -> str:
     """Fill in a `template` that extends frame.html."""
     given = {"advice": messages(answer), "question": getattr(answer, "question", None)} | more
-    return _environment().get_template(template).render(answer=answer, **given)
+    return _environment().get_template(template).render(answer=answer, today=date.today(), **given)
 
 
 def framed(page: str) -> str:
     """For a notebook: in a frame, neither the page nor the notebook can restyle the other."""
+    page = page.replace(
+        ' href="#', ' href="about:srcdoc#'
+    )  # or a link to a section would load the notebook's own address
     return (
         '<iframe title="Rater agreement" sandbox="allow-downloads" '
         f'style="width: 100%; height: 720px; border: 0; resize: vertical" srcdoc="{escape(page)}"></iframe>'

@@ -10,16 +10,19 @@ from kappa_service.render.charts import (
     raters,
     rounds,
     scores,
+    sides,
     subjects,
 )
 from kappa_service.render.lists import worst
 from kappa_service.render.page import render_page
 from kappa_service.results.base import Answer
 from kappa_service.results.batch import Batch
+from kappa_service.results.compare import Comparison
 from kappa_service.results.consensus import Consensus
 from kappa_service.results.judges import Judges
 from kappa_service.results.report import Report
 from kappa_service.results.retest import Retest
+from kappa_service.results.sample_size import SampleSize
 
 _ABOUT_LEANINGS = ("rater_bias", "rater_offset")
 _CHARTS = {
@@ -31,6 +34,7 @@ _CHARTS = {
     "raters": raters,
     "rounds": rounds,
     "scores": scores,
+    "sides": sides,
     "subjects": subjects,
 }
 
@@ -60,6 +64,14 @@ def retest_page(answer: Retest) -> str:
 
 def consensus_page(answer: Consensus) -> str:
     return _page("consensus.html", answer)
+
+
+def comparison_page(answer: Comparison) -> str:
+    return _page("compare.html", answer)
+
+
+def plan_page(answer: SampleSize) -> str:
+    return _page("plan.html", answer)
 
 
 def batch_page(answer: Batch) -> str:

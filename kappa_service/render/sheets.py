@@ -6,6 +6,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from kappa_service.render.csv_text import csv_text
+from kappa_service.render.workbook import workbook_bytes
 from kappa_service.results.base import Answer, Limits, Notice, Result
 from kappa_service.results.batch import Batch
 from kappa_service.results.consensus import Vote
@@ -24,6 +25,7 @@ _COEFFICIENT = ("estimator", "weights", "metric")
 _FIGURES = ("n_subjects", "n_raters", "exact_agreement", "p_o", "p_e", "kappa", "se_unrestricted", "bootstrap_ci")
 _OTHER_FIGURES = ("difference", "labelled", "found", "intra", "inter", "n_disputed")
 _NOT_IN_A_CELL = ("table", "by_level", "groups", "raters", "confusions")
+_ONLY_IF_FILLED = ("group", "cluster", "test", "benchmark")
 _HOW_RESAMPLED = {*BootstrapInterval.__struct_fields__} - {*Limits.__struct_fields__}
 _MAY_BE_SETS = ("label", "majority", "plurality")
 
@@ -33,6 +35,10 @@ Row = Result | SimpleNamespace
 def sheet_text(rows: Sequence[Row]) -> str:
     columns = sheet_columns(rows)
     return csv_text(list(columns), zip(*columns.values(), strict=True))
+
+
+def sheet_workbook(rows: Sequence[Row]) -> bytes:
+    return workbook_bytes(sheet_columns(rows))
 
 
 def sheet_columns(rows: Sequence[Row]) -> dict[str, list[Any]]:
@@ -127,6 +133,8 @@ def _columns(prefix: str, entries: Sequence[Row | None]) -> Iterator[tuple[str, 
             continue
         cells: list[Any] = [getattr(entry, name, None) for entry in entries]
         kinds = set(map(type, cells))
+        if name in _ONLY_IF_FILLED and kinds == {type(None)}:
+            continue
         if any(issubclass(kind, Result) for kind in kinds):
             yield from _columns(f"{prefix}{name}.", cells)
         elif name.endswith("_ci"):  # an interval keeps its columns where no row has one
@@ -149,7 +157,7 @@ def _set(levels: list[Any]) -> str:
 
 def _in_words(item: Any) -> str:
     match item:
-        case Vote(raters=[*raters]):
+        case Vote(raters=[*raters]) | Votes(raters=[*raters]):
             return f"{name_of(item.level)}: {', '.join(map(name_of, raters))}"
         case Vote() | Votes():
             return f"{name_of(item.level)}: {item.count}"

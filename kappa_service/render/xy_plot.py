@@ -7,7 +7,7 @@ from kappa_service.render import svg
 from kappa_service.render.axis import Axis
 from kappa_service.render.svg import MUTED, RULE, WIDTH, Drawing
 
-_HEIGHT, _LEFT, _RIGHT, _ABOVE, _BELOW = 220, 56, 40, 30, 50
+_HEIGHT, _RIGHT, _ABOVE, _BELOW = 220, 40, 30, 50
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,11 @@ class XyPlot:
     y_title: str
     behind: str  # marks under the grid lines
     in_front: str
+
+    @property
+    def widest_tick(self) -> str:
+        """The label on the upright axis that needs the most room."""
+        return max(map(self.y_axis.tick_name, self.y_axis.ticks), key=svg.text_width)
 
     def marks(self) -> str:
         x, y, parts = self.x_axis.x, self.y_axis.y, [self.behind]
@@ -33,9 +38,10 @@ class XyPlot:
         return "".join(parts) + self.in_front
 
     def drawing(self) -> Drawing:
+        left = max(40, svg.text_width(self.widest_tick, 11) + 12)
         parts = [
             svg.text(0, 8, self.y_title, size=12, fill=MUTED),
-            svg.viewport(_LEFT, _ABOVE, WIDTH - _LEFT - _RIGHT, _HEIGHT, self.marks()),
-            svg.text((WIDTH + _LEFT - _RIGHT) / 2, _ABOVE + _HEIGHT + 36, self.x_title, "middle", 12, MUTED),
+            svg.viewport(left, _ABOVE, WIDTH - left - _RIGHT, _HEIGHT, self.marks()),
+            svg.text((WIDTH + left - _RIGHT) / 2, _ABOVE + _HEIGHT + 36, self.x_title, "middle", 12, MUTED),
         ]
         return Drawing("".join(parts), _ABOVE + _HEIGHT + _BELOW)

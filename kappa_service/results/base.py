@@ -56,6 +56,7 @@ class Notice(Result):
 class Reading(Result):
     summary: Annotated[str, "How the file was read, for a person to check."]
     options: Annotated[dict[str, Any], "Sent over your own options, these give the same reading with nothing detected."]
+    files: Annotated[list[str] | None, "The names of the files, without their folders."] = None
 
 
 class Headline(Result):

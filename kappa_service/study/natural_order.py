@@ -7,6 +7,8 @@ from datetime import date, datetime
 
 from kappa_service.results.base import Name
 
+NO_GROUP = "(blank)"  # the group of a file's rows that name none
+
 _NUMBER = re.compile(r"[-+]?[0-9]*\.?[0-9]+")
 _WEEK = re.compile(r"[0-9]{4}-W[0-9]{2}")
 _DATE_FORMATS = "%Y-%m-%d", "%Y-%m", "%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%b %Y", "%B %Y", "%d %b %Y"
@@ -17,7 +19,7 @@ def natural_order(names: Sequence[Name]) -> list[int]:
     """Numbers by value, dates, months and weekdays by the calendar, and other text with "site 2" before "site 10"."""
     texts, places = [str(name).casefold() for name in names], range(len(names))
     if days := first_days(names):
-        return sorted(places, key=days.__getitem__)
+        return sorted(places, key=lambda i: (days[i] is None, days[i] or ""))
     if all(map(_NUMBER.fullmatch, texts)):
         return sorted(places, key=lambda i: (float(texts[i]), _by_parts(texts[i])))
     for words in ([word.casefold() for word in words] for words in _CALENDARS):
@@ -32,10 +34,17 @@ def _by_parts(text: str) -> list[tuple[int, str]]:
     return [(len(part.lstrip("0")), part.lstrip("0")) if i % 2 else (0, part) for i, part in enumerate(parts)]
 
 
-def first_days(names: Sequence[Name]) -> list[str] | None:
-    """Where every name is a day, an ISO week (2026-W11) or a month, in one format that leaves no doubt: its start."""
-    readings = {days for form in (None, *_DATE_FORMATS) if (days := _read(list(map(str, names)), form))}
-    return [day.isoformat() for day in readings.pop()] if len(readings) == 1 else None
+def first_days(names: Sequence[Name]) -> list[str | None] | None:
+    """Where every name is a day, an ISO week (2026-W11) or a month, in one format that leaves no doubt: its start.
+
+    The rows with no date are a group with no start, and do not keep the others from being dates.
+    """
+    texts = [str(name) for name in names if name != NO_GROUP]
+    readings = {days for form in (None, *_DATE_FORMATS) if (days := _read(texts, form))}
+    if len(readings) != 1:
+        return None
+    starts = iter(readings.pop())
+    return [None if name == NO_GROUP else next(starts).isoformat() for name in names]
 
 
 def _read(texts: list[str], form: str | None) -> tuple[date, ...] | None:

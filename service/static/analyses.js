@@ -5,6 +5,7 @@
 //   topics     any questions that it needs settled, beside the one on show
 //   downloads  the lists and charts that come with its result
 
+import { comparisonOf } from "./comparison.js";
 import { levelOptions, notRatedIn } from "./levels.js";
 import { missingOf } from "./reading.js";
 import { rolesIn } from "./roles.js";
@@ -50,6 +51,21 @@ export const ANALYSES = {
     options: (study) => ({ ...named(study), ...ratingOptions(study), ...withoutCandidates(study) }),
     downloads: () => [list("consensus", "Final labels")],
   },
+  compare: {
+    title: "Comparison",
+    action: (study) => comparisonOf(study).sides && "Compare the two sides",
+    options: (study) => {
+      const { sides } = comparisonOf(study);
+      const { null_kappa, margin, ...options } = reportOptions(study);
+      return { ...(sides?.a.question ? { question: undefined } : named(study)), ...options, ...sides };
+    },
+    topics: (study) => {
+      const { a, b } = comparisonOf(study).sides ?? {};
+      return study.topics.filter(({ question }) => [a?.question, b?.question].includes(question.name));
+    },
+    downloads: () => [],
+  },
+  "sample-size": { title: "Plan", downloads: () => [] },
   disputed: {
     options: (study) => ({
       ...named(study),

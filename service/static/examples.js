@@ -7,6 +7,15 @@ const sheet = (raters, levels, rows) =>
     .map((cells) => cells.join("\t"))
     .join("\n");
 
+// Each phase has two raters' counts of yes and yes, yes and no, no and yes, and no and no.
+function inPhases(phases) {
+  const pairs = ["yes\tyes", "yes\tno", "no\tyes", "no\tno"];
+  const rows = Object.entries(phases).flatMap(([phase, counts]) =>
+    counts.flatMap((count, i) => Array(count).fill(`${phase}\t${pairs[i]}`)),
+  );
+  return ["item\tphase\tAnn\tBo", ...rows.map((row, i) => `${i + 1}\t${row}`)].join("\n");
+}
+
 const pasted = (name, text) => ({ way: "paste", data: { name: `${name}.tsv`, text, isRead: true } });
 
 const severity = ["none", "mild", "moderate", "severe"];
@@ -40,5 +49,17 @@ export const EXAMPLES = [
         "222 000 12. 0.0 .22 111 210 00. 222 .11 011 2.2 000 121 22. .00 112 222 0.1 000 22. 101 .22 000 212 11. 222 0.0",
       ),
     ),
+  },
+  {
+    name: "Before and after training",
+    analysis: "compare",
+    settings: { groups: ["phase"], comparison: { by: "column phase", a: ["after"], b: ["before"] } },
+    ...pasted("training example", inPhases({ before: [30, 11, 13, 26], after: [39, 3, 4, 34] })),
+  },
+  {
+    name: "Planning a study",
+    analysis: "sample-size",
+    way: "plan",
+    data: { plan: { kappa: "0.7", shares: "70, 20, 10", raters: "3", halfWidth: "0.1" } },
   },
 ];

@@ -6,6 +6,7 @@ import { h } from "./dom.js";
 import { assign, rolesIn } from "./roles.js";
 import { ask, changeSettings, update } from "./state.js";
 import { firstUnsettled } from "./study.js";
+import { comparisonView } from "./view-comparison.js";
 import { obstacleView } from "./view-status.js";
 
 const PERIODS = [
@@ -70,6 +71,7 @@ export function analysisView(study) {
       ),
       candidatesOf(study) && candidatesView(study),
       study.whole.fields.length > 0 && selectionView(study),
+      comparisonView(study),
       areSampled !== undefined &&
         tick(
           "checkbox",

@@ -5,11 +5,13 @@ import { h } from "./dom.js";
 import { EXAMPLES } from "./examples.js";
 import { ask, bringBack, correctData, state, update, useData } from "./state.js";
 import { barField } from "./view-analysis.js";
+import { planView } from "./view-plan.js";
 
 const WAYS = {
   file: { name: "Upload files", view: filesView, yours: "files" },
   paste: { name: "Paste cells", view: cellsView, yours: "cells" },
   table: { name: "Type a 2 × 2 table", view: tableView, yours: "table" },
+  plan: { name: "Plan a study", view: planView, yours: "plan" },
 };
 const MOST_ROWS_CORRECTED = 2;
 

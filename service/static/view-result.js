@@ -8,9 +8,13 @@ import { h } from "./dom.js";
 import { ask, state, update } from "./state.js";
 import { statusView } from "./view-status.js";
 
+const WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
 // The forms in which each kind of download comes.
 const FORMATS = {
-  list: [{ accept: "text/csv", ending: "csv", label: (holds) => holds }],
+  list: [
+    { accept: WORKBOOK, ending: "xlsx", label: (holds) => `${holds} (Excel)` },
+    { accept: "text/csv", ending: "csv", label: (holds) => `${holds} (CSV)` },
+  ],
   chart: [{ accept: "image/svg+xml", ending: "svg", label: (holds) => holds }],
 };
 
@@ -61,6 +65,7 @@ export function resultView(study) {
   if (result.status === "waiting") return statusView(result, study);
   if (result.status !== "answered") return h("div", { id: "outcome", tabindex: -1 }, statusView(result, study));
   const { title, downloads } = ANALYSES[analysis];
+  const offered = downloads(study).filter(Boolean);
   const downloadButtons = ({ endpoint, holds, kind }) =>
     FORMATS[kind].map(({ accept, ending, label }) => {
       const name = fileName(study, kind === "chart" ? `${title} chart` : holds, ending);
@@ -92,8 +97,14 @@ export function resultView(study) {
       { id: "downloads", class: "row", role: "group", "aria-label": "Download" },
       h("span", { class: "muted" }, "Download:"),
       button("This page", () => save(result.blob, fileName(study, title, "html"))),
-      downloads(study).filter(Boolean).map(downloadButtons),
+      offered.map(downloadButtons),
     ),
+    offered.some(({ kind }) => kind === "list") &&
+      h(
+        "p",
+        { id: "about-csv", class: "muted" },
+        "Excel's file keeps your text unchanged. In the CSV, text that starts with = + - or @ has a ' put before it, so that no spreadsheet runs it as a formula.",
+      ),
     statusView(download, study),
     h("served-page", { id: "report", ".page": result.text }),
     h(

@@ -60,7 +60,7 @@ def test_users_text_stays_text_and_nothing_is_loaded(shape):
 
     assert "<img" not in found
     assert HOSTILE in words_of(found)
-    assert all(address.startswith("data:") for address in re.findall(r'<[^>]* (?:href|src)="([^"]*)', found))
+    assert all(address.startswith(("data:", "#")) for address in re.findall(r'<[^>]* (?:href|src)="([^"]*)', found))
     assert HOSTILE.removeprefix("<img ") in "".join(ElementTree.fromstring(draw(answer, SVG)).itertext())
 
 

@@ -1,4 +1,4 @@
-"""What the pages say. tests/service/test_report_layout.py checks how they look."""
+"""What the pages say. tests/service/browser/test_layout.py checks how they look."""
 
 import base64
 import csv
@@ -36,7 +36,7 @@ def test_a_page_leads_with_advice_and_has_no_words_for_programmers(kind):
 def test_the_page_shows_the_advice_on_the_careless_rater_and_the_subjects():
     rater, subjects = (entry.message for entry in answer_for("panel").advice)
     assert rater.startswith("Talk to “Dee”")
-    assert f"{rater} {subjects}" in words_of(page_for("panel"))
+    assert f"{rater} Each rater {subjects} Subjects to go over" in words_of(page_for("panel"))
     assert f"starting with “{answer_for('panel').disputed.subjects[0].subject}”" in subjects
 
 
@@ -67,7 +67,7 @@ def test_weighted_and_exact_agreement_each_say_what_they_are():
     # Exact matches: 60 of 100. With half credit for the 40 that are one step of two apart: 80.
     table = [[20, 10, 0], [10, 20, 10], [0, 10, 20]]
     words = words_of(report_on(levels=["low", "mid", "high"], scale="ordinal", table=table))
-    assert "With credit for near misses, raters agreed 80%" in words
+    assert re.search(r"Raters agreed 80% \d+% to \d+%. With credit for near misses Expected by chance 58%", words)
     assert re.search(r"Counting exact matches [^%]* Raters agreed: 60%", words)
 
 
@@ -96,7 +96,7 @@ def test_the_headline_says_who_does_not_count_and_whom_the_interval_is_for():
 
 def test_the_most_votes_on_a_subject_are_not_called_the_number_of_raters():
     words = words_of(report_on(levels=["a", "b"], counts=[[12, 0], [1, 2], [0, 3]]))
-    assert "3 subjects, 18 ratings by unnamed raters" in words
+    assert "Subjects 3 18 ratings Raters Unnamed" in words
 
 
 def test_a_cut_list_says_so_keeps_the_worst_and_offers_the_rest():
@@ -145,7 +145,9 @@ def test_names_stay_text_and_keep_their_quotes_and_backticks(endpoint):
 
 def test_a_download_holds_no_formula():
     study = labels(SENTIMENT, 90, {"Ann": 0.5, "Bo": 0.5}) | {"subjects": [f"=cmd({i})" for i in range(90)]}
-    assert all(row["subject"].startswith("'=") for row in download(report_on(**study), "disputed-subjects.csv"))
+    page = report_on(**study)
+    assert all(row["subject"].startswith("'=") for row in download(page, "most-disputed-subjects.csv"))
+    assert "has an apostrophe put before it" in page
 
 
 @pytest.mark.parametrize(
@@ -167,11 +169,15 @@ def test_a_degenerate_study_has_a_page_too(study):
 
 def test_a_batch_of_requests_lists_the_refused_and_those_with_no_single_figure(api):
     table = {"levels": ["yes", "no"], "table": [[40, 10], [10, 40]]}
-    bodies = {"cohen": table, "pairwise": table, "fleiss": {"levels": ["yes", "no"]}}
+    bodies = {
+        "cohen": table,
+        "consensus": {"levels": ["yes", "no"], "ratings": [["yes", "yes"]]},
+        "fleiss": {"levels": ["yes", "no"]},
+    }
     requests = [{"id": name, "endpoint": name, "body": body} for name, body in bodies.items()]
     words = words_of(api.send("batch", {"requests": requests}, headers={"Accept": HTML}).text)
     assert re.search(
-        r"cohen Cohen's kappa \(unweighted\) 0.60 .* pairwise no single figure .* fleiss not answered", words
+        r"cohen Cohen's kappa \(unweighted\) 0.60 .* consensus no single figure .* fleiss not answered", words
     )
 
 

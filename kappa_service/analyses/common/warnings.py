@@ -166,8 +166,8 @@ def about_coefficient(context: Context, estimator: Estimator, kappa: float, p_o:
     yield from about_raters(context, estimator)
 
 
-def dominant_level(context: Context) -> tuple[int, float, float, float] | None:
-    """The level that holds kappa down, if one does; its share, and unweighted observed and chance agreement."""
+def dominant_level(context: Context) -> tuple[int, float] | None:
+    """The level that holds kappa down, if one does, with its share of the ratings."""
     shares = context.level_totals / context.level_totals.sum()
     top = int(shares.argmax())
     if not context.study.is_categorical or not _DOMINANT_SHARE <= shares[top] < 1:
@@ -175,12 +175,12 @@ def dominant_level(context: Context) -> tuple[int, float, float, float] | None:
     apart, k = context.mismatch, len(shares)
     by_chance = float(shares @ (1 - shares))
     held_down = apart / by_chance - apart * k / (k - 1) >= _HELD_DOWN_BY
-    return (top, float(shares[top]), 1 - apart, 1 - by_chance) if held_down else None
+    return (top, float(shares[top])) if held_down else None
 
 
 def _skew(context: Context, estimator: Estimator) -> Iterator[Notice]:
     if found := dominant_level(context):
-        level, share, p_o, p_e = found
+        level, share = found
         advice = (
             "This coefficient stays high regardless, so it says little about the rare levels: report kappa beside it."
             if estimator.counts_levels
@@ -189,8 +189,7 @@ def _skew(context: Context, estimator: Estimator) -> Iterator[Notice]:
         yield Notice(
             "skewed_prevalence",
             f"The level {show(context.study.label(level))} makes up {percent(share)} of the ratings, so raters would "
-            f"give the very same level {percent(p_e)} of the time by chance. They did so {percent(p_o)} of the time, "
-            f"and the high chance holds kappa down. {advice}",
+            f"often agree by chance, which holds kappa down. {advice}",
         )
 
 

@@ -10,7 +10,7 @@ from kappa_service.results.icc import IccAnswer
 from kappa_service.results.intervals import ZTest
 from kappa_service.results.judges import Judges
 from kappa_service.results.pairwise import Pairwise
-from kappa_service.words import percent
+from kappa_service.words import percent, span
 
 _VERDICTS = {
     "above": "Agreement clears the bar of {}: its whole interval lies above it.",
@@ -47,6 +47,12 @@ def credit_of(answer: Heading) -> str:
     if is_exact(answer):
         return "Counting exact matches"
     return f"With credit for {'sets that overlap' if answer.metric == 'masi' else 'near misses'}"
+
+
+def about_agreement(answer: Coefficient) -> str:
+    """Give the interval of the observed agreement, and say so if more than exact matches count."""
+    credit = "" if is_exact(answer) else credit_of(answer)
+    return ". ".join(filter(None, [span(getattr(answer, "p_o_ci", None), percent), credit]))
 
 
 def coefficients(answers: Sequence[Coefficient | IccAnswer]) -> DotPlot:

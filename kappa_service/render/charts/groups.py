@@ -3,7 +3,9 @@
 import math
 from collections.abc import Sequence
 from datetime import date
+from functools import reduce
 from itertools import groupby, pairwise
+from typing import Any
 
 from kappa_service.render import svg
 from kappa_service.render.axis import Axis
@@ -13,7 +15,7 @@ from kappa_service.render.svg import BLUE, ORANGE, PALE_BLUE
 from kappa_service.render.xy_plot import XyPlot
 from kappa_service.results.base import Figure
 from kappa_service.results.groups import Group, Homogeneity, WithinGroups
-from kappa_service.words import listed, name_of, p_value, quoted, span
+from kappa_service.words import listed, name_of, p_value, quoted, signed, span
 
 _MOST_DATE_TICKS = 5
 _MOST_WITH_DOTS = 60
@@ -52,6 +54,30 @@ def forest(groups: Sequence[Group], within: WithinGroups | None) -> DotPlot:
         n_subjects = sum(group.n_subjects for group in groups)
         dots.append(Dot("Within groups", within.kappa, within.bootstrap_ci, (f"{n_subjects:,}",), is_total=True))
     return DotPlot("Group", "Agreement", dots, ("Subjects",), cut, rule=within.kappa if within else None)
+
+
+def by_group(groups: Sequence[Any], title: str, value: str, limits: str, size: str = "n_subjects") -> DotPlot:
+    """Plot one figure of any analysis' groups. `value`, `limits` and `size` are paths such as "labelled.f1"."""
+
+    def at(group: Any, path: str) -> Any:
+        return reduce(lambda part, name: getattr(part, name, None), path.split("."), group)
+
+    shown, cut = shortlist(
+        groups,
+        "groups",
+        lambda group: at(group, value),
+        lambda group: at(group, size),
+        lambda group: {"group": group.group, size: at(group, size), value: at(group, value)},
+    )
+    dots = [
+        Dot(name_of(group.group), at(group, value), at(group, limits), (f"{at(group, size):,}",))
+        for group in (shown if cut else groups)
+    ]
+    if value != "difference":
+        return DotPlot("Group", title, dots, ("Subjects",), cut)
+    ends = [end for dot in dots if dot.limits for end in (dot.limits.lower, dot.limits.upper)]
+    scale = Axis.around([-0.1, 0.1, *ends, *(dot.value for dot in dots)])
+    return DotPlot("Group", title, dots, ("Subjects",), cut, scale=scale, write=signed)
 
 
 def _limits(group: Group) -> tuple[Figure, Figure]:

@@ -1,5 +1,6 @@
 """Each rater, each pair of raters, and panels of raters."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from kappa_service.analyses.advice.leanings import leanings as leanings
@@ -7,7 +8,7 @@ from kappa_service.problems import counted
 from kappa_service.render.dots import Dot, DotPlot
 from kappa_service.render.heat_map import MOST_IN_MATRIX, Cell, HeatMap
 from kappa_service.render.lists import ENOUGH_TO_RANK, Cut, shortlist
-from kappa_service.results.base import Figure
+from kappa_service.results.base import Figure, Name
 from kappa_service.results.consensus import Consensus
 from kappa_service.results.method import MethodUsed, Panel
 from kappa_service.results.pairwise import Pairwise
@@ -81,8 +82,9 @@ def other_leanings(found: Sequence[tuple[Rater, str]], n_shown: int) -> Cut | No
     return Cut.of(note, "leanings.csv", ("rater", "leaning"), rows, len(found)) if len(found) > n_shown else None
 
 
-def can_rank_pairs(answer: Pairwise) -> bool:
-    return any(pair.n_subjects >= ENOUGH_TO_RANK for pair in answer.pairs)
+def thin_pairs(answer: Pairwise) -> int:
+    """Count the pairs that share so few subjects that their kappa is mostly noise."""
+    return sum(pair.n_subjects < ENOUGH_TO_RANK for pair in answer.pairs)
 
 
 def pair_matrix(answer: Pairwise) -> HeatMap | None:
@@ -100,8 +102,10 @@ def _cell(kappa: Figure) -> Cell:
 
 
 def lowest_pairs(answer: Pairwise, n_not_listed: int = 0) -> DotPlot:
+    """Plot the lowest of the pairs that share enough subjects to be judged, or of them all if none does."""
+    pairs = [pair for pair in answer.pairs if pair.n_subjects >= ENOUGH_TO_RANK] or answer.pairs
     shown, cut = shortlist(
-        answer.pairs,
+        pairs,
         "pairs",
         lambda pair: pair.kappa,
         lambda pair: pair.n_subjects,
@@ -112,7 +116,7 @@ def lowest_pairs(answer: Pairwise, n_not_listed: int = 0) -> DotPlot:
             "kappa": pair.kappa,
         },
         "subjects in common",
-        len(answer.pairs) + n_not_listed,
+        len(pairs) + (n_not_listed if answer.min_overlap >= ENOUGH_TO_RANK else 0),
     )
     dots = [
         Dot(" and ".join(map(rater_name, pair.raters)), pair.kappa, pair.bootstrap_ci, (f"{pair.n_subjects:,}",))
@@ -139,12 +143,20 @@ def each_panel(panels: Sequence[Panel], n_panels: int | None) -> DotPlot:
 
 
 def against_final_labels(answer: Consensus) -> DotPlot:
+    """Plot the share of each rater's votes that went to the final label, as counted and not as a model estimates it."""
+    votes, hits = Counter[Name](), Counter[Name]()
+    for subject in answer.subjects:
+        for vote in subject.votes:
+            for rater in vote.raters or ():
+                votes[rater] += subject.frequency
+                hits[rater] += subject.frequency * (vote.level == subject.label)
+    shares = {rater: hits[rater] / n_votes for rater, n_votes in votes.items()}
     shown, cut = shortlist(
         answer.raters,
         "raters",
-        lambda row: row.estimated_accuracy,
+        lambda row: shares.get(row.rater),
         lambda row: row.n_subjects,
-        lambda row: {"rater": row.rater, "n_subjects": row.n_subjects, "estimated_accuracy": row.estimated_accuracy},
+        lambda row: {"rater": row.rater, "n_subjects": row.n_subjects, "gave_final_label": shares.get(row.rater)},
     )
-    dots = [Dot(rater_name(row.rater), row.estimated_accuracy, None, (f"{row.n_subjects:,}",)) for row in shown]
+    dots = [Dot(rater_name(row.rater), shares.get(row.rater), None, (f"{row.n_subjects:,}",)) for row in shown]
     return DotPlot("Rater", "Gave the final label", dots, ("Subjects",), cut, write=percent, tick_name=percent)

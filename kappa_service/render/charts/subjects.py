@@ -23,7 +23,7 @@ def most_disputed(answer: Disputed) -> tuple[Sequence[DisputedSubject], Cut | No
     is_whole = sum(row.frequency for row in answer.subjects) >= answer.n_disputed
     return shown, Cut.of(
         f"The {n_shown:,} most disputed of {answer.n_disputed:,} subjects.",
-        "disputed-subjects.csv",
+        "most-disputed-subjects.csv",
         ("subject", "agreement", "votes", "frequency"),
         ((row.subject, row.agreement, _votes_text(row.votes), row.frequency) for row in answer.subjects),
         len(answer.subjects) if is_whole else answer.n_disputed,
