@@ -4913,6 +4913,12 @@ components:
           type: array
           items: {type: string}
           description: What `columns.group` and `where` can name.
+        field_values:
+          type: object
+          additionalProperties:
+            type: array
+            items: {type: string}
+          description: The values of each of `fields` that has up to 200 short ones.
         choices:
           type: array
           items: {$ref: '#/components/schemas/Choice'}
@@ -4921,7 +4927,7 @@ components:
           type: array
           items: {$ref: '#/components/schemas/ProblemEntry'}
           description: What stands in the way of an analysis. The reading is a guess until then.
-      required: [warnings, format, n_subjects, raters, models, questions, columns, rows, fields, choices, problems]
+      required: [warnings, format, n_subjects, raters, models, questions, columns, rows, fields, field_values, choices, problems]
     Judges:
       type: object
       properties:
@@ -5663,7 +5669,8 @@ components:
           type: array
           items: {$ref: '#/components/schemas/LabelCount'}
           description: The labels found. They may lack a level that nobody used, and have no order.
-        n_labels: {type: integer, description: 'Distinct labels; `labels` lists up to 2,000.'}
+        n_labels: {type: integer, description: 'Distinct labels; `labels` lists up to 2,000, which of scores are the lowest
+            and highest.'}
         multi_label: {type: boolean}
         levels:
           anyOf:

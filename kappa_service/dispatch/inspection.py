@@ -10,7 +10,7 @@ from kappa_service.reading.frame import as_text, match_name
 from kappa_service.reading.layouts.stack import unnested
 from kappa_service.reading.remedies import placed
 from kappa_service.reading.slips import typed_labels
-from kappa_service.reading.source import Hints, Question
+from kappa_service.reading.source import Hints, Question, Source
 from kappa_service.reading.tables import Table
 from kappa_service.results import inspection
 from kappa_service.results.base import Reading
@@ -22,6 +22,7 @@ from kappa_service.study.options import Options as StudyOptions
 from kappa_service.study.shapes import shaped
 
 _ROWS_SHOWN, _COLUMNS_SHOWN, _CHARACTERS_SHOWN = 5, 200, 200
+_VALUES_SHOWN = 200
 _MOST_CHOICES_FOLLOWED = 4
 
 
@@ -77,6 +78,7 @@ def _without_reading(request: FileReading, problems: list[Problem]) -> inspectio
         columns=columns,
         rows=rows,
         fields=[],
+        field_values={},
         choices=[],
         problems=[],
         warnings=[],
@@ -113,11 +115,18 @@ def _with_reading(request: FileReading, problems: list[Problem]) -> inspection.I
         columns=columns,
         rows=rows,
         fields=source.fields,
+        field_values=_field_values(source),
         choices=[] if chosen else [Choice(**vars(choice)) for choice in request.question_choices()],
         problems=[],
         warnings=notices,
         reading=request.reading(chosen if asked is not None else None),
     )
+
+
+def _field_values(source: Source) -> dict[str, list[str]]:
+    columns = ((name, source.cells_of(name)) for name in source.fields[:_COLUMNS_SHOWN] if source.cells_of)
+    texts = {name: list(map(as_text, cells.values)) for name, cells in columns if len(cells.values) <= _VALUES_SHOWN}
+    return {name: own for name, own in texts.items() if max(map(len, own), default=0) <= _CHARACTERS_SHOWN}
 
 
 def _check_cells(question: Question, request: FileReading) -> None:

@@ -16,7 +16,7 @@ from kappa_service.reading.source import Hints, split_set, with_point
 from kappa_service.study.coded import Coded, batches
 from kappa_service.study.labels import as_number
 
-_WHOLE_IDS = re.compile(r"(?:(?:0|-?[1-9][0-9]{0,17})\n)+")
+_WHOLE_IDS = re.compile(r"(?:(?:0|-?[1-9][0-9]{0,17}+)\n)++")
 _MARKED = re.compile(r"[+-]?[0-9][0-9.,'\s]*")
 _GROUPED = {
     mark: re.compile(rf"[+-]?[1-9][0-9]{{0,2}}(?:[{group}'\s][0-9]{{3}})+(?:[{mark}][0-9]+)?")

@@ -10,11 +10,21 @@ import numpy as np
 from kappa_service.arrays import Flags, Ints, distinct
 from kappa_service.limits import SEND_LESS, check_limit
 from kappa_service.problems import did_you_mean, refusal, show
-from kappa_service.reading.source import Spot
-from kappa_service.reading.source import as_text as as_text
 from kappa_service.study.coded import Coded, encode, flattened
 
 FILE = "(file)"  # stands for a column with each row's file or sheet
+
+
+@dataclass(frozen=True)
+class Spot:
+    row: int | None
+    column: str | None
+    file: str | None = None
+    excerpt: str | None = None  # the row's cells, as they were read
+
+    def __str__(self) -> str:
+        parts = {"file": self.file, "row": self.row, "column": self.column and self.column.strip()}
+        return ", ".join(f"{word} {show(part)}" for word, part in parts.items() if part)
 
 
 @dataclass(frozen=True)
@@ -47,6 +57,10 @@ class Frame:
 
     def find(self, name: Any, pointer: str) -> str:
         return find_name(name, self.columns, pointer)
+
+
+def as_text(cell: Any) -> str:
+    return cell if type(cell) is str else "" if cell is None else show(cell)
 
 
 def excerpt(cells: Iterable[Any]) -> str:
@@ -183,7 +197,12 @@ def _packed(columns: Sequence[Coded]) -> tuple[Ints, int]:
 def count_distinct(*columns: Coded) -> int:
     if len(columns) == 1:
         return len(columns[0].values)
-    keys = np.sort(_packed(columns)[0])
+    keys, bound = _packed(columns)
+    if bound <= 16 * len(keys):
+        is_used = np.zeros(bound, bool)
+        is_used[keys] = True
+        return int(np.count_nonzero(is_used))
+    keys = np.sort(keys)
     return int(np.count_nonzero(keys[1:] != keys[:-1])) + bool(len(keys))
 
 

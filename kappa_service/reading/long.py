@@ -12,9 +12,9 @@ from kappa_service.reading.cells import as_ids, joined_ids, labels_in
 from kappa_service.reading.choices import ask
 from kappa_service.reading.dates import holds_dates
 from kappa_service.reading.files import bad_file
-from kappa_service.reading.frame import Frame, combined, count_distinct, is_constant_within, is_filled
+from kappa_service.reading.frame import Frame, Spot, combined, count_distinct, is_constant_within, is_filled
 from kappa_service.reading.selection import group_columns, groups, kept
-from kappa_service.reading.source import Hints, Question, Spot
+from kappa_service.reading.source import Hints, Question
 from kappa_service.results.base import Notice
 from kappa_service.study.coded import Coded
 from kappa_service.study.data import Grid, Records
@@ -66,9 +66,9 @@ def ratings_in(frame: Frame, keys: Keys, name: str, hints: Hints) -> Question:
     named |= {key: frame.find(column, f"/columns/{key}") for key, column in given.items()}
     cluster, round_ = (as_ids(frame.columns[own]) if (own := named.get(key)) else None for key in ("cluster", "round"))
     notices: list[Notice] = []
-    if rater:
+    if rater and ("group" in hints.columns or hints.columns.get("round") == ORDER):  # else the study sees to it
         subject, rater, notices = one_spelling(subject, rater, round_)
-    group = _subjects_groups(frame, keys, subject, hints, notices)
+    group = subjects_groups(frame, keys, subject, hints, notices)
     if rater is None:
         return replace(_anonymous(frame, name, named, labels, subject, cluster, group), notices=notices)
     if hints.columns.get("round") == ORDER:
@@ -98,7 +98,7 @@ def turns(key: Ints) -> Coded:
     return Coded(turn, list(range(1, int(turn.max()) + 2)))
 
 
-def _subjects_groups(frame: Frame, keys: Keys, subject: Coded, hints: Hints, notices: list[Notice]) -> Coded | None:
+def subjects_groups(frame: Frame, keys: Keys, subject: Coded, hints: Hints, notices: list[Notice]) -> Coded | None:
     """A subject is in one group. One that was rated over several periods counts in the last."""
     columns = group_columns(frame, hints)
     for name, column in columns.items():

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from kappa_service.problems import Choice, Problem, Refusal, counted, show, show_some
-from kappa_service.reading.frame import as_text, cells_that, is_filled
+from kappa_service.reading.frame import Spot, as_text, cells_that, is_filled
 from kappa_service.reading.slips import level_meant
-from kappa_service.reading.source import Hints, Question, Source, Spot
+from kappa_service.reading.source import Hints, Question, Source
 from kappa_service.study.labels import NOT_RATED_NUMBERS, as_number
 
 _MOST_LABELS = 8  # that one choice lists

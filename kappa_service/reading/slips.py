@@ -2,19 +2,22 @@
 
 from collections import Counter
 from collections.abc import Hashable
-from difflib import get_close_matches
 from typing import Any
+
+import numpy as np
 
 from kappa_service.arrays import totals
 from kappa_service.limits import LIMITS
 from kappa_service.reading.frame import first_rows
 from kappa_service.reading.source import Hints, Question
+from kappa_service.reading.suspect_cells import far_ends
 from kappa_service.results.inspection import LabelCount, Place
-from kappa_service.study.labels import as_number, loose
+from kappa_service.study.labels import NOT_RATED_NUMBERS, as_number, loose
 from kappa_service.study.values import is_label, is_name
 
 _MOST_COMPARED = 100  # labels, in the search for typos
 _TIMES_COMMONER = 5
+_LIKE_DIGITS = str.maketrans("01", "ol")
 
 
 def typed_labels(question: Question, hints: Hints) -> tuple[list[LabelCount], int]:
@@ -33,8 +36,9 @@ def typed_labels(question: Question, hints: Hints) -> tuple[list[LabelCount], in
         keys.sort(
             key=lambda key: (number is not None, number) if (number := as_number(key)) is not None else (False, 0)
         )
+        del keys[LIMITS.levels // 2 : -LIMITS.levels // 2]  # a stray score is at one end or the other
     labels = [_counted(spelt[key], hints, _place(question, first_cell[key])) for key in keys[: LIMITS.levels]]
-    return _with_typos(_as_numbers(labels), hints), len(keys)
+    return _with_typos(_as_numbers(labels), hints), len(spelt)
 
 
 def _key(label: Any) -> Hashable:
@@ -81,41 +85,47 @@ def _as_numbers(labels: list[LabelCount]) -> list[LabelCount]:
 
 
 def _with_typos(labels: list[LabelCount], hints: Hints) -> list[LabelCount]:
-    words = [entry for entry in labels[:_MOST_COMPARED] if type(loose(entry.label)) is str]
+    """Mark each label that is a slip for a level, or for a far commoner label; and a code such as -99 beside scores."""
+    numbers = [number for entry in labels if (number := as_number(entry.label)) is not None]
+    strays = far_ends(np.unique(numbers))
 
-    def meant(entry: LabelCount) -> Any:
-        if hints.levels is None:
-            known = [other.label for other in words if other.count >= _TIMES_COMMONER * entry.count]
-        else:
-            known = [] if hints.is_level(entry.label) else hints.levels[:_MOST_COMPARED]
-        return next((other for other in _nearest(entry.label, known) if _is_slip(entry.label, other)), None)
+    def marked(entry: LabelCount) -> LabelCount:
+        number = as_number(entry.label)
+        if hints.is_level(entry.label) or (number is not None and number not in strays):
+            return entry
+        if number in NOT_RATED_NUMBERS:
+            return entry.replace(looks_not_rated=True)
+        known = hints.levels or [other.label for other in compared if other.count >= _TIMES_COMMONER * entry.count]
+        return entry.replace(typo_of=_slip_for(entry.label, known[:_MOST_COMPARED]))
 
-    return [entry.replace(typo_of=meant(entry)) if entry in words else entry for entry in labels]
-
-
-def _nearest(label: Any, known: list[Any]) -> list[Any]:
-    by_text = {str(other)[:60].casefold(): other for other in known if type(other) is str}
-    return [by_text[text] for text in get_close_matches(str(label)[:60].casefold(), by_text, n=3, cutoff=0.65)]
+    compared = labels[:_MOST_COMPARED]
+    return [marked(entry) if i < _MOST_COMPARED or as_number(entry.label) else entry for i, entry in enumerate(labels)]
 
 
-def _is_slip(label: Any, other: str) -> bool:
+def _slip_for(label: Any, known: list[Any]) -> Any:
+    """Give the one known label that this is with a slip of a letter, a key struck twice, or a letter for a digit."""
+    text = str(label).casefold()
+    meant = [other for other in known if type(other) is str and _is_slip(text, other.casefold())]
+    meant = meant or [other for other in known if text in (str(other) * 2, str(other).translate(_LIKE_DIGITS))]
+    return meant[0] if len(meant) == 1 else None
+
+
+def _is_slip(label: str, other: str) -> bool:
     """A letter left out, added or mistyped, or two swapped. Not the digit of "grade 1", nor the a of "atypical"."""
-    first, second = str(label).casefold(), other.casefold()
+    first, second = label[:200], other[:200]
     is_prefixed = first == f"a{second}" or second == f"a{first}"
     while first and second and first[0] == second[0]:
         first, second = first[1:], second[1:]
     while first and second and first[-1] == second[-1]:
         first, second = first[:-1], second[:-1]
     is_near = max(len(first), len(second)) == 1 or (len(first) == 2 and first == second[::-1])
-    return (
-        is_near and len(other) > 2 and not is_prefixed and not any(mark in "0123456789+<>" for mark in first + second)
-    )
+    is_word = len(other) > 2 or (len(other) == len(label) == 2 and len(first) == 1 and label[0] == other[0])
+    return is_near and is_word and not is_prefixed and not any(mark in "0123456789+<>" for mark in first + second)
 
 
 def level_meant(label: Any, hints: Hints) -> Any:
-    """Give the level that a label is a slip for, is the start of, or is with its key struck twice; or else None."""
+    """Give the level that a label is a slip for, or is the start of; or else None."""
     levels, text = (hints.levels or [])[:_MOST_COMPARED], str(label).casefold()
-    meant = [level for level in _nearest(label, levels) if _is_slip(label, level)]
-    meant = meant or [level for level in levels if str(level) * 2 == text]
-    meant = meant or [level for level in levels if text.isalpha() and str(level).casefold().startswith(text)]
-    return meant[0] if len(meant) == 1 else None
+    started = [level for level in levels if text.isalpha() and str(level).casefold().startswith(text)]
+    meant = _slip_for(label, levels)
+    return started[0] if meant is None and len(started) == 1 else meant

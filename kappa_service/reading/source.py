@@ -6,14 +6,16 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 import numpy as np
 
 from kappa_service.arrays import Floats
 from kappa_service.lazy import lazy
-from kappa_service.problems import Choice, show
+from kappa_service.problems import Choice
+from kappa_service.reading.frame import Spot, as_text
+from kappa_service.reading.tables import Table
 from kappa_service.results.base import Notice
 from kappa_service.schemas.file_options import LAYOUTS, Condition
 from kappa_service.study.coded import Coded
@@ -21,24 +23,9 @@ from kappa_service.study.labels import NOT_RATED, NOT_RATED_WORDS, LabelReader, 
 from kappa_service.study.options import DEFAULT_MISSING
 from kappa_service.study.values import is_label
 
-if TYPE_CHECKING:
-    from kappa_service.reading.tables import Table
-
 _MARKED_NUMBER = re.compile(r"[+-]?(\d+|\d{1,3}([.,' \xa0\u202f]\d{3})+)([.,]\d+)?", re.ASCII)
 ONLY_QUESTION = "rating"  # where the file gives its one question no name
 _MOST_EXAMPLES = 60
-
-
-@dataclass(frozen=True)
-class Spot:
-    row: int | None
-    column: str | None
-    file: str | None = None
-    excerpt: str | None = None  # the row's cells, as they were read
-
-    def __str__(self) -> str:
-        parts = {"file": self.file, "row": self.row, "column": self.column and self.column.strip()}
-        return ", ".join(f"{word} {show(part)}" for word, part in parts.items() if part)
 
 
 @dataclass
@@ -84,7 +71,8 @@ class Source:
     options: dict[str, Any] = field(default_factory=dict)  # pin the plan, with `format` and the tables' own options
     roles: dict[str, str] = field(default_factory=dict)  # for `inspect`: a column -> its key of `columns`
     fields: list[str] = field(default_factory=list)  # what `columns.group` and `where` can name
-    tables: list["Table"] = field(default_factory=list)  # those that were read as sheets
+    cells_of: Callable[[str], Coded] | None = None  # reads one of `fields`
+    tables: list[Table] = field(default_factory=list)  # those that were read as sheets
     other_readings: list[Choice] = field(default_factory=list)  # offered beside its questions
 
     @property
@@ -232,10 +220,6 @@ def _meaning(value: Any, reader: LabelReader) -> tuple[list[int], bool]:
 
 def share_of(examples: list[tuple[Any, int]], holds: Callable[[Any], bool]) -> float:
     return sum(n for value, n in examples if holds(value)) / sum(n for _, n in examples) if examples else np.nan
-
-
-def as_text(cell: Any) -> str:
-    return cell if type(cell) is str else "" if cell is None else show(cell)
 
 
 def is_numeric(cell: Any) -> bool:

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from kappa_service.arrays import Floats
 from kappa_service.problems import Choice, Problem, counted, show, show_some
 from kappa_service.reading.cells import as_floats
 from kappa_service.reading.frame import as_text
@@ -29,6 +30,14 @@ def not_rated_by_default(question: Question, hints: Hints) -> list[Notice]:
     return [Notice("labels_not_rated", message)]
 
 
+def far_ends(scores: Floats) -> list[float]:
+    """List the highest and the lowest of some distinct, rising scores, if they lie far beyond all the others."""
+    ends = ((scores[-1], scores[:-1]), (scores[0], scores[1:])) if len(scores) > 3 else ()
+    return [
+        end for end, rest in ends if abs(rest - end).min() > np.ptp(rest) * (0.5 if end in NOT_RATED_NUMBERS else 3)
+    ]
+
+
 def stray_score(question: Question, hints: Hints, as_it_is: dict[str, Any]) -> Problem | None:
     """Find a score that lies far beyond all the others, as 44 does on a scale of 1 to 5, or -99 on one of 0 to 100."""
     if hints.levels is not None or not hints.needs_numbers or len(question.labels) < 20:
@@ -36,10 +45,9 @@ def stray_score(question: Question, hints: Hints, as_it_is: dict[str, Any]) -> P
     numbers = as_floats(question.labels.values)
     numbers[np.isin(numbers, as_floats(hints.missing))] = np.nan
     scores = np.unique(numbers[~np.isnan(numbers)])
-    for score, rest in ((scores[-1], scores[:-1]), (scores[0], scores[1:])) if len(scores) > 3 else ():
-        gap, cells = abs(rest - score).min(), np.flatnonzero(numbers[question.labels.codes] == score)
-        is_far = gap > np.ptp(rest) * (0.5 if score in NOT_RATED_NUMBERS else 3)
-        if is_far and (len(cells) == 1 or score in NOT_RATED_NUMBERS):
+    for score in far_ends(scores):
+        rest, cells = scores[scores != score], np.flatnonzero(numbers[question.labels.codes] == score)
+        if len(cells) == 1 or score in NOT_RATED_NUMBERS:
             spot, typed = question.spot_of(int(cells[0])), question.labels[int(cells[0])]
             message = f"{as_text(typed)} lies far from the other scores, which run from {rest[0]:g} to {rest[-1]:g}."
             choices = (

@@ -25,7 +25,7 @@ class LabelCount(Result, kw_only=True):
 class Question(Result, kw_only=True):
     name: str
     labels: Annotated[list[LabelCount], "The labels found. They may lack a level that nobody used, and have no order."]
-    n_labels: Annotated[int, "Distinct labels; `labels` lists up to 2,000."]
+    n_labels: Annotated[int, "Distinct labels; `labels` lists up to 2,000, which of scores are the lowest and highest."]
     multi_label: bool
     levels: Annotated[list[Label] | None, "Where the file or a Label Studio config lists them."]
     scale: Annotated[str | None, "From a Label Studio config."]
@@ -51,5 +51,6 @@ class Inspection(Answer, kw_only=True):
     columns: Annotated[list[Column], "Of the first file, up to 200. Empty for an export that is not a sheet."]
     rows: Annotated[list[int], "The numbers in the file of the rows shown in `columns`."]
     fields: Annotated[list[str], "What `columns.group` and `where` can name."]
+    field_values: Annotated[dict[str, list[str]], "The values of each of `fields` that has up to 200 short ones."]
     choices: Annotated[list[Choice], "The questions to pick from, where an analysis would ask which is meant."]
     problems: Annotated[list[ProblemEntry], "What stands in the way of an analysis. The reading is a guess until then."]

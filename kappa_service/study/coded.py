@@ -37,6 +37,8 @@ class Coded:
 
     def trimmed(self) -> "Coded":
         used = used_keys(self.codes, len(self.values))
+        if len(used) and used[-1] - used[0] < len(used):  # they are one run, as below a sheet's header
+            return replace(self, codes=self.codes - used[0], values=self.values[used[0] : used[-1] + 1])
         return replace(self, codes=renumbered(self.codes, used), values=list(_picked(self.values, used.tolist())))
 
     def mapped(self, change: Callable[[Any], Any]) -> "Coded":

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from kappa_service.arrays import Floats, Ints, starts_of, totals
+from kappa_service.arrays import Floats, Ints, stable_order, starts_of, totals
 from kappa_service.limits import check_limit
 from kappa_service.problems import Problem, Refusal, counted, did_you_mean, refusal, refuse_any, show
 from kappa_service.results.base import Name, Notice
@@ -193,14 +193,15 @@ def _from_records(records: Records, data: Data, options: Options, reader: LabelR
     n_rounds = len(rounds.names) if rounds else 1
     reading = subject * n_rounds + rounds.codes if rounds else subject
     key = reading * n_raters + rater
-    by_key = key.argsort(kind="stable")
-    kept, notices = _without_repeats(key[by_key], level[by_key], source[by_key], records, options.duplicates)
-    kept = by_key[kept]
+    by_key = stable_order(key)
+    key, level = key[by_key], level[by_key]
+    kept, notices = _without_repeats(key, level, source[by_key], records, options.duplicates)
+    reading, rater = np.divmod(key[kept], max(n_raters, 1))
 
-    starts = np.diff(reading[kept], prepend=-1, append=-1).nonzero()[0]
-    firsts = kept[starts[:-1]]
+    starts = np.diff(reading, prepend=-1, append=-1).nonzero()[0]
+    firsts = by_key[kept[starts[:-1]]]
     return Shaped(
-        Ratings(starts, level[kept], np.ones(len(firsts)), len(kind), rater[kept], n_raters),
+        Ratings(starts, level[kept], np.ones(len(firsts)), len(kind), rater, n_raters),
         kind,
         rows=subject[firsts],
         frequency=np.ones(n_subjects),

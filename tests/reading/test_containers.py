@@ -86,3 +86,33 @@ def test_a_workbook_with_one_far_cell_is_refused_before_it_is_built():
 def test_empty_parts_are_absent():
     parts = {"file": [Upload("a.csv", as_csv(S.wide()))], "config": [Upload("", b"")], "options": [Upload("", b"")]}
     assert answer_upload("inspect", parts).raters == S.raters
+
+
+@pytest.mark.parametrize(
+    ("usual", "odd", "meant"),
+    [
+        (["no", "yes"], "np", "no"),
+        (["0", "1"], "o", "0"),
+        ([1, 2, 3, 4], 44, 4),
+        (["mild", "severe"], "sevree", "severe"),
+        ([1, 2, 3, 4, 10], 11, None),
+        (["typical", "other"], "atypical", None),
+        (["grade 1", "grade 2"], "grade 3", None),
+        (["AB", "CD"], "BB", None),
+    ],
+)
+def test_inspect_marks_a_slip_but_no_label_in_its_own_right(usual, odd, meant):
+    rows = [["item", "rater1", "rater2"], *([f"s{i}", x, x] for i, x in enumerate(usual * 5)), ["z", usual[0], odd]]
+    assert {entry.label: entry.typo_of for entry in read(rows, "inspect").questions[0].labels}[odd] == meant
+
+
+def test_inspect_shows_both_ends_of_many_scores_and_a_fields_values():
+    rows = [
+        ["item", "site", "a", "b"],
+        *([f"s{i}", "xy"[i % 2], i / 100, i / 99] for i in range(3000)),
+        ["z", "x", 1, 999],
+    ]
+    found = read(rows, "inspect")
+    first, *_, last = found.questions[0].labels
+    assert (first.label, last.label, last.looks_not_rated) == (0, 999, True)
+    assert found.field_values == {"site": ["x", "y"]}

@@ -1,4 +1,4 @@
-"""Each rule of the layouts, on both sides of its line: sheets that are read at once, and neighbours that are asked about.
+"""Each rule of the layouts on both sides of its line: sheets that are read at once, and others that are asked about.
 
 Every sheet holds the same study, so the right answer is always the krippendorff package's for that study.
 """
@@ -280,6 +280,19 @@ def test_headings_that_name_rounds(names):
     assert (answer.intra.kappa, list(answer.reading.options["columns"]["rounds"])) == (1, list(names))
 
 
+@pytest.mark.parametrize("rater", [["ann"], []])
+def test_one_raters_two_readings(rater):
+    rows = [[i, *rater, round_, row[0]] for i, row in enumerate(W.rows) for round_ in (1, 2)]
+    rows = [["item", *["rater"] * len(rater), "round", "label"], *rows]
+    assert read(rows, "retest", levels=W.levels).intra.kappa == 1
+    assert read(rows, "report", levels=W.levels, columns={"round": "round"}).headlines[0].value == 1
+
+
+def test_candidates_beside_gold_alone_are_ratings():
+    columns = {"gold": "Ann", "candidates": ["Bo", "Cy"]}
+    assert read(wide(W), "inspect", columns=columns).raters == NAMES
+
+
 def test_a_log_of_keys_and_values_offers_the_key_as_the_question():
     rows = long(W, ["article", "user", "key", "value"], lambda i, j, x: [f"a{i}", NAMES[j], "included", x])
     rows += [[f"a{i}", name, "reason", "design"] for i in range(30) for name in NAMES]
@@ -346,11 +359,11 @@ REFUSED = {
     "a long sheet with no id": (
         W.long(),
         {"format": "long", "columns": {"subject": [], "label": W.label}},
-        "name the subject",
+        "do not fit",
     ),
     "gold beside unnamed raters": (
         long(W, ["item", "label", "truth"], lambda i, j, x: [i, x, "low"]),
-        {"endpoint": "raters", "columns": {"gold": "truth"}},
+        {"endpoint": "raters", "format": "long", "columns": {"gold": "truth"}},
         "name their column",
     ),
     "counts of one level twice": (

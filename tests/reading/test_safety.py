@@ -93,7 +93,7 @@ def test_a_zip_may_swell_only_so_far():
 
 
 def test_a_row_may_be_only_so_long():
-    assert "no sheet" in problem(b"a,b\n" + b"a" * 2**26 + b",b\n", levels=S.levels).message
+    assert "no sheet" in problem(b"a,b\n" + b"a" * 2**27 + b",b\n", levels=S.levels).message
 
 
 def test_a_sheet_may_have_only_so_many_cells(monkeypatch):

@@ -26,7 +26,7 @@ from kappa_service.reading.tables import RawSheet
 from kappa_service.study.coded import Coded, encode
 
 _LIKELIEST_FIRST = ("\t", ";", ",", "|")  # where two fit alike: commas also stand in numbers, and bars in sets
-_LONGEST_ROW = 2**24  # bytes
+_LONGEST_ROW = 2**26  # bytes, which are parsed at a time; the values of smaller blocks would take long to merge
 
 
 def delimited_sheet(file: Upload, delimiter: str | None, quotes: bool) -> RawSheet:

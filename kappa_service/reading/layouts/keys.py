@@ -5,7 +5,7 @@ alike than chance. Headings add to that, and settle nothing by themselves.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -44,6 +44,7 @@ class KeyScore:
     rater: Column | None
     distinct: float  # the share of rows that repeat no rater on a subject
     shared: float  # the share of rows whose subject has another rater too
+    alike: float  # the likeness of a subject's labels
     score: float  # about 0 for perfect keys of unrelated labels under headings that say nothing
 
 
@@ -109,13 +110,10 @@ def is_criterion(column: Column) -> bool:
     return is_named and (column.n_values <= FEW_VALUES or not has_role(column.name, "subject"))
 
 
-def ranked_keys(
-    profile: Profile, candidates: list[Column], raters: Sequence[Column | None], rows_are_ratings: bool = True
-) -> list[KeyScore]:
+def ranked_keys(profile: Profile, candidates: list[Column], raters: Sequence[Column | None]) -> list[KeyScore]:
     """Score each of `candidates`, or the caller's subject, with each of `raters`, and list the best first.
 
-    A rater of None stands for rows that do not say who rated. Without `rows_are_ratings`, as where each row is one
-    region of many, a rater may have any number of rows for a subject.
+    A rater of None stands for rows that do not say who rated.
     """
     likeliest = [column for column in candidates if _may_be_subjects(column, profile)]
     likeliest = sorted(likeliest, key=lambda column: (-subject_points(column), -column.n_values))[:_MOST_CANDIDATES]
@@ -125,7 +123,7 @@ def ranked_keys(
         rows = rows_of_some_subjects(subject[0])
         for rater in (rater for rater in raters if rater not in subject):
             others = [column for column in candidates if column not in subject and column is not rater]
-            scores.append(_scored(profile, subject, rater, others if rows_are_ratings else None, rows))
+            scores.append(_scored(profile, subject, rater, others, rows))
     return sorted(scores, key=lambda keys: -keys.score)
 
 
@@ -139,21 +137,21 @@ def rows_of_some_subjects(subject: Column) -> Ints:
 
 
 def _scored(
-    profile: Profile, subject: list[Column], rater: Column | None, others: list[Column] | None, rows: Ints
+    profile: Profile, subject: list[Column], rater: Column | None, others: list[Column], rows: Ints
 ) -> KeyScore:
     fields = subject + profile.of_role("question", "round")
-    second = second_keys(fields, rater, others, rows) if others else []
+    second = second_keys(fields, rater, others, rows)
     key = key_of(fields + second, rows)
     distinct, shared = _overlap(key, rater, rows)
     labels = profile.of_role("label") or [c for c in profile.free if c not in fields + second and c is not rater]
     labels = [column for column in labels[:60] if has_role(column.name, "label")] or profile.rating_columns(labels[:60])
     # Perfect likeness marks a fact about the subject, or its known answer.
     alike = max((a for column in labels[:4] if (a := likeness_within(column, key, rows)) < 0.999), default=0)
-    score = alike + (0 if others is None else 1.5 * (distinct - 1)) + shared - 1 - 0.15 * len(second)
+    score = alike + 1.5 * (distinct - 1) + shared - 1 - 0.15 * len(second)
     score += subject_points(subject[0]) + float(is_filled(subject[0].cells).mean() - 1) / 2
     if rater:
         score += rater_points(rater) + 0.15 * (subject[0].n_values > rater.n_values)
-    return KeyScore(subject, second, rater, distinct, shared, score)
+    return KeyScore(subject, second, rater, distinct, shared, alike, score)
 
 
 def key_of(columns: Sequence[Column], rows: Ints | None = None) -> Coded:
@@ -188,7 +186,7 @@ def second_keys(fields: list[Column], rater: Column | None, others: list[Column]
             break
         keys.append(max(gains, key=lambda column: (round(sum(trials[column]), 2), -column.n_values)))
         distinct, shared = trials[keys[-1]]
-    return keys if 1 - distinct < 0.3 * (1 - before[0]) and shared else []
+    return keys if 1 - distinct < 0.3 * (1 - before[0]) and (shared or (rater and rater.n_values == 1)) else []
 
 
 def different_keys(ranked: list[KeyScore]) -> Iterator[KeyScore]:
@@ -209,7 +207,7 @@ def different_keys(ranked: list[KeyScore]) -> Iterator[KeyScore]:
             if not is_one_rater or n_both > 1.1 * max(n_own, n_other):
                 left.append(other)
             elif n_other > 1.2 * n_own and other.shared >= 0.8 * best.shared and not other.second:
-                best = KeyScore(other.subject, other.second, best.rater, other.distinct, other.shared, best.score)
+                best = replace(other, rater=best.rater, score=best.score)
         yield best
 
 
@@ -245,8 +243,6 @@ def second_key_fork(profile: Profile, subject: list[str], second: list[Column], 
         is_asked_for = hints.question and match_name(hints.question, list(map(as_text, column.cells.values[:200])))
         if (is_criterion(column) or is_asked_for) and "question" not in roles | profile.given:
             roles["question"] = column.name
-        elif hints.needs_rounds and has_role(column.name, "round") and "round" not in roles | profile.given:
-            roles["round"] = column.name
     names = [name for name in names_of(second) if name not in roles.values()]
     if not names or hints.duplicates in ("first", "last") or profile.given.get("round") == ORDER:
         return Fork([Branch("", roles)])

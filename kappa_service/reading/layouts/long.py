@@ -43,7 +43,7 @@ from kappa_service.reading.layouts.plan import (
     subject_clause,
 )
 from kappa_service.reading.layouts.profile import FEW_VALUES, Column, Profile, names_of
-from kappa_service.reading.layouts.rows import ORIGIN, by_question, special_raters
+from kappa_service.reading.layouts.rows import ORIGIN, RATER, by_question, special_raters
 from kappa_service.reading.long import Keys, raters_in, ratings_in
 from kappa_service.reading.source import Hints, Question, Source
 from kappa_service.study.coded import Coded
@@ -55,7 +55,10 @@ def propose(profile: Profile, layout: str | None = None) -> Iterator[Proposal]:
     """Propose the likeliest keys with a rater's column, and those without. `layout` is one that builds on this."""
     hints, given = profile.hints, profile.given
     is_told = bool(hints.format or layout) or "rater" in given or "label" in given
-    if not is_told and sum(is_numbered_rater(column.name) for column in profile.rating_columns(profile.free)) > 1:
+    numbered = (column for column in profile.rating_columns(profile.free) if is_numbered_rater(column.name))
+    if given.get("subject") == [] or (not is_told and len(list(islice(numbered, 2))) > 1):
+        return
+    if given.get("rater") in profile.paths and not (hints.format or layout):  # that is a file per rater
         return
     candidates = scoring.key_candidates(profile)
     recurring = [column for column in candidates if column.n_values * _REPEATS <= len(profile)]
@@ -77,7 +80,9 @@ def propose(profile: Profile, layout: str | None = None) -> Iterator[Proposal]:
             standing = _standing(profile, keys, forks, is_told)
             is_rival = keys is options[0] or (keys.rater is not None and keys.score > options[0].score - CLEAR_LEAD)
             name = layout or hints.format or ("long" if profile.frame.delimiter else "records")
-            yield Proposal(name, standing if is_rival else Standing.POSSIBLE, [_who(profile, keys), *forks], keys.score)
+            # The best keys are set against the other layouts by their labels' likeness, without their headings' points.
+            support = options[0].alike + keys.score - options[0].score
+            yield Proposal(name, standing if is_rival else Standing.POSSIBLE, [_who(profile, keys), *forks], support)
 
 
 def is_pinned(profile: Profile) -> bool:
@@ -95,15 +100,19 @@ def _standing(profile: Profile, keys: KeyScore, forks: list[Fork], is_told: bool
     labels = [profile.columns[name] for name in forks[-1].branches[0].columns.get("label", ())]
     rated = profile.rating_columns(labels)
     subject, points = keys.subject[0], rater_points(keys.rater) if keys.rater else 0
+    if not is_told and profile.hints.knows_ratings and not rated:
+        return Standing.POSSIBLE if points < SURE else Standing.LIKELY
     if is_told or (points >= SURE and keys.shared):
         return Standing.SHOWN
-    if profile.hints.knows_ratings and not rated and points < SURE:
-        return Standing.POSSIBLE
     if keys.rater is None:
         leads = subject is next(c for c in profile.free if not c.counts_rows) and subject.n_values >= 8
         is_an_id = "subject" in profile.given or subject_points(subject) > 0 or (leads and not subject_points(subject))
         is_wide = len(rated) > 1 and (len(forks[0].branches) > 1 or "question" in forks[0].branches[0].columns)
-        return Standing.LIKELY if is_an_id and not is_wide and not profile.paths else Standing.POSSIBLE
+        return (
+            Standing.LIKELY
+            if is_an_id and (keys.shared or "round" in profile.given) and not (is_wide or profile.paths)
+            else Standing.POSSIBLE
+        )
     if len(rated) < 2:
         return Standing.LIKELY
     is_crossed = keys.distinct > 0.9 and keys.shared > 0.8
@@ -196,9 +205,9 @@ def about_labels(columns: Roles) -> str:
 def long_source(frame: Frame, plan: Plan, hints: Hints, summary: str, origin: str | None = None) -> Source:
     """Read a frame with a row per rating. Every layout that can be brought to that form ends here."""
     columns = plan.columns
-    if not columns["subject"]:
-        raise refusal("/columns/subject", "invalid", "With a row per rating, a column must name the subject.")
     keys = Keys(tuple(columns["subject"]), columns.get("rater"), origin=origin)
+    if keys.rater is None and "round" in columns:  # rounds that name nobody are one person's readings
+        frame, keys = frame.with_columns({RATER: constant("rater", len(frame))}), replace(keys, rater=RATER)
     special, implied = special_raters(columns, hints)
     if special and keys.rater is None:
         message = f"To set {show_some(special)} against the raters, name their column."

@@ -9,7 +9,7 @@ from kappa_service.problems import Problem, Refusal, pointer_to, refusal, refuse
 from kappa_service.reading.containers.nesting import RECORD
 from kappa_service.reading.files import bad_file
 from kappa_service.reading.frame import FILE, find_name, names_in
-from kappa_service.reading.headings import is_unnamed
+from kappa_service.reading.headings import has_role, is_unnamed
 from kappa_service.reading.inputs import Inputs
 from kappa_service.reading.layouts.counts import COUNTS, ONE_HOT, TABLE
 from kappa_service.reading.layouts.decide import decide
@@ -52,12 +52,13 @@ def read_sheets(inputs: Inputs) -> Source:
     options = shared_options(flat) | ({"sheet": sheets} if tables[0].workbook and sheets else {})
     return replace(
         source,
-        summary=_about_the_tables(tables, profile, plan) + source.summary + _about_the_rest(plan, names, hints),
+        summary=_about_the_tables(tables, profile, plan) + source.summary + _about_the_rest(plan, names, inputs.hints),
         options=options | plan.options,
         notices=plan.notices,
         other_readings=plan.other_readings,
         roles=roles,
         fields=[name for name in names if roles.get(name, "ignore") in ("ignore", *MAY_SHARE)],
+        cells_of=profile.frame.columns.__getitem__,
         tables=flat,
     )
 
@@ -66,6 +67,9 @@ def _profile(tables: list[Table], hints: Hints) -> Profile:
     """Describe the rows that count: those that `skip_rows` and `where` leave."""
     frame, paths = stacked_tables(tables, hints)
     hints = _with_exact_names(hints, [*frame.columns, *paths, *[REST][: len(paths)]])
+    rounds = [name for name in frame.columns if has_role(name, "round") and name not in names_in(hints.columns)]
+    if hints.needs_rounds and rounds and hints.columns.keys().isdisjoint(("round", "rounds")):
+        hints = replace(hints, columns=hints.columns | {"round": rounds[0]})
     frame = with_path_columns(frame, paths, hints.columns | {"where": list(hints.where)})
     frame = kept(without_skipped_rows(frame, hints), hints)
     if not len(frame):

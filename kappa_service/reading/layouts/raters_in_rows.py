@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+import numpy as np
+
 from kappa_service.problems import show, show_some
 from kappa_service.reading.frame import Frame, is_filled
 from kappa_service.reading.header import JOIN
@@ -67,8 +69,8 @@ def _subject_columns(rated: list[Column]) -> list[Column]:
 
 def _answers_once(who: Column, subjects: list[Column]) -> bool:
     """Tell whether a name seldom answers one subject twice. It may still have a row for each sitting."""
-    answers = [who.cells.codes[is_filled(column.cells)].tolist() for column in subjects[:5]]
-    return sum(len(set(names)) for names in answers) > 0.7 * sum(map(len, answers))
+    answers = (who.cells.codes[is_filled(column.cells)] for column in subjects[:5])
+    return who.is_unique or sum(int(np.count_nonzero(np.bincount(names))) - 0.7 * len(names) for names in answers) > 0
 
 
 def _are_most(holds: Callable[[str], bool], names: list[str]) -> bool:

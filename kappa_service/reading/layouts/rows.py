@@ -12,12 +12,12 @@ from kappa_service.arrays import Floats
 from kappa_service.limits import check_limit
 from kappa_service.problems import show
 from kappa_service.reading.cells import as_counts, as_ids, joined_ids, rough_numbers
-from kappa_service.reading.frame import Frame, as_text, count_distinct, is_filled, side_by_side
+from kappa_service.reading.frame import Frame, Spot, as_text, count_distinct, is_filled, side_by_side
 from kappa_service.reading.headings import has_role, is_about_ratings, is_id_name, is_rater_name
 from kappa_service.reading.layouts.plan import Branch, Fork, Roles, settled
 from kappa_service.reading.layouts.profile import Column, Profile, names_of
 from kappa_service.reading.selection import group_columns, groups, one_spelling
-from kappa_service.reading.source import ONLY_QUESTION, Hints, Question, Spot
+from kappa_service.reading.source import ONLY_QUESTION, Hints, Question
 from kappa_service.study.coded import Coded, encode
 
 # These name the columns that reshaping makes. A sheet's own headings never start with a space.

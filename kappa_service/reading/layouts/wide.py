@@ -10,7 +10,7 @@ import numpy as np
 from kappa_service.arrays import Floats
 from kappa_service.problems import counted, pointer_to, refusal, show, show_some
 from kappa_service.reading.cells import labels_in
-from kappa_service.reading.frame import Frame, count_distinct, is_filled, names_in
+from kappa_service.reading.frame import Frame, Spot, count_distinct, is_filled, names_in
 from kappa_service.reading.headings import (
     has_role,
     is_about_ratings,
@@ -40,7 +40,7 @@ from kappa_service.reading.layouts.plan import (
 )
 from kappa_service.reading.layouts.profile import Column, Profile, likenesses
 from kappa_service.reading.long import AS_ROUNDS, KEEP_LAST, ORDER, Keys, ratings_in
-from kappa_service.reading.source import ONLY_QUESTION, Hints, Question, Source, Spot
+from kappa_service.reading.source import ONLY_QUESTION, Hints, Question, Source
 from kappa_service.study.coded import encode
 from kappa_service.study.data import Grid
 
@@ -137,8 +137,9 @@ def _raters_fork(profile: Profile, free: list[Column]) -> Fork | None:
             doubts[column] = _OTHER_WORDS
     everyone = set(raters) | doubts.keys()
     least = 1 if given.keys() & {"gold", "candidates"} else 2
-    if len(everyone) < least:
-        return None
+    if len(everyone) < least:  # candidates can be set against gold alone
+        aside = names_in([given.get("gold", ()), given.get("candidates", ())])
+        return settled(raters=aside) if len(aside) > 1 else None
     likeliest = {column: doubt.likeliest for column, doubt in doubts.items()}
     ways = [likeliest, *(likeliest | {c: role} for role in ("raters", "ignore", "gold") for c in doubts), {}]
     branches: dict[str, Branch] = {}
@@ -183,7 +184,7 @@ def read(frame: Frame, plan: Plan, hints: Hints) -> Source:
     special, implied = rows.special_raters(columns, hints)
     aside = names_in([columns.get("gold", ()), columns.get("candidates", ())])
     names = [name for name in columns.get("raters", ()) if name not in aside]
-    if "raters" in columns and not names:
+    if "raters" in columns and not names and len(aside) < 2:
         raise refusal("/columns/raters", "invalid", "Beside gold and the candidates, no rater is left.")
     is_renamed = not frame.has_header and len(hints.raters or ()) == len(names)
     by_rater = dict(zip(hints.raters if is_renamed and hints.raters else names, names, strict=True))
@@ -199,7 +200,7 @@ def read(frame: Frame, plan: Plan, hints: Hints) -> Source:
         questions |= rows.by_question(frame, columns, name, partial(build, columns.get("rounds") or {"": own}))
     crossing = columns.get("questions") or columns.get("rounds") or sets
     raters = list(dict.fromkeys(rater for own in crossing.values() for rater in own))
-    summary = f"A row per subject, {subject_clause(columns['subject'])}. The raters are {show_some(raters)}"
+    summary = f"A row per subject, {subject_clause(columns['subject'])}. The raters are {show_some(raters or special)}"
     if told != ["raters"]:
         summary += f", each with a column for the {told[0]} {show_some(list(crossing))}"
     summary += f", and {show(columns['question'])} says which question a row answers." if "question" in columns else "."

@@ -10,11 +10,11 @@ import numpy as np
 
 from kappa_service.problems import Problem, Refusal, counted, refuse_any, show, show_some
 from kappa_service.reading.files import Upload, bad_file
-from kappa_service.reading.frame import FILE
+from kappa_service.reading.frame import FILE, Spot
 from kappa_service.reading.inputs import Inputs
 from kappa_service.reading.paths import NAME, Owners, PathParts, owners_of, path_of, path_parts
 from kappa_service.reading.region_files.question import region_question
-from kappa_service.reading.source import Hints, Question, Spot
+from kappa_service.reading.source import Hints, Question
 from kappa_service.results.base import Label, Notice
 from kappa_service.study.coded import encode, flattened
 from kappa_service.study.region_records import RegionRecords

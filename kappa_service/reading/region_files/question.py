@@ -7,8 +7,11 @@ from typing import Any
 import numpy as np
 
 from kappa_service.problems import Choice, counted, show
+from kappa_service.reading.cells import as_ids
+from kappa_service.reading.frame import Frame, Spot
+from kappa_service.reading.long import Keys, subjects_groups
 from kappa_service.reading.slips import typed_labels
-from kappa_service.reading.source import Hints, Question, Spot
+from kappa_service.reading.source import Hints, Question
 from kappa_service.results.base import Label, Notice
 from kappa_service.study.coded import Coded, encode
 from kappa_service.study.labels import loose
@@ -55,6 +58,18 @@ def region_question(
         message = f"Each label counts as a level of its own, but these may be slips: {listed}. `merge` joins levels."
         question.notices.append(Notice("likely_typos", message))
     return question
+
+
+def add_groups(
+    question: Question, frame: Frame, keys: Keys, subjects: Coded, hints: Hints, rows: Sequence[int]
+) -> None:
+    """Give each record its subject's group and cluster. `rows` has a row of `frame` for each record's subject."""
+    records: RegionRecords = question.data["records"]
+    if groups := subjects_groups(frame, keys, subjects, hints, question.notices):
+        records.groups = [groups[row] for row in rows]
+    if "cluster" in hints.columns:
+        clusters = as_ids(frame.columns[frame.find(hints.columns["cluster"], "/columns/cluster")])
+        records.clusters = [clusters[row] for row in rows]
 
 
 def name_the_unlabelled(records: RegionRecords) -> list[Notice]:

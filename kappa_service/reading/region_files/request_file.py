@@ -5,9 +5,10 @@ from typing import Any
 import msgspec
 
 from kappa_service.problems import Problem, Refusal, counted, refuse_any, show
+from kappa_service.reading.frame import Spot
 from kappa_service.reading.inputs import Inputs
 from kappa_service.reading.region_files.question import region_question
-from kappa_service.reading.source import ONLY_QUESTION, Question, Source, Spot
+from kappa_service.reading.source import ONLY_QUESTION, Question, Source
 from kappa_service.reading.tables import Table
 from kappa_service.schemas.regions import RegionsRequest
 

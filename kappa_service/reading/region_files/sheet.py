@@ -70,7 +70,7 @@ def _read(inputs: Inputs) -> Source:
     sheet = Rows(planner.frame, plan, hints)
     columns = plan.columns | ({"text": sheet.text} if sheet.text else {})
     roles = {name: key for key, names in columns.items() for name in names_in(names)}
-    others = [name for name in tables[0].top.columns if name not in roles]
+    others = [name for name in tables[0].top.columns if name not in {*roles, *hints.fields} - {*hints.where}]
     return Source(
         "regions",
         len(sheet.subjects.values),
@@ -128,5 +128,8 @@ READER = Reader(
     _recognises,
     _read,
     frozenset({"where", "unanswered"})
-    | {f"columns.{key}" for key in ("subject", "rater", "label", "question", "text", "ignore", *bounds.KEYS)},
+    | {
+        f"columns.{key}"
+        for key in ("subject", "rater", "label", "question", "text", "ignore", "group", "cluster", *bounds.KEYS)
+    },
 )

@@ -1,8 +1,7 @@
 """The rows of a sheet of regions as records, once it is known which column is which."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -15,22 +14,24 @@ from kappa_service.reading.choices import ask
 from kappa_service.reading.frame import (
     FILE,
     Frame,
+    Spot,
     as_text,
     cells_that,
-    combined,
     constant,
+    first_rows,
     is_constant_within,
     match_name,
 )
 from kappa_service.reading.headings import words
+from kappa_service.reading.long import Keys
 from kappa_service.reading.region_files import bounds
-from kappa_service.reading.region_files.question import region_question
+from kappa_service.reading.region_files.question import add_groups, region_question
 from kappa_service.reading.region_files.sheet_plan import Plan
-from kappa_service.reading.source import ONLY_QUESTION, Hints, Question, Spot
+from kappa_service.reading.source import ONLY_QUESTION, Hints, Question
 from kappa_service.results.base import Notice
 from kappa_service.study.coded import Coded
-from kappa_service.study.labels import loose
 from kappa_service.study.region_records import RegionRecords
+from kappa_service.study.spellings import one_spelling
 
 _ONE_SUBJECT = "all"
 _TEXTS = {"text", "sentence", "content", "context", "passage", "paragraph"}
@@ -46,15 +47,11 @@ class Rows:
     def __init__(self, frame: Frame, plan: Plan, hints: Hints) -> None:
         self.frame, self.plan, self.hints = frame, plan, hints
         columns = frame.columns
-        self.raters = as_ids(columns[plan.rater])
-        self.subjects = (
-            joined_ids([columns[name] for name in plan.subject]) if plan.subject else constant(_ONE_SUBJECT, len(frame))
+        ids = [columns[name] for name in plan.subject]
+        subjects = joined_ids(ids) if ids else constant(_ONE_SUBJECT, len(frame))
+        self.subjects, self.raters, self.notices = one_spelling(
+            subjects, as_ids(columns[plan.rater]), rows_are_ratings=False
         )
-        self.notices: list[Notice] = []
-        # Two subjects may differ only in letter case, as generated ids do. Several raters then use each spelling.
-        self.raters = self._one_spelling(self.raters, np.ones(len(self.raters.values), bool))
-        n_raters = np.bincount(self.subjects.codes[combined(self.subjects, self.raters).values])
-        self.subjects = self._one_spelling(self.subjects, n_raters == 1)
         self.labels = columns[plan.label] if plan.label else constant(None, len(frame))
         self.corners: Floats | None = None
         self.kind: str | None = "image"
@@ -73,23 +70,6 @@ class Rows:
         elif "text" in hints.columns:
             raise refusal("/columns/text", "invalid", "`columns.text` is for spans, and these regions are not.")
         self._check_labels_have_regions()
-
-    def _one_spelling(self, ids: Coded, may_be_slip: Flags) -> Coded:
-        """`Ann` in one row and `ann` in the next would otherwise split one record in two."""
-        if not may_be_slip.any():
-            return ids
-        usual: dict[Hashable, Any] = {}
-        slips = {}
-        for code in np.lexsort((-np.bincount(ids.codes), may_be_slip)).tolist():
-            name = ids.values[code]
-            key = loose(name.rstrip(".")) if type(name) is str else None
-            if type(key) is str and usual.setdefault(key, name) != name and may_be_slip[code]:
-                slips[name] = usual[key]
-        if not slips:
-            return ids
-        listed = ", ".join(f"{show(slip)} as {show(name)}" for slip, name in islice(slips.items(), 8))
-        self.notices.append(Notice("labels_normalised", f"Read {counted(len(slips), 'id')} as another: {listed}."))
-        return ids.mapped(lambda name: slips.get(name, name) if type(name) is str else name)
 
     def _lengths(self, name: str) -> Floats:
         cells = self.frame.columns[name]
@@ -172,13 +152,17 @@ class Rows:
         if self.text:
             texts = self.frame.columns[self.text]
             documents = {self.subjects[row]: {"text": as_text(texts[row])} for row in rows[first].tolist()}
-        return region_question(records, documents, self.kind, locate, notices=notices)
-
-    def _records(self, first_rows: Ints, sizes: Ints, drawn: Ints) -> RegionRecords:
-        labels = self.labels.mapped(lambda label: None if label == "" else label)
-        records = RegionRecords(
-            _cells(self.subjects, first_rows), _cells(self.raters, first_rows), is_text=labels.is_text
+        question = region_question(records, documents, self.kind, locate, notices=notices)
+        row_of = dict(zip(self.subjects.values, first_rows(self.subjects).tolist(), strict=True))
+        own_rows = [*rows[first].tolist(), *map(row_of.__getitem__, records.subjects[len(keys) :])]
+        add_groups(
+            question, self.frame, Keys(tuple(self.plan.subject), self.plan.rater), self.subjects, self.hints, own_rows
         )
+        return question
+
+    def _records(self, firsts: Ints, sizes: Ints, drawn: Ints) -> RegionRecords:
+        labels = self.labels.mapped(lambda label: None if label == "" else label)
+        records = RegionRecords(_cells(self.subjects, firsts), _cells(self.raters, firsts), is_text=labels.is_text)
         if self.corners is None:
             records.sizes = [0]
             for row in drawn.tolist():

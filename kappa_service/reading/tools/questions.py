@@ -67,6 +67,7 @@ def source_of(export: Export, format_name: str, hints: Hints) -> Source:
         options={"columns": columns | ({"round": ORDER} if rounds else {})} | _pinned_unanswered(export, hints),
         roles=roles,
         fields=[name for name in annotations.fields if name not in hidden],
+        cells_of=lambda name: annotations.fields[name](),
     )
 
 
@@ -200,9 +201,9 @@ def _question(frame: Frame, rows: Ints, name: str, asked: Asked, hints: Hints) -
 
 
 def _drawn(frame: Frame, rows: Ints, name: str, drawing: Drawing, hints: Hints) -> Question:
-    for key in sorted(hints.columns.keys() & {"group", "cluster", "round"}):
-        message = f"{show(name)} holds regions, which take no `columns.{key}`. Leave it out; `where` can pick a part."
-        raise refusal(f"/columns/{key}", "invalid", message)
+    if "round" in hints.columns:
+        message = f"{show(name)} holds regions, which take no `columns.round`. Leave it out; `where` can pick a part."
+        raise refusal("/columns/round", "invalid", message)
     frame = kept(frame.with_columns({_ROW: Coded(np.arange(len(rows)), rows.tolist())}), hints)
     rows = np.array(frame.columns[_ROW].values)[frame.columns[_ROW].codes]
     has_seen = np.array(
@@ -211,6 +212,6 @@ def _drawn(frame: Frame, rows: Ints, name: str, drawing: Drawing, hints: Hints) 
     seen = has_seen[drawing.cells.codes[rows]].nonzero()[0]
     if not len(seen):
         raise bad_file(f"Nobody has answered {show(name)}.", "no_overlap")
-    frame = frame.only(list(frame.columns)[:2]).take(seen)
-    question = drawn_question(frame, rows[seen], name, drawing)
+    frame = frame.only(column for column in frame.columns if column != _ROW).take(seen)
+    question = drawn_question(frame, rows[seen], name, drawing, hints)
     return question if hints.unanswered else replace(question, notices=drawing.doubts + question.notices)

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from kappa_service.arrays import Ints
 from kappa_service.limits import check_limit
 from kappa_service.reading.frame import Frame
-from kappa_service.reading.region_files.question import name_the_unlabelled, region_question
-from kappa_service.reading.source import Question
+from kappa_service.reading.long import Keys
+from kappa_service.reading.region_files.question import add_groups, name_the_unlabelled, region_question
+from kappa_service.reading.source import Hints, Question
 from kappa_service.results.base import Notice
 from kappa_service.study.coded import Coded
 from kappa_service.study.region_records import Point, RegionRecords
@@ -76,9 +77,9 @@ class Drawing:
     in_percent: bool = False  # of the image's width and height
 
 
-def drawn_question(frame: Frame, rows: Ints, name: str, drawing: Drawing) -> Question:
-    """Build the question a subject at a time, to save memory. `frame` has the subject and rater of each of `rows`."""
-    subjects, raters = frame.columns.values()
+def drawn_question(frame: Frame, rows: Ints, name: str, drawing: Drawing, hints: Hints) -> Question:
+    """Build the question a subject at a time, to save memory. `frame` starts with the subject and rater of `rows`."""
+    (subject_name, subjects), (rater_name, raters), *_ = frame.columns.items()
     order = subjects.codes.argsort(kind="stable")
     notices: list[Notice] = []
     drawn = zip(subjects.codes[order].tolist(), order.tolist(), drawing.draw(rows[order], notices), strict=True)
@@ -99,9 +100,11 @@ def drawn_question(frame: Frame, rows: Ints, name: str, drawing: Drawing) -> Que
                     shape.add_to(records, scale)
         check_limit("regions", len(records.labels), "regions or more", "Send a part, or use `where`.", "/file")
     notices += name_the_unlabelled(records)
-    return region_question(
+    question = region_question(
         records, documents, drawing.kind, lambda record, _: frame.spot(places[record], name), drawing.levels(), notices
     )
+    add_groups(question, frame, Keys(subject_name, rater_name), subjects, hints, places)
+    return question
 
 
 def _items(annotations: Iterable[dict[int | None, Canvas]]) -> dict[int | None, Document | None]:

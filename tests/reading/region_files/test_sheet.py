@@ -264,3 +264,15 @@ def test_two_views_of_one_region_are_asked_about(api):
     )
 
     assert (answer["labelled"]["f1"], answer["n_regions"]) == (1, 4)
+
+
+def test_regions_by_group_and_cluster(api):
+    rows = [
+        f"d{i},{'en' if i < 4 else 'de'},p{i // 2},{rater},{start},{start + 3},PER\n"
+        for i in range(8)
+        for rater, start in (("ann", 0), ("bo", 0 if i < 4 else 10))
+    ]
+    sheet = "doc,language,author,rater,start,end,label\n" + "".join(rows)
+    answer = read(api, sheet, columns={"group": "language", "cluster": "author"})
+
+    assert {group["group"]: group["labelled"]["f1"] for group in answer["groups"]} == {"en": 1, "de": 0}

@@ -173,11 +173,13 @@ def test_a_project_of_choices_and_regions(api, write):
     assert "regions" in refused(api, "cohen", content, config, question="names")["message"]
 
 
-def test_regions_take_where_and_refuse_groups(api):
+def test_regions_take_where_and_groups(api):
     tasks = label_studio_spans()
     check_story(send(api, "regions", tasks, where={"title": "On leaving"}), n_subjects=1)
     check_story(send(api, "regions", tasks, unanswered="not-rated"), n_subjects=1)
-    assert refused(api, "regions", tasks, columns={"group": "title"})["pointer"] == "/columns/group"
+    groups = send(api, "regions", tasks, columns={"group": "title", "cluster": "id"})["groups"]
+    assert f1(next(group for group in groups if group["group"] == "On leaving")) == SPAN_F1
+    assert refused(api, "regions", tasks, columns={"round": "title"})["pointer"] == "/columns/round"
 
 
 def test_argillas_spans(api):
