@@ -1,1 +1,1 @@
-"""Candidates, such as models, against a panel of people."""
+"""The analysis that judges candidates, such as models, against a panel of people."""

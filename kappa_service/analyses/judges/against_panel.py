@@ -1,4 +1,4 @@
-"""A candidate against the panel's majority or mean, and the ways in which it leans.
+"""Compare a candidate with the panel's majority or mean, and find the ways in which its ratings lean.
 
 Each function takes the people's study, and the candidate's rating of each of its rows.
 """
@@ -65,38 +65,41 @@ def _mean_ratings(people: Study) -> Floats:
 
 
 def _members(people: Study) -> csr_array:
-    """The levels in each possible rating."""
+    """Return a matrix with a 1 where a possible rating (row) holds a level (column)."""
     members = people.kind.members
     return csr_array(eye_array(len(people.levels))) if members is None else members
 
 
 def leans(people: Study, candidate: Ints, name: Name) -> list[Lean]:
-    """Each is a paired test within subjects, and must be large enough to matter as well."""
-    offset = _offset(people, candidate, name) if people.is_ordered else ()
-    return [*offset, *(_levels(people, candidate, name) if people.levels else ())]
+    """List the ways in which the candidate rates higher or lower, or uses a level more or less, than the people.
+
+    A lean must pass a paired test within subjects, and be large enough to matter as well.
+    """
+    offset = _offset_leans(people, candidate, name) if people.is_ordered else ()
+    return [*offset, *(_level_leans(people, candidate, name) if people.levels else ())]
 
 
-def _offset(people: Study, candidate: Ints, name: Name) -> Iterator[Lean]:
+def _offset_leans(people: Study, candidate: Ints, name: Name) -> Iterator[Lean]:
     ratings, given, mean = people.ratings, people.positions[candidate], _mean_ratings(people)
     own, panel = (float(np.average(values, weights=ratings.frequency)) for values in (given, mean))
     spread = np.sqrt(np.average((people.positions[ratings.level] - panel) ** 2, weights=ratings.weight))
-    if abs(own - panel) > _LEAST_OFFSET * spread and _is_clear(people, csr_array((given - mean)[:, None]))[0]:
+    if abs(own - panel) > _LEAST_OFFSET * spread and _differs_from_zero(people, csr_array((given - mean)[:, None]))[0]:
         kind, unit = "higher" if own > panel else "lower", " steps" if people.scale == "ordinal" else ""
         message = f"{show(name)} rates {abs(own - panel):.3g}{unit} {kind} than the people, on average."
         yield Lean(kind=kind, level=None, candidate=own, panel=panel, message=message)
 
 
-def _levels(people: Study, candidate: Ints, name: Name) -> Iterator[Lean]:
+def _level_leans(people: Study, candidate: Ints, name: Name) -> Iterator[Lean]:
     ratings, members = people.ratings, _members(people)
     entries = 1 / ratings.sizes[ratings.row], ratings.level, ratings.starts
     given, shares = members[candidate], csr_array(entries, shape=(len(ratings), ratings.n_levels)) @ members
     own, panel = (ratings.frequency @ values / ratings.frequency.sum() for values in (given, shares))
     gap = abs(own - panel)
     matters = (gap >= _LEAST_GAP) | (np.maximum(own, panel) >= _LEAST_RATIO * np.minimum(own, panel))
-    found = np.flatnonzero(matters & _is_clear(people, given - shares))
-    if people.is_categorical and len(people.levels) == 2 and len(found):
-        found = np.array([(own - panel).argmax()])  # the other level only mirrors it
-    for level in found[np.argsort(-gap[found].round(12), kind="stable")].tolist():
+    leaning = np.flatnonzero(matters & _differs_from_zero(people, given - shares))
+    if people.is_categorical and len(people.levels) == 2 and len(leaning):
+        leaning = np.array([(own - panel).argmax()])  # the other level only mirrors it
+    for level in leaning[np.argsort(-gap[leaning].round(12), kind="stable")].tolist():
         yield Lean(
             kind="overuses" if own[level] > panel[level] else "underuses",
             level=people.levels[level],
@@ -109,8 +112,8 @@ def _levels(people: Study, candidate: Ints, name: Name) -> Iterator[Lean]:
         )
 
 
-def _is_clear(people: Study, gaps: csr_array) -> Flags:
-    """For each column, whether its mean over the rows differs from 0: a score test over subjects or clusters."""
+def _differs_from_zero(people: Study, gaps: csr_array) -> Flags:
+    """Flag the columns of `gaps` whose mean differs from 0, by a score test over subjects or clusters."""
     count = people.ratings.frequency
     if people.clusters is not None:
         cluster = np.unique(people.clusters, return_inverse=True)[1]

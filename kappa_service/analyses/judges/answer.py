@@ -31,13 +31,13 @@ _VERDICTS = {
 
 def judges(context: Context) -> Judges:
     method = choose(context)
-    found = judge_candidates(method)
-    if not any(candidate.n_subjects for candidate in found.candidates):
+    answer = judge_candidates(method)
+    if not any(candidate.n_subjects for candidate in answer.candidates):
         raise refusal("/candidates", "no_overlap", "No candidate rated a subject that one of the people did.")
     if method.has_groups:
-        _add_groups(found.candidates, method)
-    found.warnings += [*warnings.about_scale(method.everyone, method.estimator), *warnings.about_input(method.context)]
-    return found
+        _add_groups(answer.candidates, method)
+    answer.warnings += [*warnings.about_scale(method.everyone, method.estimator), *warnings.about_input(method.context)]
+    return answer
 
 
 def _add_groups(candidates: list[Candidate], method: Method) -> None:
@@ -57,7 +57,7 @@ def _add_groups(candidates: list[Candidate], method: Method) -> None:
 
 
 def judge_candidates(method: Method) -> Judges:
-    """Each of the request's `candidates` against the method's panel."""
+    """Judge and rank each of the request's `candidates` against the method's panel, without groups."""
     names = method.everyone.options.candidates
     if not names:
         raise refusal("/candidates", "invalid", "Name one or more candidates.")
@@ -81,10 +81,10 @@ def judge_candidates(method: Method) -> Judges:
 
 
 def judge_the_candidate(method: Method, name: Name) -> StandIn:
-    """The request's one `candidate`, as `judge_candidates` has it."""
-    found = _Panel(method).judge(name, "/candidate")
-    _rank([found])
-    return StandIn(**asdict(found), candidate=found.rater)
+    """Judge the one rater that a request to `raters` names as its `candidate`."""
+    judged = _Panel(method).judge(name, "/candidate")
+    _rank([judged])
+    return StandIn(**asdict(judged), candidate=judged.rater)
 
 
 class _Panel:
@@ -112,22 +112,22 @@ class _Panel:
         name, beside = self.everyone.raters[number], BesidePeople.of(self.people, self.everyone, number)
         voted = beside if self._voters is self.people else BesidePeople.of(self._voters, self.everyone, number)
         people, given = beside.people, beside.given
-        found = judgement(beside, self.method) if len(given) else Judgement()
+        judged = judgement(beside, self.method) if len(given) else Judgement()
         outcome = self._alt_test(people, given) if people.has_overlap else None
         return Candidate(
             rater=name,
             rank=None,
-            n_subjects=found.n_subjects,
-            kappa_candidate=found.kappa_candidate,
-            kappa_candidate_ci=found.kappa_candidate_ci,
+            n_subjects=judged.n_subjects,
+            kappa_candidate=judged.kappa_candidate,
+            kappa_candidate_ci=judged.kappa_candidate_ci,
             exact_agreement=beside.exact_agreement(),
-            kappa_others=found.kappa_others,
-            **found.difference,
-            verdict=found.verdict,
-            margin=found.margin,
-            can_stand_in=found.can_stand_in,
-            more_subjects=found.more_subjects,
-            message=f"{show(name)} {_in_words(found, people)}.",
+            kappa_others=judged.kappa_others,
+            **judged.difference,
+            verdict=judged.verdict,
+            margin=judged.margin,
+            can_stand_in=judged.can_stand_in,
+            more_subjects=judged.more_subjects,
+            message=f"{show(name)} {_in_words(judged, people)}.",
             alt_test=outcome,
             why_no_alt_test=None if outcome else _NO_ALT_TEST,
             against_panel=against_panel(voted.people, voted.given) if len(given) else None,
@@ -135,14 +135,17 @@ class _Panel:
         )
 
     def _alt_test(self, people: Study, given: Ints) -> AltTest | None:
-        """Nearness is the share of equal ratings, the root mean squared difference, or for sets the MASI distance."""
+        """Run the alternative annotator test, or return None if no person shares enough subjects for it.
+
+        Nearness is the share of equal ratings, the root mean squared difference, or for sets the MASI distance.
+        """
         distance = self.method.everyone.distance
         if people.is_ordered:
             distance = metrics.quadratic(people.positions)
         elif people.is_categorical:
             distance = Nominal(len(people.levels))
-        found = alt_test.alt_test(people.ratings, given, distance, self.epsilon)
-        return found and AltTest(**found._asdict(), epsilon=self.epsilon, passes=found.winning_rate >= 0.5)
+        outcome = alt_test.alt_test(people.ratings, given, distance, self.epsilon)
+        return outcome and AltTest(**outcome._asdict(), epsilon=self.epsilon, passes=outcome.winning_rate >= 0.5)
 
 
 _NO_ALT_TEST = (
@@ -152,7 +155,10 @@ _NO_ALT_TEST = (
 
 
 def _rank(candidates: list[Candidate]) -> None:
-    """By the difference, since candidates may have rated different subjects; with no differences, by kappa."""
+    """Rank the candidates by their difference from the people, since they may have rated different subjects.
+
+    Where none has a difference, they are ranked by their kappas.
+    """
     by_kappa = all(candidate.difference is None for candidate in candidates)
     scores = [candidate.kappa_candidate if by_kappa else candidate.difference for candidate in candidates]
     for candidate, score in zip(candidates, scores, strict=True):
@@ -160,14 +166,14 @@ def _rank(candidates: list[Candidate]) -> None:
             candidate.rank = 1 + sum(other is not None and other > score + 1e-12 for other in scores)
 
 
-def _in_words(found: Judgement, people: Study) -> str:
-    if not found.n_subjects:
+def _in_words(judged: Judgement, people: Study) -> str:
+    if not judged.n_subjects:
         return "rated no subject that one of the people did"
     if not people.has_overlap:
         return "shares no subject with two people, so there is no agreement among them to set it against"
-    if found.verdict is None:
+    if judged.verdict is None:
         return "cannot be judged: the subjects are too few, or the people gave them all the same rating"
-    return f"{_VERDICTS[found.verdict]}. {found.decision}"
+    return f"{_VERDICTS[judged.verdict]}. {judged.decision}"
 
 
 def _notices(method: Method, kappa: float | None) -> Iterator[Notice]:

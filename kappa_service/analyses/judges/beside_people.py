@@ -21,7 +21,7 @@ class BesidePeople:
 
     @classmethod
     def of(cls, people: Study, everyone: Study, candidate: int) -> "BesidePeople":
-        """`candidate` is a rater's number in `everyone`."""
+        """Line up the people's ratings with those of the rater whose number in `everyone` is `candidate`."""
         ratings = everyone.ratings
         runs = np.flatnonzero(ratings.who == candidate)
         subject = everyone.rows[ratings.row[runs]]
@@ -37,7 +37,7 @@ class BesidePeople:
         return cls(replace(shared, n_unrated=0).without_idle_raters(), given, n_runs > 0)
 
     def with_two_people(self) -> "BesidePeople":
-        """Only the rows that show agreement among the people, if there are any."""
+        """Keep the rows that two or more people rated, or every row if there is no such row."""
         rows = np.flatnonzero(self.people.ratings.sizes >= 2)
         if len(rows) in (0, len(self.given)):
             return self
@@ -53,7 +53,7 @@ class BesidePeople:
         return float(np.average(n_same / ratings.sizes, weights=ratings.frequency))
 
     def as_one_study(self) -> Study:
-        """The people's study with the candidate as its last rater."""
+        """Return the people's study with the candidate added as its last rater."""
         ratings, ends = self.people.ratings, self.people.ratings.starts[1:]
         joined = replace(
             ratings,

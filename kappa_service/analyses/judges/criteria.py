@@ -9,21 +9,21 @@ from kappa_service.results.report import Report
 
 
 def by_criteria(results: Iterable[BatchResult]) -> list[CandidateByCriteria] | None:
-    """A row for each candidate; None if no answer has any."""
+    """Return a row for each candidate with a cell for each question of the batch, or None if it has no candidate."""
     rows: dict[Name, list[OnCriterion]] = {}
     for result in results:
         answer = result.body.judges if isinstance(result.body, Report) else result.body
-        for found in answer.candidates if isinstance(answer, Judges) else ():
+        for candidate in answer.candidates if isinstance(answer, Judges) else ():
             cell = OnCriterion(
                 criterion=result.id,
-                kappa_candidate=found.kappa_candidate,
-                kappa_others=found.kappa_others,
-                difference=found.difference,
-                bootstrap_ci=found.bootstrap_ci,
-                can_stand_in=found.can_stand_in,
-                passes_alt_test=found.alt_test.passes if found.alt_test else None,
+                kappa_candidate=candidate.kappa_candidate,
+                kappa_others=candidate.kappa_others,
+                difference=candidate.difference,
+                bootstrap_ci=candidate.bootstrap_ci,
+                can_stand_in=candidate.can_stand_in,
+                passes_alt_test=candidate.alt_test.passes if candidate.alt_test else None,
             )
-            rows.setdefault(found.rater, []).append(cell)
+            rows.setdefault(candidate.rater, []).append(cell)
     table = [
         CandidateByCriteria(rater=rater, n_can_stand_in=sum(bool(cell.can_stand_in) for cell in cells), criteria=cells)
         for rater, cells in rows.items()

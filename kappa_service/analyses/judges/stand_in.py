@@ -34,8 +34,8 @@ _VERDICTS = {"below": "worse", "above": "better", "inconclusive": "inconclusive"
 _NO_DIFFERENCE = DifferenceFields(difference=None, se=None, test=None, bootstrap_ci=None)
 _FEWEST_UNITS = 10  # subjects or clusters. With fewer, a classic bootstrap's interval can have no width.
 _POWER = 0.8
-_MOST_FURTHER = 10, 2000  # More subjects than so many times the study, and than this number, are no plan.
-_LEVELS_JUDGED = 30  # the commonest
+_MOST_FURTHER = 10, 2000  # No plan asks for both over 10 times the study's subjects and over 2,000.
+_LEVELS_JUDGED = 30  # Only this many of the commonest levels are judged one by one.
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Judgement:
 
 
 def margin_for(method: Method, people_kappa: Figure) -> float:
-    """The request's margin, or else the default one beside people with this kappa."""
+    """Return how far a candidate may fall short: the request's margin, or the default for the people's kappa."""
     default = LARGEST_MARGIN if people_kappa is None else min(LARGEST_MARGIN, MARGIN_SHARE * max(people_kappa, 0))
     asked = method.everyone.options.margin
     return default if asked is None else float(asked)
@@ -115,7 +115,7 @@ def judgement(beside: BesidePeople, method: Method) -> Judgement:
 
 
 def _context(beside: BesidePeople, method: Method) -> Context:
-    """The people and the candidate, under the method's distance. The decision needs an interval, shown or not."""
+    """Join the people and the candidate in one study, which has an interval even if the request shows none."""
     study = beside.as_one_study()
     plan = study.options.bootstrap or study.options.default_bootstrap
     study = study.with_options(bootstrap=plan, missing_rule="paired")
@@ -126,7 +126,7 @@ def _context(beside: BesidePeople, method: Method) -> Context:
 
 
 def _failed_levels(context: Context, margin: float) -> list[Label]:
-    """The levels on which the candidate is clearly beyond the margin, each taken against the rest."""
+    """Return the levels on which the candidate clearly falls short by more than the margin, each against the rest."""
     study = context.study
     if len(study.levels) < (3 if study.is_categorical else 1):  # With two levels, each is the whole question.
         return []
@@ -142,7 +142,7 @@ def _failed_levels(context: Context, margin: float) -> list[Label]:
 
 
 def _skipped_harder_subjects(method: Method, is_rated: Flags, margin: float) -> bool:
-    """Whether the people's kappa on the candidate's subjects is clearly above that on all, by enough to matter."""
+    """Say whether the people agree clearly more on the candidate's subjects than on all, and by enough to matter."""
     if is_rated.all():
         return False
     fit, clusters = method.by_subject(), method.context.study.clusters
@@ -154,9 +154,10 @@ def _skipped_harder_subjects(method: Method, is_rated: Flags, margin: float) -> 
 
 
 def _more_subjects(n: int, reach: float, room: float, confidence: float) -> int | None:
-    """For the interval to clear the margin in four studies out of five, if the true difference is as estimated.
+    """Return how many subjects to add to `n` for the interval to clear the margin in four studies out of five.
 
-    The interval reaches `reach` towards the margin, which is `room` away. None where the estimate sits on the margin.
+    The interval now extends `reach` towards the margin, which is `room` away, and the true difference is taken to be as
+    estimated. The result is None where the estimate lies so near the margin that no practical study would do.
     """
     z = ndtri((1 + confidence) / 2)
     needed = n * (reach / room * (1 + ndtri(_POWER) / z)) ** 2 - n if room > 1e-9 else math.inf

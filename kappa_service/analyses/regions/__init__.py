@@ -1,1 +1,1 @@
-"""Agreement on regions. Its statistics are in `region_stats/`."""
+"""The analysis of agreement on regions. Its statistics are in `stats/regions/`."""

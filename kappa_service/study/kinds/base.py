@@ -21,7 +21,7 @@ ORDERED_SCALES = ("ordinal", *NUMERIC_SCALES)
 
 
 def scale_of(options: Options) -> str:
-    """Weights that give credit for near misses imply an order."""
+    """Return the request's scale. Where it names none, weights that give credit for near misses imply an order."""
     is_plain = options.weights is None or is_named(options.weights, "unweighted")
     return options.scale or ("nominal" if is_plain else "ordinal")
 
@@ -85,7 +85,7 @@ class Kind(ABC):
 
     @property
     def members(self) -> "sparse.csr_array[np.float64] | None":
-        """Where a value can hold several levels: 1 where a value (row) holds a level (column)."""
+        """A matrix with a 1 where a value (row) holds a level (column), or None if no value holds several levels."""
         return None
 
     def narrowed(self, used: Ints) -> tuple[Self, Ints] | None:

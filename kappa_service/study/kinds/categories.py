@@ -25,7 +25,7 @@ class Categories(Kind):
 
     @classmethod
     def of(cls, levels: list[Label], options: Options) -> Self:
-        """On a numeric scale the levels lie at their values, and otherwise one step apart."""
+        """Place the levels at their own values on a numeric scale, and otherwise one step apart."""
         if options.scale not in NUMERIC_SCALES:
             return cls(levels, np.arange(1.0, len(levels) + 1))
         positions = np.array([as_number(level) for level in levels])
@@ -46,7 +46,7 @@ class Categories(Kind):
         return metrics.Ordinal(totals) if scale == "ordinal" else self.weighted_distance(_WEIGHTS_OF_SCALE[scale])
 
     def weighted_distance(self, weights: Weights) -> Distance:
-        """The groups of a study share its kind, and so one matrix of weights."""
+        """Return the distance for these weights. It is kept, so that all the groups of a study share one matrix."""
         key = weights if isinstance(weights, str) else id(weights)
         if key not in self._distances:
             self._distances[key] = weights, metrics.from_weights(weights, self.positions)

@@ -74,7 +74,7 @@ class Scores(Kind):
             raise refusal("/levels", "required", message)
 
     def narrowed(self, used: Ints) -> tuple[Self, Ints]:
-        """The two extreme scores stay, since they are the unit of distance."""
+        """Keep the used scores, and also the two extreme ones, since their gap is the unit of distance."""
         kept = np.union1d(used, [self.positions.argmin(), self.positions.argmax()])
         return type(self)(self.positions[kept]), kept
 
