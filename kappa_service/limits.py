@@ -8,7 +8,7 @@ from kappa_service.problems import Refusal, refusal
 
 
 @dataclass
-class Limits:
+class SizeLimits:
     values: int = 20_000_000
     table_cells: int = 100_000_000
     swelling: int = 200
@@ -32,7 +32,7 @@ class Limits:
     unpacked_bytes: int = sys.maxsize  # only a server caps bytes
 
 
-LIMITS = Limits()
+LIMITS = SizeLimits()
 setting_name: Callable[[str], str] = "kappa_service.LIMITS.{}".format  # how a message names what raises a limit
 
 SEND_LESS = "Aggregate the data first, and send distinct rows with `frequencies`, or a `table`."

@@ -1,15 +1,15 @@
 """The requests of the report, its breakdowns and comparisons."""
 
-from kappa_service.schemas.fields import Choice, Flag, Name, Part, Whole
+from kappa_service.schemas.fields import Flag, Keyword, Name, Part, Whole
 from kappa_service.schemas.judges import JudgingOptions, candidates_field
-from kappa_service.schemas.requests import Bootstrap, Data, StudyRequest
+from kappa_service.schemas.requests import Bootstrap, DataFields, StudyRequest
 from kappa_service.stats.estimators import ESTIMATORS
 
 MOST_LISTED = 100_000
 
 
-def _estimator_field() -> Choice:
-    return Choice("The coefficient. Default: chosen from the design of the study.", ESTIMATORS)
+def _estimator_field() -> Keyword:
+    return Keyword("The coefficient. Default: chosen from the design of the study.", ESTIMATORS)
 
 
 class PairwiseRequest(StudyRequest):
@@ -55,7 +55,7 @@ class RetestRequest(StudyRequest):
     estimator = _estimator_field()
 
 
-class Side(Data):
+class Side(DataFields):
     group = Name("Only the subjects of this one of the data's groups.")
 
 

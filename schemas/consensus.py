@@ -1,11 +1,11 @@
 """The request for final labels."""
 
-from kappa_service.schemas.fields import Choice, Name
+from kappa_service.schemas.fields import Keyword, Name
 from kappa_service.schemas.requests import StudyRequest
 
 
 class ConsensusRequest(StudyRequest):
-    method = Choice(
+    method = Keyword(
         "Default for known raters: `dawid-skene` for nominal levels or up to 9 ordinal ones, and `adjusted-median` on "
         "other ordered scales. For unknown raters: `median` on an ordered scale. Otherwise `majority`.",
         ("dawid-skene", "majority", "median", "adjusted-median"),

@@ -66,7 +66,7 @@ class Between(Strict):
         invalid(f"a number from {self.least} to {self.most}", value)
 
 
-class Choice(Strict):
+class Keyword(Strict):
     def __init__(self, description: str, choices: Iterable[str], **options: Any) -> None:
         self.choices = list(choices)
         super().__init__(description, {"type": "string", "enum": self.choices}, **options)

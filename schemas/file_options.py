@@ -11,7 +11,7 @@ from marshmallow import Schema
 
 from kappa_service.problems import pointer_to, refusal, show, show_some
 from kappa_service.schemas.bulk import DistinctNames
-from kappa_service.schemas.fields import LABEL, NAME, Choice, Flag, Name, Part, Strict, Whole, invalid
+from kappa_service.schemas.fields import LABEL, NAME, Flag, Keyword, Name, Part, Strict, Whole, invalid
 from kappa_service.study.values import is_label, is_name, is_number
 
 LAYOUTS = ("wide", "long", "counts", "table", "records", "votes", "one-hot", "raters-in-rows", "file-per-rater")
@@ -23,7 +23,7 @@ _NO_FILE_ENCODINGS = ("idna", "punycode", "undefined", "unicode-escape", "raw-un
 _NAMES = {"type": "array", "items": NAME}
 
 
-class Heading(Name):
+class ColumnName(Name):
     def read(self, value: Any) -> str:
         return str(super().read(value))
 
@@ -154,52 +154,54 @@ class Columns(Schema):
     """Which column of a sheet, or key of a JSON record, is which."""
 
     subject = OneOrMore("The subject's id, in one column or several. With [], the row is the subject.", True)
-    rater = Heading("The rater's id, in a long sheet or one with raters in rows.")
+    rater = ColumnName("The rater's id, in a long sheet or one with raters in rows.")
     label = OneOrMore("The rating, in a long sheet; or a column for each question.")
-    question = Heading("The question that a row answers.")
-    frequency = Heading("How many subjects a row stands for.")
-    cluster = Heading("The patient or document that a subject belongs to.")
+    question = ColumnName("The question that a row answers.")
+    frequency = ColumnName("How many subjects a row stands for.")
+    cluster = ColumnName("The patient or document that a subject belongs to.")
     group = OneOrMore("The site, language or date by which to break the answer down; one column or several.")
-    round = Heading("Which reading a row is, where raters read a subject more than once.")
+    round = ColumnName("Which reading a row is, where raters read a subject more than once.")
     raters = ColumnNames("The columns that hold ratings, in a wide sheet.")
     questions = ColumnsByQuestion("In a wide sheet with several questions: for each, its column by rater.")
     rounds = ColumnsByQuestion("In a wide sheet where raters read again: for each round, its column by rater.")
     levels = ColumnNames("The columns that are headed by a level, and hold counts or 0 and 1.")
     subjects = ColumnNames("The columns that hold ratings, in a sheet with raters in rows.")
-    gold = Heading("A column of known answers, which is not one of the raters.")
+    gold = ColumnName("A column of known answers, which is not one of the raters.")
     candidates = ColumnNames("The columns of models or new hires, to set against the raters.")
     start = OneOrMore("Of regions: where a span starts, or the columns of a box's left and top.")
     centre = OneOrMore("Of regions: the middle, in place of `start`.")
     end = OneOrMore("Of regions: just past a span's end, or a box's right and bottom.")
     last = OneOrMore("Of regions: the last character or token, in place of `end`.")
     size = OneOrMore("Of regions: a span's length, or a box's width and height, in place of `end`.")
-    polygon = Heading("Of regions: an outline's points.")
-    text = Heading("Of regions: the whole text of the subject.")
+    polygon = ColumnName("Of regions: an outline's points.")
+    text = ColumnName("Of regions: the whole text of the subject.")
     ignore = OneOrMore("Columns to leave out.", may_be_empty=True)
 
 
 class FileOptions(Schema):
     """The fields of an upload's `options` that say how to read the file. The rest are the endpoint's request."""
 
-    question = Heading("Which question to analyse, where the file holds several.")
-    format = Choice("The layout or the tool. Default: told from the file.", LAYOUTS + TOOLS + REGION_FORMATS)
+    question = ColumnName("Which question to analyse, where the file holds several.")
+    format = Keyword("The layout or the tool. Default: told from the file.", LAYOUTS + TOOLS + REGION_FORMATS)
     columns = Part("Which column is which.", Columns())
     where = Where('The rows to keep, such as {"language": ["en", "de"], "age": {"from": 18}, "id": {"not": ""}}.')
     skip_rows = RowNumbers("Rows to leave out, numbered as a spreadsheet shows them; or an object of them by file.")
     read_as = Relabelling('The label to read for what is typed in a rating\'s cell, such as {"Y": "yes", "": "no"}.')
-    expand = Heading('In JSON, the path of the list whose members are the rows, or "" for none. Default: of answers.')
-    period = Choice("Groups the dates in `columns.group` by day, ISO week or month.", ("day", "week", "month"))
-    date_order = Choice("Whether 01/02/2026 has the day or the month first.", ("day-first", "month-first"))
+    expand = ColumnName(
+        'In JSON, the path of the list whose members are the rows, or "" for none. Default: of answers.'
+    )
+    period = Keyword("Groups the dates in `columns.group` by day, ISO week or month.", ("day", "week", "month"))
+    date_order = Keyword("Whether 01/02/2026 has the day or the month first.", ("day-first", "month-first"))
     sheet = OneOrMore("A workbook's sheet; or several, such as one for each rater.")
     first_row = Whole("The row at which the table starts, counted from 1. Default: below any title.", 1, 1000)
     last_row = Whole("The row at which the table ends. Default: above any closing totals or notes.", 1, 10**9)
     header = Flag("Whether the sheet has a header row. Default: told from its cells.")
     header_rows = Whole("2 where one row of headings stands above another, as in merged cells.", 1, 2)
-    delimiter = Choice("What separates the cells. Default: told from the first rows.", DELIMITERS)
+    delimiter = Keyword("What separates the cells. Default: told from the first rows.", DELIMITERS)
     quotes = Flag("false where quotation marks are ordinary characters, and enclose no cell. Default: true.")
     encoding = Encoding('The text\'s encoding, such as "cp1250". Default: told from its bytes.')
-    unanswered = Choice(
+    unanswered = Keyword(
         "In a tool's export, what a submitted answer with nothing ticked or marked is. Default: told from the export.",
         ("empty", "not-rated"),
     )
-    decimal = Choice("The decimal mark, where a sheet has numbers such as 1,234 that could be either.", (".", ","))
+    decimal = Keyword("The decimal mark, where a sheet has numbers such as 1,234 that could be either.", (".", ","))

@@ -6,7 +6,7 @@ from marshmallow import Schema
 
 from kappa_service.problems import Problem, pointer_to, refuse_any, show
 from kappa_service.schemas.bulk import DistinctNames
-from kappa_service.schemas.fields import Between, Choice, Labels, Levels, Merge, Name, Strict, Whole, invalid
+from kappa_service.schemas.fields import Between, Keyword, Labels, Levels, Merge, Name, Strict, Whole, invalid
 from kappa_service.schemas.region_records import RegionRecordsField
 from kappa_service.schemas.requests import Bootstrap, confidence_field
 from kappa_service.study.values import is_number
@@ -60,7 +60,7 @@ class RegionsRequest(Schema):
         "One for each subject that a rater saw. `regions: []` is seen, with nothing marked; no record is not seen."
     )
     documents = Documents("By subject: its `text` or its `length`; or an image's `width` and `height`, for drawing.")
-    kind = Choice(
+    kind = Keyword(
         "What the regions lie in. Default: `text` for spans with whole-number bounds, and `time` for other spans.",
         ("text", "time", "image"),
     )
@@ -68,7 +68,7 @@ class RegionsRequest(Schema):
     raters = DistinctNames("Picks and orders the raters. Default: all, by id.")
     gold = Name("The rater whose regions are taken as true. They are left out of the other figures.")
     merge = Merge('Levels to join before computing, such as {"place": ["LOC", "GPE"]}.')
-    duplicates = Choice(
+    duplicates = Keyword(
         "What to do when a rater has two different records of one subject.",
         ("error", "first", "last"),
         load_default="error",

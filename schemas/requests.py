@@ -6,7 +6,7 @@ from marshmallow import Schema
 
 from kappa_service.limits import LIMITS, check_limit
 from kappa_service.schemas.bulk import CountsField, DistinctNames, Frequencies, GridField, PerRow, RecordsField
-from kappa_service.schemas.fields import Between, Choice, Flag, Levels, Merge, Missing, Part, Whole
+from kappa_service.schemas.fields import Between, Flag, Keyword, Levels, Merge, Missing, Part, Whole
 from kappa_service.schemas.weights import WeightsField
 from kappa_service.study.options import DEFAULT_BOOTSTRAP, DEFAULT_MISSING
 from kappa_service.study.values import is_number
@@ -20,7 +20,7 @@ class Resamples(Whole):
 
 
 class BootstrapOptions(Schema):
-    method = Choice(
+    method = Keyword(
         "`smoothed` keeps its coverage in small studies; `percentile` and `bca` are the classic methods.",
         ("smoothed", "percentile", "bca"),
         load_default=DEFAULT_BOOTSTRAP["method"],
@@ -50,7 +50,7 @@ def confidence_field() -> Between:
     return Between("The level of every interval.", 0.5, 0.9999, load_default=0.95)
 
 
-class Data(Schema):
+class DataFields(Schema):
     """Exactly one of `ratings`, `records`, `table` and `counts`."""
 
     ratings = GridField(
@@ -68,29 +68,29 @@ class Data(Schema):
     groups = PerRow("A site, week or language per row. The answer then has each group's figure too.")
 
 
-class StudyRequest(Data):
+class StudyRequest(DataFields):
     levels = Levels("Every level in the scale's order, used or not. Required except for continuous scores.")
-    scale = Choice("Default: ordinal with `weights`, else nominal.", ("nominal", "ordinal", "interval", "ratio"))
+    scale = Keyword("Default: ordinal with `weights`, else nominal.", ("nominal", "ordinal", "interval", "ratio"))
     weights = weights_field()
     missing = Missing("Values that mean not rated. null always does; a level never does.", load_default=DEFAULT_MISSING)
-    missing_rule = Choice(
+    missing_rule = Keyword(
         "`paired` leaves out subjects with one rating. `gwet` lets them into p_e, as irrCAC does.",
         ("paired", "gwet"),
         load_default="paired",
     )
-    duplicates = Choice(
+    duplicates = Keyword(
         "What to do when a rater gave one subject two labels.", ("error", "first", "last"), load_default="error"
     )
     merge = Merge('Levels to join before computing, such as {"bad": ["poor", "awful"]}.')
     multi_label = Flag("Each rating is a list of levels, compared by the MASI distance.", load_default=False)
     confidence = confidence_field()
     bootstrap = Bootstrap("false, or the options of the bootstrap interval. On by default.")
-    raters_are = Choice(
+    raters_are = Keyword(
         "`fixed`: the SE and the interval hold for these raters. `sampled`: for others from the same pool too. "
         "Default: fixed, but sampled for ICC2, whose model that is.",
         ("fixed", "sampled"),
     )
-    benchmark = Choice("Adds the Landis-Koch band, and the probability of each band.", ("landis-koch",))
+    benchmark = Keyword("Adds the Landis-Koch band, and the probability of each band.", ("landis-koch",))
     null_kappa = Between(
         "The bar to test against. `test.verdict` says on which side of it the interval lies. Default: 0.", -1, 1
     )

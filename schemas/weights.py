@@ -6,7 +6,7 @@ import numpy as np
 
 from kappa_service.arrays import Floats
 from kappa_service.problems import Problem, Refusal, pointer_to, refusal, refuse_any, show
-from kappa_service.schemas.fields import Choice, Strict, invalid
+from kappa_service.schemas.fields import Keyword, Strict, invalid
 from kappa_service.study.options import Weights
 from kappa_service.study.values import is_number
 
@@ -23,7 +23,7 @@ class WeightsField(Strict):
 
     def read(self, value: Any) -> Weights:
         try:
-            return str(Choice("", FAMILIES).read(value)) if type(value) is str else _agreement_weights(value)
+            return str(Keyword("", FAMILIES).read(value)) if type(value) is str else _agreement_weights(value)
         except Refusal as error:
             raise Refusal(Problem(p.pointer, "invalid_weights", p.message) for p in error.problems) from None
 

@@ -55,7 +55,7 @@ def _variable(limit: str) -> str:
 
 def set_limits(serving: bool) -> None:
     """Call this before the schemas are imported, since their bounds quote the limits."""
-    defaults = limits.Limits(unpacked_bytes=_UPLOAD_BYTES) if serving else limits.Limits()
+    defaults = limits.SizeLimits(unpacked_bytes=_UPLOAD_BYTES) if serving else limits.SizeLimits()
     for name, default in vars(defaults).items():
         setattr(limits.LIMITS, name, _whole(_variable(name), default))
     limits.setting_name = _variable

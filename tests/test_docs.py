@@ -16,7 +16,7 @@ from pytest import approx
 from sklearn.metrics import cohen_kappa_score
 
 from benchmarks.harness import ROOT
-from kappa_service.limits import Limits
+from kappa_service.limits import SizeLimits
 from kappa_service.service.settings import JobLimits
 from tests.conftest import program
 from tests.reading.tools.made_up import CONFIG, label_studio
@@ -171,7 +171,7 @@ def test_the_comparison_example(api):
 
 def test_every_limit_is_documented_with_its_default():
     listed = re.findall(r"^\| `KAPPA_MAX_(\w+)` \| ([\d,]+) ", (ROOT / "docs/operations.md").read_text(), re.MULTILINE)
-    defaults = vars(Limits(unpacked_bytes=JobLimits.body_bytes)) | vars(JobLimits())
+    defaults = vars(SizeLimits(unpacked_bytes=JobLimits.body_bytes)) | vars(JobLimits())
 
     assert dict(listed) == {name.upper(): f"{default:,}" for name, default in defaults.items()}
 

@@ -141,7 +141,7 @@ class Timeline:
         return "".join(svg.text(axis.x(t), "50%", axis.tick_name(t), "middle", 11, svg.MUTED) for t in axis.ticks)
 
 
-class Frame:
+class Viewport:
     """The image itself is never loaded."""
 
     def __init__(self, subject: DisputedRegions, tags: Tags | None) -> None:

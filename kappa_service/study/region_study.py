@@ -12,7 +12,7 @@ from kappa_service.limits import check_limit
 from kappa_service.problems import Problem, counted, refusal, refuse_any, show, show_some
 from kappa_service.results.base import Label, Name, Notice
 from kappa_service.results.regions import RegionKind
-from kappa_service.stats.regions.marks import Marks, Records
+from kappa_service.stats.regions.marks import Marks, UnsortedMarks
 from kappa_service.study.coded import Coded, encode
 from kappa_service.study.data import checked_names
 from kappa_service.study.labels import LabelReader
@@ -69,7 +69,7 @@ def read_region_study(given: RegionRecords, options: Options) -> RegionStudy:
     shapes = reader.shapes()
     drawn = np.flatnonzero((shapes.area > 0) & (level >= 0))
     digests = np.array([crc32(str(name).encode(errors="replace")) for name in labels.levels], np.uint64)
-    records = Records(subjects.codes, rater, reader.record[drawn], level[drawn], shapes.take(drawn), digests)
+    records = UnsortedMarks(subjects.codes, rater, reader.record[drawn], level[drawn], shapes.take(drawn), digests)
 
     keep, repeats = _without_repeats(records, given, options.duplicates)
     in_panel = keep & (rater != gold)
@@ -150,7 +150,7 @@ def _levels(given: RegionRecords, reader: LabelReader, regions: ShapeReader, is_
     return level
 
 
-def _without_repeats(records: Records, given: RegionRecords, rule: str) -> tuple[Flags, list[Notice]]:
+def _without_repeats(records: UnsortedMarks, given: RegionRecords, rule: str) -> tuple[Flags, list[Notice]]:
     """Which records count: one for each subject and picked rater."""
     keep: Flags = records.rater >= 0
     key = records.subject * (records.rater.max() + 2) + records.rater

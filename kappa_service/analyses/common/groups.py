@@ -26,7 +26,7 @@ from kappa_service.stats.inference.homogeneity import homogeneity
 from kappa_service.stats.inference.sampled_raters import RaterVariance
 from kappa_service.stats.influence import Fit, pooled
 from kappa_service.stats.scores.icc import Intraclass
-from kappa_service.study.kinds.scores import Scores
+from kappa_service.study.kinds.scores import ContinuousScores
 from kappa_service.study.study import Study
 
 FEWEST_SUBJECTS, FEWEST_CLUSTERS = 10, 5  # in a group that can be judged
@@ -52,7 +52,7 @@ def with_groups(answer: Grouped, context: Context, estimator: Estimator, icc_of:
         return answer
     is_one_way = icc_of is not None and icc_of(study).form == "ICC1"
     if icc_of:  # which squares differences, and always has the jackknife's interval
-        as_scores = replace(study, kind=Scores(study.positions), scale="interval")
+        as_scores = replace(study, kind=ContinuousScores(study.positions), scale="interval")
         context = Context(as_scores.with_options(bootstrap=study.options.default_bootstrap))
 
     def analysed(group: GroupKey, part: Study | None) -> _FittedGroup:

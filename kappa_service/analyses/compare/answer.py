@@ -10,7 +10,7 @@ from kappa_service.analyses.common.context import Context
 from kappa_service.analyses.common.inference import DifferenceFields, difference
 from kappa_service.analyses.common.sampled_raters import are_sampled, rating_noise, workloads
 from kappa_service.analyses.compare.pairing import Pairing, paired_by_cluster, paired_by_subject
-from kappa_service.analyses.compare.sides import Side, Sides, in_side
+from kappa_service.analyses.compare.sides import Sides, SideStudy, in_side
 from kappa_service.analyses.icc.difference import icc_difference
 from kappa_service.analyses.method import Method
 from kappa_service.arrays import Floats, totals
@@ -92,7 +92,7 @@ def _by_group(sides: Sides, a: Method, b: Method, paired: bool) -> list[Comparis
     return compared
 
 
-def _method_of(side: Side) -> Method:
+def _method_of(side: SideStudy) -> Method:
     """A group is analysed by the method of its whole study."""
     try:
         method = choose(side.context)

@@ -11,7 +11,7 @@ from kappa_service.study.options import Fields, Options
 
 
 @dataclass(frozen=True)
-class Side:
+class SideStudy:
     name: str
     context: Context
     group: Name | None  # the one group that it is, if any
@@ -24,8 +24,8 @@ class Side:
 
 @dataclass(frozen=True)
 class Sides:
-    a: Side
-    b: Side
+    a: SideStudy
+    b: SideStudy
     paired: bool | None  # None where the caller did not say
 
     @property
@@ -48,7 +48,7 @@ def read_sides(fields: Fields) -> Sides:
         merged = {key: value for key, value in fields.items() if key not in overruled} | own
         options = Options.of(merged).without_roles() if _picks(own) else Options.of(merged)
         try:
-            sides.append(Side(name, Context(read_study(Data.of(merged), options)), own.get("group"), own_fields))
+            sides.append(SideStudy(name, Context(read_study(Data.of(merged), options)), own.get("group"), own_fields))
         except Refusal as error:
             problems += [in_side(problem, name, own_fields) for problem in error.problems]
     refuse_any(dict.fromkeys(problems))

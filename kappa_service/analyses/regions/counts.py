@@ -6,7 +6,7 @@ import numpy as np
 
 from kappa_service.limits import LIMITS, check_limit
 from kappa_service.problems import show
-from kappa_service.stats.regions.chance import Room, Scattered
+from kappa_service.stats.regions.chance import Scattered, SpanRoom
 from kappa_service.stats.regions.marks import Marks
 from kappa_service.stats.regions.sweep import Sweep
 from kappa_service.stats.regions.tally import FullTally, Tally, links_of
@@ -71,7 +71,7 @@ def _by_chance(study: RegionStudy, real: Tally) -> Tally | None:
     return tally
 
 
-def _room_for_spans(study: RegionStudy, marks: Marks) -> Room:
+def _room_for_spans(study: RegionStudy, marks: Marks) -> SpanRoom:
     """Return each subject's length, and in a text its words.
 
     An unknown length is taken to be the end of the subject's last span, or the median of those ends if that is greater.
@@ -80,7 +80,7 @@ def _room_for_spans(study: RegionStudy, marks: Marks) -> Room:
     np.maximum.at(reach, marks.subject, marks.shapes.bounds[2])
     lengths = study.lengths[marks.subject_ids]
     lengths = np.where(np.isnan(lengths), np.maximum(reach, np.ceil(np.median(reach[reach > 0]))), lengths)
-    return Room(lengths, Words(_texts(study, marks)) if study.kind == "text" else None)
+    return SpanRoom(lengths, Words(_texts(study, marks)) if study.kind == "text" else None)
 
 
 def _texts(study: RegionStudy, marks: Marks) -> list[str]:

@@ -20,7 +20,7 @@ _ENOUGH_REGIONS = 10_000  # in all draws together; the simulation's SE is then a
 
 
 @dataclass(frozen=True, eq=False)
-class Room:
+class SpanRoom:
     """Where the spans of each subject may lie."""
 
     lengths: Floats  # by subject
@@ -30,7 +30,7 @@ class Room:
 class Scattered:
     """Random draws of every subject. Spans move within their `room`; boxes and polygons have none, and swap images."""
 
-    def __init__(self, marks: Marks, room: Room | None) -> None:
+    def __init__(self, marks: Marks, room: SpanRoom | None) -> None:
         n_compared = int(marks.subject_size @ (marks.n_raters - 1))
         self.n_draws = min(_MOST_DRAWS, -(-_ENOUGH_REGIONS // max(n_compared, 1)))
         rng = np.random.default_rng(0)
@@ -58,7 +58,7 @@ class Scattered:
 
 
 def _moved_along(
-    marks: Marks, draw: Ints, region: Ints, is_moved: Flags, room: Room, rng: np.random.Generator
+    marks: Marks, draw: Ints, region: Ints, is_moved: Flags, room: SpanRoom, rng: np.random.Generator
 ) -> Shapes:
     """Return the span of each `region` in each `draw`, with those that `is_moved` put at random in their subject.
 

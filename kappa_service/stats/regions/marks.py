@@ -92,7 +92,7 @@ class Marks:
 
 
 @dataclass(frozen=True, eq=False)
-class Records:
+class UnsortedMarks:
     """Records in the order of the input."""
 
     subject: Ints  # by record

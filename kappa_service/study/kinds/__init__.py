@@ -2,7 +2,7 @@
 
 from kappa_service.study.kinds.base import Kind
 from kappa_service.study.kinds.categories import Categories
-from kappa_service.study.kinds.scores import Scores
+from kappa_service.study.kinds.scores import ContinuousScores
 from kappa_service.study.kinds.sets import Sets
 from kappa_service.study.options import Options
 
@@ -13,4 +13,4 @@ def kind_asked_for(options: Options) -> type[Kind]:
     """The request says what its ratings are, so the kind is never guessed from the cells."""
     if options.multi_label:
         return Sets
-    return Categories if options.levels else Scores
+    return Categories if options.levels else ContinuousScores

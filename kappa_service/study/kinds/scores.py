@@ -30,7 +30,7 @@ from kappa_service.study.options import Options, is_named
 from kappa_service.study.values import is_label
 
 
-class Scores(Kind):
+class ContinuousScores(Kind):
     coefficient = "icc"
     why_coefficient = "The scores are continuous."
 
