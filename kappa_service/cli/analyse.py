@@ -4,11 +4,12 @@ import csv
 import gc
 import io
 import json
+import os
 import re
 import shlex
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -42,7 +43,7 @@ def run(flags: Namespace) -> int:
     if flags.json or flags.csv:
         _write(written(answer, JSON if flags.json else CSV))
     else:
-        _write("".join(f"{_printable(line)}\n" for line in as_text(answer)).encode(sys.stdout.encoding, "replace"))
+        _write(_as_bytes(as_text(answer)))
     if isinstance(answer, Batch) and any(result.status != 200 for result in answer.results):
         return _BAD_INPUT
     return _ANSWERED if flags.require is None else _gate(answer, flags.require)
@@ -67,7 +68,8 @@ def _answer(flags: Namespace) -> Answer:
                 with progress(f"Writing {Path(path).name}"):
                     Path(path).write_bytes(written(answer, kind))
         except OSError as error:
-            raise refusal("", "invalid", f"{path} cannot be written: {error.strerror}.") from error
+            shown = os.fsencode(path).decode(errors="backslashreplace")
+            raise refusal("", "invalid", f"{shown} cannot be written: {error.strerror}.") from error
     return answer
 
 
@@ -125,9 +127,15 @@ def _printable(line: str) -> str:
 
 
 def _say(*lines: str) -> None:
-    print(*map(_printable, lines), sep="\n", file=sys.stderr)
+    with suppress(OSError):  # With nowhere to say it, the exit status must still tell.
+        _write(_as_bytes(lines), descriptor=2)
 
 
-def _write(content: bytes) -> None:
-    with suppress(BrokenPipeError), open(sys.stdout.fileno(), "wb", closefd=False) as output:  # as under `| head`
+def _as_bytes(lines: Iterable[str]) -> bytes:
+    encoding = sys.stdout.encoding if sys.stdout else "utf-8"
+    return "".join(f"{_printable(line)}\n" for line in lines).encode(encoding, "backslashreplace")
+
+
+def _write(content: bytes, descriptor: int = 1) -> None:
+    with suppress(BrokenPipeError), open(descriptor, "wb", closefd=False) as output:  # as under `| head`
         output.write(content)

@@ -25,7 +25,7 @@ _ABOUT = """How well do raters agree?
 
   kappa-service report ratings.csv --levels yes,no    analyse a file (see: kappa-service report --help)
   kappa-service                                       serve the API and its page"""
-_EXIT = "Exit status: 0 for an answer, 1 if --require is not met, 2 for bad input."
+_EXIT = "Exit status: 0 for an answer, 1 if --require is not met, 2 for bad input or a failed write, 70 for a bug."
 
 
 def server_flags(words: list[str]) -> argparse.Namespace:
@@ -77,19 +77,22 @@ def _with_values_attached(words: list[str]) -> list[str]:
 
 def _listed(text: str) -> list[Any]:
     """Numbers, if all are; but codes such as 1.1 and 1.10, which would become one, stay text."""
-    names = [name.strip() for name in next(csv.reader([text], skipinitialspace=True))]
+    try:
+        names = [name.strip() for name in next(csv.reader([text], skipinitialspace=True))]
+    except csv.Error:
+        raise argparse.ArgumentTypeError("expected names on one line, with commas between them") from None
     try:
         numbers = [json.loads(name) for name in names]
-    except ValueError:
+        are_numbers = all(type(number) in (int, float) and math.isfinite(number) for number in numbers)
+    except (ValueError, RecursionError, OverflowError):
         return names
-    are_numbers = all(type(number) in (int, float) and math.isfinite(number) for number in numbers)
     return numbers if are_numbers and len(set(numbers)) == len(names) else names
 
 
 def _object(text: str) -> dict[str, Any]:
     try:
         options = json.loads(text)
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise argparse.ArgumentTypeError(f"not JSON: {error}") from None
     if not isinstance(options, dict):
         raise argparse.ArgumentTypeError("""expected a JSON object, such as '{"scale": "ordinal"}'""")
