@@ -106,6 +106,7 @@ class Estimator:
     counts_levels: bool = False  # chance depends on the number of declared levels
     own_metric: bool = False  # takes its distance from the scale, and no weights
     for_anonymous: Formula | None = None  # the formula for pseudo-subjects, whom no known rater rated
+    last_against_rest: Formula | None = None  # for one rater's figure, where chance must not be Cohen's or Conger's
 
     @property
     def by_rater_set(self) -> bool:

@@ -1,6 +1,7 @@
 """Other fits of a study than its one coefficient: of two-rater tables, and without each rater."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import starmap
 
 import numpy as np
@@ -58,9 +59,10 @@ def fit_against_rest(context: Context, estimator: Estimator) -> tuple[Ints, Iter
         by_subject = pairs.concordance_with_rest(ratings, distance.x)
         return raters, (found if cluster is None else found.regrouped(cluster[row]) for found, row in by_subject)
     pseudo = _pseudo_subjects(context, ratings, distance)
+    of_tables = replace(COHEN, disagreement=estimator.last_against_rest or COHEN.disagreement)
 
     def fitted(studies: Studies, row: Ints) -> Fit:
-        found = fit(COHEN, studies, pseudo)
+        found = fit(of_tables, studies, pseudo)
         return found.regrouped(row, ratings.frequency) if cluster is None else found.regrouped(cluster[row])
 
     return raters, starmap(fitted, pairs.tables_against_rest(ratings, distance, len(pseudo.shape) if pseudo else 0))

@@ -7,12 +7,13 @@ the candidate's coefficient is Cohen's kappa.
 """
 
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
 from kappa_service.arrays import Ints
 from kappa_service.stats.estimators import conger
-from kappa_service.stats.fit import Disagreement, Studies
+from kappa_service.stats.fit import Disagreement, Estimator, Studies
 from kappa_service.stats.partners import PartnerChance
 
 
@@ -35,3 +36,15 @@ def _among_people(studies: Studies) -> Disagreement:
 
 AGAINST_PEOPLE = replace(conger.CONGER, disagreement=_against_people)
 AMONG_PEOPLE = replace(conger.CONGER, disagreement=_among_people)
+
+
+@cache
+def beside_people(estimator: Estimator) -> tuple[Estimator, Estimator]:
+    """Return the candidate's estimator and the people's, for a study whose own figure is this estimator's."""
+    if estimator.last_against_rest is None:
+        return AGAINST_PEOPLE, AMONG_PEOPLE
+    own = replace(estimator, by_rater=True, for_anonymous=estimator.disagreement)
+    return (
+        replace(own, disagreement=estimator.last_against_rest),
+        replace(own, disagreement=lambda studies: estimator.disagreement(_people_and_candidate(studies)[0])),
+    )
