@@ -33,7 +33,7 @@ _MOST_PAIRS_SCREENED = 5_000_000
 
 
 def choose(context: Context) -> Method:
-    """The method for the study, under the request's `estimator`, `weights`, `gold`, `candidate(s)` and `panel`."""
+    """Choose the study's method, under the request's `estimator`, `weights`, `gold`, `candidate(s)` and `panel`."""
     study, asked = context.study, context.options.estimator
     takes_weights = study.options.weights is None and (asked is None or not ESTIMATORS[asked].own_metric)
     everyone = context.under("linear") if takes_weights and has_near_misses(study) else context
@@ -64,7 +64,7 @@ def choose(context: Context) -> Method:
 
 
 def has_near_misses(study: Study) -> bool:
-    """Whether some pairs of levels are nearer than others."""
+    """Say whether some pairs of levels are nearer than others, so that weights have a meaning."""
     return study.is_categorical and study.is_ordered and len(study.levels) > 2
 
 
@@ -82,7 +82,7 @@ def under_one_coefficient(a: Method, b: Method) -> tuple[Method, Method]:
 
 
 def _without(everyone: Context, roles: dict[int, Role]) -> Context | None:
-    """The ratings of the raters who have none of these roles; None if no two of them share a subject."""
+    """Return the ratings of the raters who have none of these roles; None if no two of them share a subject."""
     if not roles:
         return everyone
     study = everyone.study.keeping_raters([rater for rater in range(len(everyone.study.raters)) if rater not in roles])
@@ -112,6 +112,7 @@ def _without_tie_breakers(everything: Study, first: Study) -> tuple[Study, list[
 
 
 def _by_design(context: Context) -> tuple[str, str]:
+    """Return the name of the coefficient that suits the study, and a sentence that says why."""
     study = context.study
     if study.kind.coefficient:
         name, why = _by_kind(context)
@@ -127,7 +128,7 @@ def _by_design(context: Context) -> tuple[str, str]:
 
 
 def _by_kind(context: Context) -> tuple[str, str]:
-    """The coefficient for ratings that are not single levels, and why."""
+    """Return the coefficient for ratings that are not single levels, and why."""
     if context.study.kind.coefficient == "icc" and context.n_subjects > 1:
         return "icc", "They get the intraclass correlation, in the form that counts a rater's offset as disagreement."
     if context.study.levels and _pooling_flatters(context):
@@ -139,7 +140,7 @@ def _by_kind(context: Context) -> tuple[str, str]:
 
 
 def _pooling_flatters(context: Context) -> bool:
-    """Whether pooled chance makes agreement half an SE higher than the chance of each subject's own raters does.
+    """Say whether pooled chance makes agreement half an SE higher than the chance of each subject's own raters.
 
     The test is on the very gap between the two, so the figure hardly moves where it turns.
     """

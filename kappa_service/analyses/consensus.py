@@ -52,8 +52,8 @@ def consensus(study: Study) -> Consensus:
     voted = study.rows.searchsorted(voters.rows)
 
     decide = _by_median if method in _MEDIANS else _level_by_level if study.kind.members is not None else _by_vote
-    found = decide(voters, known[voted], method)
-    subjects = _subjects(study, voters, voted, known, found)
+    decided = decide(voters, known[voted], method)
+    subjects = _subjects(study, voters, voted, known, decided)
     return Consensus(
         method=method,
         rationale=rationale,
@@ -65,12 +65,13 @@ def consensus(study: Study) -> Consensus:
         gold=gold,
         advice=consensus_advice(subjects),
         subjects=subjects,
-        raters=_raters(voters, found),
-        warnings=[*notices, *_notices(study, ratings.frequency, found.is_tied, ratings.n_ratings == 1, known[voted])],
+        raters=_raters(voters, decided),
+        warnings=[*notices, *_notices(study, ratings.frequency, decided.is_tied, ratings.n_ratings == 1, known[voted])],
     )
 
 
 def _method(study: Study) -> tuple[str, str]:
+    """Return the name of the method that decides the labels, and a sentence that says why."""
     asked = study.options.method
     if asked in _MEDIANS and not study.is_ordered:
         raise refusal("/method", "invalid", 'A median needs ordered levels. If these are, send `scale: "ordinal"`.')
@@ -92,7 +93,7 @@ def _method(study: Study) -> tuple[str, str]:
 
 
 def _last_readings(study: Study, round_of_row: Ints) -> Study:
-    """A row for each subject, with each rater's latest rating of it."""
+    """Return a row for each subject, with each rater's latest rating of it."""
     ratings = study.ratings
     key = study.rows[ratings.row] * ratings.n_raters + ratings.who
     latest_first = np.argsort(-round_of_row[ratings.row], kind="stable")
@@ -109,7 +110,7 @@ def _last_readings(study: Study, round_of_row: Ints) -> Study:
 
 
 def _without_gold(study: Study) -> tuple[Name | None, Ints, Study]:
-    """The gold standard's name, its rating of each row or -1, and the study of the other raters."""
+    """Return the gold standard's name, its rating of each row or -1, and the study of the other raters."""
     ratings, known = study.ratings, np.full(len(study.ratings), -1)
     if study.options.gold is None:
         return None, known, study
@@ -163,7 +164,7 @@ def _by_median(study: Study, known: Ints, method: str) -> _Labels:
 
 
 def _level_by_level(study: Study, known: Ints, method: str) -> _Labels:
-    """For sets of levels. A subject's support is that of its most doubtful level."""
+    """Decide for each level whether a subject's set holds it. Its support is that of its most doubtful level."""
     ratings, kind = study.ratings, study.kind
     assert isinstance(kind, Sets)
     members = kind.members
@@ -195,7 +196,7 @@ def _check_size(n_pairs: float) -> None:
 
 
 def _rater_means(ratings: Ratings, known: Ints, values: Floats | Flags) -> Floats:
-    """Over each rater's subjects, but for those that only they rated, where they cannot be wrong."""
+    """Average `values` over each rater's ratings, leaving out subjects with no other rating and no known answer."""
     if ratings.rater is None:
         return np.zeros(0)
     weight = ratings.weight * ((ratings.sizes >= 2) | (known >= 0))[ratings.row]
@@ -203,12 +204,12 @@ def _rater_means(ratings: Ratings, known: Ints, values: Floats | Flags) -> Float
     return ratings.rater_sums(weight * values) / np.where(n > 0, n, np.nan)
 
 
-def _subjects(study: Study, voters: Study, voted: Ints, known: Ints, found: _Labels) -> list[FinalLabel]:
-    """`voted` are the study's rows that the voters rated; the others have only the gold standard's label."""
+def _subjects(study: Study, voters: Study, voted: Ints, known: Ints, decided: _Labels) -> list[FinalLabel]:
+    """List the final labels. `voted` are the rows that voters rated, and the others have only gold's label."""
     values, n = _objects(map(study.label, range(study.ratings.n_levels))), len(study.ratings)
     names = study.rows.tolist() if study.subjects is None else [study.subjects[row] for row in study.rows.tolist()]
     labels, support, is_tied, is_gold = np.empty(n, object), np.ones(n), np.zeros(n, bool), known >= 0
-    labels[voted], support[voted], is_tied[voted] = _objects(found.labels), found.support, found.is_tied
+    labels[voted], support[voted], is_tied[voted] = _objects(decided.labels), decided.support, decided.is_tied
     labels[is_gold], support[is_gold], is_tied[is_gold] = values[known[is_gold]], 1, False
     cast, n_cast = _votes(voters, values)
     its_votes = _runs(cast, totals(voted, n_cast.astype(float), n).astype(np.intp))
@@ -221,7 +222,7 @@ def _subjects(study: Study, voters: Study, voted: Ints, known: Ints, found: _Lab
 
 
 def _votes(study: Study, values: NDArray[np.object_]) -> tuple[Iterable[Vote], Ints]:
-    """Who voted what, row by row and most votes first; and how many levels got a vote in each row."""
+    """Return who voted what, row by row and most votes first, and how many levels got a vote in each row."""
     tallied, entry = study.ratings.tallied(), votes.places_in_tally(study.ratings)
     order = np.lexsort((-tallied.votes, tallied.row))
     counts = tallied.votes[order].astype(np.intp)
@@ -237,18 +238,18 @@ def _objects(values: Iterable[Any]) -> NDArray[np.object_]:
 
 
 def _runs(items: Iterable[Item], sizes: Ints) -> list[tuple[Item, ...]]:
-    """As tuples, which the garbage collector stops visiting. A million lists would double the time of the answer."""
+    """Cut `items` into runs of these sizes. They are tuples, as a million lists would slow the garbage collector."""
     whole = tuple(items)
     return [whole[start:end] for start, end in pairwise(starts_of(sizes).tolist())]
 
 
-def _raters(study: Study, found: _Labels) -> list[RaterAccuracy]:
+def _raters(study: Study, decided: _Labels) -> list[RaterAccuracy]:
     if not study.raters:
         return []
     workload = study.ratings.rater_sums(study.ratings.weight).tolist()
     accuracies, errors, offsets = (
         [None] * len(workload) if values is None else figures(values)
-        for values in (found.accuracy, found.mae, found.offset)
+        for values in (decided.accuracy, decided.mae, decided.offset)
     )
     return [
         RaterAccuracy(rater=name, n_subjects=int(n), estimated_accuracy=accuracy, mae=mae, offset=offset)

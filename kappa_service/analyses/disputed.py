@@ -59,7 +59,7 @@ def disputes(method: Method, lists_subjects: bool = True) -> Disputed:
 
 
 def _at_worst_reading(apart: Floats, subject: Ints) -> Floats:
-    """0 for all but each subject's most disputed reading, so that it is listed and counted once."""
+    """Set `apart` to 0 in all but each subject's most disputed reading, so that it is listed and counted once."""
     order = np.lexsort((-apart.round(12), subject))
     worst = order[np.diff(subject[order], prepend=-1) != 0]
     kept = np.zeros(len(apart))
@@ -109,7 +109,7 @@ def _medians(study: Study, ratings: Ratings) -> Sequence[Value | None]:
 
 
 def _confusions(context: Context, limit: int) -> tuple[int, list[Confusion]]:
-    """How many pairs of levels were confused, and the most frequent."""
+    """Return how many pairs of levels were confused, and the most frequent."""
     a, b, count = level_pairs(context.pooled)
     count, label = count * (a < b), context.study.label
     top = _highest(count, 1.0 * a * context.pooled.n_levels + b, limit)
@@ -118,7 +118,7 @@ def _confusions(context: Context, limit: int) -> tuple[int, list[Confusion]]:
 
 
 def _highest(values: Floats, tie_break: Floats, limit: int) -> Ints:
-    """The places of the highest values above 0. Among equals, the lowest `tie_break` comes first."""
+    """Return the places of the highest values above 0. Among equals, the lowest `tie_break` comes first."""
     least = np.partition(values, -limit)[-limit] if len(values) > limit else 0
     places = np.flatnonzero(values >= least if least else values > 0)
     return places[np.lexsort((tie_break[places], -values[places]))[:limit]]

@@ -26,7 +26,7 @@ def of_coefficient(answer: Coefficient | IccAnswer | None) -> list[Headline]:
 
 
 def of_report(answer: Report) -> list[Headline]:
-    """Where no two people share a subject, several candidates have no figure together, but one each."""
+    """Lead with the coefficient or, where no two people share a subject, with each candidate's own figure."""
     if answer.primary.kappa is None and answer.judges and answer.judges.kappa is None:
         return of_judges(answer.judges)
     return of_coefficient(answer.primary)
@@ -39,7 +39,7 @@ def of_pairs(answer: Pairwise) -> list[Headline]:
 
 
 def of_raters(answer: Raters) -> list[Headline]:
-    """With a gold standard the question is how each rater does against it."""
+    """Lead with each rater's figure against the gold standard if there is one, and else with the overall figure."""
     if answer.gold is None:
         return of_coefficient(answer.overall)
     return [

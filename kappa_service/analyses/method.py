@@ -32,6 +32,8 @@ _WHY_LEFT_OUT: dict[Role, str] = {
 
 @dataclass(frozen=True, eq=False)
 class Method:
+    """The coefficient, weights and ratings by which a study is analysed, with the reasons for that choice."""
+
     everyone: Context  # all the ratings, under the method's weights
     voters: Context  # all the ratings of the people, with those that broke ties
     context: Context  # the ratings that the figure rests on
@@ -53,7 +55,7 @@ class Method:
         return self.context.study.raters
 
     def has_role(self, *roles: Role) -> Flags:
-        """For each rater of `everyone`, whether they have one of these roles."""
+        """Flag the raters of `everyone` who have one of these roles."""
         has_role = np.zeros(len(self.everyone.study.raters), bool)
         has_role[[rater for rater, role in self.roles.items() if role in roles]] = True
         return has_role
@@ -71,7 +73,7 @@ class Method:
 
     @lazy
     def comparison(self) -> tuple[list[Name], list[Name]] | None:
-        """Where no two people share a subject: the raters who are measured, and those whom they are set against."""
+        """The raters who are measured and those whom they are set against, or None if two people share a subject."""
         if self.people_overlap:
             return None
         measured = [name for name in self.named("candidate") if name in self.panel]
@@ -80,7 +82,7 @@ class Method:
 
     @property
     def has_figure(self) -> bool:
-        """Several candidates with no panel of people have a figure each, but none together."""
+        """Whether there is one figure for the study. Candidates with no panel of people only have one each."""
         if self.is_unconfirmed:
             return False
         return self.people_overlap or sum(name in self.panel for name in self.named("candidate")) < 2
@@ -100,7 +102,7 @@ class Method:
         return n if n > 1 else 0
 
     def rows_by_panel(self) -> list[Ints]:
-        """The rows of `context.study` in each separate panel."""
+        """Return the rows of `context.study` in each separate panel."""
         if not self.n_panels:
             return []
         of_row = np.append(self._panel_of_patterns, -1)[self.context.patterns().index]
@@ -108,7 +110,7 @@ class Method:
         return np.split(rows, of_row[rows].searchsorted(range(self.n_panels)))[1:]
 
     def on(self, rows: Ints) -> "Method | None":
-        """The same method on some rows of `context.study`; None if none of them has two ratings."""
+        """Return the same method on some rows of `context.study`; None if none of them has two ratings."""
         study = self.context.study.select(rows)
         return replace(self, context=Context(study)) if study.has_overlap else None
 
@@ -125,7 +127,7 @@ class Method:
             yield parts[0][0], self._on_parts(own) if self.everyone in own else None
 
     def _on_parts(self, own: dict[Context, Context]) -> "Method":
-        """`own` has one group's part of `everyone`, and of `voters` and `context` if two of their raters meet in it."""
+        """Return this method on one group. `own` maps each context to the group's part of it, if raters meet there."""
         everyone, role_of = own[self.everyone], {self.everyone.study.raters[i]: role for i, role in self.roles.items()}
         roles = {i: role_of[name] for i, name in enumerate(everyone.study.raters) if name in role_of}
         if self.context not in own:
@@ -135,19 +137,19 @@ class Method:
         return replace(self, everyone=everyone, voters=own[self.voters], context=own[self.context], roles=roles)
 
     def overall(self) -> Coefficient | IccAnswer | None:
-        """The coefficient with its test and interval, if there is one for the whole study."""
+        """Return the coefficient with its test and interval, if there is one for the whole study."""
         return self.with_interval() if self.has_figure else None
 
     def under(self, estimator: Estimator, weights: str) -> "Method":
-        """Another coefficient, on the same ratings."""
+        """Return the method with another coefficient and other weights, on the same ratings."""
         return replace(self, context=self.context.under(weights), estimator=estimator, uses_icc=False)
 
     def with_interval(self) -> Coefficient | IccAnswer:
-        """The coefficient with its test and interval."""
+        """Return the coefficient with its test and interval."""
         return icc(self.context) if self.uses_icc else coefficient(self.context, self.estimator)
 
     def headline(self) -> Estimate | IccAnswer:
-        """The coefficient with its test and interval, each level's figures, the diagnostics and the warnings."""
+        """Return the coefficient with its test and interval, each level's figures, the diagnostics and the warnings."""
         if not self.has_figure:
             return without_figures(self.context, self.estimator).replace(warnings=list(self.notices()))
         answer = icc(self.context) if self.uses_icc else estimate(self.context, self.estimator)
@@ -156,14 +158,14 @@ class Method:
         return answer.replace(warnings=[*self.notices(), *answer.warnings])
 
     def by_subject(self) -> Fit:
-        """The fit with a unit for each row."""
+        """Fit the coefficient with each row of the study as a unit."""
         return self.context.by_subject(self.estimator)
 
     def fitted(self) -> Fit:
         return self.context.fitted(self.estimator)
 
     def kappa(self) -> float:
-        """The coefficient alone."""
+        """Return the coefficient's value alone, or NaN if the study has none."""
         if not self.has_figure:
             return np.nan
         if self.uses_icc:
@@ -179,7 +181,7 @@ class Method:
         return kappas_without(self.context, self.estimator)
 
     def heading(self) -> HeadingFields:
-        """The fields of a result that say what was analysed."""
+        """Return the fields of a result that say what was analysed."""
         fields, own = self.context.heading(), self.context.heading(self.estimator)
         fields["weights"], fields["metric"] = own["weights"], own["metric"]
         return fields
@@ -219,7 +221,7 @@ class Method:
             yield f"The figure is that of {show_some(self.panel)}."
 
     def notices(self) -> Iterator[Notice]:
-        """The choices that nobody asked for, and that make the figure differ from what a plain tool gives."""
+        """Warn of each choice that nobody asked for and that makes the figure differ from a plain tool's."""
         if self.comparison:
             yield Notice("panel_too_small", self._about_comparison(*self.comparison))
         if names := self.named("tie-breaker"):

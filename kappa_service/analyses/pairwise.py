@@ -49,7 +49,7 @@ def _add_groups(pairs: list[Pair], context: Context) -> None:
 
 
 def shared_subjects(context: Context) -> tuple[Ints, Floats]:
-    """Each pair g < h that shares subjects, as g x the number of raters + h; and how many it shares."""
+    """Return a key for each pair of raters g < h who share subjects, g * n_raters + h, and how many they share."""
     paired = context.paired
     if (context.options.min_overlap or 1) <= context.n_subjects:
         # No `min_overlap` can part the raters who rated everything, so their pairs are refused before any is counted.
@@ -65,16 +65,16 @@ def _check_pair_limit(context: Context, n_pairs: int, remedy: str) -> None:
 
 
 def pairs_of(context: Context, every: Ints, n_shared: Floats, min_overlap: int, is_judged: bool = False) -> Pairwise:
-    """`every` and `n_shared` come from `shared_subjects`."""
+    """Fit the pairs that share `min_overlap` subjects or more. `every` and `n_shared` come from `shared_subjects`."""
     names = context.study.raters
     keys, n_shared = every[n_shared >= min_overlap], n_shared[n_shared >= min_overlap]
     _check_pair_limit(context, len(keys), "Raise `min_overlap`, or pick fewer raters with `raters`.")
     check_intervals(context, len(keys))
     first, second = (side.tolist() for side in np.divmod(keys, len(names)))
-    found = kappa_figures(context, fit_pairs(context, keys), is_judged)
+    pair_figures = kappa_figures(context, fit_pairs(context, keys), is_judged)
     pairs = [
         Pair(raters=[names[g], names[h]], n_subjects=n, **figures)
-        for g, h, n, figures in zip(first, second, n_shared.astype(int).tolist(), found, strict=True)
+        for g, h, n, figures in zip(first, second, n_shared.astype(int).tolist(), pair_figures, strict=True)
     ]
     kappas = np.array([pair.kappa for pair in pairs], float)
     notices = []
@@ -99,7 +99,7 @@ def pairs_of(context: Context, every: Ints, n_shared: Floats, min_overlap: int, 
 
 
 def pair_summary(kappas: Floats) -> PairSummary:
-    """Of those that are defined."""
+    """Return the least, the median and the greatest of the kappas that are defined."""
     defined = kappas[~np.isnan(kappas)]
     low, median, high = np.quantile(defined, [0, 0.5, 1]).tolist() if len(defined) else [None] * 3
     return PairSummary(min=low, median=median, max=high)

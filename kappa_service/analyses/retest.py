@@ -44,13 +44,13 @@ def retest(context: Context) -> Retest:
         )
     method = choose(context if study.has_overlap else Context(rounds_as_raters(study)[0]))
     study = replace(study, weights=method.everyone.study.weights)  # With nobody to compare with, rounds settle them.
-    found = retest_of(method) if study.has_overlap else _within_raters(study, method)
-    found.warnings[:0] = study.notices
-    if found.inter is None and len(study.raters) > 1:
+    answer = retest_of(method) if study.has_overlap else _within_raters(study, method)
+    answer.warnings[:0] = study.notices
+    if answer.inter is None and len(study.raters) > 1:
         message = "The raters share fewer than two subjects in any round, so only agreement within raters is given."
-        found.warnings.append(Notice("raters_not_compared", message))
+        answer.warnings.append(Notice("raters_not_compared", message))
     groups = list(_by_group(study, method)) if study.groups else None
-    return found.replace(groups=groups, advice=retest_advice(context, found))
+    return answer.replace(groups=groups, advice=retest_advice(context, answer))
 
 
 def _by_group(study: Study, method: Method) -> Iterator[RetestInGroup]:
@@ -75,13 +75,13 @@ def _inter(method: Method) -> RoundsAgreement | None:
 
 
 def retest_of(method: Method, most: int | None = None) -> Retest:
-    """For a study with rounds in which some raters share a reading. With `most`, only so many raters are listed."""
-    found = _within_raters(method.everyone.study, method)
-    if most is not None and len(found.raters) > most:
-        kappas, n_subjects = np.array([(rater.kappa, rater.n_subjects) for rater in found.raters], float).T
-        found.n_not_listed = len(found.raters) - most
-        found.raters = [found.raters[i] for i in lowest(kappas, n_subjects, most)]
-    return found.replace(inter=_inter(method), method=method.described())
+    """Return agreement within and between raters who share a reading. With `most`, only that many are listed."""
+    answer = _within_raters(method.everyone.study, method)
+    if most is not None and len(answer.raters) > most:
+        kappas, n_subjects = np.array([(rater.kappa, rater.n_subjects) for rater in answer.raters], float).T
+        answer.n_not_listed = len(answer.raters) - most
+        answer.raters = [answer.raters[i] for i in lowest(kappas, n_subjects, most)]
+    return answer.replace(inter=_inter(method), method=method.described())
 
 
 def _within_raters(study: Study, method: Method) -> Retest:
@@ -120,7 +120,7 @@ def _within_raters(study: Study, method: Method) -> Retest:
 
 
 def _estimator(method: Method, is_pair: bool) -> Estimator:
-    """The caller's coefficient, or alpha for sets and scores, or else Cohen's and Conger's kappa."""
+    """Return the caller's coefficient, or alpha for sets and scores, or else Cohen's and Conger's kappa."""
     study = method.everyone.study
     name = method.estimator.name if study.options.estimator is not None or not study.is_categorical else "cohen"
     return ESTIMATORS[name if is_pair else _FOR_MORE_THAN_TWO.get(name, name)]
@@ -145,15 +145,15 @@ def _repeatability(name: Name, own: Study, method: Method) -> Repeatability:
             sd=figure(sd),
         )
     context = Context(own)
-    found = kappa_figures(context, [context.fitted(_estimator(method, len(own.raters) == 2))])[0]
+    own_figures = kappa_figures(context, [context.fitted(_estimator(method, len(own.raters) == 2))])[0]
     return Repeatability(
         rater=name,
         n_subjects=n,
-        kappa=found["kappa"],
-        se_unrestricted=found["se_unrestricted"],
-        bootstrap_ci=found["bootstrap_ci"],
-        p_o=found["p_o"],
-        p_e=found["p_e"],
+        kappa=own_figures["kappa"],
+        se_unrestricted=own_figures["se_unrestricted"],
+        bootstrap_ci=own_figures["bootstrap_ci"],
+        p_o=own_figures["p_o"],
+        p_e=own_figures["p_e"],
     )
 
 
@@ -169,7 +169,7 @@ def _intra(turned: Study, reader: Factor, method: Method) -> RoundsAgreement | N
 
 
 def _for_sampled_raters(intra: RoundsAgreement, raters: list[Repeatability], context: Context) -> RoundsAgreement:
-    """Adds the jackknife variance over raters, from each one's own kappa and chance disagreement."""
+    """Add the jackknife variance over raters, from each one's own kappa and chance disagreement."""
     if intra.kappa is None or intra.se_unrestricted is None:
         return intra
     kappas, n = np.array([(rater.kappa, rater.n_subjects) for rater in raters], float).T
@@ -193,22 +193,22 @@ def _for_sampled_raters(intra: RoundsAgreement, raters: list[Repeatability], con
     )
 
 
-def _agreement(study: Study, found: Coefficient | IccAnswer) -> RoundsAgreement:
+def _agreement(study: Study, result: Coefficient | IccAnswer) -> RoundsAgreement:
     return RoundsAgreement(
-        estimator=found.estimator,
+        estimator=result.estimator,
         n_subjects=study.n_subjects_compared(),
-        kappa=found.kappa,
-        se_unrestricted=found.se_unrestricted,
-        bootstrap_ci=found.bootstrap_ci,
-        raters_are=found.raters_are if isinstance(found, IccAnswer) else study.options.raters_are or "fixed",
-        fixed_raters_ci=found.fixed_raters_ci
-        if isinstance(found, IccAnswer) and found.raters_are == "sampled"
+        kappa=result.kappa,
+        se_unrestricted=result.se_unrestricted,
+        bootstrap_ci=result.bootstrap_ci,
+        raters_are=result.raters_are if isinstance(result, IccAnswer) else study.options.raters_are or "fixed",
+        fixed_raters_ci=result.fixed_raters_ci
+        if isinstance(result, IccAnswer) and result.raters_are == "sampled"
         else None,
-        test=found.test,
-        benchmark=found.benchmark,
-        p_o=found.p_o if isinstance(found, Coefficient) else None,
-        exact_agreement=found.exact_agreement if isinstance(found, Coefficient) else None,
-        measurement=found.measurement if isinstance(found, IccAnswer) else None,
+        test=result.test,
+        benchmark=result.benchmark,
+        p_o=result.p_o if isinstance(result, Coefficient) else None,
+        exact_agreement=result.exact_agreement if isinstance(result, Coefficient) else None,
+        measurement=result.measurement if isinstance(result, IccAnswer) else None,
     )
 
 

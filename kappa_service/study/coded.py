@@ -1,4 +1,4 @@
-"""Many cells as few values and a code a cell, so that checks run once a value and not once a cell."""
+"""Cells are stored as their distinct values and a code for each, so that a check runs once for each value."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
@@ -20,6 +20,8 @@ Place = Callable[[int], str]  # a cell's position -> its JSON Pointer
 
 @dataclass(frozen=True, eq=False)
 class Coded:
+    """A column of cells, in which cell i holds values[codes[i]]."""
+
     codes: Ints
     values: list[Any]
     is_text: bool = False  # from a format without types, where "1" is how the number 1 is written
@@ -32,7 +34,7 @@ class Coded:
         return self.values[self.codes[position]]
 
     def take(self, positions: Ints) -> "Coded":
-        """The chosen cells, with only the values that they use."""
+        """Return the chosen cells, with only the values that they use."""
         return replace(self, codes=self.codes[positions]).trimmed()
 
     def trimmed(self) -> "Coded":
@@ -42,7 +44,7 @@ class Coded:
         return replace(self, codes=renumbered(self.codes, used), values=list(_picked(self.values, used.tolist())))
 
     def mapped(self, change: Callable[[Any], Any]) -> "Coded":
-        """Each value changed; values that become equal share a code."""
+        """Apply `change` to each distinct value. Values that become equal share a code."""
         return replace(self, values=list(map(change, self.values)), has_repeats=True).without_repeats()
 
     def without_repeats(self) -> "Coded":
@@ -52,7 +54,7 @@ class Coded:
         return Coded(coded.codes[self.codes], coded.values, self.is_text)
 
     def blame(self, faults: dict[int, tuple[str, str]], place: Place) -> Iterator[Problem]:
-        """A problem for the first cell with each faulty value, then for its repeats."""
+        """Yield a problem for the first cell with each faulty value, and then for its repeats. `faults` is by code."""
         if not faults:
             return
         is_faulty = np.zeros(len(self.values), bool)
@@ -65,7 +67,7 @@ class Coded:
 
 
 def identity(value: Any) -> Hashable:
-    """A key under which 1 and 1.0 are one value, true is another, and lists and objects can be looked up."""
+    """Return a key under which 1 and 1.0 are one value, true is another, and lists and objects can be looked up."""
     kind = type(value)
     if kind is list:
         return (list, *map(identity, value))
@@ -89,7 +91,7 @@ class Coder:
             return
         index = self._index
         try:
-            found = self._look_up(cells)
+            codes = self._look_up(cells)
         except TypeError:
             self.is_sound = False
             return
@@ -97,7 +99,7 @@ class Coder:
             self._kinds.update(map(type, cells))
         self.is_sound = bool not in self._kinds or self._kinds.isdisjoint((int, float))  # to a dict, true is 1
         # Packing into bytes takes half the time of np.fromiter.
-        packed = bytearray(found) if len(index) <= 256 else Struct(f"{len(cells)}I").pack(*found)
+        packed = bytearray(codes) if len(index) <= 256 else Struct(f"{len(cells)}I").pack(*codes)
         self._parts.append(np.frombuffer(packed, np.uint8 if len(index) <= 256 else np.uintc))
 
     def _look_up(self, cells: Sequence[Any]) -> Sequence[int]:
@@ -126,7 +128,7 @@ def flattened(rows: Iterable[list[Any]]) -> list[Any]:
 
 
 def encode(cells: Sequence[Any]) -> Coded:
-    """Codes follow the order in which values first appear."""
+    """Code the cells, numbering their values in the order in which they first appear."""
     coder = Coder()
     for batch in batches(cells):
         coder.add(batch)
@@ -141,5 +143,5 @@ def may_be_scores(cells: Iterable[Any]) -> bool:
 
 
 def encode_labels(cells: list[Any]) -> Coded:
-    """Continuous scores hardly repeat, so coding them would be wasted. It waits until levels are known to be there."""
+    """Code the cells unless they look like continuous scores, which repeat too seldom to be worth it."""
     return Coded(np.arange(len(cells)), cells, has_repeats=True) if may_be_scores(cells) else encode(cells)

@@ -16,7 +16,7 @@ SHAPES = ("ratings", "records", "table", "counts")
 
 @dataclass(frozen=True)
 class Grid:
-    """`ratings`, row by row."""
+    """The cells of a request's `ratings`, row by row, with the length of each row."""
 
     cells: Coded
     lengths: Ints
@@ -34,7 +34,7 @@ class Grid:
 
 @dataclass(frozen=True)
 class Records:
-    """`records`, key by key."""
+    """A request's `records` as columns, one for each key."""
 
     subject: Coded
     rater: Coded
@@ -74,7 +74,7 @@ class Data:
 
 
 def checked_names(names: Coded, place: Place) -> Coded:
-    """Ids as strings and integers. Where both occur, 7 and "7" are one id."""
+    """Refuse ids that are not strings or integers, and return the rest with 7 and "7" as one id."""
     kinds = set(map(type, names.values))
     if kinds == {str} or (kinds == {int} and max(names.values) < 2**63 and min(names.values) > -(2**63)):
         return names

@@ -96,7 +96,7 @@ def weight_size_problems(weights: Weights | None, n_levels: int) -> Iterator[Pro
 
 
 def _rated(sent: Shaped, pointer: str, needs_overlap: bool) -> tuple[Ratings, Ints]:
-    """The ratings without missing cells or rows of frequency 0, and the rows that remain."""
+    """Return the ratings without missing cells or rows of frequency 0, and the rows that remain."""
     ratings, rows = sent.ratings, np.arange(0)
     if len(ratings):
         keep = ratings.level != NOT_RATED

@@ -25,14 +25,14 @@ _NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?", re.ASCII | re.IGNO
 
 
 def as_number(value: Any) -> float | None:
-    """The number that a value is, or spells."""
+    """Return the number that a value is or spells, or None if it is not a number."""
     if type(value) is str and _NUMBER.fullmatch(text := value.strip().replace("\N{MINUS SIGN}", "-")):
         return number if abs(number := float(text)) <= LARGEST_NUMBER else None
     return float(value) if is_number(value) else None
 
 
 def loose(value: Any) -> Hashable:
-    """A key that ignores surrounding space, letter case, Unicode form and how a number is written."""
+    """Return a key that ignores surrounding space, letter case, Unicode form and how a number is written."""
     if type(value) is bool:
         return "true" if value else "false"
     if type(value) is not str:
@@ -47,7 +47,7 @@ def missing_hint(label: Any) -> str:
 
 
 class Unreadable(Exception):
-    """Carries a problem's code and message."""
+    """A value cannot be read as a rating. The arguments are the problem's code and message."""
 
 
 def read_each_value(cells: Coded, place: Place, read: Callable[[Any, bool], Any]) -> list[Any]:
@@ -75,13 +75,13 @@ class LabelReader:
 
     @lazy
     def _loose(self) -> dict[Hashable, list[int]]:
-        found: dict[Hashable, list[int]] = {}
+        by_key: dict[Hashable, list[int]] = {}
         for i, level in enumerate(self._declared):
-            found.setdefault(loose(level), []).append(i)
-        return {loose(label): [NOT_RATED] for label in self._missing} | found
+            by_key.setdefault(loose(level), []).append(i)
+        return {loose(label): [NOT_RATED] for label in self._missing} | by_key
 
     def candidates(self, label: Any) -> list[int]:
-        """The declared levels that a label could be, or NOT_RATED."""
+        """Return the places of the declared levels that a label could be, or [NOT_RATED] if it marks a gap."""
         if (exact := self._exact.get(identity(label))) is not None:
             return [exact]
         return self._loose.get(loose(label), []) if is_label(label) else []
@@ -134,7 +134,7 @@ class LabelReader:
 
 
 def _merged(levels: list[Any], merge: Merge) -> tuple[list[Any], list[int]]:
-    """The levels after `merge`, and where each declared level went.
+    """Return the levels after `merge`, and the new place of each declared level.
 
     A joined level stands where its first member did.
     """
@@ -164,10 +164,10 @@ def _assign_members(
 ) -> Iterable[Problem]:
     for name, members in merge.items():
         for i, member in enumerate(members):
-            pointer, found = pointer_to("merge", name, i), position.get(identity(member))
-            if found is None:
+            pointer, place = pointer_to("merge", name, i), position.get(identity(member))
+            if place is None:
                 yield Problem(
                     pointer, "unknown_label", f"{show(member)} is not in levels; {did_you_mean(member, levels)}"
                 )
-            elif joined.setdefault(found, name) != name:
-                yield Problem(pointer, "invalid", f"{show(member)} is already part of {show(joined[found])}.")
+            elif joined.setdefault(place, name) != name:
+                yield Problem(pointer, "invalid", f"{show(member)} is already part of {show(joined[place])}.")

@@ -16,7 +16,10 @@ _CALENDARS = calendar.month_name, calendar.month_abbr, calendar.day_name, calend
 
 
 def natural_order(names: Sequence[Name]) -> list[int]:
-    """Numbers by value, dates, months and weekdays by the calendar, and other text with "site 2" before "site 10"."""
+    """Return the places of the names in the order in which a person would list them.
+
+    Numbers go by value; dates, months and weekdays by the calendar; and other text with "site 2" before "site 10".
+    """
     texts, places = [str(name).casefold() for name in names], range(len(names))
     if days := first_days(names):
         return sorted(places, key=lambda i: (days[i] is None, days[i] or ""))
@@ -29,13 +32,13 @@ def natural_order(names: Sequence[Name]) -> list[int]:
 
 
 def _by_parts(text: str) -> list[tuple[int, str]]:
-    """Text and runs of digits in turn. Without leading zeros, the shorter run is the smaller number."""
+    """Return a sort key of text and runs of digits in turn, in which the runs compare as numbers."""
     parts = re.split(r"([0-9]+)", text)
     return [(len(part.lstrip("0")), part.lstrip("0")) if i % 2 else (0, part) for i, part in enumerate(parts)]
 
 
 def first_days(names: Sequence[Name]) -> list[str | None] | None:
-    """Where every name is a day, an ISO week (2026-W11) or a month, in one format that leaves no doubt: its start.
+    """Return each name's first day if all are days, ISO weeks (2026-W11) or months in one sure format, or else None.
 
     The rows with no date are a group with no start, and do not keep the others from being dates.
     """
@@ -48,7 +51,7 @@ def first_days(names: Sequence[Name]) -> list[str | None] | None:
 
 
 def _read(texts: list[str], form: str | None) -> tuple[date, ...] | None:
-    """Without a `form`, as ISO weeks."""
+    """Read the texts as dates in a `strptime` form, or as ISO weeks without one. Return None if any does not fit."""
     try:
         if form:
             return tuple(datetime.strptime(text, form).date() for text in texts)

@@ -16,7 +16,7 @@ _DEEPEST = 100
 
 
 def plain(value: Any, depth: int = 0) -> Any:
-    """The value in JSON's types. NaN, and pandas' NA and NaT, mean not rated."""
+    """Return the value in JSON's types. NaN, and pandas' NA and NaT, mean not rated."""
     if type(value) in _AS_THEY_ARE:
         return value
     if isinstance(value, float | Decimal):

@@ -12,7 +12,7 @@ from kappa_service.lazy import lazy
 
 @dataclass(frozen=True, eq=False)
 class Ratings:
-    """Sparse rows, one a subject: row i holds the entries starts[i] to starts[i + 1], and is never empty."""
+    """Sparse rows, one for each subject. Row i holds the entries starts[i] to starts[i + 1], and is never empty."""
 
     starts: Ints
     level: Ints
@@ -66,12 +66,12 @@ class Ratings:
 
     @property
     def is_complete(self) -> bool:
-        """Every row has every rater."""
+        """Whether every row has a rating by every rater."""
         return len(self.level) == len(self) * self.n_raters
 
     @property
     def who(self) -> Ints:
-        """`rater`, for code that only runs on known raters."""
+        """The rater of each entry, for code that runs only where raters are known."""
         if self.rater is None:
             raise ValueError("these ratings do not say who rated")
         return self.rater
@@ -83,11 +83,11 @@ class Ratings:
         return totals(self.who, values, self.n_raters)
 
     def weighted(self, values: NDArray[Any]) -> NDArray[Any]:
-        """Each entry's value times its number of ratings."""
+        """Multiply each entry's value by its number of ratings."""
         return values if self.count is None else values * self.count
 
     def each(self, values: NDArray[Any]) -> NDArray[Any]:
-        """The value of each entry's row."""
+        """Turn a value for each row into a value for each entry, by repeating it."""
         return values.repeat(self.sizes)
 
     def entries_of(self, rows: Ints) -> Ints:
@@ -97,7 +97,7 @@ class Ratings:
         return self._select(self.entries_of(rows), self.sizes[rows], self.frequency[rows])
 
     def where(self, keep: Flags) -> tuple["Ratings", Ints]:
-        """The chosen entries, and the rows that still have one."""
+        """Return the ratings with only the entries flagged in `keep`, and the rows that still have an entry."""
         if keep.all():
             return self, np.arange(len(self))
         entries = keep.nonzero()[0]
@@ -109,13 +109,13 @@ class Ratings:
         return replace(self, rater=None, n_raters=0)
 
     def tallied(self) -> "Ratings":
-        """Without raters, and with one entry for each level of a row, in rising order."""
+        """Return the ratings without raters, and with one entry for each level of a row, in rising order."""
         examples, entry = distinct(self.row * self.n_levels + self.level, len(self) * self.n_levels)
         starts = starts_of(np.bincount(self.row[examples]))
         return Ratings(starts, self.level[examples], self.frequency, self.n_levels, count=totals(entry, self.count))
 
     def followed_by(self, other: "Ratings") -> "Ratings":
-        """The rows of both. They keep their raters only if those of `other` are known."""
+        """Append the rows of `other`. The result keeps its raters only if those of `other` are known."""
         starts = np.concatenate([self.starts[:-1], other.starts + self.starts[-1]])
         level, frequency = np.concatenate([self.level, other.level]), np.concatenate([self.frequency, other.frequency])
         if other.rater is None:
@@ -131,7 +131,7 @@ class Ratings:
 
 
 def paired_ratings(first: Ints, second: Ints, frequency: Floats, n_levels: int) -> Ratings:
-    """A row for each pair of levels, as given by two raters."""
+    """Return two raters' ratings, with a row for each pair of levels first[i] and second[i]."""
     level, rater = np.empty(2 * len(first), np.intp), np.zeros(2 * len(first), np.intp)
     level[::2], level[1::2], rater[1::2] = first, second, 1
     return Ratings(np.arange(0, len(level) + 1, 2), level, frequency, n_levels, rater, 2)

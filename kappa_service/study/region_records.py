@@ -13,7 +13,7 @@ NO_BOX = (0.0, 0.0, 0.0, 0.0)
 
 
 def turned(points: Iterable[Point], degrees: float, about: Point) -> list[Point]:
-    """Clockwise on the screen, where y runs down."""
+    """Turn the points about a centre, clockwise on a screen whose y runs down."""
     angle = math.radians(degrees % 360)  # an infinite angle becomes NaN, which is refused with the other coordinates
     cos, sin, (x0, y0) = math.cos(angle), math.sin(angle), about
     return [(x0 + (x - x0) * cos - (y - y0) * sin, y0 + (x - x0) * sin + (y - y0) * cos) for x, y in points]
@@ -54,7 +54,7 @@ class RegionRecords:
         self._count(label)
 
     def turned_box(self, label: Label | None, box: Sequence[float], degrees: float, about: Point) -> None:
-        """`box` is [x1, y1, x2, y2] before the turn."""
+        """Add a box that is [x1, y1, x2, y2] before it is turned about a point."""
         x1, y1, x2, y2 = box
         if degrees % 360 == 0:
             self.box(label, x1, y1, x2, y2)
@@ -62,11 +62,11 @@ class RegionRecords:
         self.polygon(label, turned([(x1, y1), (x2, y1), (x2, y2), (x1, y2)], degrees, about))
 
     def centred_box(self, label: Label | None, x1: float, y1: float, x2: float, y2: float, degrees: float) -> None:
-        """Turned about its own centre."""
+        """Add a box that is turned about its own centre."""
         self.turned_box(label, (x1, y1, x2, y2), degrees, ((x1 + x2) / 2, (y1 + y2) / 2))
 
     def polygon(self, label: Label | None, *parts: Iterable[Sequence[float]]) -> None:
-        """Each part is an outline of (x, y) points. An object that is partly hidden may have several."""
+        """Add a region whose parts are outlines of (x, y) points. An object that is partly hidden may have several."""
         for points in parts:
             before = len(self.vertices)
             for x, y in points:

@@ -24,7 +24,7 @@ class ShapeReader:
     def __init__(
         self, given: RegionRecords, subject: Ints, documents: list[dict[str, Any]], kind: RegionKind | None
     ) -> None:
-        """`subject` is by record, and `documents` by subject."""
+        """`subject` holds the subject of each record, and `documents` the document of each subject."""
         self._given = given
         self._starts = starts_of(np.array(given.sizes, np.intp))
         self.record = np.arange(len(given.sizes)).repeat(given.sizes)
@@ -42,7 +42,7 @@ class ShapeReader:
         return f"/records/{record}/regions/{region - self._starts[record]}"
 
     def shapes(self) -> Shapes:
-        """One for each region. Those with no area are to be left out."""
+        """Return a shape for each region. The caller must leave out those with no area."""
         shapes = self._outlines() if self.kind == "image" else self._spans()
         advice = "an accidental click, or only whitespace" if self.kind == "text" else "an accidental click"
         self._note(~(shapes.area > 0), "empty_regions", "Left out {} with no length or area, such as " + advice)
@@ -82,7 +82,7 @@ class ShapeReader:
         return Shapes.of_spans(start, end)
 
     def _trim(self, starts: Floats, ends: Floats) -> None:
-        """A double click takes the space after a word in some browsers, and that is no disagreement."""
+        """Move the bounds off any whitespace, since in some browsers a double click takes the space after a word."""
         is_trimmed = np.zeros(len(starts), bool)
         texts = map(self._texts.__getitem__, self._subject.tolist())
         spans = zip(texts, starts.astype(int).tolist(), ends.astype(int).tolist(), strict=True)

@@ -111,9 +111,9 @@ def _of_subjects(subjects: Coded, of_records: list[Any], key: str) -> Coded | No
     return of_subjects(subjects, names, key)
 
 
-def _raters(found: Coded, options: Options) -> tuple[list[Name], Ints, int | None]:
-    """The raters in order, each record's place among them (-1 if not picked), and the gold rater's."""
-    names = found.values
+def _raters(ids: Coded, options: Options) -> tuple[list[Name], Ints, int | None]:
+    """Return the raters in order, each record's place among them (-1 if not picked), and the gold rater's place."""
+    names = ids.values
     check_limit("raters", len(names), "raters", "Check that `rater` and `subject` are not swapped.", "/records")
     order = rater_order(names, options.raters)
     gold = None if options.gold is None else find_rater(options.gold, names, "/gold")
@@ -123,11 +123,11 @@ def _raters(found: Coded, options: Options) -> tuple[list[Name], Ints, int | Non
         raise refusal("/records", "rater_count", "These data have one rater; agreement needs two or more.")
     place = np.full(len(names), -1)
     place[order] = np.arange(len(order))
-    return [names[i] for i in order], place[found.codes], None if gold is None else int(place[gold])
+    return [names[i] for i in order], place[ids.codes], None if gold is None else int(place[gold])
 
 
 def _levels(given: RegionRecords, reader: LabelReader, regions: ShapeReader, is_picked: Flags) -> Ints:
-    """Each region's level; -1 for those of a rater who was not picked."""
+    """Return each region's level, or -1 for the regions of a rater who was not picked."""
     picked = np.flatnonzero(is_picked[regions.record])
     labels = encode(given.labels).take(picked)
     if len(reader.levels) == 1:
@@ -151,7 +151,7 @@ def _levels(given: RegionRecords, reader: LabelReader, regions: ShapeReader, is_
 
 
 def _without_repeats(records: UnsortedMarks, given: RegionRecords, rule: str) -> tuple[Flags, list[Notice]]:
-    """Which records count: one for each subject and picked rater."""
+    """Flag the one record that counts for each subject and picked rater, and warn of any repeats."""
     keep: Flags = records.rater >= 0
     key = records.subject * (records.rater.max() + 2) + records.rater
     order = np.flatnonzero(keep)[key[keep].argsort(kind="stable")]

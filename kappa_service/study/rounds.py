@@ -11,7 +11,7 @@ from kappa_service.study.study import Factor
 
 
 def read_rounds(given: Coded | None, source: Ints, subject_and_rater: Ints) -> tuple[Factor | None, list[Notice]]:
-    """The round of each of the `source` records; but none unless some rater read a subject in two.
+    """Return the round of each of the `source` records, or None unless some rater read a subject in two rounds.
 
     Rounds such as dates differ between subjects or raters. Taken as given, they would leave nothing to compare within
     a round, so they are numbered in their order.

@@ -24,6 +24,8 @@ from kappa_service.study.study import Factor
 
 @dataclass(frozen=True)
 class Shaped:
+    """The ratings that one input shape holds, with all that it says of their raters and subjects."""
+
     ratings: Ratings  # may still hold NOT_RATED entries
     kind: Kind
     rows: Ints  # for each row of `ratings`, its place among the subjects as sent
@@ -50,12 +52,12 @@ def shaped(data: Data, options: Options, reader: LabelReader) -> Shaped:
 
 
 def id_order(name: int | str) -> tuple[bool, int | str]:
-    """Integers come first, by value, and then strings."""
+    """Return a sort key that puts integer ids first, by value, and then strings."""
     return type(name) is str, name
 
 
 def rater_order(names: Sequence[Any], picked: Sequence[Name] | None) -> list[int]:
-    """The places in `names` of the raters whom the request picks; or else of all, by id."""
+    """Return the places in `names` of the raters whom the request picks, or else of all raters, sorted by id."""
     if picked is not None:
         return list(dict.fromkeys(_find_raters(picked, names, "/raters/{}".format)))
     return sorted(range(len(names)), key=lambda i: id_order(names[i]))
@@ -66,7 +68,7 @@ def find_rater(name: Any, names: Sequence[Any], pointer: str) -> int:
 
 
 def _find_raters(wanted: Sequence[Any], names: Sequence[Any], place: Place) -> list[int]:
-    """Names match as text, since a file cannot tell 1 from "1"; or else in another spelling."""
+    """Return each wanted rater's place in `names`. They match as text, since a file cannot tell 1 from "1"."""
     index = {str(name): i for i, name in enumerate(names)}
     if unknown := [str(name) for name in wanted if str(name) not in index]:
         by_key = {spelling_key(name): i for name, i in index.items()}
@@ -138,7 +140,7 @@ def _from_grid(grid: Grid, data: Data, options: Options, reader: LabelReader) ->
 
 
 def with_distinct_rows(data: Data) -> Data | None:
-    """Many `ratings` on few values as their distinct rows with `frequencies`; None for any other data.
+    """Collapse many `ratings` on few values into distinct rows with `frequencies`. Return None for any other data.
 
     That is all that an estimator needs, and a million subjects then take a quarter of the time.
     """
@@ -175,10 +177,10 @@ def _from_records(records: Records, data: Data, options: Options, reader: LabelR
     _refuse_options("records", {name: reasons[name] for name in data.per_row})
     respelt = one_spelling(records.subject, records.rater, records.round)
     records = replace(records, subject=respelt.subjects, rater=respelt.raters)
-    found = records.rater.values
-    order = rater_order(found, options.raters)
+    names = records.rater.values
+    order = rater_order(names, options.raters)
     _check_rater_limit(len(order), "/records")
-    rank = np.full(len(found), -1)
+    rank = np.full(len(names), -1)
     rank[order] = np.arange(len(order))
     rater = rank[records.rater.codes]
     used = (rater >= 0).nonzero()[0]
@@ -205,7 +207,7 @@ def _from_records(records: Records, data: Data, options: Options, reader: LabelR
         kind,
         rows=subject[firsts],
         frequency=np.ones(n_subjects),
-        raters=[found[i] for i in order],
+        raters=[names[i] for i in order],
         subjects=records.subject.values,
         clusters=of_subjects(records.subject, records.cluster, "cluster"),
         groups=of_subjects(records.subject, records.group, "group"),
@@ -215,7 +217,7 @@ def _from_records(records: Records, data: Data, options: Options, reader: LabelR
 
 
 def _without_repeats(key: Ints, level: Ints, source: Ints, records: Records, rule: str) -> tuple[Ints, list[Notice]]:
-    """Of entries sorted by subject and rater, the one that counts for each."""
+    """Return the one entry that counts for each `key`, which is sorted by reading and rater, and warn of repeats."""
     repeats = (key[1:] == key[:-1]).nonzero()[0] + 1
     keep = np.ones(len(key), bool)
     keep[repeats - (rule == "last")] = False
@@ -247,7 +249,7 @@ def _without_repeats(key: Ints, level: Ints, source: Ints, records: Records, rul
 
 
 def of_subjects(subject: Coded, given: Coded | None, key: str) -> Coded | None:
-    """Each subject's cluster or group, on which its records must agree."""
+    """Return each subject's cluster or group, on which its records must agree."""
     if given is None:
         return None
     of_subject = given.codes[np.unique(subject.codes, return_index=True)[1]]

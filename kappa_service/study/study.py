@@ -28,7 +28,9 @@ class Factor:
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """A row of `ratings` is a subject. With `rounds` it is one reading of a subject, and `clusters` keep a subject's
+    """One request's ratings, with everything that an analysis needs to know of them.
+
+    A row of `ratings` is a subject. With `rounds` it is one reading of a subject, and `clusters` keep a subject's
     readings together.
     """
 
@@ -79,12 +81,12 @@ class Study:
 
     @property
     def has_overlap(self) -> bool:
-        """Some subject has two ratings."""
+        """Whether some subject has two or more ratings."""
         return bool(self.ratings.n_ratings.max(initial=0) >= 2)
 
     @property
     def sampling_unit(self) -> Literal["subject", "cluster"]:
-        """A subject's readings, or a reweighted subject, are a cluster only to the statistics."""
+        """What the user would say was sampled. A subject's readings are a cluster only to the statistics."""
         if self.clusters is None or (self.rounds is not None and np.array_equal(self.clusters, self.rows)):
             return "subject"
         is_one_row_each = self.n_sampled is not None and np.bincount(self.clusters).max() == 1
@@ -95,7 +97,7 @@ class Study:
         return "subject" if self.rounds is None else "reading"
 
     def n_subjects_compared(self) -> int:
-        """With rounds: the subjects that have two ratings in some reading."""
+        """Count the subjects that have two ratings in some reading, each once however many rounds there are."""
         return len(np.unique(self.rows[self.ratings.n_ratings >= 2]))
 
     def label(self, value: int) -> Any:
@@ -113,20 +115,21 @@ class Study:
         return name
 
     def known_raters(self, needed_by: str, advice: str = "") -> list[Any]:
+        """Return the raters, or refuse the request if the data do not say who rated. `needed_by` starts the message."""
         if problem := self.why_anonymous:
             message = f"{needed_by} needs to know who rated. {problem.message} {advice}"
             raise Refusal([replace(problem, message=message.rstrip())])
         return self.raters
 
     def select(self, rows: Ints) -> "Study":
-        """These rows, with the raters who rated one of them. Levels and scale stay those of the whole study."""
+        """Return the study of these rows and of the raters who rated them. Its levels and scale do not change."""
         return replace(self.on_rows(self.ratings.take(rows), rows), n_unrated=0).without_idle_raters()
 
     def with_options(self, **changes: Any) -> "Study":
         return replace(self, options=replace(self.options, **changes))
 
     def narrowed(self) -> "Study":
-        """The study without the scores or sets that it lacks, which for a small part of a large study are most."""
+        """Drop the scores or sets that no rating has, which in a small part of a large study are most of them."""
         if not (narrower := self.kind.narrowed(np.unique(self.ratings.level))):
             return self
         kind, kept = narrower
@@ -134,7 +137,7 @@ class Study:
         return replace(self, kind=kind, ratings=ratings)
 
     def keeping_raters(self, keep: Sequence[int]) -> "Study":
-        """The study with only these raters, whose numbers rise."""
+        """Return the study with only the raters in `keep`, whose numbers must be in rising order."""
         number = np.full(self.ratings.n_raters, -1)
         number[keep] = np.arange(len(keep))
         rater = number[self.ratings.who]
@@ -148,7 +151,7 @@ class Study:
         return self if len(active) == len(self.raters) else self.keeping_raters(active.tolist())
 
     def on_rows(self, ratings: Ratings, rows: Ints) -> "Study":
-        """The study with other ratings, each row of which came from one of these `rows`."""
+        """Return the study with other ratings, each row of which came from one of these `rows`."""
         return replace(
             self,
             ratings=ratings,

@@ -44,7 +44,7 @@ def about_levels(method: Method) -> Iterator[Advice]:
 
 
 def _among_ticks(tallies: Ratings, members: "sparse.csr_array[np.float64]", cluster: Ints | None) -> list[Distinction]:
-    """With sets of levels, two raters disagree on each level that only one of them ticks."""
+    """Return the levels that stand out in sets, where two raters disagree on each level that only one ticks."""
     given = sparse.csr_array((tallies.votes, tallies.level, tallies.starts), (len(tallies), tallies.n_levels))
     ticks = (given @ members).tocoo()
     row, r = ticks.row.astype(np.intp), tallies.n_ratings[ticks.row]

@@ -69,10 +69,10 @@ def about_colleagues(method: Method, figures: Raters, spared: set[Name]) -> Iter
 
 
 def _holds_kappa_down(method: Method, work: Work, low: LowRaters) -> Flags:
-    """Whether the headline rises without each rater by at least half of what their gap implies.
+    """Flag the raters without whom the headline rises by at least half of what their gap implies.
 
-    It does not where the others only agree because they all give one level: then the one who differs may be the only
-    one who looks.
+    It does not rise where the others only agree because they all give one level: then the one who differs may be the
+    only one who looks.
     """
     part_of_subject = work.frequency / work.n_on_subject
     share = np.bincount(work.rater, part_of_subject, work.n_raters) / part_of_subject.sum()

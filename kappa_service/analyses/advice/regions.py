@@ -28,7 +28,7 @@ _CLEAR_HABIT = 0.25  # how many more, or fewer, regions than others a rater mark
 def regions_advice(
     study: RegionStudy, counts: Counts, with_gold: Counts | None, answer: Regions, noun: str
 ) -> list[Advice]:
-    """What to fix first, given the panel's matches and those `with_gold`. `noun` is what a region is called."""
+    """List what to fix first, given the panel's matches and those `with_gold`. `noun` is what a region is called."""
     advice, spared = _about_gold(study, with_gold)
     if answer.labelled.f1 is None:
         return advice
@@ -61,7 +61,7 @@ def _clusters(study: RegionStudy, marks: Marks, subjects: Ints) -> Ints | None:
 
 
 def _against_the_rest(counts: Counts) -> tuple[Floats, Floats]:
-    """For each record, summed over the others of its subject: the two records' unmatched regions, and all of them."""
+    """Return for each record the unmatched regions, and all the regions, in its comparisons with the other raters."""
     marks, subject = counts.marks, counts.marks.record_subject
     regions = ((marks.n_raters[subject] - 2) * marks.size + marks.subject_size[subject]).astype(float)
     return regions - 2 * totals(marks.record, counts.real.labelled, len(regions)), regions

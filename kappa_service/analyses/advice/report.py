@@ -12,7 +12,7 @@ from kappa_service.results.report import Report
 
 
 def report_advice(method: Method, report: Report) -> list[Advice]:
-    """What to fix first in a study, given its method and the rest of its report."""
+    """List what to fix first in a study, given its method and the rest of its report."""
     advice, spared = about_gold(method)
     if report.raters and method.has_figure:
         advice += about_colleagues(method, report.raters, spared)

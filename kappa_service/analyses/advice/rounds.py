@@ -19,7 +19,7 @@ from kappa_service.words import decimal
 
 
 def retest_advice(context: Context, answer: Retest) -> list[Advice]:
-    """What to fix first in a study with rounds, given all its ratings and the rest of its answer."""
+    """List what to fix first in a study with rounds, given all its ratings and the rest of its answer."""
     study = context.study
     if study.is_categorical and isinstance(answer.weights, str):
         context = context.under(answer.weights)

@@ -23,7 +23,7 @@ class GroupKey(NamedTuple):
     start: str | None  # its first day, where every group is a day, a week or a month
 
     def fields(self) -> GroupFields:
-        """The fields of a result that say which group it is about."""
+        """Return the fields of a result that say which group it is about."""
         return GroupFields(group=self.name, start=self.start)
 
 

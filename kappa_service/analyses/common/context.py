@@ -27,7 +27,7 @@ _MANY_SUBJECTS = 4096
 
 
 def whole(count: float) -> int | float:
-    """A count as an integer, where JSON can hold it as one."""
+    """Return a count as an integer, where JSON can hold it as one."""
     return int(count) if count < 2**63 else float(count)
 
 
@@ -58,7 +58,10 @@ class Context:
         self._fits: dict[Estimator, Fit] = {}
 
     def patterns(self, by_rater: bool = True, singles: bool = False) -> Patterns:
-        """`by_rater` keeps who rated, where that is known; `singles` keeps the subjects with one rating."""
+        """Return the study with equal subjects collapsed into one row each.
+
+        `by_rater` keeps who rated, where that is known, and `singles` keeps the subjects with one rating.
+        """
         view = by_rater and self.study.ratings.rater is not None, singles
         if view not in self._patterns:
             self._patterns[view] = self._collapsed(*view)
@@ -80,7 +83,7 @@ class Context:
         return self.patterns().ratings
 
     def paired_units(self) -> tuple[Ratings, Ints | None]:
-        """`paired`; or, with clusters, those subjects themselves and the cluster of each."""
+        """Return the rows with two or more ratings, and each one's cluster. Without clusters, rows are patterns."""
         study = self.study
         if study.clusters is None:
             return self.paired, None
@@ -107,12 +110,12 @@ class Context:
 
     @property
     def is_complete(self) -> bool:
-        """Every subject that counts has every rater."""
+        """Whether every rater rated every subject that has two ratings."""
         return bool(self.paired.n_ratings.min() == self.n_raters)
 
     @property
     def pooled_patterns(self) -> Patterns:
-        """Those of `paired`, with no regard to who rated. Two raters' patterns are few enough as they are."""
+        """The patterns of `paired` with no regard to who rated. Two raters' patterns are few enough as they are."""
         return self.patterns(by_rater=self.study.ratings.n_raters == 2)
 
     @property
@@ -144,11 +147,11 @@ class Context:
 
     @property
     def members(self) -> "sparse.csr_array[np.float64] | None":
-        """With label sets: 1 where a set (row) holds a level (column)."""
+        """For sets of levels, a matrix with a 1 where a set (row) holds a level (column)."""
         return self.study.kind.members
 
     def under(self, weights: str) -> "Context":
-        """The same study with other weights. What has been computed without any is shared."""
+        """Return the same study with other weights. What was computed without any weights is shared."""
         other = copy(self)
         other.study, other._fits = replace(self.study, weights=weights), {}
         other.__dict__.pop("distance", None)
@@ -156,7 +159,7 @@ class Context:
 
     @lazy
     def distance(self) -> Distance:
-        """For everything but alpha: that of the weights, or alpha's own where there are no plain levels."""
+        """The distance of the study's weights, or alpha's metric where ratings are not single levels."""
         return self.study.kind.weighted_distance(self.study.weights) or self._metric
 
     @lazy
@@ -173,7 +176,7 @@ class Context:
         return self.patterns(estimator.by_rater, self.uses_singles(estimator))
 
     def as_seen_by(self, estimator: Estimator) -> Studies:
-        """The patterns and the distance that the estimator works on."""
+        """Return the patterns and the distance that the estimator works on."""
         ratings = self.patterns_for(estimator).ratings
         if estimator.by_rater_set and (ratings.is_complete or self.uses_singles(estimator)):
             remedy = "With so many raters, use fleiss or krippendorff, which pool their margins."
@@ -182,7 +185,7 @@ class Context:
 
     @property
     def plan_for_test(self) -> BootstrapPlan | None:
-        """A test against a bar follows the interval, so it needs the default one if none is to be shown."""
+        """The request's resampling plan, or the default one if it shows no interval but asks for a test of a bar."""
         return self.plan or (None if self.options.null_kappa is None else self.options.default_bootstrap)
 
     @property
@@ -192,7 +195,7 @@ class Context:
         return plan is not None and plan.smoothed and self.study.kind.default_interval == "smoothed"
 
     def by_pattern(self, estimator: Estimator) -> Fit:
-        """The estimator's fit, with the subjects' patterns as its units."""
+        """Fit the estimator with each pattern of ratings as a unit, ignoring any clusters."""
         if estimator not in self._fits:
             study = self.as_seen_by(estimator)
             self._fits[estimator] = fit(estimator, study, self._pseudo_subjects(estimator, study))
@@ -204,18 +207,19 @@ class Context:
         return pseudo_subjects(estimator, study.ratings, study.ratings.used_levels, study.distance)
 
     def by_subject(self, estimator: Estimator) -> Fit:
-        """With a unit for each row of the study, and no regard to clusters. A row that is left out has a count of 0."""
+        """Fit the estimator with each row as a unit, ignoring any clusters. A row that is left out counts 0 times."""
         index = self.patterns_for(estimator).index
         return self.by_pattern(estimator).take(index, self.study.ratings.frequency * (index >= 0))
 
     def fitted(self, estimator: Estimator) -> Fit:
-        """With the study's clusters as its units, if it has any."""
+        """Fit the estimator with the independent units: the study's clusters if it has any, and else its patterns."""
         if self.study.clusters is None:
             return self.by_pattern(estimator)
         clustered = self.by_subject(estimator).regrouped(self.study.clusters)
         return replace(clustered, pseudo_weight=self.study.pseudo_weight)
 
     def check_suits(self, estimator: Estimator) -> None:
+        """Refuse an estimator that does not fit the study's kind of rating, its raters or its weights."""
         study = self.study
         if estimator.own_metric and self.options.weights is not None:
             message = "Alpha takes its metric from `scale` (nominal, ordinal, interval or ratio)."
@@ -238,7 +242,7 @@ class Context:
     @overload
     def heading(self, estimator: Estimator) -> EstimatorFields: ...
     def heading(self, estimator: Estimator | None = None) -> HeadingFields:
-        """The fields of a result that say what was analysed."""
+        """Return the fields of a result that say what was analysed."""
         study, weights = self.study, self.study.weights
         has_metric = not study.is_categorical or (estimator is not None and estimator.own_metric)
         fields = HeadingFields(

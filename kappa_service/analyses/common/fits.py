@@ -19,7 +19,7 @@ from kappa_service.study.ratings import Ratings
 
 
 def on_study_units(context: Context, fit: Fit, row: Ints) -> Fit:
-    """The fit regrouped to the study's clusters, or else its subjects. `row` is the study's row of each unit."""
+    """Regroup a fit by the study's clusters, or else its subjects. `row` is the study's row of each unit."""
     study = context.study
     return fit.regrouped(row, study.ratings.frequency) if study.clusters is None else fit.regrouped(study.clusters[row])
 
@@ -33,7 +33,10 @@ def fit_tables(
     share: Floats | None = None,
     distance: Distance | None = None,
 ) -> Fit:
-    """Cohen's kappa of tables 0, 1, 2..., from pairs of levels. A pair weighs its `share` of the study's `row`."""
+    """Fit Cohen's kappa to several tables at once, which are numbered from 0.
+
+    Pair i of levels, first[i] and second[i], belongs to table[i] and weighs share[i] of the study's row[i].
+    """
     distance, order = distance or context.distance, table.argsort(kind="stable")
     count = context.study.ratings.frequency[row] * (1 if share is None else share)
     studies = pairs.tables(table[order], first[order], second[order], count[order], distance)
@@ -42,28 +45,31 @@ def fit_tables(
 
 
 def fit_pairs(context: Context, keys: Ints) -> Iterator[Fit]:
-    """Cohen's kappa of these pairs of raters, some at a time."""
+    """Yield fits of Cohen's kappa, in batches, for the pairs of raters that `shared_subjects` gave as `keys`."""
     (ratings, cluster), distance = context.paired_units(), context.distance
     pseudo = _pseudo_subjects(context, ratings, distance)
     of_row = np.zeros(len(ratings), np.intp) if cluster is None else cluster
     for studies, of_cell in pairs.pair_tables(ratings, of_row, keys, distance, len(pseudo.shape) if pseudo else 0):
-        found = fit(COHEN, studies, pseudo)
-        yield found if cluster is None else found.regrouped(of_cell)
+        pair_fit = fit(COHEN, studies, pseudo)
+        yield pair_fit if cluster is None else pair_fit.regrouped(of_cell)
 
 
 def fit_against_rest(context: Context, estimator: Estimator) -> tuple[Ints, Iterator[Fit]]:
-    """The raters who share a subject; and Cohen's kappa of each against the others, who share a weight of one."""
+    """Return the raters who share a subject, and batches of fits of Cohen's kappa for each against the others.
+
+    The other raters of a subject share a weight of one, so that each subject counts once.
+    """
     (ratings, cluster), distance = context.paired_units(), context.distance_for(estimator)
     raters = used_keys(ratings.who, ratings.n_raters)
     if isinstance(distance, Quadratic):
         by_subject = pairs.concordance_with_rest(ratings, distance.x)
-        return raters, (found if cluster is None else found.regrouped(cluster[row]) for found, row in by_subject)
+        return raters, (own if cluster is None else own.regrouped(cluster[row]) for own, row in by_subject)
     pseudo = _pseudo_subjects(context, ratings, distance)
     of_tables = replace(COHEN, disagreement=estimator.last_against_rest or COHEN.disagreement)
 
     def fitted(studies: Studies, row: Ints) -> Fit:
-        found = fit(of_tables, studies, pseudo)
-        return found.regrouped(row, ratings.frequency) if cluster is None else found.regrouped(cluster[row])
+        own = fit(of_tables, studies, pseudo)
+        return own.regrouped(row, ratings.frequency) if cluster is None else own.regrouped(cluster[row])
 
     return raters, starmap(fitted, pairs.tables_against_rest(ratings, distance, len(pseudo.shape) if pseudo else 0))
 
@@ -73,13 +79,13 @@ def _pseudo_subjects(context: Context, ratings: Ratings, distance: Distance) -> 
 
 
 def kappas_without(context: Context, estimator: Estimator) -> Floats:
-    """The coefficient without each rater in turn; NaN where there is none."""
+    """Return the coefficient without each rater in turn, or NaN where it is then undefined."""
     singles = context.uses_singles(estimator)
     study = Studies.one(context.patterns(singles=singles).ratings, context.as_seen_by(estimator).distance, singles)
     return leave_out.kappas_without(estimator, study)
 
 
 def disagreement_by_row(context: Context, estimator: Estimator | None = None) -> Floats:
-    """For each row of the study, the mean distance between two of its ratings; 0 where it has only one."""
+    """Return for each row of the study the mean distance between two of its ratings, or 0 if it has only one."""
     patterns = context.pooled_patterns
     return np.append(context.distance_for(estimator).within(patterns.ratings), 0)[patterns.index]

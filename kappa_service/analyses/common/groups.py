@@ -42,16 +42,19 @@ class _FittedGroup:
     fit: Fit | None = None  # None where no subject has two ratings
     unbiased: Fit | None = None  # None for a single subject too
     without: dict[Name, float] | None = None  # its kappa without each rater, where raters are a sample
-    noise: float = 0  # the variance of its kappa from single ratings, likewise
+    noise: float = 0  # the variance of its kappa from single ratings, where raters are a sample
 
 
 def with_groups(answer: Grouped, context: Context, estimator: Estimator, icc_of: IccOf | None = None) -> Grouped:
-    """The answer with the study's groups, if it has any. With `icc_of` they get the ICC, and `estimator` is alpha."""
+    """Add to an answer the figures of the study's groups, if it has any.
+
+    With `icc_of`, each group gets the ICC that this function fits, and `estimator` must be alpha.
+    """
     study = context.study
     if study.groups is None:
         return answer
     is_one_way = icc_of is not None and icc_of(study).form == "ICC1"
-    if icc_of:  # which squares differences, and always has the jackknife's interval
+    if icc_of:  # The ICC squares differences, and always has the jackknife's interval.
         as_scores = replace(study, kind=ContinuousScores(study.positions), scale="interval")
         context = Context(as_scores.with_options(bootstrap=study.options.default_bootstrap))
 
@@ -63,12 +66,12 @@ def with_groups(answer: Grouped, context: Context, estimator: Estimator, icc_of:
             return _icc_of_group(group, Context(narrowed), estimator, icc_of(narrowed), is_one_way)
         return _kappa_of_group(group, Context(part.narrowed()), estimator)
 
-    found = list(starmap(analysed, each_group(context.study)))
-    judged = [each.unbiased for each in found if each.unbiased and each.group.reason is None]
+    fitted_groups = list(starmap(analysed, each_group(context.study)))
+    judged = [each.unbiased for each in fitted_groups if each.unbiased and each.group.reason is None]
     p_value = figure(homogeneity(judged, not context.study.levels)) if len(judged) > 1 else None
-    within: WithinGroups = _within_groups(context, found, are_sampled(context) and not icc_of)
+    within: WithinGroups = _within_groups(context, fitted_groups, are_sampled(context) and not icc_of)
     return answer.replace(
-        groups=[each.group for each in found],
+        groups=[each.group for each in fitted_groups],
         within_groups=within,
         homogeneity=Homogeneity(p_value=p_value, n_groups=len(judged)),
         warnings=[*answer.warnings, *_notices(answer, within)],
@@ -104,7 +107,7 @@ def _kappa_of_group(key: GroupKey, context: Context, estimator: Estimator) -> _F
 
 
 def _icc_of_group(key: GroupKey, context: Context, alpha: Estimator, icc: Intraclass, is_one_way: bool) -> _FittedGroup:
-    """Pooling takes interval alpha's fit, which is nearly the ICC's, with the total variance that makes it the ICC."""
+    """Fit a group's ICC. For pooling, interval alpha's fit is given the total variance that makes it the ICC."""
     fit, group = context.fitted(alpha), _blank(key, context.heading()["n_subjects"])
     if group.n_subjects == 1:
         return _FittedGroup(group.replace(reason=_too_few(1, "subject")))
@@ -136,9 +139,9 @@ def _too_few(n: int, unit: str) -> str:
     return f"It has only {counted(n, unit)} with two or more ratings, which is too few to judge."
 
 
-def _within_groups(context: Context, found: list[_FittedGroup], is_sampled: bool) -> WithinGroups:
-    """The figure pools the groups' p_o and p_e as listed. The SE and the interval are the corrected figure's."""
-    listed, fits = [each.fit for each in found if each.fit], [each.unbiased for each in found if each.unbiased]
+def _within_groups(context: Context, groups: list[_FittedGroup], is_sampled: bool) -> WithinGroups:
+    """Pool the groups' p_o and p_e into one figure. Its SE and interval come from the fits corrected for bias."""
+    listed, fits = [each.fit for each in groups if each.fit], [each.unbiased for each in groups if each.unbiased]
     kappa = figure(pooled(listed).kappa[0]) if listed else None
     within = WithinGroups(
         kappa=kappa,
@@ -155,18 +158,21 @@ def _within_groups(context: Context, found: list[_FittedGroup], is_sampled: bool
     raters = RaterVariance()
     if is_sampled:
         weight = np.array([own.n_subjects[0] * own.expected[0] for own in listed])
-        noise = np.nansum((weight / weight.sum()) ** 2 * [each.noise for each in found if each.fit])
-        raters = variance_over_raters(context, _without_each_rater(context.study, found), float(noise))
+        noise = np.nansum((weight / weight.sum()) ** 2 * [each.noise for each in groups if each.fit])
+        raters = variance_over_raters(context, _without_each_rater(context.study, groups), float(noise))
     se, interval = _se_and_interval(context, fit, raters)
     if interval and interval.lower is not None and interval.upper is not None:
         interval = interval.replace(lower=min(interval.lower, kappa), upper=max(interval.upper, kappa))
     return within.replace(corrected=figure(fit.kappa[0]), se_unrestricted=se, bootstrap_ci=interval)
 
 
-def _without_each_rater(study: Study, found: list[_FittedGroup]) -> Floats:
-    """The kappa within groups is a mean of theirs, weighted by chance disagreement. A group of two raters goes too."""
+def _without_each_rater(study: Study, groups: list[_FittedGroup]) -> Floats:
+    """Return the kappa within groups, without each rater in turn.
+
+    It is the mean of the groups' kappas, weighted by chance disagreement. A group of two raters leaves with either.
+    """
     number = {name: i for i, name in enumerate(study.raters)}
-    parts = [(each.fit, each.without) for each in found if each.fit and each.without and each.fit.expected[0] > 0]
+    parts = [(each.fit, each.without) for each in groups if each.fit and each.without and each.fit.expected[0] > 0]
     kappa, weight = np.array([(fit.kappa[0], fit.n_subjects[0] * fit.expected[0]) for fit, _ in parts]).reshape(-1, 2).T
     total, weights = np.full(len(number), weight @ kappa), np.full(len(number), weight.sum())
     for (_, without), own, its_weight in zip(parts, kappa, weight, strict=True):

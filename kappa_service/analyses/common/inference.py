@@ -56,7 +56,7 @@ class DifferenceFields(TypedDict):
 
 
 def _takes_jackknife(context: Context, plan: BootstrapPlan | None) -> bool:
-    """Continuous scores have no levels to spread a prior over, so their default interval is the ICC's."""
+    """Say whether the interval is the ICC's jackknife, as it is for ratings with no levels to spread a prior over."""
     return context.study.kind.default_interval == "jackknife" and (plan is None or plan.smoothed)
 
 
@@ -67,12 +67,12 @@ def _intervals(context: Context, fit: Fit, plan: BootstrapPlan) -> Iterator[Inte
 def interval_of(
     context: Context, fit: Fit, plan: BootstrapPlan | None, raters: RaterVariance
 ) -> Interval | Curve | None:
-    """For a fit of one study, with what sampled raters add."""
+    """Return the interval of a fit of one study, widened by the variance over `raters`, or None without a plan."""
     return raters.widened(next(_intervals(context, fit, plan))) if plan else None
 
 
 def jackknife_ci(curve: Curve, confidence: float, seed: int = 0) -> BootstrapInterval:
-    """A curve's limits in the shape of a kappa's interval. Nothing is resampled."""
+    """Return a curve's limits in the shape of a kappa's interval. Nothing is resampled."""
     lower, upper = map(figure, curve.limits(confidence))
     return BootstrapInterval(lower, upper, confidence, method="jackknife", resamples=0, seed=seed, linearised=False)
 
@@ -97,7 +97,7 @@ def bootstrap_ci(interval: Interval | Curve | None, plan: BootstrapPlan | None) 
 
 
 def check_intervals(context: Context, n_intervals: int) -> None:
-    """Before a list of figures that may each get an interval."""
+    """Refuse a request whose list of `n_intervals` figures would take too many resamples in all."""
     plan = context.plan
     if plan and not _takes_jackknife(context, plan):
         amount = n_intervals * plan.resamples * (1 if plan.smoothed else _CLASSIC_COST)
@@ -130,7 +130,7 @@ def _add_judgement(
 
 
 def difference(context: Context, a: Fit, b: Fit, paired: bool, raters: RaterVariance = _FIXED) -> DifferenceFields:
-    """The kappa of `a` less that of `b`. Paired fits have been regrouped by the same keys.
+    """Return the kappa of `a` less that of `b`, with its SE, test and interval. Paired fits must share their keys.
 
     Where few units carry the variance, as with a rare level, z is referred to Student's t.
     """
@@ -147,7 +147,7 @@ def difference(context: Context, a: Fit, b: Fit, paired: bool, raters: RaterVari
     elif plan:
         interval = difference_interval(a, b, paired, plan)
     interval = raters.widened(interval, largest=2)
-    if test and interval and (on_scores or raters.variance):  # there, z rejects too often
+    if test and interval and (on_scores or raters.variance):  # In these cases z rejects too often.
         test.p_value, test.df = inverted_p(interval.limits, 0, context.confidence, least_p_of(interval)), None
     elif test and test.df and isinstance(interval, Interval) and interval.method == "smoothed":
         # A side with no disagreement has an SE of 0, which only the prior makes up for.
@@ -157,12 +157,12 @@ def difference(context: Context, a: Fit, b: Fit, paired: bool, raters: RaterVari
 
 
 def least_p_of(interval: Interval | Curve) -> float:
-    """The smallest p-value that an interval can resolve."""
+    """Return the smallest p-value that an interval can resolve."""
     return 2 / (len(interval.values) + 1) if isinstance(interval, Interval) else 1e-12
 
 
 def z_test(difference: float, se: float, df: float | None = None) -> ZTest | None:
-    """With `df`, z is referred to Student's t."""
+    """Test a difference against 0, or return None if its SE is 0. With `df`, z is referred to Student's t."""
     if not se > 0:
         return None
     return ZTest(z=figure(difference / se), p_value=figure(two_sided_p(difference / se, df)), df=df)
@@ -175,9 +175,9 @@ def verdict(lower: float, upper: float, bar: float) -> Verdict:
 def bar_test(
     estimate: float, se: float, bar: float, confidence: float, limits: LimitsAt, least_p: float = 1e-12
 ) -> ZTest:
-    """The test that makes one decision with an interval: its p-value is the level at which that reaches the bar.
+    """Test an estimate against a bar, in such a way that the test and the interval never disagree.
 
-    `least_p` is the smallest that the interval can resolve.
+    The p-value is the level at which the interval's `limits` reach the bar, and is no smaller than `least_p`.
     """
     return ZTest(
         null_kappa=bar,
@@ -188,12 +188,12 @@ def bar_test(
 
 
 def benchmark(kappa: float, shares: Floats | None) -> Benchmark:
-    """`shares` has the probability of each band."""
+    """Return kappa's Landis-Koch band, with the probability of each band if those are given as `shares`."""
     probabilities = None if shares is None else dict(zip(LANDIS_KOCH, shares.tolist(), strict=True))
     return Benchmark(name="landis-koch", band=band_of(kappa), probabilities=probabilities, note=_CONVENTION)
 
 
 def benchmark_by(interval: Interval | Curve | None, kappa: float, se: float) -> Benchmark:
-    """The bands' probabilities follow the interval, or without one the normal curve."""
+    """Return kappa's band, with probabilities that follow the interval or, without one, the normal curve."""
     below = interval.below if interval else partial(normal_below, kappa, se)
     return benchmark(kappa, band_probabilities(below) if interval or se > 0 else None)

@@ -16,12 +16,14 @@ from kappa_service.stats.influence import Fit
 
 
 def with_expected(fit: Fit, expected: Floats) -> Fit:
+    """Return a fit of one study with another chance disagreement, and each unit's part in it scaled to match."""
     factor = expected[0] / fit.expected[0] if fit.expected[0] > 0 else 1
     return replace(fit, expected=expected, unit_expected=factor * fit.unit_expected, refit=None)
 
 
 def unbiased(fit: Fit, context: Context, estimator: Estimator) -> Fit:
-    """The estimator's fit without those pairs: `share` of all, with a mean disagreement of `own`."""
+    """Return the estimator's fit with the own pairs taken out of its chance disagreement."""
+    # Own pairs are `share` of all pairs, and their mean disagreement is `own`.
     n, per_subject = context.n_subjects, context.n_ratings / context.n_subjects
     share, unlike = 1 / n, 1 - 1 / per_subject  # `unlike`: the share of its pairs that are not one rating twice
     if estimator.name == "brennan-prediger":

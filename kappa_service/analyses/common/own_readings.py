@@ -46,6 +46,6 @@ def with_readers_apart(turned: Study, reader: Factor) -> Study:
 
 
 def without_lone_clusters(study: Study) -> Study:
-    """Clusters of one row each are no clusters."""
+    """Drop the study's clusters if each holds a single row, since its rows are then independent."""
     is_plain = study.clusters is not None and len(np.unique(study.clusters)) == len(study.clusters)
     return replace(study, clusters=None) if is_plain else study

@@ -10,7 +10,7 @@ from kappa_service.study.study import Study
 
 
 def named_roles(study: Study) -> dict[int, Role]:
-    """By the raters' numbers."""
+    """Return the role of each rater whom the request sets apart from the panel, by the rater's number."""
     options = study.options
     if not options.names_roles:
         return {}
@@ -38,7 +38,7 @@ def named_roles(study: Study) -> dict[int, Role]:
 
 
 def named_rater(study: Study, name: Name, pointer: str) -> int:
-    """The number of a rater who was given a role."""
+    """Return the number of a rater who was given a role."""
     if study.options.raters and str(name) not in map(str, study.options.raters):
         message = f"{show(name)} is not among `raters`, which must list everyone whose ratings are used."
         raise refusal(pointer, "invalid", message)
@@ -46,7 +46,7 @@ def named_rater(study: Study, name: Name, pointer: str) -> int:
 
 
 def _with_pointers(field: str, given: Name | list[Name] | None) -> list[tuple[str, Name]]:
-    """The names in a field of the request, each with its pointer."""
+    """Return the names in a field of the request, each with its pointer."""
     if isinstance(given, list):
         return [(f"/{field}/{i}", name) for i, name in enumerate(given)]
     return [] if given is None else [(f"/{field}", given)]

@@ -14,7 +14,7 @@ def are_sampled(context: Context) -> bool:
 
 
 def check_can_be_sampled(context: Context) -> None:
-    """How agreement varies between raters shows only where one can be left out."""
+    """Refuse to take raters as a sample unless one can be left out, which is how their variance is measured."""
     if not are_sampled(context):
         return
     context.study.known_raters("Taking raters as a sample")
@@ -27,24 +27,27 @@ def check_can_be_sampled(context: Context) -> None:
 
 
 def workloads(context: Context) -> Floats:
-    """Each rater's subjects that someone else rated too."""
+    """Return for each rater the number of their subjects that someone else rated too."""
     return context.paired.rater_sums(context.paired.weight)
 
 
 def rating_noise(context: Context, estimator: Estimator) -> float:
-    """The part of the coefficient's variance that comes from single ratings."""
+    """Return the part of the coefficient's variance that comes from single ratings."""
     fit, study = context.by_pattern(estimator), Studies.one(context.paired, context.distance_for(estimator))
     return variance_of_single_ratings(study, float(fit.kappa[0]), float(fit.expected[0]), not estimator.counts_levels)
 
 
 def variance_over_raters(context: Context, without_each: Floats, noise: float) -> RaterVariance:
-    """A rater who shares no subject has no part in the figure, and is not one of the sample."""
+    """Return the jackknife variance over raters, less `noise`, from the coefficient without each rater.
+
+    A rater who shares no subject has no part in the figure, and is not one of the sample.
+    """
     workload = workloads(context)
     return RaterVariance.of(rater_influence(without_each[workload > 0]), workload[workload > 0], noise)
 
 
 def rater_variance(context: Context, estimator: Estimator) -> RaterVariance:
-    """What the request wants added to the variance over subjects: nothing, unless its raters are a sample."""
+    """Return what to add to the variance over subjects, which is nothing unless the raters are a sample."""
     if not are_sampled(context):
         return RaterVariance()
     return variance_over_raters(context, kappas_without(context, estimator), rating_noise(context, estimator))

@@ -16,7 +16,7 @@ _MOST_WEIGHTED_ROWS = 1_000_000
 
 @once
 def first_ratings(context: Context) -> Study | None:
-    """The study without the ratings that were added to break ties; None if it has no such ratings."""
+    """Return the study without the ratings that were added to break ties, or None if it has no such ratings."""
     study = context.study
     cut = without_tie_breaks(study.ratings, context.distance)
     return cut and study.on_rows(*cut)
@@ -31,13 +31,13 @@ def _can_show_selection(study: Study) -> bool:
 
 
 def hides_missed_cases(context: Context) -> bool:
-    """Whether second readings were so selective that no weights can make them stand for the whole set."""
+    """Say whether second readings were so selective that no weights can make them stand for the whole set."""
     return _can_show_selection(context.study) and is_never_confirmed(context.patterns(singles=True).ratings)
 
 
 @once
 def whole_set_weights(context: Context) -> Floats | None:
-    """For each row, the subjects that one of its own stands for; None unless a first rating decided on a second."""
+    """Return how many subjects each row's subject stands for, or None unless a first rating decided on a second."""
     if not _can_show_selection(context.study):
         return None
     patterns = context.patterns(singles=True)

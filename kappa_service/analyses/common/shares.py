@@ -11,7 +11,7 @@ from kappa_service.stats.influence import Fit
 
 
 def share_intervals(context: Context, sums: ShareSums, unseen: float = 0) -> list[ConfidenceInterval | None]:
-    """None where there is no share."""
+    """Return the interval of each share in `sums`, or None for a share that has no trials."""
     confidence = context.confidence
     limits = share_limits(sums, confidence, context.study.clusters is not None, unseen)
     lower, upper = (x.ravel().tolist() for x in limits)
@@ -22,7 +22,7 @@ def share_intervals(context: Context, sums: ShareSums, unseen: float = 0) -> lis
 
 
 def agreement_interval(context: Context, fit: Fit) -> ConfidenceInterval | None:
-    """For the p_o of a fit of one study. On continuous scores p_o is no share of anything."""
+    """Return the interval of p_o for a fit of one study, or None on continuous scores, where p_o is not a share."""
     if not context.study.levels:
         return None
     whole = fit.size * (fit.n_subjects / fit.total_size)  # a subject with one rating is no trial
@@ -32,7 +32,7 @@ def agreement_interval(context: Context, fit: Fit) -> ConfidenceInterval | None:
 
 
 def specific_agreement_intervals(context: Context) -> list[ConfidenceInterval | None]:
-    """For each of the study's levels."""
+    """Return the interval of specific agreement for each of the study's levels."""
     study, k = context.study, len(context.study.levels)
     ratings = context.pooled if study.clusters is None else study.ratings
     if context.members is None:

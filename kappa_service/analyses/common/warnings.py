@@ -27,12 +27,12 @@ _HELD_DOWN_BY = 0.1
 
 
 def unrated(study: Study) -> list[str]:
-    """A sentence for the warning `incomplete_subjects`, or none."""
+    """Return the sentence on subjects with no rating for the warning `incomplete_subjects`, in a list, or []."""
     return [f"{counted(study.n_unrated, 'subject')} with no rating: left out."] if study.n_unrated else []
 
 
 def about_input(context: Context, singles_kept: bool = False) -> Iterator[Notice]:
-    """How the data were read, and whether there are enough of them."""
+    """Yield the warnings on how the data were read, and on whether there are enough of them."""
     study, n = context.study, context.n_subjects
     row = study.row_noun
     yield from study.notices
@@ -70,7 +70,7 @@ def about_input(context: Context, singles_kept: bool = False) -> Iterator[Notice
 
 
 def about_selection(context: Context) -> Iterator[Notice]:
-    """For a textbook figure, which takes every rating as it comes."""
+    """Warn where first ratings decided who got more, since a textbook figure takes every rating as it comes."""
     if first := first_ratings(context):
         yield Notice(
             "extra_ratings_on_disputes",
@@ -138,7 +138,7 @@ def about_scale(context: Context, estimator: Estimator | None = None) -> Iterato
 
 
 def _by_steps(weights: Weights) -> bool:
-    """Whether the weights go by position even on a numeric scale."""
+    """Say whether the weights go by position even on a numeric scale."""
     return not isinstance(weights, str) or weights == "ordinal"
 
 
@@ -167,7 +167,7 @@ def about_coefficient(context: Context, estimator: Estimator, kappa: float, p_o:
 
 
 def dominant_level(context: Context) -> tuple[int, float] | None:
-    """The level that holds kappa down, if one does, with its share of the ratings."""
+    """Return the level that holds kappa down, if one does, with its share of the ratings."""
     shares = context.level_totals / context.level_totals.sum()
     top = int(shares.argmax())
     if not context.study.is_categorical or not _DOMINANT_SHARE <= shares[top] < 1:
@@ -179,8 +179,8 @@ def dominant_level(context: Context) -> tuple[int, float] | None:
 
 
 def _skew(context: Context, estimator: Estimator) -> Iterator[Notice]:
-    if found := dominant_level(context):
-        level, share = found
+    if dominant := dominant_level(context):
+        level, share = dominant
         advice = (
             "This coefficient stays high regardless, so it says little about the rare levels: report kappa beside it."
             if estimator.counts_levels
@@ -195,7 +195,10 @@ def _skew(context: Context, estimator: Estimator) -> Iterator[Notice]:
 
 @once
 def rater_offsets(context: Context) -> Offsets | None:
-    """On an ordered scale with known raters. With two levels, an offset is no more than a level that is over-used."""
+    """Return how far each rater rates above the others, or None unless the scale is ordered and raters are known.
+
+    With two levels there is none either, since an offset is then no more than a level that is over-used.
+    """
     study = context.study
     if not study.raters or not study.is_ordered or len(study.levels) == 2:
         return None
@@ -211,13 +214,13 @@ def about_raters(context: Context, estimator: Estimator | None = None) -> Iterat
 
 
 def _steady_offset(context: Context) -> Iterator[Notice]:
-    study, found = context.study, rater_offsets(context)
-    if found is None or not len(found.clear):
+    study, leanings = context.study, rater_offsets(context)
+    if leanings is None or not len(leanings.clear):
         return
-    rater, is_pair = found.clear[0], len(study.raters) == 2
-    gap, unit = found.mean[rater], offset_unit(study.scale)
+    rater, is_pair = leanings.clear[0], len(study.raters) == 2
+    gap, unit = leanings.mean[rater], offset_unit(study.scale)
     rest = f"rater {show(study.raters[1 - rater])}" if is_pair else "the others"
-    also = "" if is_pair or len(found.clear) == 1 else f" ({len(found.clear):,} raters are steadily high or low)"
+    also = "" if is_pair or len(leanings.clear) == 1 else f" ({len(leanings.clear):,} raters are steadily high or low)"
     yield Notice(
         "rater_offset",
         f"Rater {show(study.raters[rater])} rates {abs(gap):.3g} {unit} {'higher' if gap > 0 else 'lower'} than {rest} "
@@ -259,5 +262,5 @@ def _use_of_levels(context: Context, estimator: Estimator | None) -> Iterator[No
 
 
 def is_constant_beyond_luck(share: Floats, workload: Floats, n_raters: int) -> Flags:
-    """A rater with few subjects may give one rating throughout by luck, above all one with a high `share`."""
+    """Flag the raters whose one level, of which others give this `share`, is unlikely by luck on so many subjects."""
     return np.asarray(np.maximum(share, 0.3) ** workload < 0.01 / n_raters)

@@ -93,7 +93,7 @@ def _by_group(sides: Sides, a: Method, b: Method, paired: bool) -> list[Comparis
 
 
 def _method_of(side: SideStudy) -> Method:
-    """A group is analysed by the method of its whole study."""
+    """Choose a side's method. A side that is one group is analysed by the method of its whole study."""
     try:
         method = choose(side.context)
     except Refusal as error:
@@ -109,9 +109,9 @@ def _in_group(method: Method, name: Name, pointer: str) -> Method:
     if str(name) not in names:
         raise refusal(pointer, "invalid", f"{show(name)} is not a group; {did_you_mean(name, groups.names)}")
     rows = np.flatnonzero(groups.codes == names.index(str(name)))
-    if not len(rows) or (found := method.on(rows)) is None:
+    if not len(rows) or (narrowed := method.on(rows)) is None:
         raise refusal(pointer, "no_overlap", f"No subject of the group {show(name)} has two ratings.")
-    return found
+    return narrowed
 
 
 def _kappa_difference(a: Method, b: Method, pairing: Pairing | None, same_raters: bool) -> DifferenceFields:
@@ -127,7 +127,10 @@ def _kappa_difference(a: Method, b: Method, pairing: Pairing | None, same_raters
 
 
 def _variance_over_raters(a: Method, b: Method, same_raters: bool, paired: bool) -> RaterVariance:
-    """A rater on both sides is left out of both at once. Raters who are only numbered match if `same_raters`."""
+    """Return the jackknife variance of the difference over raters, leaving a rater out of both sides at once.
+
+    Raters who have numbers and no names are taken as the same on both sides only if `same_raters`.
+    """
     number: dict[tuple[str, int], int] = {}
     raters, influence, workload = [], [], []
     for sign, side in ((1, a), (-1, b)):
@@ -161,6 +164,6 @@ def _prevalence_notice(a: Context, b: Context) -> Iterator[Notice]:
 
 
 def _prevalence(side: Context) -> tuple[Floats, Floats]:
-    """Each level's share, and an upper bound on its variance."""
+    """Return each level's share, and an upper bound on its variance."""
     share = side.pooled.mean_shares
     return share, abs(share * (1 - share)) / side.n_subjects

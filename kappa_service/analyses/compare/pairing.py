@@ -18,14 +18,14 @@ class Pairing(NamedTuple):
 
 
 def paired_by_cluster(a: Study, b: Study) -> Pairing | None:
-    """Two groups of one study are not independent if a cluster has subjects in both."""
+    """Pair two groups of one study by cluster, or return None if no cluster has subjects in both."""
     if a.clusters is None or b.clusters is None or not np.isin(a.clusters, b.clusters).any():
         return None
     return Pairing((a.clusters, b.clusters), None)
 
 
 def paired_by_subject(a: Study, b: Study, notices: list[Notice]) -> Pairing:
-    """If either side has clusters, they hold for both."""
+    """Pair two sides by subject, or by cluster if either has clusters. Warnings are appended to `notices`."""
     sent = _match_subjects(a, b)
     keys, n = (sent[0][a.rows], sent[1][b.rows]), max(key.max() for key in sent) + 1
     frequency, clusters, is_counted = np.zeros(n), np.full(n, -1), np.zeros((2, n), bool)
@@ -52,7 +52,7 @@ def paired_by_subject(a: Study, b: Study, notices: list[Notice]) -> Pairing:
 
 
 def _match_subjects(a: Study, b: Study) -> list[Ints]:
-    """For each side, a number for each subject that was sent, which is the same on both."""
+    """Number the subjects that each side sent, so that a subject has the same number on both."""
     for name, study in (("a", a), ("b", b)):
         if study.shape == "table":
             message = "A table does not say which subject is which, so it cannot be paired."

@@ -40,7 +40,10 @@ class Sides:
 
 
 def read_sides(fields: Fields) -> Sides:
-    """A side without data of its own reads those at the top level. One that picks from them keeps whom it picks."""
+    """Read each side as a study, from its own data or else from those at the top level of the request.
+
+    A side that picks `raters` keeps all whom it picks, even one who is named as gold or as a candidate.
+    """
     sides, problems = [], []
     for name in "ab":
         own, own_fields = fields[name], frozenset(fields[name])
@@ -56,7 +59,7 @@ def read_sides(fields: Fields) -> Sides:
 
 
 def _picks(side: Fields) -> bool:
-    """Whether it has `raters` that pick, and do not just name its own columns."""
+    """Say whether a side's `raters` pick some of the raters, and do not just name its own columns."""
     names_columns = "table" in side or ("ratings" in side and side["ratings"].raters is None)
     return "raters" in side and not names_columns
 

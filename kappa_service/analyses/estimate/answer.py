@@ -39,22 +39,22 @@ from kappa_service.study.shapes import with_distinct_rows
 
 
 def estimate(context: Context, estimator: Estimator) -> Estimate:
-    """The whole answer: the coefficient, each level's figures, the diagnostics and the warnings."""
+    """Return the whole answer: the coefficient, each level's figures, the diagnostics and the warnings."""
     fit = context.by_pattern(estimator)
     kappa, p_o, p_e = float(fit.kappa[0]), 1 - float(fit.observed[0]), 1 - float(fit.expected[0])
     of_levels = level_estimator(context, estimator)
     levels = by_level(context, of_levels)  # first, since it may be past a limit
-    found = coefficient(context, estimator)
-    found.warnings += [
+    overall = coefficient(context, estimator)
+    overall.warnings += [
         *warnings.about_coefficient(context, estimator, kappa, p_o, p_e),
         *warnings.about_scale(context, estimator),
         *warnings.about_input(context, context.uses_singles(estimator)),
     ]
     table = two_rater_table(context)
-    if found.test and table is not None:
-        found.test.p_exact = _exact_p(context, estimator, table)
+    if overall.test and table is not None:
+        overall.test.p_exact = _exact_p(context, estimator, table)
     return Estimate(
-        **asdict(found),
+        **asdict(overall),
         by_level=levels,
         by_level_estimator=of_levels.name,
         table=None if table is None else table.round().astype(int).tolist(),
@@ -63,14 +63,14 @@ def estimate(context: Context, estimator: Estimator) -> Estimate:
 
 
 def without_figures(context: Context, estimator: Estimator) -> Estimate:
-    """An answer that says what was analysed, for a study that has no one coefficient."""
+    """Return an answer that says what was analysed, for a study that has no one coefficient."""
     figures: dict[str, Any] = dict.fromkeys(Coefficient.__struct_fields__) | dict(context.heading(estimator))
     figures |= {"warnings": [], "headlines": []}
     return Estimate(**figures, by_level=[], by_level_estimator=estimator.name, table=None, diagnostics=Diagnostics())
 
 
 def _exact_p(context: Context, estimator: Estimator, table: Floats) -> Figure:
-    """Shuffling one rater's labels takes subjects for independent, and chance to follow the margins."""
+    """Return the permutation test's p-value, or None where subjects are clustered or chance ignores the margins."""
     if context.study.clusters is not None or estimator.counts_levels:
         return None
     level, d_e = np.arange(len(table)), float(context.by_pattern(estimator).expected[0])
@@ -81,7 +81,7 @@ def _exact_p(context: Context, estimator: Estimator, table: Floats) -> Figure:
 
 
 def coefficient(context: Context, estimator: Estimator) -> Coefficient:
-    """The coefficient with its errors, test and intervals."""
+    """Return the coefficient with its errors, test and intervals."""
     fit, raters, confidence = context.fitted(estimator), rater_variance(context, estimator), context.confidence
     kappa, se_of_subjects = float(fit.kappa[0]), float(fit.se[0])
     se = raters.total_se(se_of_subjects)
@@ -113,7 +113,7 @@ def coefficient(context: Context, estimator: Estimator) -> Coefficient:
 
 
 def _null_se(context: Context, estimator: Estimator, fit: Fit) -> float:
-    """With clusters it grows by the root of the design effect.
+    """Return the SE under no agreement, which with clusters is multiplied by the root of the design effect.
 
     Where there is no variance to measure that by, the subjects in a cluster are taken as copies.
     """
@@ -128,7 +128,7 @@ def _null_se(context: Context, estimator: Estimator, fit: Fit) -> float:
 def _test(
     context: Context, kappa: float, se: float, se_null: float, interval: Interval | Curve | None, df: int | None
 ) -> ZTest | None:
-    """Against 0, the classic z test. Against another bar, the test that follows the interval."""
+    """Test kappa against 0 by the classic z test, or against another bar by inverting the interval."""
     bar, confidence = context.options.null_kappa, context.confidence
     if bar:
         if interval is None:
@@ -149,7 +149,7 @@ def read_for(estimator: Estimator, data: Data, options: Options) -> Context:
 
 
 def textbook_estimate(estimator: Estimator, context: Context) -> Estimate:
-    """The answer of the estimator's own endpoint, which takes every rating as it comes."""
+    """Return the answer of the estimator's own endpoint, which takes every rating as it comes."""
     context.check_suits(estimator)
     check_can_be_sampled(context)
     answer = estimate(context, estimator)

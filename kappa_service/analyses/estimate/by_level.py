@@ -22,7 +22,10 @@ _MOST_CELLS_BY_RATER = 5_000_000
 
 
 def level_estimator(context: Context, estimator: Estimator) -> Estimator:
-    """The estimator itself; but Fleiss' where levels x the members of all rater sets would far outgrow the input."""
+    """Return the estimator for each level's figure: the study's own, or Fleiss' where that would take too long.
+
+    Conger's kappa costs the number of levels times the members of all the distinct sets of raters.
+    """
     ratings, k = context.patterns_for(estimator).ratings, len(context.study.levels)
     if not estimator.by_rater_set or len(ratings.level) * k <= _MOST_CELLS_BY_RATER:
         return estimator
@@ -31,9 +34,9 @@ def level_estimator(context: Context, estimator: Estimator) -> Estimator:
 
 
 def by_level(context: Context, estimator: Estimator) -> list[LevelFigures]:
-    """The same coefficient, unweighted, for each level against the rest."""
+    """Return the same coefficient, unweighted, for each level against the rest."""
     levels, members, ratings = context.study.levels, context.members, context.patterns_for(estimator).ratings
-    found = [
+    listed = [
         LevelFigures(
             level=level,
             prevalence=0.0,
@@ -46,14 +49,14 @@ def by_level(context: Context, estimator: Estimator) -> list[LevelFigures]:
         for level in levels
     ]
     if not levels or (members is not None and not members[ratings.used_levels].nnz):
-        return found
+        return listed
     split = LevelSplit(ratings, members)
     check_intervals(context, len(split.levels))
     kappas = kappa_figures(context, level_fits(context, estimator, split))
     shares = map(figures, split.prevalence_and_agreement())
     agreement_intervals = specific_agreement_intervals(context)
     for level, kappa, prevalence, agreement in zip(split.levels.tolist(), kappas, *shares, strict=True):
-        found[level] = LevelFigures(
+        listed[level] = LevelFigures(
             level=levels[level],
             prevalence=prevalence,
             specific_agreement=agreement,
@@ -62,7 +65,7 @@ def by_level(context: Context, estimator: Estimator) -> list[LevelFigures]:
             se_unrestricted=kappa["se_unrestricted"],
             bootstrap_ci=kappa["bootstrap_ci"],
         )
-    return found
+    return listed
 
 
 def level_fits(context: Context, estimator: Estimator, split: LevelSplit) -> Iterator[Fit]:

@@ -83,19 +83,22 @@ def _with_sizes(context: Context, fit: Fit) -> list[dict[str, Any]]:
 
 
 def lowest(kappas: Floats, n_subjects: Floats, most: int) -> Ints:
-    """The places, in order, of the kappas that are most surely low: one from a few subjects is mostly noise."""
+    """Return the places of the `most` kappas that are most surely low, since one from few subjects is mostly noise."""
     return np.sort(np.argsort(kappas + 2 / np.sqrt(n_subjects), kind="stable")[:most])
 
 
 def rater_figures(method: Method, most: int | None = None, is_judged: bool = False) -> Raters:
-    """With `most`, only so many of the panel are listed. `is_judged` holds each to the request's bar and bands."""
+    """Return each rater's figures against the gold standard, or else against the panel.
+
+    With `most`, only that many of the lowest are listed. `is_judged` adds the request's test and band to each.
+    """
     options, names = method.everyone.options, method.everyone.study.raters
     gold = None if options.gold is None else find_rater(options.gold, names, "/gold")
     kappas, n_subjects = np.full(len(names), np.nan), np.zeros(len(names))
     could_be_listed, is_candidate = np.arange(len(names)) != gold, method.has_role("candidate")
     has_kappa = ~method.has_role("tie-breaker") & (not method.is_unconfirmed) if gold is None else could_be_listed
     n_raters, is_listed = int(could_be_listed.sum()), could_be_listed
-    found: dict[int, dict[str, Any]] = {}
+    by_rater: dict[int, dict[str, Any]] = {}
     for numbers, fit in _against_panel(method) if gold is None else _against_gold(method, gold):
         kappas[numbers], n_subjects[numbers] = np.where(has_kappa[numbers], fit.kappa, np.nan), fit.n_subjects
         if most is not None and n_raters > most:  # only the lowest so far need an interval
@@ -104,7 +107,7 @@ def rater_figures(method: Method, most: int | None = None, is_judged: bool = Fal
             is_listed &= could_be_listed
         if len(kept := np.flatnonzero((is_listed & has_kappa)[numbers])):
             own_figures = kappa_figures(method.everyone, [fit.of_studies(kept)], is_judged)
-            found |= zip(numbers[kept].tolist(), map(dict, own_figures), strict=True)
+            by_rater |= zip(numbers[kept].tolist(), map(dict, own_figures), strict=True)
 
     kappa, listed = method.kappa(), np.flatnonzero(is_listed).tolist()
     without = np.full(len(names), kappa)
@@ -112,7 +115,7 @@ def rater_figures(method: Method, most: int | None = None, is_judged: bool = Fal
     if gold is not None:
         numbers, *ratings = _beside_gold(method.everyone.study.ratings, gold, is_listed)
         for rater, own in zip(numbers.tolist(), errors_against_gold(method.everyone, *ratings), strict=True):
-            found[rater] |= own
+            by_rater[rater] |= own
     overused, offsets = ({}, {}) if method.is_unconfirmed else (_overused(method), dict(_offsets(method, is_listed)))
     return Raters(
         **method.heading(),
@@ -124,7 +127,7 @@ def rater_figures(method: Method, most: int | None = None, is_judged: bool = Fal
                 rater=names[rater],
                 role=method.roles.get(rater),
                 n_subjects=round(n_subjects[rater]),
-                **found.get(rater, {"kappa": None}),
+                **by_rater.get(rater, {"kappa": None}),
                 kappa_without=rest,
                 overused=overused.get(rater, []),
                 offset=offsets.get(rater),
@@ -138,7 +141,7 @@ def rater_figures(method: Method, most: int | None = None, is_judged: bool = Fal
 
 
 def _against_panel(method: Method) -> Iterator[tuple[Ints, Fit]]:
-    """Fits, each with its raters' numbers in `everyone`."""
+    """Yield batches of raters' numbers in `everyone`, each with the fit of those raters against the panel."""
     numbers, fits = fit_against_rest(method.context, method.estimator)
     numbers = np.flatnonzero(method.is_on_panel)[numbers]
     for fit in fits:
@@ -168,8 +171,10 @@ def _against_gold(method: Method, gold: int) -> Iterator[tuple[Ints, Fit]]:
 
 
 def _beside_gold(ratings: Ratings, gold: int, wanted: Flags) -> tuple[Ints, Ints, Ints, Ints, Ints]:
-    """The wanted raters who share a subject with gold; and for each such rating, which of them gave it, the gold level,
-    their level and the row.
+    """Set each rating by a `wanted` rater beside the gold rating of the same subject.
+
+    Return the raters who have such a rating, and for each rating its rater's place among them, the gold level, the
+    rater's level and the row.
     """
     own, truth, _ = _pairs(ratings, wanted, np.arange(ratings.n_raters) == gold)
     numbers = used_keys(ratings.who[own], ratings.n_raters)
@@ -177,7 +182,10 @@ def _beside_gold(ratings: Ratings, gold: int, wanted: Flags) -> tuple[Ints, Ints
 
 
 def _pairs(ratings: Ratings, these: Flags, those: Flags) -> tuple[Ints, Ints, Floats]:
-    """Each rating by one of these raters with each of the same subject by one of those, who share a weight of one."""
+    """Pair each rating by one of `these` raters with each rating of the same subject by one of `those`.
+
+    Return each pair's two entries and its weight. The pairs of one rating by `these` share a weight of one.
+    """
     own, others = np.flatnonzero(these[ratings.who]), np.flatnonzero(those[ratings.who])
     n_others = np.bincount(ratings.row[others], minlength=len(ratings))
     sizes = n_others[ratings.row[own]]
@@ -185,9 +193,9 @@ def _pairs(ratings: Ratings, these: Flags, those: Flags) -> tuple[Ints, Ints, Fl
 
 
 def _with_their_others(method: Method) -> Iterator[tuple[Context, Ints, Flags]]:
-    """A panel's rater is set against the panel, and a candidate against everyone else.
+    """Yield the ratings that raters are set against: the panel's for its members, and everyone's for the rest.
 
-    For each of the two: its ratings, its raters' numbers in `everyone`, and which of those raters it is for.
+    With each come its raters' numbers in `everyone`, and flags for the raters whom it is for.
     """
     yield method.context, np.flatnonzero(method.is_on_panel), method.is_on_panel
     if (is_outside := method.has_role("candidate", "not on the panel")).any():
@@ -195,21 +203,21 @@ def _with_their_others(method: Method) -> Iterator[tuple[Context, Ints, Flags]]:
 
 
 def _overused(method: Method) -> dict[int, list[Overuse]]:
-    found: dict[int, list[Overuse]] = {}
+    by_rater: dict[int, list[Overuse]] = {}
     for context, numbers, is_wanted in _with_their_others(method):
         if use := context.level_use:
             for i in use.overused[is_wanted[numbers[use.rater[use.overused]]]].tolist():
                 level, share, others = context.study.label(use.level[i]), float(use.share[i]), float(use.others[i])
                 overuse = Overuse(level=level, share=share, others=others)
-                found.setdefault(int(numbers[use.rater[i]]), []).append(overuse)
-    return found
+                by_rater.setdefault(int(numbers[use.rater[i]]), []).append(overuse)
+    return by_rater
 
 
 def _offsets(method: Method, is_listed: Flags) -> Iterator[tuple[int, Offset]]:
     for context, numbers, is_wanted in _with_their_others(method):
-        if found := warnings.rater_offsets(context):
-            clear, confidence = set(found.clear.tolist()), context.confidence
-            lower, upper = map(figures, found.limits(confidence))
-            for i in np.flatnonzero((is_listed & is_wanted)[numbers] & np.isfinite(found.mean)).tolist():
-                mean = float(found.mean[i])
+        if leanings := warnings.rater_offsets(context):
+            clear, confidence = set(leanings.clear.tolist()), context.confidence
+            lower, upper = map(figures, leanings.limits(confidence))
+            for i in np.flatnonzero((is_listed & is_wanted)[numbers] & np.isfinite(leanings.mean)).tolist():
+                mean = float(leanings.mean[i])
                 yield int(numbers[i]), Offset(lower[i], upper[i], confidence, mean=mean, is_clear=i in clear)

@@ -25,7 +25,7 @@ class Errors(TypedDict):
 
 
 def errors_against_gold(context: Context, rater: Ints, truth: Ints, given: Ints, row: Ints) -> list[Errors]:
-    """For raters 0, 1, 2..., from each of their ratings with the gold one and its row of the study."""
+    """Return each rater's errors. Rating i is given[i], by rater[i], where gold gave truth[i] in the study's row[i]."""
     study, m, k = context.study, int(rater.max()) + 1, len(context.study.levels)
     check_limit("cells", 16 * m * k, "figures by rater and level", "Pick fewer raters with `raters`.", "/gold")
     units = _Units(context, rater, row)
@@ -66,7 +66,7 @@ class _Units:
         return ShareSums(*map(self.total, (part, whole, part * part, part * whole, whole * whole)))
 
     def share_of_rest(self, n: sparse.csr_array, not_part: sparse.csr_array, not_whole: sparse.csr_array) -> ShareSums:
-        """`share` of n - `not_part` in n - `not_whole`, expanded so that neither is filled in for every level."""
+        """Return the `share` of n - `not_part` in n - `not_whole`, expanded so that both matrices stay sparse."""
 
         def product(a: sparse.csr_array, b: sparse.csr_array) -> Floats:
             return self.total(n * n) - self.total((a + b) * n) + self.total(a * b)
@@ -78,7 +78,7 @@ class _Units:
 
 
 def _by_level(context: Context, units: _Units, n: sparse.csr_array, truth: Ints, given: Ints) -> list[LevelErrors]:
-    """For each rater, for each level."""
+    """Return the errors on each level for the first rater, then for the second, and so on."""
     levels = context.study.levels
     holds = sparse.csr_array(sparse.eye_array(len(levels)) if context.members is None else context.members)
     actual, claimed, hits = map(units.sum, (holds[truth], holds[given], holds[truth] * holds[given]))
@@ -92,8 +92,8 @@ def _by_level(context: Context, units: _Units, n: sparse.csr_array, truth: Ints,
     return [
         LevelErrors(
             level=level,
-            sensitivity=found[0],
-            sensitivity_ci=found[1],
+            sensitivity=detected[0],
+            sensitivity_ci=detected[1],
             specificity=cleared[0],
             specificity_ci=cleared[1],
             precision=right[0],
@@ -101,7 +101,7 @@ def _by_level(context: Context, units: _Units, n: sparse.csr_array, truth: Ints,
             false_positives=false_positives,
             false_negatives=false_negatives,
         )
-        for level, found, cleared, right, false_positives, false_negatives in zip(
+        for level, detected, cleared, right, false_positives, false_negatives in zip(
             levels * len(sensitivity.part), *shares, *wrong, strict=True
         )
     ]

@@ -47,7 +47,7 @@ _OWN_READINGS = Notice(
 
 
 def read_for_report(data: Data, options: Options) -> Context:
-    """Where raters never meet but read subjects again, the report is about their agreement with themselves."""
+    """Read a report's study. Where raters never meet but read subjects again, their rounds stand as the raters."""
     if data.records and data.records.round and not options.names_roles:
         study = read_study(data, options, needs_overlap=False)
         if study.has_overlap:
@@ -67,7 +67,7 @@ def report(context: Context) -> Report:
         primary.test.p_value = primary.test.p_exact
 
     def section(name: str, build: Callable[[Method], Section]) -> Section | None:
-        """A breakdown past a limit is left out, so that it does not cost the caller the coefficient."""
+        """Build a breakdown, or leave it out if it is past a limit, so that the caller still gets the coefficient."""
         try:
             return build(method)
         except Refusal as error:
@@ -85,7 +85,7 @@ def report(context: Context) -> Report:
     retest = section("each rater against themself", listed_rounds) if context.study.rounds else None
     said = ("list_cut", "panel_too_small")  # by the list itself, and by the method
     notices += [notice for part in (judges, retest) if part for notice in part.warnings if notice.code not in said]
-    found = Report(
+    answer = Report(
         primary=primary,
         advice=[],
         rationale=" ".join([*described.reasons, *_about_others(method)]),
@@ -105,12 +105,12 @@ def report(context: Context) -> Report:
         warnings=notices,
     )
     if method.has_figure:
-        found = with_groups(found, method.context, method.estimator, intraclass if method.uses_icc else None)
-    return found.replace(advice=report_advice(method, found), methods=methods_text(method, found))
+        answer = with_groups(answer, method.context, method.estimator, intraclass if method.uses_icc else None)
+    return answer.replace(advice=report_advice(method, answer), methods=methods_text(method, answer))
 
 
 def _for_sampled_raters(method: Method) -> SampledRaters | None:
-    """So many raters are seldom of interest in themselves. The ICC's answer has both intervals already."""
+    """Return the interval for other raters from the same pool, if there are so many that they are likely a sample."""
     context = method.context
     if method.uses_icc or are_sampled(context) or len(method.panel) < _POOL_OF_RATERS or not method.people_overlap:
         return None
@@ -125,7 +125,7 @@ def _for_sampled_raters(method: Method) -> SampledRaters | None:
 
 
 def _others(method: Method) -> Iterator[Coefficient | IccAnswer]:
-    """Figures to read beside the headline, on the same raters."""
+    """Yield the other coefficients to read beside the headline, on the same raters."""
     context, estimator = method.context, method.estimator
     study = context.study
     if not method.has_figure:
@@ -157,9 +157,10 @@ def _about_others(method: Method) -> Iterator[str]:
         return
     if has_near_misses(study):
         yield "The figures under other weights stand beside it."
-    if found := warnings.dominant_level(context):
+    if dominant := warnings.dominant_level(context):
+        level, share = dominant
         yield (
-            f"The level {show(study.label(found[0]))} takes {percent(found[1])} of the ratings, so two coefficients "
+            f"The level {show(study.label(level))} takes {percent(share)} of the ratings, so two coefficients "
             "that a rare level does not hold down stand beside the headline figure."
         )
     if unused := [study.label(level) for level in np.flatnonzero(context.level_totals == 0).tolist()]:

@@ -37,45 +37,45 @@ def listed_raters(method: Method) -> Raters:
     most = _MOST_LISTED
     if method.context.options.gold is not None:
         most = min(most, max(_MOST_LEVEL_FIGURES // max(len(method.context.study.levels), 1), 10))
-    found = rater_figures(method, _most(method, most))
-    if found.n_not_listed:
-        found.warnings.append(_cut(len(found.raters), len(found.raters) + found.n_not_listed, "raters"))
-    return found
+    answer = rater_figures(method, _most(method, most))
+    if answer.n_not_listed:
+        answer.warnings.append(_cut(len(answer.raters), len(answer.raters) + answer.n_not_listed, "raters"))
+    return answer
 
 
 def listed_rounds(method: Method) -> Retest:
-    found = retest_of(method, _most(method, _MOST_LISTED))
-    if found.n_not_listed:
-        found.warnings.append(_cut(len(found.raters), len(found.raters) + found.n_not_listed, "raters"))
-    return found
+    answer = retest_of(method, _most(method, _MOST_LISTED))
+    if answer.n_not_listed:
+        answer.warnings.append(_cut(len(answer.raters), len(answer.raters) + answer.n_not_listed, "raters"))
+    return answer
 
 
 def listed_pairs(method: Method) -> ListedPairs:
-    """Without intervals. The summary is of all the pairs that share enough subjects, listed or not."""
+    """List pairs of raters without intervals. The summary covers all that share enough subjects, listed or not."""
     context, most = copy(method.context), _most(method, _MOST_PAIRS)
     context.plan = None
     keys, n_shared = shared_subjects(context)
     least = context.options.min_overlap or _least_overlap(n_shared, most)
     enough = np.flatnonzero(n_shared >= least)
     if len(enough) <= most:
-        found = ListedPairs(**asdict(pairs_of(context, keys, n_shared, least)))
+        answer = ListedPairs(**asdict(pairs_of(context, keys, n_shared, least)))
     else:
         check_limit("pairs", len(enough), "pairs of raters share subjects", "Raise `min_overlap`.")
         kappas = np.concatenate([fit.kappa for fit in fit_pairs(context, keys[enough])])
         kept = enough[lowest(kappas, n_shared[enough], most)]
-        found = ListedPairs(**asdict(pairs_of(context, keys[kept], n_shared[kept], least)))
-        found.n_not_listed, found.warnings = len(enough) - most, [_cut(most, len(enough), "pairs")]
-        found.summary = pair_summary(kappas)
+        answer = ListedPairs(**asdict(pairs_of(context, keys[kept], n_shared[kept], least)))
+        answer.n_not_listed, answer.warnings = len(enough) - most, [_cut(most, len(enough), "pairs")]
+        answer.summary = pair_summary(kappas)
         if n_thin := len(keys) - len(enough):
-            found.warnings.append(pairs_left_out(n_thin, least))
-    if len(found.raters) > _MOST_LISTED:
-        in_pairs = {rater for pair in found.pairs for rater in pair.raters}
-        found.raters = [rater for rater in found.raters if rater in in_pairs]
-    return found
+            answer.warnings.append(pairs_left_out(n_thin, least))
+    if len(answer.raters) > _MOST_LISTED:
+        in_pairs = {rater for pair in answer.pairs for rater in pair.raters}
+        answer.raters = [rater for rater in answer.raters if rater in in_pairs]
+    return answer
 
 
 def _least_overlap(n_shared: Floats, most: int) -> int:
-    """Where not all pairs can be listed, those with too few subjects to judge go first."""
+    """Return how many subjects a listed pair must share, so that a cut list first loses pairs too thin to judge."""
     if len(n_shared) <= most:
         return 1
     least = min(int(np.partition(n_shared, -most)[-most]), FAIR_OVERLAP)
@@ -83,17 +83,17 @@ def _least_overlap(n_shared: Floats, most: int) -> int:
 
 
 def listed_panels(method: Method) -> list[Panel]:
-    panels = [found for rows in method.rows_by_panel() if (found := method.on(rows))]
+    panels = [panel for rows in method.rows_by_panel() if (panel := method.on(rows))]
     if len(panels) > (most := _most(method, _MOST_LISTED)):
         kappas, sizes = np.array([(panel.kappa(), panel.context.n_subjects) for panel in panels]).T
         panels = [panels[i] for i in lowest(kappas, sizes, most)]
     return [
         Panel(
             raters=panel.panel[:_MOST_LISTED],
-            n_raters=found.n_raters,
-            n_subjects=found.n_subjects,
-            kappa=found.kappa,
-            bootstrap_ci=found.bootstrap_ci,
+            n_raters=overall.n_raters,
+            n_subjects=overall.n_subjects,
+            kappa=overall.kappa,
+            bootstrap_ci=overall.bootstrap_ci,
         )
-        for panel, found in ((panel, panel.with_interval()) for panel in panels)
+        for panel, overall in ((panel, panel.with_interval()) for panel in panels)
     ]

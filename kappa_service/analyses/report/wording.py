@@ -43,7 +43,7 @@ _LEFT_OUT: dict[Role, str] = {
 
 
 def title(answer: Primary | Pairwise | Judges) -> str:
-    """A coefficient's name with its weights or metric."""
+    """Return a coefficient's name with its weights or metric."""
     if isinstance(answer, IccAnswer):
         return f"Intraclass correlation ({answer.form})"
     if answer.estimator == "icc":
@@ -57,12 +57,12 @@ def title(answer: Primary | Pairwise | Judges) -> str:
 
 
 def limits_of(answer: Primary) -> ConfidenceInterval | None:
-    """The interval to report."""
+    """Return the interval to report, which is Wald's only where a kappa has no other."""
     return answer.bootstrap_ci or (None if isinstance(answer, IccAnswer) else answer.wald_ci)
 
 
 def methods_text(method: Method, report: Report) -> str:
-    """The result, and all that a reader needs to reproduce it."""
+    """Write a paper's methods section: the result, and all that a reader needs to reproduce it."""
     primary = report.primary
     if method.is_unconfirmed:
         return "Only subjects with certain first ratings were rated again, so agreement was not measured."
@@ -224,14 +224,14 @@ def _about_interval(method: Method, report: Report) -> Iterator[str]:
 
 
 def needs_exact_p(primary: Primary) -> bool:
-    """Whether the table is too sparse for the z test of 0, which `test.p_exact` then replaces."""
+    """Say whether the table is too sparse for the z test of 0, which `test.p_exact` then replaces."""
     if not isinstance(primary, Estimate) or primary.table is None or primary.test is None:
         return False
     return primary.test.p_exact is not None and not primary.test.null_kappa and is_sparse(np.array(primary.table))
 
 
 def _about_test(primary: Primary) -> Iterator[str]:
-    """A test of no agreement is seldom of interest, so it is given only where it was asked for or z would mislead."""
+    """Describe the test. One of no agreement is seldom of interest, so it is given only if asked for or exact."""
     if (test := primary.test) is None:
         return
     if test.null_kappa:
