@@ -39,7 +39,7 @@ class Studies:
         return self.study.searchsorted(np.arange(len(self)))
 
     def total(self, values: Floats) -> Floats:
-        """For each study, the sum of a value over its subjects."""
+        """Return for each study the sum of `values` over its subjects, given a value for each row."""
         return np.add.reduceat(self.ratings.frequency * values, self._starts)
 
     @lazy
@@ -48,14 +48,14 @@ class Studies:
 
     @lazy
     def n_paired(self) -> Floats:
-        """The subjects with two or more ratings."""
+        """The number of subjects with two or more ratings in each study."""
         return self.total((self.ratings.n_ratings >= 2).astype(float)) if self.gwet_rule else self.n
 
     def mean(self, values: Floats) -> Floats:
         return self.total(values) / self.n
 
     def observed(self) -> tuple[Floats, Floats]:
-        """d_o, the mean over subjects of the mean distance between two of their ratings; and each subject's o."""
+        """Return each study's d_o, and each row's o_i, which is the mean distance between two of its ratings."""
         within = self.distance.within(self.ratings)
         d_o = self.total(within) / self.n_paired
         if not self.gwet_rule:
@@ -64,7 +64,7 @@ class Studies:
         return d_o, mean + (self.ratings.n_ratings >= 2) * scale * (within - mean)
 
     def to_pooled(self, distance: Distance, size: Floats | float = 1) -> Floats:
-        """For each subject s' D pi, where s is its shares of the levels, and pi their mean, weighted by `size`."""
+        """Return each row's s' D pi, where s is its shares of the levels and pi is their mean, weighted by `size`."""
         ratings = self.ratings
         share = ratings.weighted(ratings.each(1 / ratings.n_ratings))
         in_pi = share * ratings.each(ratings.frequency * size / self.n[self.study])
@@ -72,7 +72,7 @@ class Studies:
 
 
 class Disagreement(NamedTuple):
-    """What an estimator computes. See influence.py for o and e."""
+    """The observed and chance disagreement of each study, and each row's parts o and e in them (influence.py)."""
 
     d_o: Floats  # for each study: 1 - p_o
     d_e: Floats  # 1 - p_e, exactly 0 where kappa is undefined
@@ -85,7 +85,7 @@ Formula = Callable[[Studies], Disagreement]
 
 
 class PseudoSubjects(NamedTuple):
-    """Those of the smoothed bootstrap; see inference/prior.py."""
+    """The pseudo-subjects that the smoothed bootstrap adds to each resample, which inference/prior.py makes."""
 
     ratings: Ratings  # each with a frequency of 0
     shape: Floats  # of each one's Gamma weight
@@ -110,7 +110,7 @@ class Estimator:
 
     @property
     def by_rater_set(self) -> bool:
-        """Chance depends on which raters saw a subject."""
+        """Whether chance agreement depends on which raters saw a subject."""
         return self.by_rater and not self.two_raters
 
     @property
@@ -119,27 +119,30 @@ class Estimator:
 
 
 def fit(estimator: Estimator, studies: Studies, pseudo: PseudoSubjects | None = None) -> Fit:
-    """With a unit for each row."""
+    """Estimate each study's kappa, and each row's part in observed and chance disagreement.
+
+    With `pseudo`, the fit also holds those parts for the pseudo-subjects of the smoothed bootstrap.
+    """
     ratings, prior = studies.ratings, None
     if pseudo is None:
-        found = estimator.disagreement(studies)
+        parts = estimator.disagreement(studies)
     else:
-        found, prior = _with_pseudo_subjects(estimator.for_anonymous or estimator.disagreement, studies, pseudo)
-        found = estimator.disagreement(studies) if estimator.for_anonymous else found
+        parts, prior = _with_pseudo_subjects(estimator.for_anonymous or estimator.disagreement, studies, pseudo)
+        parts = estimator.disagreement(studies) if estimator.for_anonymous else parts
 
     rows, ones, n_ratings = np.arange(len(ratings)), np.ones(len(ratings)), totals(studies.study, ratings.sizes)
     refit = Refit(partial(_reweighted, estimator, studies), n_ratings, rows, rows, ones)
     # A subject that is drawn twice would be set against its own copy, which biases the chance of raters with few.
     can_refit = not estimator.by_rater_set or ratings.is_complete or studies.gwet_rule
     return Fit(
-        observed=np.maximum(found.d_o, 0),
-        expected=found.d_e,
+        observed=np.maximum(parts.d_o, 0),
+        expected=parts.d_e,
         n_subjects=studies.n_paired,
         study=studies.study,
         count=ratings.frequency,
-        size=ones if found.size is None else found.size,
-        unit_observed=found.o,
-        unit_expected=found.e,
+        size=ones if parts.size is None else parts.size,
+        unit_observed=parts.o,
+        unit_expected=parts.e,
         ratings_per_subject=float(ratings.frequency @ ratings.n_ratings / studies.n.sum()),
         ddof=0 if estimator.two_raters else 1,
         prior=prior,
@@ -148,7 +151,7 @@ def fit(estimator: Estimator, studies: Studies, pseudo: PseudoSubjects | None = 
 
 
 def _reweighted(estimator: Estimator, studies: Studies, patterns: Ints, frequencies: Floats) -> Floats:
-    """The kappa of these patterns under each row of frequencies, as so many studies."""
+    """Return kappa afresh for each resample. Row i of `frequencies` says how often resample i drew each pattern."""
     ratings, kappas = studies.ratings.take(patterns), []
     n_margins = ratings.n_raters if estimator.by_rater_set else int(estimator.own_metric)  # dense, per resample
     for some in chunks(len(frequencies), len(ratings.level) + n_margins * ratings.n_levels, 1 << 17):
@@ -159,7 +162,7 @@ def _reweighted(estimator: Estimator, studies: Studies, patterns: Ints, frequenc
 
 
 def _with_pseudo_subjects(formula: Formula, studies: Studies, pseudo: PseudoSubjects) -> tuple[Disagreement, Prior]:
-    """They join each study with a frequency of 0, so they get their o and e and change nothing."""
+    """Apply the formula with the pseudo-subjects added at a frequency of 0, so that they get an o and an e too."""
     n_real, n_pseudo = len(studies.ratings), len(pseudo.ratings)
     study = np.concatenate([studies.study, np.arange(len(studies)).repeat(n_pseudo)])
     order = study.argsort(kind="stable")

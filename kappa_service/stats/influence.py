@@ -23,7 +23,7 @@ MOST_UNITS_REFITTED, MOST_RATINGS_REFITTED = 500, 5000
 
 
 def kappa_of(observed: Floats, expected: Floats) -> Floats:
-    """NaN where there is no disagreement to expect."""
+    """Return 1 - observed / expected disagreement, or NaN where there is no disagreement to expect."""
     return np.minimum(1 - observed / np.where(expected > 0, expected, np.nan), 1)
 
 
@@ -75,7 +75,7 @@ class Fit:
         return len(self.observed)
 
     def total(self, values: Floats) -> Floats:
-        """For each study, the sum of a value over its units."""
+        """Return for each study the sum of `values` over its units, each taken `count` times."""
         return totals(self.study, self.count * values, len(self))
 
     @lazy
@@ -84,7 +84,7 @@ class Fit:
 
     @lazy
     def n_informative(self) -> Floats:
-        """The clusters, or else the subjects with two or more ratings."""
+        """The number of clusters in each study or, without clusters, of subjects with two or more ratings."""
         return np.minimum(self.n_units, self.n_subjects)
 
     @lazy
@@ -117,7 +117,7 @@ class Fit:
         return np.sqrt(self.variance(self.influence))
 
     def take(self, units: Ints, count: Floats) -> "Fit":
-        """These units, in any order and with repeats, each with a new count. They must not have been regrouped."""
+        """Return the fit on these units, which may repeat, each with a new count. It must not have been regrouped."""
         refit = self.refit and replace(
             self.refit, unit=np.arange(len(units)), pattern=self.refit.pattern[units], amount=self.refit.amount[units]
         )
@@ -132,7 +132,7 @@ class Fit:
         )
 
     def of_studies(self, studies: Ints) -> "Fit":
-        """Only these studies, which rise. Their resamples are linearised."""
+        """Return the fit of only these studies, given in rising order. Their resamples will be linearised."""
         if len(studies) == len(self):
             return self
         units = np.flatnonzero(np.isin(self.study, studies))
@@ -152,7 +152,7 @@ class Fit:
         )
 
     def regrouped(self, key: Ints, count: Floats | None = None) -> "Fit":
-        """A study's units with one key become one unit, of which there are `count[key]`, or else one.
+        """Join the units of a study that share a `key` into one unit, which counts `count[key]` times or else once.
 
         A unit with a count of 0 is dropped, and its key may be -1.
         """
@@ -166,7 +166,7 @@ class Fit:
         return self._merged(new_unit, self.study[kept[examples]], new_key, new_count)
 
     def _merged(self, unit: Ints, study: Ints, key: Ints, count: Floats) -> "Fit":
-        """`unit` is where each present unit goes; the other arrays describe the new units."""
+        """Sum the units into new ones. `unit` says where each goes, and the other arrays describe the new units."""
         amount = self.count / count[unit]
         refit = self.refit and replace(
             self.refit, unit=unit[self.refit.unit], amount=self.refit.amount * amount[self.refit.unit]
@@ -185,7 +185,7 @@ class Fit:
 
 
 def on_same_units(a: Fit, b: Fit) -> tuple[Fit, Fit]:
-    """Two regrouped fits of one study each, both over the units of either."""
+    """Extend two regrouped fits, of one study each, to the units of either, so that they can be resampled together."""
     if a.key is None or b.key is None:
         raise ValueError("only regrouped fits say which unit is which")
     keys, unit = np.unique(np.concatenate([a.key, b.key]), return_inverse=True)
@@ -196,7 +196,7 @@ def on_same_units(a: Fit, b: Fit) -> tuple[Fit, Fit]:
 
 
 def pooled(fits: Sequence[Fit]) -> Fit:
-    """The kappa within groups, 1 - sum(n_g d_o,g) / sum(n_g d_e,g), from a fit for each. Their units go end to end."""
+    """Join a fit for each group into one fit of the kappa within groups, 1 - sum(n_g d_o,g) / sum(n_g d_e,g)."""
     n = np.concatenate([fit.n_subjects for fit in fits])
     per_size = n / np.concatenate([fit.total_size for fit in fits])  # below 1 where lone ratings count
     weight = per_size.repeat([len(fit.count) for fit in fits])

@@ -14,7 +14,7 @@ Matrix: TypeAlias = "Floats | sparse.csr_array[np.float64]"
 
 
 def by_row(ratings: Ratings, column: Ints, values: Floats | None, width: int) -> Matrix:
-    """Each entry's value, or else 1, added into its row and column."""
+    """Return a matrix with the rows of `ratings`, in which each entry's value, or else 1, is added to its `column`."""
     n = len(ratings)
     if n * width <= 4 * len(column) + 32_000:
         return totals(ratings.row * width + column, values, n * width).reshape(n, width)
@@ -30,7 +30,7 @@ def product(left: Matrix, right: Matrix) -> Matrix:
 
 
 def sums(matrix: Matrix, values: Floats) -> Floats:
-    """The matrix times `values`, which may have any number of further axes."""
+    """Multiply the matrix by `values`, which may have any number of further axes."""
     return np.asarray(matrix @ values.reshape(len(values), -1)).reshape(-1, *values.shape[1:])
 
 
@@ -59,9 +59,9 @@ def look_up(keys: Ints, values: Floats, bound: int) -> Callable[[Ints], Floats]:
 def meetings(
     ratings: Ratings, column: Ints, weight: Floats, block: Ints | None = None
 ) -> Iterator[tuple[Ints, Ints, Floats]]:
-    """The columns a <= b that meet in some row: a, b and the sum over rows of weight x count of a x count of b.
+    """Yield the columns a <= b that meet in some row, with the sum over rows of weight x count of a x count of b.
 
-    They come some a's at a time, to bound memory. Columns with one `block` number, which rises from 0, come together.
+    They come in batches, to bound memory. Columns with one `block` number, which rises from 0, stay in one batch.
     """
     width = int(column.max()) + 1
     counts = by_row(ratings, column, ratings.count, width)
@@ -76,7 +76,7 @@ def meetings(
 
 
 def rater_pairs(ratings: Ratings, weight: Floats) -> Iterator[tuple[Ints, Ints, Floats]]:
-    """The raters g < h who share a row, some at a time, with the total weight of the rows that they share."""
+    """Yield in batches the raters g < h who share a row, with the total weight of the rows that they share."""
     for g, h, total in meetings(ratings, ratings.who, weight):
         differ = g < h
         yield g[differ], h[differ], total[differ]

@@ -95,7 +95,7 @@ class PartnerChance:
             self._met = left * (left > 1e-12 * self._met)
 
     def _distance_to(self, counts: Floats) -> Floats:
-        """For each cell, the total distance from its level to its margin's `counts`."""
+        """Return for each cell the total distance from its level to the `counts` of its margin."""
         return self._distance.to_group(self._cell_margin, self._cell_level, counts)
 
     @lazy
@@ -138,11 +138,11 @@ class PartnerChance:
         return np.asarray(to_margin + self._own_share * self._apart)
 
     def observed(self) -> Floats:
-        """For each row, the mean distance of the pairs of ratings that are compared."""
+        """Return for each row the mean distance of the pairs of ratings that are compared."""
         return np.asarray(self._ratings.row_sums(self._apart) * self._per_comparison)
 
     def expected(self) -> tuple[Floats, Floats]:
-        """Each study's chance disagreement d_e, and each row's part e in it.
+        """Return each study's chance disagreement d_e, and each row's part e in it.
 
         A subject counts twice: its ratings are set against its partners' margins, and they are in those margins.
         """
@@ -161,7 +161,7 @@ class PartnerChance:
         return sums / np.where(self._workload > 0, self._workload, np.inf)
 
     def expected_without_each_rater(self) -> Floats:
-        """The d_e of one study without each rater in turn, while the others keep their margins."""
+        """Return the d_e of one study without each rater in turn, while the others keep their margins."""
         ratings, compared, k = self._ratings, self._compared, self._ratings.n_levels
         tally = (compared.row * k + compared.level).searchsorted(ratings.row * k + ratings.level)
         as_compared = self._against_margins[1][tally] - self._to_held[self._own_cell]
@@ -174,7 +174,7 @@ class PartnerChance:
         return np.asarray((with_all + ratings.rater_sums(ratings.weight * (after - before))) / n_left)
 
     def null_variance_of_pairs(self) -> float:
-        """The variance of d_e - d_o that comes from pairs of independent ratings, in one study.
+        """Return the variance of d_e - d_o that comes from pairs of independent ratings, in one study.
 
         Each partner has a table of their own ratings against those that they met, with the V of Cohen's null SE.
         Estimated from few subjects, V is too low, and the comparisons with other subjects add variance of their own.
@@ -190,7 +190,7 @@ class PartnerChance:
         return without_rounding(float(weight @ centred[self._margin]), float(weight @ mean_square[self._margin]))
 
     def null_variance_of_ratings(self) -> float:
-        """What single ratings add to that, since a rating weighs more in d_o where its subject has fewer."""
+        """Return the null variance from single ratings, which weigh more in d_o where their subject has fewer."""
         ratings, donors = self._ratings, self._donors
         total_met = np.maximum(totals(self._cell_margin, self._met), 1e-300)
         to_partners = (self._to_met / total_met[self._cell_margin])[self._donor_cell]

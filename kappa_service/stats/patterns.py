@@ -9,12 +9,12 @@ from kappa_service.study.ratings import Ratings
 
 
 def scrambled(keys: Ints) -> Hashes:
-    """SplitMix64. Its seed must not be 0: doubling a key would then often double its hash, as a count of 2 does."""
+    """Hash the keys by SplitMix64. With a seed of 0, doubling a key would often double its hash, as a count does."""
     return mixed_bits(keys.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15) + np.uint64(0x243F6A8885A308D3))
 
 
 def entry_hashes(ratings: Ratings) -> Hashes:
-    """A row's hash is the sum of these, so it ignores their order and how counts are split among them."""
+    """Hash each entry. A row's hash is their sum, so it ignores their order and how counts are split among them."""
     cell = ratings.level if ratings.rater is None else ratings.rater * ratings.n_levels + ratings.level
     n_cells = max(ratings.n_raters, 1) * ratings.n_levels
     hashes = scrambled(np.arange(n_cells)).take(cell) if n_cells < len(cell) else scrambled(cell)
@@ -28,17 +28,17 @@ class Patterns:
 
     @classmethod
     def of(cls, ratings: Ratings) -> "Patterns":
-        """Rows are told apart by a 64-bit hash. Of a million distinct rows, two collide in one study of 40 million."""
+        """Collapse equal rows, by a 64-bit hash. Of a million distinct rows, two collide in one study of 40 million."""
         examples, index = distinct(ratings.row_sums(entry_hashes(ratings)))
         return cls(replace(ratings.take(examples), frequency=totals(index, ratings.frequency)), index)
 
     def pooled(self) -> "Patterns":
-        """With no regard to who rated."""
+        """Collapse the patterns further, with no regard to who gave which rating."""
         pooled = Patterns.of(self.ratings.anonymous())
         return Patterns(pooled.ratings.tallied(), pooled.index[self.index])
 
     def paired(self) -> "Patterns":
-        """Without the subjects that have one rating."""
+        """Leave out the patterns that have only one rating."""
         keep = self.ratings.n_ratings >= 2
         if keep.all():
             return self

@@ -105,7 +105,7 @@ class Excess:
         return replace(self, score=self.score - max(typical, 0) * self.information)
 
     def p_values(self) -> Floats:
-        """The chance of each owner's score or a higher one. It is given as 1 where the score is within an SD of 0."""
+        """Return the chance of each owner's score or a higher one, or 1 where the score is under one SD."""
         high = np.flatnonzero(self.is_compared & (self.variance > 0) & (self.score > np.sqrt(self.variance)))
         sd = np.sqrt(self.variance[high])
         shape = 4 / np.maximum(self.third_cumulant[high] / sd**3, 0.01) ** 2
@@ -114,7 +114,7 @@ class Excess:
         return p_values
 
     def is_significant(self, false_alarms: float = FALSE_ALARMS) -> Flags:
-        """Whether each owner's excess is beyond chance, with this chance of a false alarm over all the owners."""
+        """Flag the owners whose excess is beyond chance, at this chance of a false alarm over all the owners."""
         return self.p_values() * max(int(self.is_compared.sum()), 1) < false_alarms
 
 

@@ -40,7 +40,7 @@ def shared_errors(against_gold: Work, to_others: Floats, answer: Ints | None = N
     answer = 0 * subject if answer is None else answer[is_shared]
 
     def answers_of(key: Ints, least: Floats | float) -> Ints:
-        """The answers of the entries with a `key` whose mean is above 0 beyond chance, and `least` or more."""
+        """Return the answers of the entries with a `key` whose mean is above 0 beyond chance, and `least` or more."""
         examples, owner = distinct(key, int(key.max()) + 1)
         values = replace(further, owner=owner, n_owners=len(examples))
         return answer[examples[_is_above_0(values, subject) & (values.by_owner(values.value - least) >= 0)]]

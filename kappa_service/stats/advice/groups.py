@@ -23,7 +23,7 @@ def low_groups(
     cluster: Ints | None,
     false_alarms: float = FALSE_ALARMS,
 ) -> Floats:
-    """For each group that stands out, how far its kappa lies below the others'; 0 for the rest.
+    """Return how far each group's kappa lies below the others', or 0 for a group that does not stand out.
 
     Every row has two or more ratings, a `group` and perhaps a `cluster`.
     """
@@ -50,7 +50,7 @@ def low_groups(
 
 
 def _to_other_subjects(ratings: Ratings, distance: Distance, group: Ints, within: Floats) -> Floats:
-    """Each row's mean distance to the other subjects of its `group`, which rises, given its mean distance `within`."""
+    """Return each row's mean distance to the other subjects of its `group`. The rows are sorted by group."""
     rank, r = distinct(group)[1], ratings.n_ratings
     share = ratings.weighted(ratings.each(1 / r))
     to_group = distance.to_group(ratings.each(rank), ratings.level, share * ratings.each(ratings.frequency))

@@ -41,7 +41,10 @@ class Disputes:
     cluster: Ints | None
 
     def shares(self, k: int, sides: int = 1) -> tuple[Floats, float]:
-        """Each of k distinctions' share, and the effective number of disagreements. Each lies on `sides` of them."""
+        """Return each of k distinctions' share of the disagreement, and the effective number of disagreements.
+
+        One disagreement lies on `sides` distinctions, as a confusion lies on both of its levels.
+        """
         unit, distinction, amount, copies = self.row, self.distinction, self.amount, self.frequency
         if self.cluster is not None:
             unit, copies = self.cluster[unit], np.ones(self.cluster.max() + 1)

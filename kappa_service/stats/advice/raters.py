@@ -46,7 +46,7 @@ class Work:
 
     @property
     def kappa(self) -> float:
-        """Of all the entries together; 1 where they never vary."""
+        """The kappa of all the entries together, or 1 where they never vary."""
         return 1 - float(self.frequency @ self.observed / (self.frequency @ self.chance)) if self.d_e > 0 else 1
 
     @property
@@ -58,12 +58,12 @@ class Work:
         return Values(value, self.rater, self.n_raters, self.frequency, self.cluster)
 
     def lost_kappa(self) -> Floats:
-        """What each entry takes from kappa; their mean is 0."""
+        """Return what each entry takes from kappa. The mean of these values is 0."""
         return (self.observed - (1 - self.kappa) * self.chance) / (self.d_e if self.d_e > 0 else 1)
 
 
 def disagreements(ratings: Ratings, distance: Distance) -> tuple[Floats, Floats]:
-    """Each rating's mean distance to the others of its row, and the mean e of those pairs. No row has only one."""
+    """Return each rating's mean distance to the others of its row, of which it needs one, and those pairs' mean e."""
     shares = ratings.level_totals / ratings.level_totals.sum()
     to_all = distance.apply(shares)
     own, n_others = to_all[ratings.level], ratings.each(ratings.n_ratings - 1)
@@ -127,7 +127,7 @@ class OwnErrors:
     def of(
         cls, ratings: Ratings, distance: Distance, subject: Ints, rater: Ints, n_raters: int, cluster: Ints | None
     ) -> "OwnErrors":
-        """From a row of two or more ratings for each `rater` and `subject`."""
+        """Measure the errors in `ratings`, which have a row of two or more for each `rater` and `subject`."""
         observed, chance = (ratings.row_sums(part) / ratings.sizes for part in disagreements(ratings, distance))
         return cls(Work(subject, rater, n_raters, ratings.frequency, cluster, observed, chance), (ratings, distance))
 

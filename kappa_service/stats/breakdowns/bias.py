@@ -27,10 +27,11 @@ class LevelUse:
 
 
 def level_use(ratings: Ratings, is_weighted: bool = False) -> LevelUse:
-    """Tests within subjects, so a rater who was given other subjects is not taken for a biased one.
+    """Return each rater's share of each level, and the shares that are clearly above those of the other raters.
 
-    If raters are interchangeable, a rater's label is a random one of the subject's.
-    With two raters this is McNemar's test. With `is_weighted`, a row is one subject and its frequency is a weight.
+    The test is within subjects, so a rater who was given other subjects is not taken for a biased one: if raters are
+    interchangeable, a rater's label is a random one of the subject's. With two raters this is McNemar's test. With
+    `is_weighted`, a row is one subject and its frequency is a weight.
     """
     k, m, f, r = ratings.n_levels, ratings.n_raters, ratings.frequency, ratings.n_ratings
     places, cell = distinct(ratings.who * k + ratings.level, m * k)
@@ -42,7 +43,7 @@ def level_use(ratings: Ratings, is_weighted: bool = False) -> LevelUse:
     )
 
     def over_subjects(values: Floats) -> Floats:
-        """For each rater and level, the sum of the level's value in each of the rater's subjects."""
+        """Return for each rater and level the sum of the level's value over the rater's subjects."""
         return cells_at(product(rated, by_row(tallies, tallies.level, values, k)), rater, level)
 
     shares = tallies.votes / tallies.each(r)
@@ -71,7 +72,7 @@ class ChiSquare:
 
 
 def bowker(table: Floats) -> ChiSquare:
-    """Symmetry; McNemar's test for 2 x 2. A pair of levels that was never confused has no degree of freedom."""
+    """Test a table's symmetry, as McNemar does for 2 x 2. Two levels never confused add no degree of freedom."""
     both = table + table.T
     n_confused = int(np.count_nonzero(both > 0) - np.count_nonzero(both.diagonal())) // 2
     return ChiSquare(float(((table - table.T) ** 2 / np.maximum(both, 1)).sum() / 2), n_confused)
@@ -83,7 +84,7 @@ def mcnemar_exact_p(table: Floats) -> float:
 
 
 def stuart_maxwell(table: Floats) -> ChiSquare:
-    """Equal margins. Pivoting finds the rank, which is lower where levels were never confused."""
+    """Test that a table's two margins are equal. The rank, and so the df, is lower if levels were never confused."""
     covariance = -(table + table.T)
     np.fill_diagonal(covariance, covariance.diagonal() - covariance.sum(1))
     factor, pivots, rank, _ = dpstrf(covariance, tol=1e-13 * covariance.max())

@@ -16,7 +16,7 @@ from kappa_service.stats.influence import kappa_of
 
 
 def kappas_without(estimator: Estimator, study: Studies) -> Floats:
-    """For one study with known raters. NaN where the others have no kappa."""
+    """Return the kappa of one study without each of its known raters in turn, or NaN where the rest have none."""
     if study.ratings.n_raters < 3:
         return np.full(study.ratings.n_raters, np.nan)
     d_o, d_e = estimator.without_each_rater(study)
@@ -32,8 +32,8 @@ def _refitted(estimator: Estimator, study: Studies, rater: int) -> float:
     if not len(rest) or rest.sizes.max() < 2:
         return np.nan
     rest = rest if study.gwet_rule else rest.take((rest.sizes >= 2).nonzero()[0])
-    found = estimator.disagreement(replace(study, ratings=rest, study=study.study[: len(rest)]))
-    return float(kappa_of(found.d_o, found.d_e)[0])
+    parts = estimator.disagreement(replace(study, ratings=rest, study=study.study[: len(rest)]))
+    return float(kappa_of(parts.d_o, parts.d_e)[0])
 
 
 class WithoutEachRater:
@@ -57,7 +57,7 @@ class WithoutEachRater:
         return self._total(self._size, self._size_after)
 
     def observed(self) -> Floats:
-        """d_o. A rating takes with it twice its distance to the rest of its subject."""
+        """Return d_o without each rater. A rating takes with it twice its distance to the rest of its subject."""
         ratings, r, left = self._ratings, self._ratings.n_ratings, self._left
         to_rest = self._distance.to_rest(ratings)
         apart = ratings.row_sums(to_rest)
@@ -74,7 +74,7 @@ class WithoutEachRater:
 
     @lazy
     def margin_change(self) -> "sparse.csr_array[np.float64]":
-        """(raters, levels): the rater's own ratings go, and the others of their subjects may weigh more."""
+        """The change in the margin (columns) without each rater (rows), whose subjects' other ratings weigh more."""
         ratings, tallies = self._ratings, self._ratings.tallied()
         (m, k), n = (ratings.n_raters, ratings.n_levels), len(ratings)
         per_rating_after = ratings.weight * self._size_after / np.maximum(self._left, 1)
@@ -86,7 +86,7 @@ class WithoutEachRater:
         return sparse.csr_array(gains @ counts - own)
 
     def pooled_chance(self, distance: Distance) -> Floats:
-        """pi' D pi, by expanding (margin + change)' D (margin + change)."""
+        """Return pi' D pi without each rater, by expanding (margin + change)' D (margin + change)."""
         change, to_margin = self.margin_change, distance.apply(self.margin)
         rater = np.arange(change.shape[0]).repeat(np.diff(change.indptr))
         to_change = distance.to_group(rater, change.indices.astype(np.intp), change.data)

@@ -64,7 +64,7 @@ class LevelSplit:
         self._binary = binary.tallied() if binary.rater is None else binary
 
     def prevalence_and_agreement(self) -> tuple[Floats, Floats]:
-        """The chance that a rating has the level, and that another rating of the subject then has it too."""
+        """Return for each level the chance that a rating has it, and that another of the subject then has it too."""
         r = self._patterns.n_ratings
         weight = self._patterns.frequency * (r >= 2)
         share = (weight / r)[self._pattern] * self._votes
@@ -73,7 +73,7 @@ class LevelSplit:
         return once / weight.sum(), twice / once
 
     def fits(self, estimator: Estimator, gwet_rule: bool, pseudo: PseudoSubjects | None) -> Iterator[Fit]:
-        """Some levels at a time."""
+        """Yield the fits of each level against the rest, for a batch of levels at a time."""
         n_lacking = self._binary.sizes[np.unique(self._if_lacking)].sum()
         for some in uneven_chunks(n_lacking + totals(self._study, self._binary.sizes[self._if_holding]), 1 << 19):
             yield fit(estimator, self._studies(some, gwet_rule)[0], pseudo)
@@ -87,7 +87,7 @@ class LevelSplit:
         pattern: Ints,
         count: Floats,
     ) -> Iterator[Fit]:
-        """As `fits`, where `cluster[j]` holds `count[j]` subjects of `pattern[j]`."""
+        """Yield the same fits with clusters as units, where `cluster[j]` holds `count[j]` subjects of `pattern[j]`."""
         for some in chunks(len(self.levels), len(cluster) + len(self._patterns.level), 1 << 19):
             (studies, keys), mentions = self._studies(some, gwet_rule), self._mentions(some)
             binary = np.tile(self._if_lacking, (len(studies), 1))
@@ -100,7 +100,7 @@ class LevelSplit:
         return slice(*self._study.searchsorted([studies.start, studies.stop]))
 
     def _studies(self, some: slice, gwet_rule: bool) -> tuple[Studies, Ints]:
-        """Every subject as if it lacked the level, and then those that hold it moved. With each row's key."""
+        """Return the binary studies of some levels, and each row's key, which joins its study and binary pattern."""
         n, n_binary, mentions = some.stop - some.start, len(self._binary), self._mentions(some)
         offset, pattern = (self._study[mentions] - some.start) * n_binary, self._pattern[mentions]
         lacking = np.bincount(self._if_lacking).nonzero()[0]
@@ -114,8 +114,9 @@ class LevelSplit:
         examples, row = distinct(key, n * n_binary)
 
         def moved(weight: Floats) -> Floats:
-            everyone = np.tile(totals(self._if_lacking, weight)[lacking], n)
-            return totals(row, np.concatenate([everyone, -weight[pattern], weight[pattern]]))
+            """Count every subject as lacking the level, and then move each that holds it to its own pattern."""
+            as_if_lacking = np.tile(totals(self._if_lacking, weight)[lacking], n)
+            return totals(row, np.concatenate([as_if_lacking, -weight[pattern], weight[pattern]]))
 
         occurs = moved(np.ones(len(self._patterns))) > 0  # fractional frequencies would not cancel exactly
         keys = key[examples[occurs]]

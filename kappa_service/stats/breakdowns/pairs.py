@@ -23,12 +23,12 @@ class Tables(NamedTuple):
 
 
 def tables(table: Ints, first: Ints, second: Ints, count: Floats, distance: Distance) -> Studies:
-    """`table` rises from 0."""
+    """Make a study of each table from its cells. `table` numbers each cell's table, rising from 0."""
     return Studies(paired_ratings(first, second, count, distance.size), table, distance)
 
 
 def overlaps(ratings: Ratings) -> tuple[Ints, Floats]:
-    """The pairs g < h that share subjects, as rising keys g x the number of raters + h; and how many each shares."""
+    """Return the sorted keys g * n_raters + h of the pairs g < h who share subjects, and how many each shares."""
     g, h, shared = map(np.concatenate, zip(*rater_pairs(ratings, ratings.frequency), strict=True))
     keys = g * ratings.n_raters + h
     order = keys.argsort()
@@ -36,9 +36,9 @@ def overlaps(ratings: Ratings) -> tuple[Ints, Floats]:
 
 
 def pair_tables(ratings: Ratings, cluster: Ints, keys: Ints, distance: Distance, extra_cells: int) -> Iterator[Tables]:
-    """The tables of these pairs, in order and some at a time, with a cell for each cluster.
+    """Yield the tables of the pairs with these `keys`, in order and in batches, with separate cells for each cluster.
 
-    A table is taken to need room for `extra_cells` more.
+    Batches are sized as if each table had `extra_cells` more, which its pseudo-subjects will take.
     """
     find_cells = _listed_cells if isinstance(distance, Quadratic) else _counted_cells
     for key, first, second, count, origin in find_cells(ratings, cluster, keys):
@@ -66,7 +66,7 @@ def _counted_cells(ratings: Ratings, cluster: Ints, keys: Ints) -> _PairCells:
 
 
 def _listed_cells(ratings: Ratings, cluster: Ints, keys: Ints) -> _PairCells:
-    """A cell for each shared row. Continuous scores hardly repeat, so counting them would only take memory."""
+    """Yield a cell for each shared row. Continuous scores hardly repeat, so counting them would only take memory."""
     m, by_rater, workload = ratings.n_raters, ratings.who.argsort(kind="stable"), np.bincount(ratings.who)
     (g, h), starts, places = np.divmod(keys, m), starts_of(workload), ratings.row * m + ratings.who
     for some in uneven_chunks(workload[g], _AT_ONCE):
@@ -81,7 +81,7 @@ def _listed_cells(ratings: Ratings, cluster: Ints, keys: Ints) -> _PairCells:
 
 
 def _by_rater(ratings: Ratings, cells: Ints, extra_cells: int = 0) -> Iterator[tuple[Ints, Ints]]:
-    """The entries of some raters at a time, and which of those gave each. An entry takes its row's `cells`."""
+    """Yield batches of raters' entries, with each one's rater within the batch. An entry costs its row's `cells`."""
     rater = renumbered(ratings.who, used_keys(ratings.who, ratings.n_raters))
     entries, starts = rater.argsort(kind="stable"), starts_of(np.bincount(rater))
     for some in uneven_chunks(totals(rater, ratings.each(cells)) + extra_cells, _AT_ONCE):
@@ -90,9 +90,9 @@ def _by_rater(ratings: Ratings, cells: Ints, extra_cells: int = 0) -> Iterator[t
 
 
 def tables_against_rest(ratings: Ratings, distance: Distance, extra_cells: int) -> Iterator[Tables]:
-    """For each rater who has a rating, some at a time: theirs against the others of the same row, who share its weight.
+    """Yield, in batches, a table for each rater: their ratings against the others' of the same rows.
 
-    Every row has two ratings or more. A cell's origin is its row.
+    Every row has two ratings or more, and the others share its weight. A cell's origin is its row.
     """
     tallies = ratings.tallied()
     for entries, rater in _by_rater(ratings, tallies.sizes, extra_cells):
@@ -106,7 +106,7 @@ def tables_against_rest(ratings: Ratings, distance: Distance, extra_cells: int) 
 
 
 def concordance_with_rest(ratings: Ratings, scores: Floats) -> Iterator[tuple[Fit, Ints]]:
-    """The kappas of `tables_against_rest` under squared distances, with each unit's row. They need no tables.
+    """Yield the fits that `tables_against_rest` would give under squared distances, with each unit's row.
 
     This is Lin's (1989) concordance. A rater's score x meets the others' in its row, whose mean is y and variance v:
 

@@ -11,12 +11,12 @@ _WEAK_LINK = 0.1
 
 
 def is_thin(workload: Floats | float, n_subjects: Floats | float) -> Flags:
-    """Whether the mean rater has fewer than sqrt(n) of the n subjects, as in a crowd."""
+    """Say whether the mean rater has fewer than sqrt(n) of the n subjects, as in a crowd."""
     return np.asarray(np.square(workload) < n_subjects)
 
 
 def separate_panels(ratings: Ratings) -> Ints:
-    """Each row's panel, numbered from 0; or -1 where its raters are too few to stand alone.
+    """Return each row's panel, numbered from 0, or -1 where its raters have too few subjects to stand alone.
 
     A thin crowd falls into small pieces by chance, so a crowd needs more subjects to be a panel.
     """
@@ -32,7 +32,7 @@ def separate_panels(ratings: Ratings) -> Ints:
 
 
 def _connected_raters(ratings: Ratings) -> Ints:
-    """A number for each connected set of raters.
+    """Number the sets of raters who are connected by shared subjects, and return each rater's set.
 
     Two raters are not connected by subjects that are under a tenth of what each shares with their usual partner, so
     a stray rating or a few shared training cases do not make two sites one.
@@ -51,7 +51,7 @@ def _connected_raters(ratings: Ratings) -> Ints:
 
 
 def _of_most_raters(ratings: Ratings, component: Ints) -> Ints:
-    """For each row the median of its raters' components, which is that of most of them if there is one."""
+    """Return for each row the median of its raters' components, which is that of the majority if there is one."""
     n = int(component.max()) + 1
     in_order = np.sort(ratings.row * n + component[ratings.who], kind="stable") % n
     return np.asarray(in_order[ratings.starts[:-1] + ratings.sizes // 2])

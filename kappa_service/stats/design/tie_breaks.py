@@ -104,7 +104,7 @@ def _cut_to(n_first: int, ratings: Ratings, distance: Distance) -> tuple[Ratings
 
 
 def _share_given_first(ratings: Ratings, n_first: int) -> Floats | None:
-    """For each rater, how often they are on a subject that stopped at `n_first` ratings. A tie-breaker never is."""
+    """Return how often each rater is on a subject that stopped at `n_first` ratings. A tie-breaker never is."""
     if ratings.rater is None:
         return None
     size = ratings.each(ratings.sizes)
@@ -114,7 +114,7 @@ def _share_given_first(ratings: Ratings, n_first: int) -> Floats | None:
 
 @lru_cache(maxsize=128)
 def _subsets(size: int, n_first: int) -> Ints:
-    """Each way to pick the first ratings from a row's, or an even sample of them."""
+    """Return each way to pick the first ratings from a row's, or an even sample of them."""
     every = np.array(list(combinations(range(size), n_first)))
     if comb(size, n_first) <= _MOST_SUBSETS:
         return every

@@ -17,11 +17,11 @@ class Distance(ABC):
 
     @abstractmethod
     def between(self, a: Ints, b: Ints) -> Floats:
-        """D[a, b]."""
+        """Return D[a, b] for each pair of levels."""
 
     @abstractmethod
     def apply(self, margins: Floats, power: int = 1) -> Floats:
-        """Each level's total distance to each margin, along the last axis. With a `power` of 2, squared distance."""
+        """Return each level's total distance to each margin, along the last axis. A `power` of 2 squares distances."""
 
     @property
     def pairs_per_margin(self) -> float:
@@ -29,7 +29,7 @@ class Distance(ABC):
         return self.size / 4
 
     def to_group(self, group: Ints, level: Ints, weight: Floats, origin: Ints | None = None) -> Floats:
-        """For each entry i, the sum of weight[j] D[origin[i], level[j]] over the entries j of its group.
+        """Return for each entry i the sum of weight[j] D[origin[i], level[j]] over the entries j of its group.
 
         Groups rise from 0, and `origin` is by default the entry's own level. Both observed disagreement (a group is a
         subject) and chance disagreement (a group is a study) are made of such sums.
@@ -39,41 +39,41 @@ class Distance(ABC):
         is_large = (sizes + 1) ** 2 >= self.pairs_per_margin
         if is_large.all():
             return self._by_margin(sizes, level, weight, origin)
-        found = np.empty(len(level))
+        sums = np.empty(len(level))
         for add_up, chosen in ((self._by_margin, is_large), (self._by_pair, ~is_large)):
             entries = chosen.repeat(sizes)
-            found[entries] = add_up(sizes[chosen], level[entries], weight[entries], origin[entries])
-        return found
+            sums[entries] = add_up(sizes[chosen], level[entries], weight[entries], origin[entries])
+        return sums
 
     def _by_margin(self, sizes: Ints, level: Ints, weight: Floats, origin: Ints) -> Floats:
-        found, starts, k = np.empty(len(level)), starts_of(sizes), self.size
+        sums, starts, k = np.empty(len(level)), starts_of(sizes), self.size
         for some in chunks(len(sizes), k):
             entries, n = slice(starts[some.start], starts[some.stop]), some.stop - some.start
             offset = np.arange(0, n * k, k).repeat(sizes[some])
             margins = totals(offset + level[entries], weight[entries], n * k).reshape(n, k)
-            found[entries] = self.apply(margins).ravel()[offset + origin[entries]]
-        return found
+            sums[entries] = self.apply(margins).ravel()[offset + origin[entries]]
+        return sums
 
     def _by_pair(self, sizes: Ints, level: Ints, weight: Floats, origin: Ints) -> Floats:
-        found, first, n_met = np.empty(len(level)), starts_of(sizes)[:-1].repeat(sizes), sizes.repeat(sizes)
+        sums, first, n_met = np.empty(len(level)), starts_of(sizes)[:-1].repeat(sizes), sizes.repeat(sizes)
         for some in uneven_chunks(n_met, 1 << 16):
             met = ranges(first[some], n_met[some])
             terms = weight[met] * self.between(origin[some].repeat(n_met[some]), level[met])
-            found[some] = np.add.reduceat(terms, starts_of(n_met[some])[:-1])
-        return found
+            sums[some] = np.add.reduceat(terms, starts_of(n_met[some])[:-1])
+        return sums
 
     def to_rest(self, ratings: Ratings) -> Floats:
-        """For each entry, the sum of distances from one of its ratings to those in its row."""
+        """Return for each entry the sum of the distances from one of its ratings to those in its row."""
         return self.to_group(ratings.row, ratings.level, ratings.votes)
 
     def within(self, ratings: Ratings) -> Floats:
-        """For each row, the mean distance between two of its ratings; 0 where it has only one."""
+        """Return for each row the mean distance between two of its ratings, or 0 where it has only one."""
         r = ratings.n_ratings
         return np.asarray(ratings.row_sums(ratings.weighted(self.to_rest(ratings))) / np.maximum(r * (r - 1), 1))
 
 
 class Nominal(Distance):
-    """1 between any two levels that differ."""
+    """A distance of 1 between any two levels that differ."""
 
     def __init__(self, size: int) -> None:
         self.size = size

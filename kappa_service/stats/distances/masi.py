@@ -21,7 +21,7 @@ _LARGEST_EXPANDED = 10  # levels in a set; past this, the alternating sums lose 
 
 
 def membership(sets: Sequence[tuple[int, ...]], n_levels: int) -> "sparse.csr_array[np.float64]":
-    """1 where a set (row) holds a level (column)."""
+    """Return a matrix with a 1 where a set (row) holds a level (column)."""
     starts = starts_of(np.fromiter(map(len, sets), np.intp))
     levels = np.fromiter(chain.from_iterable(sets), np.intp)
     return sparse.csr_array((np.ones(len(levels)), levels, starts), (len(sets), n_levels))
@@ -33,14 +33,14 @@ def masi(members: "sparse.csr_array[np.float64]") -> Distance:
 
 
 def _formula(a: Ints, b: Ints, shared: Ints) -> Floats:
-    """Between sets of sizes a and b, with `shared` levels in common."""
+    """Return the distance between sets of sizes a and b that have `shared` levels in common."""
     union = a + b - shared
     factor = np.where(shared == np.minimum(a, b), 2 / 3, 1 / 3)
     return np.where(shared == union, 0, 1 - factor * shared / np.maximum(union, 1))
 
 
 class _Masi(Distance):
-    """Without a matrix of sets by sets.
+    """The MASI distance among so many sets that a matrix of sets by sets would not fit.
 
     A distance depends on two sets only through their sizes and how many levels they share. So, by Newton's series in
     that number, it is a sum over their common subsets T of a term g(|A|, |B|, |T|), and a set's distance to a whole
@@ -71,7 +71,10 @@ class _Masi(Distance):
 
     @lazy
     def _subsets(self) -> tuple[dict[int, tuple[Ints, Ints]], int]:
-        """By size: the sets, and the number of each of their subsets, column j being the one with the bits of j."""
+        """For each size, its sets and an id for each of their subsets; and the number of ids.
+
+        A set's subset j holds the levels that the bits of j pick.
+        """
         sets, hashes = {}, []
         for size in self._expanded_sizes.tolist():
             own = sets[size] = (self._sizes == size).nonzero()[0]
@@ -80,32 +83,34 @@ class _Masi(Distance):
                 level = self._members.indices[self._members.indptr[own] + place].astype(np.intp)
                 subsets = np.hstack([subsets, subsets + scrambled(level)[:, None]])
             hashes.append(subsets.ravel())
-        found, number = np.unique(np.concatenate([np.zeros(0, np.uint64), *hashes]), return_inverse=True)
+        unique_hashes, number = np.unique(np.concatenate([np.zeros(0, np.uint64), *hashes]), return_inverse=True)
         parts = np.split(number, np.cumsum([len(part) for part in hashes], dtype=int))
         return {
             size: (own, part.reshape(len(own), -1)) for (size, own), part in zip(sets.items(), parts, strict=False)
-        }, len(found)
+        }, len(unique_hashes)
 
     def apply(self, margins: Floats, power: int = 1) -> Floats:
         flat = margins.reshape(-1, self.size)
-        found = np.array([self._among_expanded(margin, power) for margin in flat]) + self._with_large(flat, power)
-        found[abs(found) < 1e-10 * abs(flat).sum(1, keepdims=True)] = 0  # equal sets must not differ by rounding error
-        return np.reshape(found, margins.shape)
+        distances = np.array([self._among_expanded(margin, power) for margin in flat]) + self._with_large(flat, power)
+        distances[abs(distances) < 1e-10 * abs(flat).sum(1, keepdims=True)] = (
+            0  # equal sets must not differ by rounding error
+        )
+        return np.reshape(distances, margins.shape)
 
     def _among_expanded(self, margin: Floats, power: int) -> Floats:
-        (by_size, n_subsets), found = self._subsets, np.zeros(self.size)
+        (by_size, n_subsets), distances = self._subsets, np.zeros(self.size)
         for b, (sets_b, subsets_b) in by_size.items():
             on_subset = totals(subsets_b.ravel(), margin[sets_b].repeat(2**b), n_subsets)
             for a, (sets_a, subsets_a) in by_size.items():
                 t = np.arange(a + 1)
                 by_shared = _formula(np.array(a), np.array(b), np.minimum(t, b)) ** power
                 term = (comb(t[:, None], t) * (-1.0) ** (t[:, None] - t)) @ by_shared
-                found[sets_a] += on_subset[subsets_a] @ term[np.bitwise_count(np.arange(2**a))]
-        return found
+                distances[sets_a] += on_subset[subsets_a] @ term[np.bitwise_count(np.arange(2**a))]
+        return distances
 
     def _with_large(self, margins: Floats, power: int) -> Floats:
-        """The part of `apply` from each large set with those that are no larger, in blocks that stay in cache."""
-        found, members = np.zeros(margins.shape), self._members.astype(np.int16)
+        """Return the part of `apply` from each large set with those no larger, in blocks that stay in the cache."""
+        distances, members = np.zeros(margins.shape), self._members.astype(np.int16)
         for size in np.unique(self._sizes[self._is_large]):
             own, others = (self._sizes == size).nonzero()[0], (self._sizes <= size).nonzero()[0]
             by_shared = (_formula(np.arange(size + 1)[:, None], size, np.arange(size + 1)) ** power).ravel()
@@ -116,6 +121,6 @@ class _Masi(Distance):
                 of_smaller = margins[:, rows] * (self._sizes[rows] < size)  # two of one size meet both ways round
                 for columns, block in blocks:
                     apart = by_shared.take(held @ block + start)
-                    found[:, rows] += margins[:, columns] @ apart.T
-                    found[:, columns] += of_smaller @ apart
-        return found
+                    distances[:, rows] += margins[:, columns] @ apart.T
+                    distances[:, columns] += of_smaller @ apart
+        return distances

@@ -38,7 +38,7 @@ _FAMILIES: dict[str, Callable[[Floats], Floats]] = {
 
 
 def from_weights(weights: str | Floats, x: Floats) -> Distance:
-    """Among levels at `x`. `weights` is a family's name, agreement by number of steps, or an agreement matrix."""
+    """Return the distance among levels at `x`, from a family's name, weights by number of steps, or a matrix."""
     if not isinstance(weights, str):
         return Tabulated(1 - (weights if weights.ndim == 2 else weights[_steps(len(x))]))
     if weights == "unweighted":
@@ -54,7 +54,7 @@ def quadratic(scores: Floats) -> Quadratic:
 
 
 def midranks(level_totals: Floats) -> Floats:
-    """The mean rank of each level's ratings, along the last axis."""
+    """Return the mean rank of each level's ratings, along the last axis."""
     return np.asarray(level_totals.cumsum(-1) - level_totals / 2)
 
 

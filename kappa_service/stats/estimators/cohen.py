@@ -21,7 +21,7 @@ from kappa_service.stats.null import pair_moments
 
 
 def disagreement(studies: Studies) -> Disagreement:
-    """A row is a cell."""
+    """Return d_o and d_e, with D_ab and e_ab for each row of `studies`, which is one cell of a table."""
     distance, study = studies.distance, studies.study
     a, b = studies.ratings.level[::2], studies.ratings.level[1::2]
     p = studies.ratings.frequency / studies.n[study]
@@ -40,7 +40,7 @@ def null_se(study: Studies) -> float:
 
 
 def without_each_rater(study: Studies) -> tuple[Floats, Floats]:
-    """One rater has no kappa."""
+    """Return NaN for d_o and d_e, since the one rater who is left has no kappa."""
     return np.full(2, np.nan), np.full(2, np.nan)
 
 

@@ -57,7 +57,7 @@ def _by_gwets_rule(studies: Studies) -> tuple[Floats, Floats]:
 
 
 def with_pooled_margins(studies: Studies) -> Disagreement:
-    """The formula for pseudo-subjects, whom no known rater rated. Each rating weighs alike, as it does in a margin."""
+    """Apply the formula to pseudo-subjects, who have no known raters, with a margin in which ratings weigh alike."""
     (d_o, o), r = studies.observed(), studies.ratings.n_ratings
     size = r / studies.mean(r)[studies.study]
     to_pooled = studies.to_pooled(studies.distance, size)
@@ -80,7 +80,7 @@ def _relative_to_chance(variance: float, d_e: Floats, study: Studies) -> float:
 
 
 def _null_se_without_gaps(study: Studies) -> float:
-    """Each of the three terms of V_gh is summed over all pairs of raters at once, less each rater with themself."""
+    """Return the null SE, summing each term of V_gh over all pairs of raters at once, less each with themself."""
     shares = _margins(study)[1][:, 0]
     (m, k), to_rater, others = shares.shape, study.distance.apply(shares), shares.sum(0) - shares
     mean_square = float(np.vdot(others, study.distance.apply(shares, power=2)))
@@ -92,7 +92,7 @@ def _null_se_without_gaps(study: Studies) -> float:
 
 
 def _null_se_by_gwets_rule(study: Studies) -> float:
-    """A rating weighs differently in d_o and in d_e, so besides its pairs it adds a term of its own (see null.py)."""
+    """Return the null SE where a rating weighs differently in d_o and d_e, and so adds a term of its own (null.py)."""
     ratings, workload = study.ratings, _margins(study)[0]
     paired = Studies.one(ratings.take(np.flatnonzero(ratings.sizes >= 2)), study.distance)
     d_e, in_d_e = _by_gwets_rule(study)
@@ -116,7 +116,7 @@ def without_each_rater(study: Studies) -> tuple[Floats, Floats]:
     if is_small and not ratings.is_complete:
         drops_subjects = ratings.rater_sums(1.0 * ratings.each(ratings.sizes == 2)) > 0
         has_pooled_margin = (ratings.rater_sums(ratings.weight) == 1).any()
-        d_e[drops_subjects | has_pooled_margin] = np.nan  # which asks for a refit
+        d_e[drops_subjects | has_pooled_margin] = np.nan  # NaN asks `kappas_without` for a refit.
     return d_o, d_e
 
 

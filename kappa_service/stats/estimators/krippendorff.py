@@ -40,7 +40,7 @@ def disagreement(studies: Studies) -> Disagreement:
 
 
 def _on_ranks(studies: Studies) -> Disagreement:
-    """Interval alpha on each study's midranks x, and then what each subject does to d_o and d_e by moving those."""
+    """Compute interval alpha on each study's midranks x, and add what a subject does to d_o and d_e by moving them."""
     ratings, k, r = studies.ratings, studies.ratings.n_levels, studies.ratings.n_ratings
     cell = ratings.each(studies.study * k) + ratings.level
     level_totals = totals(cell, ratings.weight, len(studies) * k).reshape(-1, k)
@@ -49,20 +49,20 @@ def _on_ranks(studies: Studies) -> Disagreement:
     rank = midranks(pi)
     span = np.ptp(rank, axis=1, keepdims=True)
     x = (rank - 0.5) / span  # their mean is 0, and the ends of the scale are 1 apart
-    found = disagreement(replace(studies, ratings=replace(ratings, level=cell), distance=Quadratic(x.ravel())))
+    interval_parts = disagreement(replace(studies, ratings=replace(ratings, level=cell), distance=Quadratic(x.ravel())))
 
     own = x.ravel()[cell]
     from_mean = own - ratings.each(ratings.row_sums(ratings.weighted(own)) / r)
     on_d_o = totals(cell, ratings.weight * from_mean * ratings.each(4 * r / (r - 1)), x.size).reshape(-1, k)
 
     def through_ranks(gradient: Floats) -> Floats:
-        """From the gradient in each x. One more rating raises the ranks above its level, and its own by half."""
+        """Return each row's effect, given the gradient in x. A rating raises the ranks above, and its own by half."""
         raised = midranks(gradient[:, ::-1])[:, ::-1] - (gradient * rank).sum(1, keepdims=True)
         by_level = raised / span * studies.n[:, None] / n_ratings
         return ratings.row_sums(ratings.weighted(by_level.ravel()[cell]))
 
-    o = found.o + through_ranks(on_d_o * (1 - 1 / n_ratings) / n_ratings)
-    return found._replace(o=o, e=found.e + through_ranks(4 * pi * x))
+    o = interval_parts.o + through_ranks(on_d_o * (1 - 1 / n_ratings) / n_ratings)
+    return interval_parts._replace(o=o, e=interval_parts.e + through_ranks(4 * pi * x))
 
 
 def null_se(study: Studies) -> float:
@@ -82,8 +82,10 @@ def without_each_rater(study: Studies) -> tuple[Floats, Floats]:
 
 
 def _on_ranks_without(study: Studies, without: WithoutEachRater) -> tuple[Floats, Floats]:
-    """Each rater leaves other midranks x behind. Under those, d_o of all subjects comes from their coincidences, and
-    the rater's own subjects are then counted again without them.
+    """Return ordinal alpha's d_o and d_e without each rater, whose going changes the midranks x.
+
+    Under the new x, d_o of all subjects comes from their coincidences, and the rater's own subjects are then counted
+    again without them.
     """
     ratings, tallies, r = study.ratings, study.ratings.tallied(), study.ratings.n_ratings
     m, k, per_pair = ratings.n_raters, ratings.n_levels, 2 * ratings.frequency / (r - 1)

@@ -13,13 +13,13 @@ STRONG_CORRELATION = 0.125
 
 
 def _cluster_size(fit: Fit) -> Floats:
-    """The size of a mean subject's cluster."""
+    """Return for each study the size of the cluster that a subject lies in, averaged over subjects."""
     return np.asarray(fit.total(fit.size**2) / fit.total_size)
 
 
 @once
 def pseudo_subject_weight(fit: Fit) -> Floats:
-    """For each study, how many subjects one pseudo-subject weighs: from 1 to a whole cluster, as subjects cluster."""
+    """Return how many subjects a pseudo-subject weighs in each study: from 1 to a cluster, as correlation grows."""
     if fit.subject_squares is None:
         return np.ones(len(fit))
     if fit.pseudo_weight is not None:
@@ -31,7 +31,7 @@ def pseudo_subject_weight(fit: Fit) -> Floats:
 
 @once
 def cluster_stretch(fit: Fit) -> Floats:
-    """For each study, the factor by which its resamples are moved out from the estimate.
+    """Return for each study the factor by which its resamples are moved out from the estimate.
 
     Bayesian resamples of G units have (G - 1) / (G + 1) of the jackknife's variance. A pseudo-subject that weighs as
     much as a unit makes up for that, so the stretch supplies the share that a lighter one does not. It also keeps the

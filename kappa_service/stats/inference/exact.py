@@ -20,13 +20,13 @@ _TILTS = 2.0 ** np.arange(-4, 2)
 
 
 def is_sparse(table: Floats) -> bool:
-    """Cochran's (1954) rule for when not to trust a normal approximation: a cell expects fewer than five."""
+    """Say whether a cell expects fewer than five, which is Cochran's (1954) rule against a normal approximation."""
     rows, columns = table.sum(1), table.sum(0)
     return bool(rows[rows > 0].min() * columns[columns > 0].min() < 5 * rows.sum())
 
 
 def exact_p(table: Floats, distances: Floats, expected: float, seed: int = 0) -> float:
-    """`expected` is the mean distance at which kappa is 0.
+    """Return the two-sided p-value of a table's kappa. `expected` is the mean distance at which kappa is 0.
 
     Small tables are listed in full. For the rest the answer is an upper bound if that is under 0.0001, and else a
     share of random tables. It is NaN where counts are not whole, or where even drawing would take long.
@@ -53,7 +53,7 @@ def exact_p(table: Floats, distances: Floats, expected: float, seed: int = 0) ->
 
 
 def _every_table(rows: Floats, columns: Floats, excess: Floats) -> tuple[Floats, Floats]:
-    """Each table's total, and its chance, which is in proportion to 1 / (the product of its cells' factorials)."""
+    """Return the total excess distance of every table with these margins, and its hypergeometric chance."""
     left, total, log_chance = columns[None].astype(np.intp), np.zeros(1), np.zeros(1)
     for i, row in enumerate(rows[:-1]):
         to_place = np.full(len(left), int(row))
@@ -70,14 +70,14 @@ def _every_table(rows: Floats, columns: Floats, excess: Floats) -> tuple[Floats,
 
 
 def _log_factorials(counts: Ints) -> Floats:
-    """Less that of the smallest count, which keeps their digits where counts are huge."""
+    """Return each count's log factorial less that of the smallest, which keeps the digits where counts are huge."""
     least = counts.min()
     steps = np.log(np.maximum(np.arange(least, counts.max() + 1), 1))
     return np.asarray((steps.cumsum() - steps[0])[counts - least])
 
 
 def _upper_bound(rows: Floats, columns: Floats, excess: Floats, gap: float) -> float:
-    """Chernoff's bound for a second rater who draws levels independently, over the chance of drawing this margin."""
+    """Bound the p-value: Chernoff's bound for a rater who draws levels independently, over this margin's chance."""
     n = rows.sum()
     shares = columns / n
     by_row, by_column = excess @ shares, rows @ excess / n
@@ -94,7 +94,10 @@ def _upper_bound(rows: Floats, columns: Floats, excess: Floats, gap: float) -> f
 
 
 def _by_drawing(rows: Floats, columns: Floats, excess: Floats, gap: float, rng: np.random.Generator) -> float:
-    """The table itself counts as a draw, so the test keeps its size. Only a p-value that matters gets more draws."""
+    """Estimate the p-value from random tables, drawing more only where it is small enough to matter.
+
+    The observed table counts as a draw, so that the test keeps its size.
+    """
     n, per_cells = rows.sum(), _SHUFFLES_PER_CELL * excess.size
     draw, most_draws = _shuffled if n < per_cells else _cell_by_cell, int(_MOST_WORK / min(n, per_cells))
     if n >= _MOST_SUBJECTS or most_draws < _FIRST_DRAWS:

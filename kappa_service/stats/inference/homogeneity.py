@@ -21,7 +21,7 @@ POOLED_DF = 20  # the weight of the pooled variance against a group's own, in de
 
 
 def homogeneity(fits: Sequence[Fit], is_continuous: bool) -> float:
-    """The p-value, from a fit for each group. Units that have keys are clusters, and may lie in several groups.
+    """Return the p-value, given a fit for each group. Units with keys are clusters, and may lie in several groups.
 
     Continuous scores may spread differently in each group, so there t is taken relative to the group's d_e.
     """
@@ -53,14 +53,14 @@ def homogeneity(fits: Sequence[Fit], is_continuous: bool) -> float:
 
 
 def _shrunk(own: Floats, expected: Floats, fourth_powers: float) -> Floats:
-    """Each group's variance, drawn towards its share of the total. That share is its share of chance disagreement."""
+    """Return each group's variance, drawn towards the share of the total that its chance disagreement implies."""
     share = expected / expected.sum()
     df = 2 * own.sum() ** 2 / fourth_powers * share  # few, where a few subjects carry the variance
     return np.asarray((df * own + POOLED_DF * share * own.sum()) / (df + POOLED_DF))
 
 
 def _with_clusters(statistic: float, parts: csr_array, gradient: Floats) -> float:
-    """Shared clusters correlate the groups, so the statistic is referred to an F with its mean and variance.
+    """Return the p-value where shared clusters correlate the groups, from an F with the statistic's two moments.
 
     That is Rao and Scott's second-order correction. `parts` holds each cluster's part of each group's z.
     """

@@ -50,11 +50,11 @@ class Interval:
         return min(self._quantile(tail), self.estimate), max(self._quantile(1 - tail), self.estimate)
 
     def below(self, values: Floats) -> Floats:
-        """The share of resamples that are no more than each of these."""
+        """Return the share of resamples that are no more than each of these values."""
         return self.values.searchsorted(values, "right") / len(self.values)
 
     def _corrected(self, share: float) -> float:
-        """Efron (1987). Resamples that tie with the estimate count as half below it."""
+        """Return the BCa percentile for a nominal one (Efron 1987). Ties with the estimate count as half below it."""
         n = len(self.values)
         twice_below = self.values.searchsorted([self.estimate - 1e-12, self.estimate + 1e-12]).sum()
         bias = ndtri(min(max(twice_below, 1), 2 * n - 1) / (2 * n))
@@ -62,19 +62,19 @@ class Interval:
         return float(ndtr(bias + z / max(1 - self.acceleration * z, 1e-9)))
 
     def _quantile(self, share: float) -> float:
-        """As numpy's default, without its overhead on an array that is already sorted."""
+        """Return numpy's default quantile of the resamples, without its overhead on an array that is sorted."""
         whole, fraction = divmod(share * (len(self.values) - 1), 1)
         below, above = self.values.item(int(whole)), self.values.item(min(int(whole) + 1, len(self.values) - 1))
         return below + fraction * (above - below)
 
 
 def intervals(fit: Fit, plan: BootstrapPlan) -> Iterator[Interval | None]:
-    """For each study. None where it has no kappa, or only one unit."""
+    """Yield the interval of each study of a fit, or None for a study that has no kappa or only one unit."""
     return _intervals([fit], [(fit, fit.influence)], resample([fit], plan), plan)
 
 
 def difference_interval(a: Fit, b: Fit, paired: bool, plan: BootstrapPlan) -> Interval | None:
-    """For the kappa of `a` less that of `b`. Paired fits are on the same units."""
+    """Return the interval of the kappa of `a` less that of `b`. Paired fits must be on the same units."""
     if paired:
         resampled = resample([a, b], plan)
     else:
@@ -112,12 +112,12 @@ def _intervals(
 
 
 def _effective_units(fit: Fit) -> Floats:
-    """Kish (1965): fewer than there are, where they differ in size."""
+    """Return Kish's (1965) effective number of units, which is below their number where they differ in size."""
     return np.minimum(fit.n_informative, np.maximum(fit.total_size**2 / fit.total(fit.size**2), 2))
 
 
 def degrees_of_freedom(samples: Samples) -> Floats:
-    """Satterthwaite's, for the variance of a figure: few, where few units carry it."""
+    """Return Satterthwaite's degrees of freedom for a figure's variance, which are few where few units carry it."""
     variance, its_variance, most = np.zeros((3, len(samples[0][0])))
     for fit, influence in samples:
         total = fit.total(influence**2)
@@ -128,7 +128,7 @@ def degrees_of_freedom(samples: Samples) -> Floats:
 
 
 def wald_limits(estimate: float, se: float, confidence: float) -> tuple[float, float]:
-    """Cut at 1, and at -1 unless the estimate is lower."""
+    """Return the estimate plus and minus z standard errors, cut at 1, and at -1 unless the estimate is lower."""
     margin = float(ndtri((1 + confidence) / 2)) * se
     return max(estimate - margin, -1.0 if estimate >= -1 else -np.inf), min(estimate + margin, 1.0)
 
@@ -138,7 +138,7 @@ def two_sided_p(z: float, df: float | None = None) -> float:
 
 
 def inverted_p(limits: LimitsAt, bar: float, confidence: float, least: float) -> float:
-    """The least 1 - confidence at which an interval excludes the bar, down to about `least`.
+    """Return the least 1 - confidence at which an interval excludes the bar, down to about `least`.
 
     The search starts at the given confidence, so that the p-value and that interval never disagree.
     """
@@ -149,7 +149,7 @@ def inverted_p(limits: LimitsAt, bar: float, confidence: float, least: float) ->
 
     alpha = round(1 - confidence, 12)
     lower, upper = limits(confidence)
-    # Bisects between an alpha whose interval covers the bar, and one whose interval misses it.
+    # Bisect between an alpha whose interval covers the bar, and one whose interval misses it.
     covers, misses = (min(least, alpha / 2), alpha) if bar < lower or bar > upper else (alpha, 1.0)
     for _ in range(24):
         middle = (covers * misses) ** 0.5
@@ -162,10 +162,10 @@ def band_of(kappa: float) -> str:
 
 
 def band_probabilities(below: Callable[[Floats], Floats]) -> Floats:
-    """From the chance that kappa is no more than a value."""
+    """Return the probability of each Landis-Koch band, given the function for the chance of a kappa up to a value."""
     return np.asarray(np.diff(below(_UPPER_LIMITS[:-1]), prepend=0, append=1))
 
 
 def normal_below(kappa: float, se: float, values: Floats) -> Floats:
-    """For a normal distribution that is cut off at 1 (Gwet 2014)."""
+    """Return the chance of a kappa up to each value, under a normal distribution that is cut off at 1 (Gwet 2014)."""
     return np.asarray(ndtr((values - kappa) / se) / ndtr((1 - kappa) / se))

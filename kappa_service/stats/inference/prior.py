@@ -21,7 +21,7 @@ _GOLDEN = 0.6180339887498949  # its multiples, modulo 1, spread evenly
 
 @lru_cache(maxsize=64)
 def _level_pairs(k: int, mirrored: bool) -> Ints:
-    """Each pseudo-subject's two levels, which are equal if it is unanimous. An even spread stands for a long scale."""
+    """Return each pseudo-subject's two levels, equal if it is unanimous. A long scale gets an even spread of them."""
     levels = np.linspace(0, k - 1, min(k, _MOST_UNANIMOUS)).round().astype(int).tolist()
     if k * (k - 1) <= 2 * _MOST_PAIRS:
         pairs = list(combinations(range(k), 2))
@@ -34,7 +34,7 @@ def _level_pairs(k: int, mirrored: bool) -> Ints:
 
 
 def _sizes(real: Ratings, by_rater_set: bool) -> tuple[int, int]:
-    """The ratings in a unanimous pseudo-subject, and in a split one.
+    """Return the number of ratings in a unanimous pseudo-subject, and in a split one.
 
     Where chance follows the rater set, a split in a small one lowers kappa most, and a small study may have missed it.
     """
@@ -46,7 +46,7 @@ def _sizes(real: Ratings, by_rater_set: bool) -> tuple[int, int]:
 
 
 def pseudo_subjects(estimator: Estimator, real: Ratings, levels: Ints, distance: Distance) -> PseudoSubjects | None:
-    """With as many ratings as the `real` subjects have, m, and spread over the `levels` that were used.
+    """Make pseudo-subjects on the `levels` that were used, each with the mean number m of a `real` one's ratings.
 
     Unanimous ones have a total mean weight of sqrt(2/m). Ones split between two levels share SPLIT_MASS of that in
     proportion to their distance, since a rare far miss is what a weighted kappa most needs allowing for.

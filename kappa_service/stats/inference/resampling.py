@@ -38,12 +38,12 @@ class Resampled(NamedTuple):
 
 
 def contrast(values: Sequence[Floats]) -> Floats:
-    """The one value, or the first less the second."""
+    """Return the one value, or the first less the second."""
     return values[0] - values[1] if len(values) == 2 else values[0]
 
 
 def resample(fits: Sequence[Fit], plan: BootstrapPlan, stream: int = 0) -> Iterator[Resampled]:
-    """Study by study, for one fit or for the first less the second. Different streams are independent."""
+    """Yield each study's resamples of one fit's kappa, or of the first less the second. Streams are independent."""
     seed, influence = (plan.seed, stream), np.nan_to_num(contrast([fit.influence for fit in fits]))
     linearised = _linearised(fits, influence, plan, seed)
     refits = [fit.refit for fit in fits if fit.refit]
@@ -77,7 +77,7 @@ def _refitted(
 
 
 def _linearised(fits: Sequence[Fit], influence: Floats, plan: BootstrapPlan, seed: Seed) -> Iterator[Resampled]:
-    """Units that move kappa alike are drawn as one, since a sum of Gamma or multinomial weights is one too."""
+    """Yield each study's resamples. Units that move kappa alike are drawn as one, with the sum of their weights."""
     first = fits[0]
     examples, group = _like_units(fits, influence)
     study, mass = first.study[examples], totals(group, first.count)
@@ -104,14 +104,14 @@ def _linearised(fits: Sequence[Fit], influence: Floats, plan: BootstrapPlan, see
 
 
 def _unit_values(fit: Fit) -> tuple[Floats, Floats]:
-    """Each unit's o and e. Alpha's small-sample factor leaves its e a little short, which would shift the resamples."""
+    """Return each unit's o and e, with e scaled up where alpha's small-sample factor would shift the resamples."""
     total = fit.total(fit.unit_expected)
     shortfall = np.where(total > 0, fit.total_size * fit.expected / total, 1)
     return fit.unit_observed, fit.unit_expected * shortfall[fit.study]
 
 
 def _like_units(fits: Sequence[Fit], influence: Floats) -> tuple[Ints, Ints]:
-    """A unit of each group, ordered by study; and each unit's group.
+    """Group the units that move kappa alike. Return one unit of each group, by study, and each unit's group.
 
     Influence is cut into steps of a quarter of its SD, which keeps the SE to 0.3%. Chance disagreement is cut finely
     enough to keep it to 1%, which only matters when a level is rare.
@@ -122,9 +122,8 @@ def _like_units(fits: Sequence[Fit], influence: Floats) -> tuple[Ints, Ints]:
     traits += [(fit.unit_expected, 0.035 * fit.total_size * fit.expected / np.sqrt(n)) for fit in fits]
     group, n_groups = first.study, len(first)
     for trait, step in traits:
-        steps = np.rint(trait / np.where(step > 0, step, np.inf)[first.study] + 0.123).astype(
-            np.intp
-        )  # avoids ties at .5
+        # The odd shift keeps simple fractions from falling halfway between two steps.
+        steps = np.rint(trait / np.where(step > 0, step, np.inf)[first.study] + 0.123).astype(np.intp)
         steps -= steps.min()
         span = int(steps.max()) + 1
         examples, group = distinct(group * span + steps, n_groups * span)
@@ -133,7 +132,7 @@ def _like_units(fits: Sequence[Fit], influence: Floats) -> tuple[Ints, Ints]:
 
 
 def _prior_sums(fit: Fit, studies: slice, plan: BootstrapPlan, seed: Seed) -> Floats | float:
-    """The pseudo-subjects' weighted o and e, in each resample of these studies."""
+    """Return the pseudo-subjects' weighted o and e, in each resample of these studies."""
     if not (plan.smoothed and (prior := fit.prior)):
         return 0
     weight = prior.scale * pseudo_subject_weight(fit)[studies, None]
@@ -143,7 +142,7 @@ def _prior_sums(fit: Fit, studies: slice, plan: BootstrapPlan, seed: Seed) -> Fl
 
 
 def _bounded_kappas(observed: Floats, expected: Floats, estimate: Floats) -> Floats:
-    """Far from the data, a linearised chance disagreement can near 0. Kappa is held to -1, unless it was lower."""
+    """Return the resamples' kappas, held to -1 unless the estimate is lower, since a linearised d_e can near 0."""
     highest_ratio = np.where(estimate >= -1, 2, 2 * (1 - estimate))
     observed = np.maximum(observed, 1e-300)
     return np.asarray(1 - observed / np.maximum(expected, observed / highest_ratio))

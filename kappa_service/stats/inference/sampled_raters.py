@@ -13,13 +13,13 @@ from kappa_service.stats.scores.jackknife import Curve
 
 
 def rater_influence(without_each: Floats) -> Floats:
-    """Each rater's part in a figure, from its value without each: their squares sum to the jackknife variance."""
+    """Return each rater's part in a figure, given its value without each. The squares sum to the jackknife variance."""
     m = len(without_each)
     return np.asarray((without_each.mean() - without_each) * np.sqrt((m - 1) / m))
 
 
 def variance_of_single_ratings(study: Studies, kappa: float, d_e: float, chance_follows_margins: bool) -> float:
-    """The sum over all ratings of the squared change in kappa without that one rating.
+    """Return the sum over all ratings of the squared change in kappa without that one rating.
 
     Leaving out subjects and leaving out raters both count it (Cameron, Gelbach and Miller 2011). A subject's part in
     chance is taken as in Fleiss' kappa, which is near enough for every coefficient whose chance follows the margins.
@@ -44,7 +44,7 @@ class RaterVariance:
 
     @classmethod
     def of(cls, influence: Floats, workload: Floats, noise: float = 0) -> "RaterVariance":
-        """The degrees of freedom follow Kish's effective number of raters, which is small where a few do most.
+        """Sum the raters' squared `influence`, and take the df from Kish's effective number of raters by `workload`.
 
         `noise` is the variance from single ratings, which the variance over subjects holds already. It is known far
         better than the raters' variance, so it is taken off by its normal quantile and not by Student's.
@@ -57,17 +57,17 @@ class RaterVariance:
         return float(np.hypot(se, np.sqrt(self.variance)))
 
     def total_df(self, se: float) -> float:
-        """Satterthwaite's, where the subjects' part of the variance is taken as known."""
+        """Return Satterthwaite's degrees of freedom, where the subjects' part of the variance is taken as known."""
         return min(self.df * (1 + se**2 / max(self.variance, 1e-100)) ** 2, 1e6)
 
     def wald_limits(self, estimate: float, se: float, confidence: float) -> tuple[float, float]:
-        """`se` is over subjects alone."""
+        """Return Wald's limits with the raters' variance added to `se`, which is over subjects alone."""
         if self.variance:
             confidence = 2 * float(ndtr(stdtrit(self.total_df(se), (1 + confidence) / 2))) - 1
         return wald_limits(estimate, self.total_se(se), confidence)
 
     def widened(self, interval: Interval | Curve | None, largest: float = 1) -> Interval | Curve | None:
-        """Each limit moves out, so that its squared distance from the middle gains that of Student's t for the raters.
+        """Move each limit out, until its squared distance from the middle gains that of Student's t for the raters.
 
         This keeps the interval's skew. `largest` bounds the figure on both sides.
         """

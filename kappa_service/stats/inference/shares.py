@@ -32,7 +32,7 @@ class ShareSums(NamedTuple):
 def share_limits(
     sums: ShareSums, confidence: float, clustered: bool = False, unseen: float = 0
 ) -> tuple[Floats, Floats]:
-    """NaN where the whole is 0.
+    """Return the lower and upper confidence limit of each share, or NaN where its whole is 0.
 
     The upper limit allows for one more success. Where the most that a unit can add to the part, `unseen`, is more
     than that, it allows for so much (as Fay and Feuer 1997 do for weighted counts).

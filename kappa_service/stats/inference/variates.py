@@ -19,7 +19,7 @@ _LARGE = 32.0  # from this shape on, the Wilson-Hilferty cube of a normal is a G
 
 @lru_cache(maxsize=2048)
 def _table_rows(seed: Seed, shape: float, number: int) -> Floats:
-    """A row of standard Gamma variates; for a large shape, four rows: a normal's powers 0 to 3."""
+    """Return a row of standard Gamma variates or, for a large shape, four rows with a normal's powers 0 to 3."""
     generator = np.random.default_rng([*seed, int(np.float64(shape).view(np.uint64)), number])
     if shape < _LARGE:
         return generator.standard_gamma(shape, (1, _BLOCK))
@@ -27,7 +27,7 @@ def _table_rows(seed: Seed, shape: float, number: int) -> Floats:
 
 
 def gamma_sums(seed: Seed, study: Ints, shape: Floats, values: Floats, size: int) -> Floats:
-    """Each study's sums of the (features, units) `values`, as (features, studies, size).
+    """Return `size` randomly weighted sums of the (features, units) `values`, as (features, studies, size).
 
     A unit's weight is a Gamma variate with its `shape`. Units of one study never share a variate; studies do.
     """
@@ -55,12 +55,12 @@ def gamma_sums(seed: Seed, study: Ints, shape: Floats, values: Floats, size: int
 
 
 def multinomial_weights(seed: Seed, count: Floats, size: int) -> Floats:
-    """The classic bootstrap: how often each unit is drawn when all are resampled with replacement, as (size, units)."""
+    """Return how often the classic bootstrap draws each unit in each of `size` resamples, as (size, units)."""
     n = count.sum()
     return np.random.default_rng(seed).multinomial(max(round(n), 1), count / n, size).astype(float)
 
 
 def multinomial_sums(seed: Seed, study: Ints, count: Floats, values: Floats, size: int) -> Floats:
-    """As `gamma_sums`, with the classic bootstrap's weights. Studies come in order."""
+    """Return sums shaped as those of `gamma_sums`, under the classic bootstrap's weights. `study` must rise."""
     studies = np.split(np.arange(len(study)), np.flatnonzero(np.diff(study)) + 1)
     return np.stack([values[:, units] @ multinomial_weights(seed, count[units], size).T for units in studies], axis=1)
