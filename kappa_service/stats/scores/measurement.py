@@ -114,8 +114,8 @@ def bland_altman(pairs: Intraclass) -> Differences:
     shares_left = scores.without_each_unit.two_way.residual / residual
     spread = pairs.spread(shares_left, np.zeros(()))
     if_normal = np.divide(2, n - 1)
-    # A study tends to lack the longest tails, so what the jackknife adds is raised by two of its standard errors.
-    excess = np.fmax(spread.jackknife_variance - if_normal, 0) * (1 + 2 * np.sqrt(2 / spread.df))
+    # A study tends to lack the longest tails, so what the jackknife adds is raised by its own standard error.
+    excess = np.fmax(spread.jackknife_variance - if_normal, 0) * (1 + np.sqrt(2 / spread.df))
     df, half_width = 2 / (if_normal + np.nan_to_num(excess)), LIMITS_OF_AGREEMENT * np.sqrt(2 * residual) * scores.range
     df = np.maximum(df, min(scores.n_units - 1, _FEWEST_DF))
     reach = _scaled(half_width, 1 / (2 * df), lambda z: np.sqrt(df / chdtri(df, ndtr(z))))
