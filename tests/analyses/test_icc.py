@@ -17,6 +17,7 @@ from kappa_service.schemas.fields import load
 from kappa_service.schemas.scores import IccRequest
 from tests.conftest import codes
 from tests.data import JUDGES, as_records
+from tests.render.pages import report_on, words_of
 
 # Bland and Altman (1986), Lancet 327, table 1: peak flow by two meters, the first reading of each.
 WRIGHT = [494, 395, 516, 434, 476, 557, 413, 442, 650, 433, 417, 656, 267, 478, 178, 423, 427]
@@ -468,3 +469,13 @@ def test_a_studys_arrays_are_freed_without_the_collector():
     del icc
 
     assert scores() is None
+
+
+def test_the_report_shows_proportional_error_as_a_factor():
+    logs = panel(21, 200, 2) / 4
+    change = np.exp(1.96 * np.sqrt(np.mean(np.diff(logs) ** 2)))
+
+    words = words_of(report_on(scale="ratio", ratings=np.exp(logs).tolist()))
+
+    assert f"as a factor up or down \N{MULTIPLICATION SIGN}{change:.3g}" in words
+    assert "Mean ratio" in words

@@ -109,14 +109,16 @@ def _attention(ratings: Ratings, tallied: Ratings, entry: Ints) -> Floats:
 
     Raters who always give one level can form a majority, but they never agree by more than chance.
     """
-    n_others, shape = ratings.each(ratings.n_ratings - 1), (ratings.n_raters, ratings.n_levels)
+    m, k, n_others = ratings.n_raters, ratings.n_levels, ratings.each(ratings.n_ratings - 1)
     weight = ratings.weight * (n_others > 0)
     n, per_pair = ratings.rater_sums(weight), weight / np.maximum(n_others, 1)
-    # Each rater's own count of each level, and that of the others on the same subjects, give their chance agreement.
-    own, own_per_pair = (csr_array((values, (ratings.who, ratings.level)), shape) for values in (weight, per_pair))
-    rated = csr_array((per_pair, ratings.who, ratings.starts), (len(ratings), ratings.n_raters))
-    tallies = csr_array((tallied.votes, tallied.level, tallied.starts), (len(ratings), ratings.n_levels))
-    chance = own.multiply(rated.T @ tallies - own_per_pair).sum(axis=1) / np.maximum(n, 1)
+    # A rater's own count of each level, and that of the others on the same subjects, give their chance agreement.
+    examples, cell = distinct(ratings.who * k + ratings.level, m * k)
+    rater, level = ratings.who[examples], ratings.level[examples]
+    rated = csr_array((per_pair, ratings.who, ratings.starts), (len(ratings), m))
+    tallies = csr_array((tallied.votes, tallied.level, tallied.starts), (len(ratings), k))
+    by_others = (rated.T @ tallies)[rater, level] - totals(cell, per_pair)
+    chance = totals(rater, totals(cell, weight) * by_others, m) / np.maximum(n, 1)
     beyond = np.maximum(ratings.rater_sums(per_pair * (tallied.votes[entry] - 1)) - chance, 0)
     enough = n * beyond.sum() / max(n.sum(), 1) / 2
     return np.asarray(np.minimum((beyond + _BENEFIT_OF_DOUBT) / (enough + _BENEFIT_OF_DOUBT), 1))
