@@ -138,6 +138,10 @@ def test_a_second_reader_of_only_the_flagged_gives_no_figure_and_no_blame(api, n
         assert "not measured" in answer["methods"]
         raters = api.answer("raters", body)
         assert [(rater["kappa"], rater["overused"]) for rater in raters["raters"]] == [(None, [])] * 2
+        for textbook in raters, api.answer("cohen", body):
+            assert {"rater_bias", "constant_rater", "second_reading_selected"} & set(codes(textbook)) == {
+                "second_reading_selected"
+            }
         assert api.send("report", body, headers={"Accept": "text/html"}).status_code == 200
 
 

@@ -30,6 +30,7 @@ def _can_show_selection(study: Study) -> bool:
     return bool(study.is_categorical and study.raters and not study.ratings.is_complete and study.n_sampled is None)
 
 
+@once
 def hides_missed_cases(context: Context) -> bool:
     """Say whether second readings were so selective that no weights can make them stand for the whole set."""
     return _can_show_selection(context.study) and is_never_confirmed(context.patterns(singles=True).ratings)
@@ -43,6 +44,11 @@ def whole_set_weights(context: Context) -> Floats | None:
     patterns = context.patterns(singles=True)
     weights = second_read_weights(patterns.ratings)
     return None if weights is None else weights[patterns.index]
+
+
+def is_selected(context: Context) -> bool:
+    """Whether first ratings decided which subjects got a second, and the study has not been weighted for it."""
+    return whole_set_weights(context) is not None or hides_missed_cases(context)
 
 
 def as_whole_set(study: Study, weights: Floats) -> Study:

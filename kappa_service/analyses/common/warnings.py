@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from kappa_service.analyses.common.context import Context
-from kappa_service.analyses.common.selection import first_ratings, n_tie_breaks, whole_set_weights
+from kappa_service.analyses.common.selection import first_ratings, is_selected, n_tie_breaks
 from kappa_service.arrays import Flags, Floats, totals
 from kappa_service.lazy import once
 from kappa_service.numerals import offset_unit, percent
@@ -78,11 +78,11 @@ def about_selection(context: Context) -> Iterator[Notice]:
             "A tie-break mostly sides with someone, so this figure is too high. The report gives that of the first "
             "ratings, unless it is told who is on the panel.",
         )
-    if whole_set_weights(context) is not None:
+    if is_selected(context):
         yield Notice(
             "second_reading_selected",
             "Whether a subject got a second rating depended on its first, so this figure holds only for those that "
-            "did. The report gives that of the whole set.",
+            "did. The report gives that of the whole set, where the data allow it.",
         )
 
 
@@ -207,7 +207,7 @@ def rater_offsets(context: Context) -> Offsets | None:
 
 
 def about_raters(context: Context, estimator: Estimator | None = None) -> Iterator[Notice]:
-    if context.study.n_sampled is None and whole_set_weights(context) is not None:
+    if is_selected(context):
         return  # Among subjects that one rater's labels picked, that rater always seems to lean.
     yield from _steady_offset(context)
     yield from _use_of_levels(context, estimator)
