@@ -49,10 +49,10 @@ export function levelsOf(question, edits, chosenScale) {
     name: renamed.has(label.text) ? renamed.get(label.text) : label.text,
     isEdited: renamed.has(label.text),
   }));
-  const looksUnrated = (label) => label.looks_not_rated && !label.isEdited;
+  const looksUnrated = (label) => label.looks_not_rated && !label.isEdited && !isNumber(label.text);
   const rated = labels.filter((label) => label.name !== null && !looksUnrated(label));
   const holdsNumbers = ["labels", "numbers"].includes(question.holds) && areMostlyNumbers(rated);
-  // Among numbers, a word such as "n/a" can only mean not rated.
+  // Among numbers, a word such as "n/a" can only mean not rated. A number such as -99 has to be asked about.
   const byName = Map.groupBy(labels, (label) => (holdsNumbers && looksUnrated(label) ? null : label.name));
   const notRated = byName.get(null) ?? [];
   byName.delete(null);

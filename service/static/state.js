@@ -78,7 +78,7 @@ export function useSheet(sheet, options) {
 export function ask(analysis, download) {
   const work = currentWork();
   work.asked = { analysis, download, signature: signatureOf(work) };
-  if (!download && (work.files || work.isRead)) work.folded = ["data", "reading", "scheme"];
+  if (!download && (work.files || work.isRead)) work.folded = ["data", "reading", "scheme", "analysis"];
   changes.dispatchEvent(new Event("ask"));
   update({ focus: download ? undefined : "outcome" });
 }

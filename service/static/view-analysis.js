@@ -36,7 +36,7 @@ export const barField = (settings) =>
   );
 
 export function analysisView(study) {
-  const { settings, found, question, scheme, obstacle } = study;
+  const { question, scheme, obstacle } = study;
   const isRefused = obstacle && obstacle.reply.status !== "waiting";
   const open = isRefused ? "obstacle" : scheme.unsettled;
   const run = (analysis) => {
@@ -49,40 +49,57 @@ export function analysisView(study) {
   const waits = { "aria-disabled": String(Boolean(open)), "aria-describedby": open && "open" };
   const action = ([analysis, { action }]) => {
     const text = action?.(study);
-    if (analysis === "report") return h("button", { id: "analyse", ...waits }, text);
+    if (analysis === "report") return h("button", { id: "analyse", form: "choices", ...waits }, text);
     return text && button(text, () => run(analysis), { key: analysis, ...waits });
   };
-  const areSampled = ratersAreSampled(study);
-  return step(
-    { id: "analysis", number: 4, title: "Choose what to find out", needsAttention: obstacle?.step === "analysis" },
-    form(
-      null,
-      () => run("report"),
-      h(
-        "div",
-        { class: "fields" },
-        holdsRegions(study)
-          ? field(
-              "Regions match if they",
-              select(settings.overlap, OVERLAPS, (overlap) => changeSettings({ overlap })),
-            )
-          : barField(settings),
-        found.raters.length > 0 && ratersFields(study),
-      ),
-      candidatesOf(study) && candidatesView(study),
-      study.whole.fields.length > 0 && selectionView(study),
-      comparisonView(study),
-      areSampled !== undefined &&
-        tick(
-          "checkbox",
-          "These raters stand for a larger pool, so the interval should hold for others too",
-          areSampled,
-          (ratersAreSampled) => changeSettings({ ratersAreSampled }),
-        ),
-      h("div", { class: "row actions" }, Object.entries(ANALYSES).map(action)),
-      open && h("p", { id: "open", class: "muted" }, FIRST[open]),
+  const needsAttention = isRefused && obstacle.step === "analysis";
+  return [
+    step(
+      { id: "analysis", number: 4, title: "Choose what to find out", gist: gistOf(study), needsAttention },
+      form({ id: "choices" }, () => run("report"), choicesOf(study)),
     ),
-  );
+    h("div", { id: "actions", class: "row actions" }, Object.entries(ANALYSES).map(action)),
+    open && h("p", { id: "open", class: "muted" }, FIRST[open]),
+  ];
+}
+
+function choicesOf(study) {
+  const { settings, found } = study;
+  const areSampled = ratersAreSampled(study);
+  const overlap = select(settings.overlap, OVERLAPS, (overlap) => changeSettings({ overlap }));
+  return [
+    h(
+      "div",
+      { class: "fields" },
+      holdsRegions(study) ? field("Regions match if they", overlap) : barField(settings),
+      found.raters.length > 0 && ratersFields(study),
+    ),
+    candidatesOf(study) && candidatesView(study),
+    study.whole.fields.length > 0 && selectionView(study),
+    obstacleView("analysis", study),
+    comparisonView(study),
+    areSampled !== undefined &&
+      tick(
+        "checkbox",
+        "These raters stand for a larger pool, so the interval should hold for others too",
+        areSampled,
+        (ratersAreSampled) => changeSettings({ ratersAreSampled }),
+      ),
+  ];
+}
+
+function gistOf(study) {
+  const { settings, groups, filter } = study;
+  const { gold } = rolesIn(study);
+  const chosen = [
+    settings.bar !== "" && !holdsRegions(study) && `A bar of ${settings.bar}`,
+    gold !== undefined && `Gold: ${gold}`,
+    candidatesOf(study) && `Candidates: ${candidatesOf(study).join(", ")}`,
+    groups.length > 0 && `By ${groups.join(" and ")}`,
+    filter?.values.length > 0 && `Only ${filter.values.join(" or ")}`,
+    ratersAreSampled(study) && "For a larger pool",
+  ];
+  return chosen.filter(Boolean).join(". ") || "A bar, known answers, groups and more";
 }
 
 function ratersFields(study) {
@@ -157,6 +174,5 @@ function selectionView(study) {
     ),
     filter?.values.length > 0 &&
       chips("Kept:", filter.values, "Do not keep", (value) => keep(filter.values.filter((other) => other !== value))),
-    obstacleView("analysis", study),
   );
 }

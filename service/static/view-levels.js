@@ -112,26 +112,22 @@ function doubtsView({ edits, scheme }, edit) {
   const canStay = scheme.scale !== "interval";
   const doubtView = (doubt) => {
     const { kind, name, level, meant, skipped } = doubt;
+    const keep = canStay ? "It is a level" : isNumber(name) && "It is right";
     const used = level && `“${name}” (${counted(level.count, "rating")})`;
     const [words, action, next, refusal] = {
       typo: () => [
         `${used} looks like a slip for “${meant.name}”.`,
         `Read it as “${meant.name}”`,
         renamed(edits, scheme, level, meant.name),
-        canStay ? "It is a level" : isNumber(name) && "It is right",
+        keep,
       ],
       "not rated": () => [
         `${used} may mean that no rating was given.`,
         "It means not rated",
         renamed(edits, scheme, level, null),
-        canStay && "It is a level",
+        keep,
       ],
-      word: () => [
-        `${used} is not a number.`,
-        "It means not rated",
-        renamed(edits, scheme, level, null),
-        canStay && "It is a level",
-      ],
+      word: () => [`${used} is not a number.`, "It means not rated", renamed(edits, scheme, level, null), keep],
       skipped: () => [
         `Nobody used ${name}. If the scale has it, it should keep its place.`,
         `Add ${name}`,

@@ -6,6 +6,8 @@ import { h } from "./dom.js";
 import { changeSettings, state, useSheet } from "./state.js";
 
 const MOST_ERRORS = 3;
+// For the refusals that speak only of options, which the page calls by other names.
+const IN_THE_PAGES_WORDS = { "/period": "That column holds no dates, so a group can only be each value." };
 const QUOTED = String.raw`"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-f]{4})*"`;
 const SENTENCE = new RegExp(`(?:${QUOTED}|\`[^\`]*\`|[^.?!]|[.?!](?!\\s))+[.?!]?`, "g");
 
@@ -82,8 +84,8 @@ function refused(reply, study) {
     h("strong", null, choices ? "Which is right?" : "This needs fixing first"),
     errors
       .slice(0, MOST_ERRORS)
-      .map(({ message, row, excerpt }) => [
-        h("p", null, forPeople(message)),
+      .map(({ pointer, message, row, excerpt }) => [
+        h("p", null, IN_THE_PAGES_WORDS[pointer] ?? forPeople(message)),
         excerpt && h("pre", null, row ? `Row ${row}:  ${excerpt}` : excerpt),
       ]),
     errors.length > MOST_ERRORS && h("p", null, "There are more like these."),

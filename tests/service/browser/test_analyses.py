@@ -1,11 +1,13 @@
 """Each analysis can be reached, and the same request runs from the commands shown."""
 
 import csv
+import io
 import json
 import subprocess
 import sys
 from datetime import date, timedelta
 
+import openpyxl
 import pytest
 from playwright.sync_api import expect
 
@@ -14,11 +16,57 @@ from tests.render.studies import criteria, judged
 from tests.service.browser.person import AGREED, of_study, sheet, two_raters
 
 
-def test_every_example_gives_a_report(person, page):
-    sizes = ["100 subjects, 2 raters", "44 subjects, 4 raters", "28 subjects, 3 raters"]
-    for example, size in zip(page.locator("#examples button").all(), sizes, strict=True):
+def test_every_example_gives_its_result_in_one_click(person, page):
+    """In the comparison, kappa is 1 - 0.3 / 0.4975 = 0.40 before, and 1 - 0.0875 / 0.4978 = 0.82 after."""
+    results = ["Subjects 100", "Subjects 44", "Subjects 28", "0.43 “after” less “before”", "with 3 ratings each"]
+    for example, words in zip(page.locator("#examples button").all(), results, strict=True):
         example.click()
-        expect(person.report).to_contain_text(size)
+        expect(person.report).to_contain_text(words, use_inner_text=True)
+
+
+def test_a_plan_is_that_of_the_api(person, page, api):
+    page.get_by_text("Plan a study").click()
+    person.type("The kappa that you expect", "0.8")
+    person.type("share, in percent", "70%, 29%, 1%")
+    person.choose("The aim", "To show that a bar is cleared")
+    person.type("The bar", "0.6")
+    person.press("How many subjects?")
+    plan = api.answer("sample-size", {"kappa": 0.8, "prevalence": [0.7, 0.29, 0.01], "null_kappa": 0.6})
+    expect(person.figure).to_have_text(str(plan["n_subjects"]))
+
+
+def test_two_sets_of_raters_are_compared(person, page):
+    person.upload(sheet(["item", "Ann", "Bo", "Cy"], [(i, a, b, a) for i, (a, b) in enumerate(AGREED)]))
+    person.choose("Test a difference between", "Two sets of raters")
+    for side, rater in (("First", "Ann"), ("First", "Cy"), ("Second", "Ann"), ("Second", "Bo")):
+        page.get_by_role("combobox", name=f"{side} side").select_option(label=rater)
+    person.press("Compare the two sides")
+    expect(person.figure).to_have_text("0.40")
+    expect(page.locator("#verdict")).to_contain_text("higher for “Ann and Cy” than for “Ann and Bo”")
+
+
+def test_two_questions_are_compared(person, page):
+    rows = [(i, rater, pair[j], pair[0]) for i, pair in enumerate(AGREED) for j, rater in enumerate(["Ann", "Bo"])]
+    person.upload(sheet(["item", "rater", "tone", "style"], rows))
+    person.choose("Role of style", "Rating")
+    person.choose("Test a difference between", "Two questions")
+    person.press("Compare the two sides")
+    expect(person.figure).to_have_text("\N{MINUS SIGN}0.40")
+    expect(person.report).to_contain_text("“tone” less “style”")
+
+
+def test_each_download_has_a_name_of_its_own_and_the_workbook_keeps_text(person, page):
+    person.upload(two_raters(AGREED).replace("positive", "+ve").replace("negative", "-ve"), "swabs.csv")
+    person.press("Get the final labels")
+    expect(page.locator("#about-csv")).to_contain_text("has a ' put before it")
+    files = {}
+    for button in page.locator("#downloads button").all():
+        with page.expect_download() as download:
+            button.click()
+        files[download.value.suggested_filename] = download.value.path().read_bytes()
+    assert list(files) == [f"swabs-final-labels.{ending}" for ending in ("html", "xlsx", "csv")]
+    cells = openpyxl.load_workbook(io.BytesIO(files["swabs-final-labels.xlsx"])).active
+    assert (cells["A2"].value, cells["B2"].value) == ("s1", "+ve")
 
 
 def test_a_bar_to_test_against(person, page):
@@ -51,8 +99,8 @@ def test_judges_and_the_final_labels_without_the_candidates(person, page):
     person.press("Judge the candidates")
     expect(page.locator("#advice")).to_contain_text("“large-model” can stand in")
     person.press("Get the final labels")
-    expect(person.report).to_contain_text("from 900 ratings by 3 raters")
-    final = list(csv.DictReader(person.download("Final labels").splitlines()))
+    expect(person.report).to_contain_text("Ratings 900 Raters 3", use_inner_text=True)
+    final = list(csv.DictReader(person.download("Final labels (CSV)").splitlines()))
     assert [row["subject"] for row in final] == study["subjects"]
 
 

@@ -212,6 +212,7 @@ def test_on_scores_the_interval_can_be_had_for_these_raters_alone(person, page):
     person.upload(sheet(["Ann", "Bo", "Cy"], [(i + 0.5, i + 4 + i % 3, i + 9 - i % 2) for i in range(30)]))
     intervals = []
     for is_ticked in (True, False):
+        person.unfold()
         page.get_by_label("stand for a larger pool").set_checked(is_ticked)
         person.press("Show the report")
         intervals.append([float(limit) for limit in page.inner_text("#interval").split()[2::2]])

@@ -27,7 +27,7 @@ def test_from_an_uploaded_sheet_to_the_report(person, page):
     expect(person.figure).to_have_css("font-size", "60px")
     assert 'id="coefficient">0.60<' in person.download("This page")
     assert person.download("Chart").startswith("<svg")
-    assert len(person.download("Disputed subjects").splitlines()) == 1 + 20
+    assert len(person.download("Disputed subjects (CSV)").splitlines()) == 1 + 20
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The API reference at /docs: each example and each upload form, sent as it is given."""
 
 import io
+import json
 
 import pytest
 
@@ -65,3 +66,6 @@ def test_the_reference_sends_its_examples_and_forms_as_they_are_given(page, live
             picker = block.locator(f'[data-property-name="{part}"] input[type="file"]')
             picker.set_input_files({"name": "ratings.csv", "mimeType": "text/csv", "buffer": _WIDE.encode()})
         execute(block)
+        block.get_by_label("Request content type").select_option("application/json")
+        execute(block)
+        assert json.loads(block.locator("textarea").input_value()) == _BODIES[name]["application/json"]["example"]
