@@ -4,6 +4,7 @@ import csv
 import json
 import os
 import re
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -22,6 +23,7 @@ from tests.conftest import program
 from tests.reading.tools.made_up import CONFIG, label_studio
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+ENVIRONMENT = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
 # p_o = 5/6 and p_e = 1/2, so kappa = 2/3.
 ROWS = [("yes", "yes")] * 3 + [("no", "yes")] + [("no", "no")] * 2
 WIDE = "item,ann,bo\n" + "".join(f"{i},{ann},{bo}\n" for i, (ann, bo) in enumerate(ROWS))
@@ -35,14 +37,13 @@ def blocks(page, language, heading=""):
 @pytest.fixture
 def run(live, tmp_path):
     """Runs the first block in a language under a heading, in a folder of its own."""
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
     programs = {"sh": ["sh", "-ec"], "python": [sys.executable, "-c"], "js": ["node", "--input-type=module", "-e"]}
 
     def run(heading, language, page="docs/recipes.md", block=0):
         script = blocks(page, language, heading)[block].replace("http://127.0.0.1:8000", live.url)
         for tool in [programs[language][0]] + ["curl"] * ("curl" in script):
             program(tool)
-        return subprocess.check_output([*programs[language], script], cwd=tmp_path, env=environment, text=True)
+        return subprocess.check_output([*programs[language], script], cwd=tmp_path, env=ENVIRONMENT, text=True)
 
     return run
 
@@ -72,6 +73,34 @@ def test_the_readme_shows_the_real_answer(run):
     for key, shown in json.loads(blocks("README.md", "json")[0]).items():
         found = {name: answer[key][name] for name in shown} if isinstance(shown, dict) else answer[key]
         assert found == approx(shown, abs=1e-3)
+
+
+def test_the_readme_reads_its_example_file(run, tmp_path):
+    (tmp_path / "docs").symlink_to(ROOT / "docs")
+
+    printed = run("", "sh", "README.md", block=2)
+
+    assert "200 subjects, 4 raters" in printed
+    assert "Agreement among 4 raters on 200 subjects" in printed
+
+
+TUTORIAL = re.findall(r"```sh\n([^`]*)```\s*```text\n([^`]*)```", (ROOT / "docs/tutorial.md").read_text())
+
+
+@pytest.mark.parametrize(("command", "shown"), TUTORIAL, ids=range(len(TUTORIAL)))
+def test_each_step_of_the_tutorial_prints_what_it_shows(command, shown, tmp_path):
+    """The tutorial wraps long lines, and has "..." where it skips some."""
+    shutil.copy(ROOT / "docs/tickets.csv", tmp_path)
+
+    done = subprocess.run(["sh", "-ec", command], cwd=tmp_path, env=ENVIRONMENT, capture_output=True, text=True)
+
+    printed = " ".join((done.stdout + done.stderr).split())
+    assert re.search(".*".join(re.escape(" ".join(part.split())) for part in shown.split("...")), printed), printed
+    assert done.returncode == (2 if "List the levels" in shown else 1 if "Not met" in shown else 0)
+
+
+def test_the_tutorial_has_no_command_that_is_not_run():
+    assert [command for command, _ in TUTORIAL] == blocks("docs/tutorial.md", "sh")
 
 
 def test_the_library_and_the_command(run, tmp_path):
