@@ -1,10 +1,11 @@
-"""The formulas at the top of each estimator's file, written out as they stand there."""
+"""The formulas at the top of each estimator's file and of inference/intervals.py, written out as they stand there."""
 
 from itertools import combinations, permutations
 
 import numpy as np
 import pytest
 from pytest import approx
+from scipy import stats
 
 from kappa_service.dispatch.catalogue import ANALYSES
 from tests.data import random_rows
@@ -115,3 +116,40 @@ def test_conger_without_gaps(weights):
     unrestricted = np.sum(((1 - kappa) * e - o) ** 2) / (n * (n - 1) * d_e**2)
     null = sum(4 * V(g, h, D) for g, h in combinations(P, 2)) / (n * m**2 * (m - 1) ** 2 * d_e**2)
     assert (kappa, unrestricted, null) == engine("conger", rows, weights=weights)
+
+
+def cohens_parts(rows, real, D):
+    """o and e for each of `rows`, with the margins of the `real` ones."""
+    r, c = (np.bincount(column, minlength=K) / len(real) for column in np.array(real).T)
+    a, b = np.array(rows).T
+    return D[a, b], (D @ c)[a] + (D @ r)[b] - r @ D @ c
+
+
+def fleiss_parts(rows, real, D):
+    (o, _, s), pi = by_subject(rows, D), by_subject(real, D)[2].mean(0)
+    return o, 2 * s @ D @ pi - pi @ D @ pi
+
+
+@pytest.mark.parametrize("weights", ["unweighted", "quadratic"])
+@pytest.mark.parametrize(
+    ("name", "m", "parts"), [("cohen", 2, cohens_parts), ("fleiss", 3, fleiss_parts), ("fleiss", 4, fleiss_parts)]
+)
+def test_the_default_interval(name, m, parts, weights):
+    """The study is so small that the prior and Student's t matter. Its last level is unused."""
+    real = [[level] * m for level in (0, 0, 0, 0, 0, 1, 1, 1, 2)] + [[0] * (m - 1) + [1], [2] + [1] * (m - 1)]
+    D, n, k, c = DISTANCES[weights], len(real), 3, np.sqrt(2 / m)
+    pairs = list((permutations if m % 2 or name == "cohen" else combinations)(range(k), 2))
+    pseudo = [[a] * m for a in range(k)] + [[a] * (m // 2) + [b] * (m - m // 2) for a, b in pairs]
+    S = sum(D[pair] for pair in pairs)
+    shape = [1] * n + [c / k] * k + [0.225 * c * D[pair] / S for pair in pairs]
+    scale = [1] * (n + k) + [2] * len(pairs)
+
+    o, e = parts(real + pseudo, real, D)
+    e[n:] = e[n:].clip(0)
+    w = np.random.default_rng(0).gamma(shape, scale, (100_000, len(shape)))
+    resamples = np.maximum(1 - w @ o / (w @ e), -1)
+    q = stats.norm.cdf(stats.t.ppf(0.05, n - 1))
+
+    request = {"levels": list(range(K)), "ratings": real, "weights": weights, "confidence": 0.9}
+    limits = ANALYSES[name].answer(request | {"bootstrap": {"resamples": 100_000}}).bootstrap_ci
+    assert np.searchsorted(np.sort(resamples), [limits.lower, limits.upper]) / len(w) == approx([q, 1 - q], abs=0.003)

@@ -1,14 +1,26 @@
 """Intervals and tests, from resamples or from a standard error.
 
-Each estimator gives subject i an observed and a chance disagreement, o_i and e_i; for Cohen's kappa they are its
-cell's D_ab and e_ab. The default interval is a Bayesian bootstrap with a small prior:
+The default interval, `smoothed`, is a Bayesian bootstrap (Rubin 1981) with a weak prior. Each estimator gives subject i
+of n an observed and a chance disagreement, o_i and e_i; for Cohen's kappa they are its cell's D_ab and e_ab.
 
-1. A few pseudo-subjects join the study, some unanimous and some split, with their own o and e (prior.py).
-2. Each subject draws a weight w_i from Gamma(1), and each pseudo-subject a smaller one.
-3. A resample's kappa is 1 - sum(w_i o_i) / sum(w_i e_i) (resampling.py).
-4. The limits are percentiles of those, as far out in normal scores as Student's t on n - 1 degrees of freedom.
+The prior is a few pseudo-subjects, which stand for what a small study may have missed. Each has m ratings, which is the
+subjects' mean number, rounded. One is unanimous on each of the k levels that were used. One is split evenly between
+each two of them, a and b: both ways round if m is odd, and for Cohen's kappa. They get their o and e from the same
+formula with the margins of the data, but no e is below 0. With c = sqrt(2 / m), and S the sum of D_ab over the split
+ones, a resample draws a weight w for each subject and pseudo-subject:
 
-`percentile` and `bca` are the classic bootstrap, which has multinomial weights and no prior.
+    a subject         Gamma(shape 1,                  scale 1)
+    unanimous         Gamma(shape c / k,              scale 1)
+    split on a and b  Gamma(shape 0.225 c D_ab / S,   scale 2)
+
+    kappa* = 1 - sum(w o) / sum(w e),  and no less than -1 unless the estimate is.
+
+At the confidence 1 - alpha, the limits are the quantiles q and 1 - q of kappa*, stretched if need be to hold the
+estimate. Here q = Phi(t), and t is the alpha / 2 quantile of Student's t on n - 1 degrees of freedom.
+
+prior.py makes the pseudo-subjects, of which a long scale gets a sample, and Conger's kappa smaller split ones.
+resampling.py draws the weights. clusters.py allows for clusters, and n is then Kish's effective number, as it is where
+subjects weigh differently. `percentile` and `bca` are the classic bootstrap, with multinomial weights and no prior.
 """
 
 from collections.abc import Callable, Iterator, Sequence
