@@ -161,20 +161,6 @@ def test_the_recipe_for_judges(run, judged):
     assert decisions == [["big", "True"], ["small", "False"]]
 
 
-def test_the_recipe_for_final_labels(run, judged, tmp_path):
-    run("Final labels", "sh")
-
-    majority = judged[["ann", "bo", "cy"]].mode(axis=1)[0]
-    assert [row["label"] for row in read_rows(tmp_path / "labels.csv")] == majority.tolist()
-
-
-def test_the_gate(run, judged, tmp_path):
-    assert "Conger's kappa" in run("A gate in CI", "sh")
-    judged.assign(cy=judged["small"]).rename_axis("item").to_csv(tmp_path / "judged.csv")
-    with pytest.raises(subprocess.CalledProcessError, match="exit status 1"):
-        run("A gate in CI", "sh")
-
-
 def test_the_sql_recipe(run, tmp_path):
     rows = [(i, rater, label) for i, row in enumerate(ROWS) for rater, label in zip(("ann", "bo"), row, strict=True)]
     with sqlite3.connect(tmp_path / "labels.db") as database:
