@@ -90,7 +90,7 @@ def _without(everyone: Context, roles: dict[int, Role]) -> Context | None:
 
 
 def _stand_ins_for_a_panel(everyone: Context, roles: dict[int, Role]) -> Context:
-    """Where no two people share a subject, set them against gold; or failing that, bring in the candidates."""
+    """Return the ratings to use where no two people share a subject: with gold if it helps, or else candidates."""
     for brought_in in (("gold",), ("candidate",), ("gold", "candidate")):
         if context := _without(everyone, {rater: role for rater, role in roles.items() if role not in brought_in}):
             return context

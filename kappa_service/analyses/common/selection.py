@@ -47,7 +47,7 @@ def whole_set_weights(context: Context) -> Floats | None:
 
 
 def is_selected(context: Context) -> bool:
-    """Whether first ratings decided which subjects got a second, and the study has not been weighted for it."""
+    """Say whether first ratings decided which subjects got a second, and the study has not been weighted for it."""
     return whole_set_weights(context) is not None or hides_missed_cases(context)
 
 

@@ -146,5 +146,5 @@ def benchmark_of(curve: Curve) -> Benchmark | None:
 
 
 def icc_with_groups(context: Context) -> IccAnswer:
-    """The answer of the ICC's own endpoint."""
+    """Return the answer of the ICC's own endpoint."""
     return with_groups(icc(context), context, KRIPPENDORFF, intraclass)

@@ -36,7 +36,7 @@ class Breakdowns:
         self._region_weight = self.marks.weight[self.marks.subject]
 
     def _ratios(self, subject: Ints, group: Ints, n_groups: int, matched: Floats, regions: Floats) -> Ratios:
-        """Each row is what one `subject` gives to one `group`. With clusters, a cluster's rows are first made one."""
+        """Return each group's ratio. A row is what one `subject` gives one `group`, and a cluster's rows are joined."""
         if self.study.clusters is not None:
             example, row = distinct(self.study.units(self.marks)[subject] * n_groups + group)
             group, matched, regions = group[example], totals(row, matched), totals(row, regions)

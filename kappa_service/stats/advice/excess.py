@@ -29,7 +29,7 @@ _LEAST_SHARE = 0.04  # of a stratum; an owner with less adds under 4% to the var
 
 
 def clear_gap(kappa: float) -> float:
-    """The least loss of kappa that is worth naming, since in a large study every small difference is significant.
+    """Return the least loss of kappa that is worth naming, since in a large study any difference is significant.
 
     It is 0.1; or, where agreement is high, half of what kappa lacks, which a rater reaches by erring twice as often.
     """

@@ -10,7 +10,7 @@ __all__ = ["Kind", "kind_asked_for"]
 
 
 def kind_asked_for(options: Options) -> type[Kind]:
-    """The request says what its ratings are, so the kind is never guessed from the cells."""
+    """Return the kind of rating that the request's options imply. It is never guessed from the cells."""
     if options.multi_label:
         return Sets
     return Categories if options.levels else ContinuousScores

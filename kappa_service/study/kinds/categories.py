@@ -61,4 +61,4 @@ class Categories(Kind):
         return f"{len(self.levels):,} {'categories' if scale == 'nominal' else 'ordered levels'}"
 
     def check_suits(self, estimator: Estimator) -> None:
-        """Every estimator was made for such ratings."""
+        """Accept any estimator, since all of them were made for such ratings."""
