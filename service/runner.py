@@ -23,11 +23,13 @@ _LONG_JOB_SECONDS = 0.5  # Only a new process gives back all the memory that suc
 _LATE_IMPORTS = (
     "chardet",
     "kappa_service.stats.regions.polygons",
+    "pyarrow.compute",
     "pyarrow.csv",
     "pyarrow.parquet",
     "python_calamine",
     "scipy.optimize",
     "scipy.sparse.csgraph",
+    "xlsxwriter",
 )
 _FIRST_JOB = Job("report", None, "text/html", may_gzip=False), [b'{"levels": [0, 1], "table": [[6, 1], [2, 3]]}']
 

@@ -75,7 +75,9 @@ def _small_whole_numbers(cells: NDArray[Any]) -> Coded | None:
 
 def _plain_values(values: NDArray[Any]) -> list[Any]:
     is_exact = values.dtype.kind in "biu" or (values.dtype == np.float64 and not np.isnan(values).any())
-    return values.tolist() if is_exact else _as_json(values if values.dtype.kind == "U" else list(values))
+    if is_exact:
+        return list(values.tolist())
+    return list(_as_json(values if values.dtype.kind == "U" else list(values)))
 
 
 def _with_blanks(codes: NDArray[np.intp], values: list[Any]) -> Coded:
