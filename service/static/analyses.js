@@ -57,7 +57,12 @@ export const ANALYSES = {
     options: (study) => {
       const { sides } = comparisonOf(study);
       const { null_kappa, margin, ...options } = reportOptions(study);
-      return { ...(sides?.a.question ? { question: undefined } : named(study)), ...options, ...sides };
+      return {
+        ...(sides?.a.question ? { question: undefined } : named(study)),
+        ...options,
+        raters_are: ratersAre(study),
+        ...sides,
+      };
     },
     topics: (study) => {
       const { a, b } = comparisonOf(study).sides ?? {};
@@ -91,6 +96,8 @@ export function ratersAreSampled(study) {
   return isAsked ? (study.settings.ratersAreSampled ?? areScores) : undefined;
 }
 
+const ratersAre = (study) => ({ true: "sampled", false: "fixed" })[ratersAreSampled(study)];
+
 // The fields that say what one question's ratings are.
 function ratingOptions(study) {
   const { settings, scheme } = study;
@@ -105,7 +112,8 @@ function reportOptions(study) {
     ...ratingOptions(study),
     ...judgingOptions(study),
     null_kappa: numberIn(study.settings.bar),
-    raters_are: { true: "sampled", false: "fixed" }[ratersAreSampled(study)],
+    // Left unsaid, it is what the tick shows, and the report warns if few raters make the choice matter.
+    raters_are: study.settings.ratersAreSampled === undefined ? undefined : ratersAre(study),
   };
 }
 

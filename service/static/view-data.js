@@ -47,8 +47,7 @@ export function examplesView() {
     { id: "examples" },
     h("span", { class: "muted" }, "Try an example:"),
     EXAMPLES.map((example) => button(example.name, () => useExample(example))),
-    replaced &&
-      button(`Undo: bring back my ${WAYS[state.way].yours}`, bringBack, { id: "bring-back", class: undefined }),
+    replaced && button(`↩ Bring back my earlier ${WAYS[state.way].yours}`, bringBack, { id: "bring-back" }),
   );
 }
 

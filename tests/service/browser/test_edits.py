@@ -225,7 +225,7 @@ def test_an_example_does_not_cost_the_pasted_cells(person, page):
     for example in ("Sentiment, with gaps", "Four raters"):
         person.press(example)
         expect(person.figure).to_be_visible()
-    person.press("bring back my cells")
+    person.press("Bring back my earlier cells")
     person.gets("0.52")
 
 
