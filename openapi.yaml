@@ -5773,7 +5773,7 @@ components:
         n_subjects: {type: integer}
         estimated_accuracy:
           type: [number, 'null']
-          description: How often they give the final label; null for continuous scores.
+          description: Their chance of giving the final label, which a model shrinks; null for scores.
         mae:
           type: [number, 'null']
           description: 'On an ordered scale: their mean distance from the final label.'

@@ -27,7 +27,9 @@ class FinalLabel(Result, gc=False):
 class RaterAccuracy(Result, kw_only=True):
     rater: Name
     n_subjects: int
-    estimated_accuracy: Annotated[Figure, "How often they give the final label; null for continuous scores."]
+    estimated_accuracy: Annotated[
+        Figure, "Their chance of giving the final label, which a model shrinks; null for scores."
+    ]
     mae: Annotated[Figure, "On an ordered scale: their mean distance from the final label."] = None
     offset: Annotated[Figure, "Under `adjusted-median`: what was taken off their ratings, on average."] = None
 
