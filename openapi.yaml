@@ -985,7 +985,7 @@ components:
             - {type: string}
             - {type: integer}
         questions:
-          description: 'In a wide sheet with several questions: for each, its column by rater.'
+          description: For each of several questions, its column by rater; or with raters in rows, by subject.
           type: object
           additionalProperties:
             type: object

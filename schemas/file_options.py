@@ -162,7 +162,9 @@ class Columns(Schema):
     group = OneOrMore("The site, language or date by which to break the answer down; one column or several.")
     round = ColumnName("Which reading a row is, where raters read a subject more than once.")
     raters = ColumnNames("The columns that hold ratings, in a wide sheet.")
-    questions = ColumnsByQuestion("In a wide sheet with several questions: for each, its column by rater.")
+    questions = ColumnsByQuestion(
+        "For each of several questions, its column by rater; or with raters in rows, by subject."
+    )
     rounds = ColumnsByQuestion("In a wide sheet where raters read again: for each round, its column by rater.")
     levels = ColumnNames("The columns that are headed by a level, and hold counts or 0 and 1.")
     subjects = ColumnNames("The columns that hold ratings, in a sheet with raters in rows.")

@@ -20,7 +20,7 @@ _NAMES = {
         label rating score category class code answer annotation response value grade judgment judgement decision
         choice diagnosis vote verdict tag result labels bewertung 标签 標籤
     """,
-    "question": "question criterion dimension aspect attribute variable metric",
+    "question": "question criterion criteria dimension aspect attribute variable metric",
     "field": "key field property event",  # in a log, what a row's value is about
     "condition": "system model condition method variant side",
     "round": "round session occasion reading repeat repetition replicate trial attempt pass visit wave",
@@ -38,9 +38,10 @@ _NAMES = {
 }
 ROLES = {role: {name: rank for rank, name in enumerate(names.split())} for role, names in _NAMES.items()}
 
-_SUMMARIES = (
-    "consensus majority final adjudicated resolved mean average avg median agree agreed agreement match diff difference"
-)
+_SUMMARIES = """
+    consensus majority maj final adjudicated resolved mean average avg median zscore normalised normalized
+    agree agreed agreement match diff difference
+"""
 _ASIDES = "confidence certainty comment comments note notes reason rationale explanation complete status"
 _MEASURES = "time seconds secs sec ms duration latency elapsed cost tokens length len count version year temperature"
 _REFERENCES = "gold truth groundtruth reference key"
@@ -145,6 +146,11 @@ def is_numbered_rater(name: str) -> bool:
     """One rater among several, and not a column of their ids or of anything else about them."""
     is_other = is_about_ratings(name) or is_attribute_name(name) or is_id_name(name)
     return is_rater_name(name) and not has_role(name, "rater") and not is_other
+
+
+def is_numbered_label(name: str) -> bool:
+    """Such as `rating_2`. Where no column names a rater, these are the raters'."""
+    return name[-1:].isdecimal() and has_role(stem(name), "label")
 
 
 def is_subject_heading(name: str) -> bool:

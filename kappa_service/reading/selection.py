@@ -15,10 +15,9 @@ from kappa_service.reading.source import Hints
 from kappa_service.schemas.file_options import Condition
 from kappa_service.study.coded import Coded
 from kappa_service.study.labels import as_number, loose
+from kappa_service.study.natural_order import NO_GROUP
 from kappa_service.study.spellings import spelling_key
 from kappa_service.study.values import is_label, is_name
-
-NO_GROUP = "(blank)"
 
 
 def without_skipped_rows(frame: Frame, hints: Hints) -> Frame:

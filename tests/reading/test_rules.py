@@ -202,10 +202,53 @@ AT_ONCE = {
             id=W.ids, labels=[{f"w{(3 * i + j) % 50}": x for j, x in enumerate(row)} for i, row in enumerate(W.rows)]
         ),
     ),
+    "JSON that describes its labels above its records": (
+        W,
+        json.dumps(
+            {
+                "metrics": [{"name": "height", "labels": W.levels}],
+                "instances": [{"id": name, "scores": row} for name, row in zip(W.ids, W.rows, strict=True)],
+            }
+        ),
+    ),
+    "votes beside their shares": (
+        W,
+        W.table(
+            ["item", "votes", *W.levels], W.ids, list(map(str, W.rows)), [[n / 3 for n in row] for row in counts(W)]
+        ),
+    ),
+    "numbered labels beside an id that recurs": (
+        W,
+        W.table(
+            ["template_id", "system", "label_1", "label_2", "label_3"],
+            [row[:2] for row in pairs(W, "", "")[1:]],
+            W.rows,
+        ),
+    ),
+    "numbered ratings beside their z-scores": (
+        F,
+        F.table(["item", *(f"rating_{j}{z}" for z in ("", "_zscore") for j in "123")], F.ids, F.rows, F.other),
+    ),
+    "numbered labels beside a column of raters": (
+        W,
+        long(W, ["item", "rater", "label_1", "label_2"], lambda i, j, x: [i, NAMES[j], x, W.other[i][j]]),
+        {"question": "label_1"},
+    ),
+    "a criterion's id": (
+        W,
+        long(W, ["item", "criteriaID", "rater", "label"], lambda i, j, x: [i, "tone", NAMES[j], x])
+        + [[i, "facts", name, "maybe"] for i in range(len(W.rows)) for name in NAMES],
+    ),
+    "a text that the raters were shown": (
+        W,
+        long(W, ["story_id", "explanation", "label"], lambda i, j, x: [i // 2, W.texts[i] * 2, x]),
+    ),
     "spaces around quoted cells": (W, "".join(" , ".join(f'"{cell}"' for cell in row) + "\n" for row in wide(W))),
 }
 
 ASKED = {
+    "counts with no header": (W, W.table(None, W.ids, counts(W))[1:]),
+    "counts under other words": (W, [["1=little", "2=some", "3=much"], *counts(W)]),
     "an answer key": (W, wide(W, **{"answer key": other(W)})),
     "the base of the raters' headings": (W, wide(W, [f"{name}_finding" for name in NUMBERED], finding=other(W))),
     "a label beside numbered raters": (W, wide(W, NUMBERED, label=other(W))),
@@ -291,6 +334,23 @@ def test_one_raters_two_readings(rater):
 def test_candidates_beside_gold_alone_are_ratings():
     columns = {"gold": "Ann", "candidates": ["Bo", "Cy"]}
     assert read(wide(W), "inspect", columns=columns).raters == NAMES
+
+
+def test_a_form_that_asks_several_questions_of_each_subject():
+    header = ["Timestamp", *(f"photo_{i}_{question}" for i in range(len(W.rows)) for question in ("calm", "safe"))]
+    rows = [
+        [f"2026-03-0{j + 1}", *(x[j] for pair in zip(W.rows, W.other, strict=True) for x in pair)] for j in range(3)
+    ]
+    assert follow(W, [header, *rows], {"question": "calm"}) == 1
+
+
+def test_inspect_takes_cells_of_tags_for_ratings():
+    tags = ["a; b", "a", "b; c", "c; d; e", "e", "a; d", "b", "d; e", "a; c", "b; e", "c", "a; e", "b; d", "d"]
+    rows = W.table(
+        ["item", *NAMES], W.ids, [[tags[(i + j * (i % 4)) % 14] for j in range(3)] for i in range(len(W.ids))]
+    )
+    found = read(rows, "inspect")
+    assert (found.raters, found.problems) == (NAMES, [])
 
 
 def test_a_log_of_keys_and_values_offers_the_key_as_the_question():

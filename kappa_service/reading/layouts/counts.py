@@ -56,6 +56,13 @@ def _level_columns(profile: Profile) -> list[Column]:
     return heads if len(heads) > 1 or hints.format else []
 
 
+def _unheaded_counts(profile: Profile) -> list[Column]:
+    """Find as many columns as there are levels, under other headings or none, whose numbers add up steadily."""
+    heads = [column for column in profile.free if column.holds_whole_numbers and _may_count(column)]
+    are_as_many = 1 < len(heads) == len(profile.hints.levels or ()) and not any(is_rater_name(c.name) for c in heads)
+    return heads if are_as_many and _add_up_steadily(heads) and any(not c.share_of_ratings > 0.9 for c in heads) else []
+
+
 def _counting(profile: Profile, columns: list[Column]) -> list[Column]:
     """Without levels, find those of a cross-table, or else whole numbers that add up steadily."""
     heads = [c for c in columns if (c.holds_whole_numbers or not c.holds_numbers) and _may_count(c)]
@@ -120,6 +127,8 @@ def _are_ticks(profile: Profile, heads: list[Column]) -> bool:
 def _standing(profile: Profile, heads: list[Column]) -> Standing:
     """Weigh this against the reading that the columns are raters who are named by numbers that are levels too."""
     hints = profile.hints
+    if not hints.format and not all(column.holds_whole_numbers or not column.holds_numbers for column in heads):
+        return Standing.LIKELY  # shares, which are refused with that reason unless the votes are there too
     if hints.format or not hints.levels or not all(column.share_of_ratings > 0.9 for column in heads):
         return Standing.SHOWN
     if len(profile) >= 8 and not np.ptp(_sampled_counts(heads).sum(0)):
@@ -150,7 +159,7 @@ def propose_one_hot(profile: Profile) -> Iterator[Proposal]:
 
 
 def propose_counts(profile: Profile) -> Iterator[Proposal]:
-    heads, given, hints = _level_columns(profile), profile.given, profile.hints
+    heads, given, hints = _level_columns(profile) or _unheaded_counts(profile), profile.given, profile.hints
     if not heads or (not hints.format and (_side(profile, heads) or _are_ticks(profile, heads))):
         return
     free = [column for column in profile.free if column not in heads]
@@ -161,7 +170,9 @@ def propose_counts(profile: Profile) -> Iterator[Proposal]:
     lost = [c for c in free if c not in (subject, frequency) and c.holds_whole_numbers and _may_count(c)]
     lost = [c for c in lost if len(heads) < len(hints.levels or ()) or (0.0 in c.vocabulary and not is_unnamed(c.name))]
     doubt = ""
-    if lost and hints.levels and "levels" not in given:
+    if not _level_columns(profile):
+        doubt = f"Do {show_some(names_of(heads))} count the levels, in the order of `levels`?"
+    elif lost and hints.levels and "levels" not in given:
         doubt = f"{show(lost[0].name)} holds numbers, but is not in levels; {did_you_mean(lost[0].name, hints.levels)}"
     label = f"a row is a subject, with how many raters chose each of {show_some(names_of(heads))}"
 
@@ -172,9 +183,10 @@ def propose_counts(profile: Profile) -> Iterator[Proposal]:
     yield Proposal("counts", _standing(profile, heads), forks, 1 if _add_up_steadily(heads) else -1)
 
 
-def _in_order(names: list[str], hints: Hints, has_header: bool) -> list[str | None]:
-    """Give the name that stands for each level, or None where none does."""
-    if hints.levels is None or (not has_header and len(names) == len(hints.levels)):
+def _in_order(names: list[str], hints: Hints) -> list[str | None]:
+    """Give the name that stands for each level, or None where none does. Names that are no levels go by their order."""
+    are_no_levels = all(is_unnamed(name) or not _level_in(name, hints) for name in names)
+    if hints.levels is None or (are_no_levels and len(names) == len(hints.levels)):
         return list(names)
     by_level: dict[int | None, str] = {}
     for name in names:
@@ -191,7 +203,7 @@ def _counts(frame: Frame, names: list[str | None], hints: Hints) -> Coded:
 
 
 def _labels(names: list[str | None], hints: Hints) -> Coded:
-    labels = [(name and (_level_in(name, hints) or name)) or "" for name in names]
+    labels = [as_text(level) if name else "" for name, level in zip(names, hints.levels or names, strict=True)]
     return Coded(np.arange(len(names)), labels, is_text=True)
 
 
@@ -199,7 +211,7 @@ def read_counts(frame: Frame, plan: Plan, hints: Hints) -> Source:
     columns = plan.columns
 
     def build() -> Question:
-        names = _in_order(columns["levels"], hints, frame.has_header)
+        names = _in_order(columns["levels"], hints)
         cells = _counts(frame, names, hints)
         totals = frequencies(frame, columns) @ rough_numbers(cells, 0).reshape(len(frame), -1)
         data = {"counts": Grid(cells, np.full(len(frame), len(names)))}
@@ -223,7 +235,7 @@ def read_table(frame: Frame, plan: Plan, hints: Hints) -> Source:
         raise bad_file(message, "wrong_shape")
     levels = hints.levels or list({loose(name): name for name in [*down, *across]}.values())
     told = replace(hints, levels=levels)
-    names, rows = _in_order(across, told, frame.has_header), _in_order(down, told, frame.has_header or bool(side))
+    names, rows = _in_order(across, told), _in_order(down, told)
     order = [down.index(name) if name else len(frame) for name in rows]
     cells = _counts(frame, names, hints)
     padded = np.vstack([cells.codes.reshape(len(frame), -1), np.full(len(names), len(cells.values))])
@@ -241,7 +253,7 @@ def read_table(frame: Frame, plan: Plan, hints: Hints) -> Source:
 
 def read_one_hot(frame: Frame, plan: Plan, hints: Hints) -> Source:
     columns, names = plan.columns, plan.columns["levels"]
-    _in_order(names, hints, True)
+    level_of = dict(zip(_in_order(names, hints), hints.levels or names, strict=True))
     pattern = combined(*(frame.columns[name] for name in names))
 
     def ticked(row: int) -> Any:
@@ -250,7 +262,7 @@ def read_one_hot(frame: Frame, plan: Plan, hints: Hints) -> Source:
             spot = frame.spot(row, name)
             message = f"Row {spot.row}, column {show(name)}: expected 0 or 1, not {show(frame.columns[name][row])}."
             raise Refusal([Problem("/file", "invalid", message, spot.row, name, spot.excerpt)])
-        return [_level_in(name, hints) or name for name, tick in ticks.items() if tick]
+        return [as_text(level_of[name]) for name, tick in ticks.items() if tick]
 
     sets = [ticked(row) for row in list(pattern.values)]
     are_sets = hints.multi_label or any(len(members) > 1 for members in sets)

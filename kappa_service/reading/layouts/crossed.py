@@ -62,6 +62,13 @@ def crossed_fork(profile: Profile, free: list[Column], raters: list[Column]) -> 
     return Fork([*branches, *pooled, branch(second_key, best), branch("rounds", _turned(best))], doubt)
 
 
+def questions_by_subject(names: list[str]) -> Crossing:
+    """Find a few questions that a form asks of each of many subjects, as in `photo1_calm` and `photo1_safe`."""
+    crossing = _best_crossing(names)
+    by_question = min(crossing, _turned(crossing), key=len)
+    return by_question if 10 * len(set(names_in(crossing))) > 9 * len(names) else {}
+
+
 def _splits(name: str) -> Iterator[tuple[Any, str, str]]:
     """Yield each way to cut a heading in two, under a key that is the same for headings cut alike."""
     if JOIN in name:

@@ -20,6 +20,7 @@ from kappa_service.reading.headings import (
     is_attribute_name,
     is_id_name,
     is_key_name,
+    is_numbered_label,
     is_rater_id_name,
     is_rater_name,
     is_reference_name,
@@ -34,6 +35,7 @@ CLEAR_LEAD = 0.5  # by which one pair of keys must outscore another to be taken 
 SURE = 0.6  # the points for a heading that names a rater and nothing else
 _MOST_CANDIDATES = 8
 _MOST_SECOND_KEYS = 3
+_MOST_QUESTIONS = 100  # or rounds, that a column is offered as
 _ROWS_SCORED = 2000
 
 
@@ -55,12 +57,15 @@ def key_candidates(profile: Profile) -> list[Column]:
 
     def may_be_key(column: Column) -> bool:
         name = column.name
-        if column.n_values < 2 or has_role(name, "label") or is_about_ratings(name) or is_reference_name(name):
+        is_shown = column.holds_texts and 2 * column.n_values < column.n_rows  # unlike a remark, it recurs
+        is_rated = has_role(name, "label") or is_numbered_label(name) or is_reference_name(name)
+        if column.n_values < 2 or is_rated or (is_about_ratings(name) and not (is_shown and all(column.cells.values))):
             return False
         could_be_ratings = column.share_of_ratings > 0.8 if levels else column.n_values <= FEW_VALUES
+        could_be_ratings |= column.may_list and len(column.vocabulary) < column.n_values
         if not (could_be_ratings and column.may_be_ids) or is_key_name(name):
             return column.may_be_ids
-        alike = [other for other in ends if other is not column and other.n_values <= FEW_VALUES]
+        alike = [other for other in ends if other is not column and (other.n_values <= FEW_VALUES or other.may_list)]
         alike = [other for other in alike if 2 * len(other.vocabulary & column.vocabulary) > len(column.vocabulary)]
         if not column.holds_numbers:
             return not alike
@@ -106,8 +111,8 @@ def rater_points(column: Column) -> float:
 
 def is_criterion(column: Column) -> bool:
     """Tell whether it is headed like the question of a row. `question_id`, or many questions, name subjects."""
-    is_named = has_role(column.name, "question") and not is_key_name(column.name)
-    return is_named and (column.n_values <= FEW_VALUES or not has_role(column.name, "subject"))
+    are_few = column.n_values <= FEW_VALUES and not is_key_name(column.name)
+    return has_role(column.name, "question") and (are_few or not has_role(column.name, "subject"))
 
 
 def ranked_keys(profile: Profile, candidates: list[Column], raters: Sequence[Column | None]) -> list[KeyScore]:
@@ -130,6 +135,7 @@ def ranked_keys(profile: Profile, candidates: list[Column], raters: Sequence[Col
 def rows_of_some_subjects(subject: Column) -> Ints:
     """Pick every row of a random share of the subjects, since single rows would not show which subjects recur."""
     is_picked, codes = is_filled(subject.cells), subject.cells.codes
+    is_picked |= not is_picked.any()  # blank ids are refused later, with their rows
     if (n_rows := np.count_nonzero(is_picked)) > _ROWS_SCORED:
         draws = np.random.default_rng(0).random(subject.n_values)
         is_picked &= (draws <= max(_ROWS_SCORED / n_rows, np.partition(draws, 2 % len(draws))[:3].max()))[codes]
@@ -250,7 +256,7 @@ def second_key_fork(profile: Profile, subject: list[str], second: list[Column], 
     for name in reversed(names):
         rest = {"subject": [*subject, *(other for other in names if other != name)]}
         for role, label in (("question", "says which question a row answers"), ("round", "is the round")):
-            if role not in roles | profile.given:
+            if role not in roles | profile.given and profile.columns[name].n_values <= _MOST_QUESTIONS:
                 is_hinted = has_role(name, role) or (role == "question" and has_role(name, "field"))
                 branch = Branch(f"{show(name)} {label}", roles | rest | {role: name})
                 branches.insert(0 if is_hinted else len(branches), branch)

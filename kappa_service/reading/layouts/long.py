@@ -23,6 +23,7 @@ from kappa_service.reading.headings import (
     is_about_ratings,
     is_attribute_name,
     is_id_name,
+    is_numbered_label,
     is_numbered_rater,
     is_reference_name,
     is_unnamed,
@@ -55,15 +56,16 @@ def propose(profile: Profile, layout: str | None = None) -> Iterator[Proposal]:
     """Propose the likeliest keys with a rater's column, and those without. `layout` is one that builds on this."""
     hints, given = profile.hints, profile.given
     is_told = bool(hints.format or layout) or "rater" in given or "label" in given
-    numbered = (column for column in profile.rating_columns(profile.free) if is_numbered_rater(column.name))
-    if given.get("subject") == [] or (not is_told and len(list(islice(numbered, 2))) > 1):
-        return
-    if given.get("rater") in profile.paths and not (hints.format or layout):  # that is a file per rater
+    is_per_file = given.get("rater") in profile.paths and not (hints.format or layout)
+    if given.get("subject") == [] or is_per_file:
         return
     candidates = scoring.key_candidates(profile)
     recurring = [column for column in candidates if column.n_values * _REPEATS <= len(profile)]
     named = [c for c in profile.free[:60] if rater_points(c) >= SURE and (c in candidates or c.n_values == 1)]
     named = [column for column in named if column.n_values > 1 or not profile.paths]
+    rated = names_of(profile.rating_columns(profile.at_either_end))
+    if not is_told and sum(is_numbered_rater(name) or (is_numbered_label(name) and not named) for name in rated) > 1:
+        return
     raters = profile.of_role("rater") or named or sorted(recurring, key=lambda column: -rater_points(column))[:6]
     if is_pinned(profile) and "rater" not in given:
         raters = []

@@ -67,11 +67,18 @@ class Column:
         return not self.holds_ratings and not self.holds_numbers and is_free_text(self.cells)
 
     @lazy
+    def may_list(self) -> bool:
+        """The caller said that ratings are sets; or gave no levels, and some of its short cells look like lists."""
+        if self._hints.knows_ratings or self._hints.multi_label:
+            return self._hints.multi_label
+        return (
+            self.share(lambda cell: type(cell) is str and (";" in cell or "|" in cell)) > 0.1 and not self.holds_texts
+        )
+
+    @lazy
     def vocabulary(self) -> set[Hashable]:
         """The labels in its cells, where a cell may list several."""
-        cells = (
-            split_set(cell) if type(cell) is str and self._hints.multi_label else cell for cell, _ in self.examples
-        )
+        cells = (split_set(cell) if type(cell) is str and self.may_list else cell for cell, _ in self.examples)
         labels = (label for cell in cells for label in (cell if type(cell) is list else [cell]))
         return {loose(label) for label in labels if is_label(label)}
 
@@ -80,7 +87,7 @@ class Column:
         """Whatever the levels, it holds numbers, or words that recur."""
         if not self.examples or self.holds_dates or self.counts_rows or is_key_name(self.name):
             return self.holds_worded_levels
-        are_sets = self._hints.multi_label and len(self.vocabulary) <= len(self.examples)
+        are_sets = self.may_list and len(self.vocabulary) <= len(self.examples)
         recur = self.n_values <= max(0.9 * self.n_rows, 3) and not self.holds_texts
         return self.holds_numbers or self.holds_ratings or are_sets or recur
 

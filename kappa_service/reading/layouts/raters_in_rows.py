@@ -16,23 +16,27 @@ from kappa_service.reading.headings import (
     is_rater_name,
     is_subject_heading,
 )
+from kappa_service.reading.layouts.crossed import questions_by_subject
 from kappa_service.reading.layouts.keys import key_candidates, rater_points
 from kappa_service.reading.layouts.long import long_source
 from kappa_service.reading.layouts.plan import Branch, Fork, Layout, Plan, Proposal, Standing, left_out
 from kappa_service.reading.layouts.profile import Column, Profile, names_of
 from kappa_service.reading.layouts.rows import LABEL, ORIGIN, ROW, gathered, with_row_names
 from kappa_service.reading.source import ONLY_QUESTION, Hints, Source
+from kappa_service.study.coded import encode
 
+_SUBJECT, _QUESTION = " subject", " question"
 _SELDOM_RATERS = 8  # this many columns of ratings, and fewer rows, may well be subjects
 
 
 def propose(profile: Profile) -> Iterator[Proposal]:
     given, hints = profile.given, profile.hints
-    rated = profile.of_role("subjects") or profile.rating_columns(profile.free)
-    subjects = rated if "subjects" in given else _subject_columns(rated)
-    if len(subjects) < 2 and "subjects" not in given:
+    named = profile.of_role("subjects", "questions")
+    rated = named or profile.rating_columns(profile.free)
+    subjects = named or _subject_columns(rated)
+    if (len(subjects) < 2 and not named) or ("questions" in given and not hints.format):
         return
-    is_pinned = hints.format and "subjects" in given
+    is_pinned = hints.format and named
     candidates = profile.of_role("rater") or ([] if is_pinned else key_candidates(profile))
     usable = [c for c in candidates if c not in subjects[:60] and not c.holds_dates and _answers_once(c, subjects)]
     who = max(usable, key=rater_points, default=None)
@@ -55,10 +59,14 @@ def propose(profile: Profile) -> Iterator[Proposal]:
         standing = Standing.LIKELY
     else:
         return
-    roles = {"subjects": headings} | ({"rater": who.name} if who else {})
-    label = f"a row is a rater's{f', named by {show(who.name)}' if who else ''}, and a column a subject"
+    roles = {"rater": who.name} if who else {}
+    label = f"a row is a rater's{f', named by {show(who.name)}' if who else ''}"
     lost = left_out(names_of(set(rated).difference(subjects)), "it is not headed like the subjects")
-    yield Proposal("raters-in-rows", standing, [Fork([Branch(label, roles, notices=lost)])], 2)
+    branches = [Branch(f"{label}, and a column a subject", roles | ({} if named else {"subjects": headings}), {}, lost)]
+    if not named and (questions := questions_by_subject(headings)):
+        label += f", and each subject has a column for {show_some(list(questions), 4)}"
+        branches.insert(0, Branch(label, roles | {"questions": questions}, {}, lost))
+    yield Proposal("raters-in-rows", standing, [Fork(branches)], 2)
 
 
 def _subject_columns(rated: list[Column]) -> list[Column]:
@@ -83,12 +91,20 @@ def _has_digits(name: str) -> bool:
 
 def read(frame: Frame, plan: Plan, hints: Hints) -> Source:
     columns = plan.columns
-    long = gathered(frame if "rater" in columns else with_row_names(frame), columns["subjects"], {}, hints)
+    frame = frame if "rater" in columns else with_row_names(frame)
+    sets = columns.get("questions") or {ONLY_QUESTION: {name: name for name in columns["subjects"]}}
+    cells = [(name, subject, question) for question, own in sets.items() for subject, name in own.items()]
+    names, subjects, questions = zip(*cells, strict=True)
+    long = gathered(frame, names, {_SUBJECT: encode(subjects), _QUESTION: encode(questions)}, hints)
     long = long.with_columns({ONLY_QUESTION: long.columns[LABEL]})
-    roles = {"rater": ROW} | columns | {"subject": [ORIGIN], "label": [ONLY_QUESTION]}
+    roles = {"rater": ROW} | columns | {"subject": [_SUBJECT], "label": [ONLY_QUESTION], "question": _QUESTION}
     who = show(columns["rater"]) if "rater" in columns else "its row"
-    summary = f"A row per rater, named by {who}. The subjects are the columns {show_some(columns['subjects'], 3)}."
+    summary = (
+        f"A row per rater, named by {who}. The subjects are the columns {show_some(list(dict.fromkeys(subjects)), 3)}."
+    )
     return long_source(long, replace(plan, columns=roles), hints, summary, ORIGIN)
 
 
-RATERS_IN_ROWS = Layout("raters-in-rows", frozenset({"rater", "subjects", "round", "ignore"}), propose, read)
+RATERS_IN_ROWS = Layout(
+    "raters-in-rows", frozenset({"rater", "subjects", "questions", "round", "ignore"}), propose, read
+)

@@ -59,6 +59,9 @@ def unnested(table: Table, hints: Hints) -> Table:
         message = f"The records have no list {show(hints.expand)}; {did_you_mean(hints.expand, lists)}"
         raise refusal("/expand", "invalid", message)
     answers = [path for path, members in lists.items() if _are_answers(members, hints)]
+    if len(table.first) == 1:  # one object wraps the records, and its shorter lists describe them
+        longest = max((path for path in lists if "." not in path), key=lambda path: len(lists[path]), default="")
+        answers = [path for path in answers if len(lists[path]) >= len(lists.get(longest, ()))] or [longest]
     if hints.expand is None and len(answers) > 1:
         choices = [Choice(f"The ratings are in the list {show(path)}", {"expand": path}) for path in answers]
         raise ask(f"The lists {show_some(answers)} may each hold the ratings. Name one in `expand`.", choices)

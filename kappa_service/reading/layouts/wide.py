@@ -16,6 +16,7 @@ from kappa_service.reading.headings import (
     is_about_ratings,
     is_attribute_name,
     is_id_name,
+    is_numbered_label,
     is_numbered_rater,
     is_reference_name,
     is_unnamed,
@@ -69,7 +70,10 @@ def propose(profile: Profile) -> Iterator[Proposal]:
 
     subject = settled(subject=given.get("subject", [unique.name] if unique else []))
     if repeated:
-        is_sure = bool(given.keys() & _RATED) or sum(is_numbered_rater(column.name) for column in rated) > 1
+        is_sure = (
+            bool(given.keys() & _RATED)
+            or sum(is_numbered_rater(c.name) or is_numbered_label(c.name) for c in rated) > 1
+        )
         subject = _repeats_fork(profile, repeated, second, is_sure, subject)
     forks = [settled("a row is a subject"), raters, subject]
     forks += rows.row_forks(profile, frequency, rated, n_ratings, bool(unique or given.get("subject")))
@@ -122,8 +126,9 @@ def _repeats_fork(profile: Profile, repeated: Column, second: list[Column], is_s
 def _raters_fork(profile: Profile, free: list[Column]) -> Fork | None:
     """Say which columns are raters. Return None if there are too few."""
     hints, given = profile.hints, profile.given
-    if hints.raters and not hints.named_raters.isdisjoint(profile.columns):
-        return settled(raters=[name for name in profile.columns if name in hints.named_raters])
+    keys = {*profile.paths, *names_in({key: given[key] for key in given.keys() - {"gold", "candidates"}})}
+    if hints.raters and (named := [name for name in profile.columns if name in hints.named_raters - keys]):
+        return settled(raters=named)
     rated = _rated_columns(profile, free)
     remarks = [column for column in rated if is_about_ratings(column.name) and column.name not in hints.named_raters]
     raters = [column for column in rated if column not in remarks] if len(rated) - len(remarks) > 1 else rated
