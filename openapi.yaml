@@ -1611,8 +1611,8 @@ components:
             anyOf:
             - {type: string}
             - {type: integer}
-        margin: {description: 'How far below the people''s kappa a candidate may fall, and still stand in. Default: 0.1, or
-            a fifth of that kappa if that is less.', type: number, minimum: 0, maximum: 1}
+        margin: {description: 'How far a candidate''s kappa may fall below the people''s, or the baseline''s, and still pass.
+            Default: 0.1, or a fifth of that kappa if that is less.', type: number, minimum: 0, maximum: 1}
         epsilon: {description: 'The alternative annotator test''s allowance: 0.1 for a crowd, 0.15 for skilled raters, 0.2
             for experts. Default: 0.1.', type: number, minimum: 0, maximum: 1}
         ratings:
@@ -1821,6 +1821,11 @@ components:
             anyOf:
             - {type: string}
             - {type: integer}
+        baseline:
+          description: One of `candidates`, such as the prompt in use. Each of the others is tested for being no worse.
+          anyOf:
+          - {type: string}
+          - {type: integer}
         limit: {description: 'The most disputed subjects to list. Past 100 raters or 300 pairs, it lengthens those lists too.
             Default: 20.', type: integer, minimum: 1, maximum: 100000}
         min_overlap: {description: 'Leave out pairs that share fewer subjects. Default: 1, or more in a large crowd.', type: integer,
@@ -2021,8 +2026,8 @@ components:
             anyOf:
             - {type: string}
             - {type: integer}
-        margin: {description: 'How far below the people''s kappa a candidate may fall, and still stand in. Default: 0.1, or
-            a fifth of that kappa if that is less.', type: number, minimum: 0, maximum: 1}
+        margin: {description: 'How far a candidate''s kappa may fall below the people''s, or the baseline''s, and still pass.
+            Default: 0.1, or a fifth of that kappa if that is less.', type: number, minimum: 0, maximum: 1}
         epsilon: {description: 'The alternative annotator test''s allowance: 0.1 for a crowd, 0.15 for skilled raters, 0.2
             for experts. Default: 0.1.', type: number, minimum: 0, maximum: 1}
         ratings:
@@ -2991,8 +2996,8 @@ components:
             anyOf:
             - {type: string}
             - {type: integer}
-        margin: {description: 'How far below the people''s kappa a candidate may fall, and still stand in. Default: 0.1, or
-            a fifth of that kappa if that is less.', type: number, minimum: 0, maximum: 1}
+        margin: {description: 'How far a candidate''s kappa may fall below the people''s, or the baseline''s, and still pass.
+            Default: 0.1, or a fifth of that kappa if that is less.', type: number, minimum: 0, maximum: 1}
         epsilon: {description: 'The alternative annotator test''s allowance: 0.1 for a crowd, 0.15 for skilled raters, 0.2
             for experts. Default: 0.1.', type: number, minimum: 0, maximum: 1}
         ratings:
@@ -3170,8 +3175,13 @@ components:
             anyOf:
             - {type: string}
             - {type: integer}
+        baseline:
+          description: One of `candidates`, such as the prompt in use. Each of the others is tested for being no worse.
+          anyOf:
+          - {type: string}
+          - {type: integer}
         gold:
-          description: A gold standard, which is left out of the panel.
+          description: A gold standard. It is left out of the panel, unless there is nobody else.
           anyOf:
           - {type: string}
           - {type: integer}
@@ -3515,17 +3525,52 @@ components:
           description: The raters, levels, groups or subjects that are meant; empty if none stands out.
         message: {type: string, description: For a person; its wording may change.}
       required: [kind, names, message]
+    AgainstBaseline:
+      type: object
+      properties:
+        lower:
+          type: [number, 'null']
+        upper:
+          type: [number, 'null']
+        confidence: {type: number}
+        baseline:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        n_subjects: {type: integer}
+        kappa:
+          type: [number, 'null']
+        kappa_baseline:
+          type: [number, 'null']
+        difference:
+          type: [number, 'null']
+        margin:
+          type: [number, 'null']
+          description: How far it may fall short. The default follows `kappa_baseline`.
+        no_worse:
+          type: [boolean, 'null']
+          description: true if the interval lies above -`margin`, and false if below it.
+        more_subjects:
+          type: [integer, 'null']
+          description: About how many more would settle `no_worse`, if any would.
+        message: {type: string}
+      required: [lower, upper, confidence, baseline, n_subjects, kappa, kappa_baseline, difference, margin, no_worse, more_subjects,
+        message]
     AgainstPanel:
       type: object
       properties:
         reference: {type: string, description: 'The panel''s `majority`, or its `mean` on an ordered scale.'}
-        n_subjects: {type: integer, description: 'Subjects with the candidate and a person, less those in `n_tied`.'}
+        n_subjects: {type: integer, description: 'Subjects with the candidate and a person, less `n_tied` on a nominal scale.'}
         n_tied:
           type: [integer, 'null']
-          description: Subjects left out because the panel's vote was tied.
+          description: Subjects left out of the figures by level, since the vote was tied.
         accuracy:
           type: [number, 'null']
           description: The share of exact matches.
+        accuracy_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/ConfidenceInterval'}
+          - {type: 'null'}
         macro_f1:
           type: [number, 'null']
           description: The mean F1 over the levels that either side gave.
@@ -3540,6 +3585,26 @@ components:
         offset:
           type: [number, 'null']
           description: The candidate's mean less the panel's, in the same units.
+        by_level:
+          anyOf:
+          - type: array
+            items: {$ref: '#/components/schemas/LevelErrors'}
+          - {type: 'null'}
+          description: Against the majority, in the order of `levels`.
+        table:
+          anyOf:
+          - type: array
+            items:
+              type: array
+              items: {type: integer}
+          - {type: 'null'}
+          description: The checked subjects, with the majority's level in rows.
+        confusions:
+          anyOf:
+          - type: array
+            items: {$ref: '#/components/schemas/LevelsConfused'}
+          - {type: 'null'}
+          description: The commonest mistakes, the most frequent first.
       required: [reference, n_subjects]
     AltTest:
       type: object
@@ -3701,7 +3766,11 @@ components:
         rank:
           type: [integer, 'null']
           description: By `difference`; 1 is the best.
-        n_subjects: {type: integer, description: Subjects with the candidate and two or more of the panel.}
+        n_subjects: {type: integer, description: 'Subjects with the candidate and two or more people; or one, if none has
+            two.'}
+        coverage:
+          type: [number, 'null']
+          description: The share of the people's subjects that it rated.
         kappa_candidate:
           type: [number, 'null']
           description: The candidate against the panel's people.
@@ -3758,6 +3827,21 @@ components:
           type: array
           items: {$ref: '#/components/schemas/Lean'}
           description: An offset first, then the levels by the size of the gap.
+        against_baseline:
+          anyOf:
+          - {$ref: '#/components/schemas/AgainstBaseline'}
+          - {type: 'null'}
+          description: With `baseline`, for every other candidate.
+        self_agreement:
+          anyOf:
+          - {$ref: '#/components/schemas/SelfAgreement'}
+          - {type: 'null'}
+          description: Where it rated subjects in several rounds.
+        corrected:
+          anyOf:
+          - {$ref: '#/components/schemas/Corrected'}
+          - {type: 'null'}
+          description: Where it also rated subjects that no person did.
         groups:
           anyOf:
           - type: array
@@ -3789,7 +3873,11 @@ components:
         rank:
           type: [integer, 'null']
           description: By `difference`; 1 is the best.
-        n_subjects: {type: integer, description: Subjects with the candidate and two or more of the panel.}
+        n_subjects: {type: integer, description: 'Subjects with the candidate and two or more people; or one, if none has
+            two.'}
+        coverage:
+          type: [number, 'null']
+          description: The share of the people's subjects that it rated.
         kappa_candidate:
           type: [number, 'null']
           description: The candidate against the panel's people.
@@ -3846,6 +3934,21 @@ components:
           type: array
           items: {$ref: '#/components/schemas/Lean'}
           description: An offset first, then the levels by the size of the gap.
+        against_baseline:
+          anyOf:
+          - {$ref: '#/components/schemas/AgainstBaseline'}
+          - {type: 'null'}
+          description: With `baseline`, for every other candidate.
+        self_agreement:
+          anyOf:
+          - {$ref: '#/components/schemas/SelfAgreement'}
+          - {type: 'null'}
+          description: Where it rated subjects in several rounds.
+        corrected:
+          anyOf:
+          - {$ref: '#/components/schemas/Corrected'}
+          - {type: 'null'}
+          description: Where it also rated subjects that no person did.
         group:
           anyOf:
           - {type: string}
@@ -4141,6 +4244,59 @@ components:
           items: {$ref: '#/components/schemas/RaterAccuracy'}
           description: Empty where raters are unknown.
       required: [warnings, method, rationale, scale, levels, n_subjects, n_raters, n_ratings, gold, advice, subjects, raters]
+    Corrected:
+      type: object
+      properties:
+        n_subjects: {type: integer, description: All that the candidate rated.}
+        n_checked: {type: integer, description: Those of them that a person rated.}
+        by_level:
+          type: array
+          items: {$ref: '#/components/schemas/CorrectedShare'}
+          description: In the order of `levels`; empty on continuous scores.
+        mean:
+          anyOf:
+          - {$ref: '#/components/schemas/CorrectedMean'}
+          - {type: 'null'}
+          description: On an ordered scale.
+        message: {type: string}
+      required: [n_subjects, n_checked, by_level, message]
+    CorrectedMean:
+      type: object
+      properties:
+        lower:
+          type: [number, 'null']
+        upper:
+          type: [number, 'null']
+        confidence: {type: number}
+        raw: {type: number, description: 'The candidate''s own figure, on all its subjects.'}
+        more_labels:
+          type: [integer, 'null']
+          description: About how many more checked subjects would halve the interval, if any would.
+        value:
+          type: [number, 'null']
+          description: In the levels' own numbers, or for words in their places from 1. Null as for `share`.
+      required: [lower, upper, confidence, raw, more_labels, value]
+    CorrectedShare:
+      type: object
+      properties:
+        lower:
+          type: [number, 'null']
+        upper:
+          type: [number, 'null']
+        confidence: {type: number}
+        raw: {type: number, description: 'The candidate''s own figure, on all its subjects.'}
+        more_labels:
+          type: [integer, 'null']
+          description: About how many more checked subjects would halve the interval, if any would.
+        level:
+          anyOf:
+          - {type: string}
+          - {type: number}
+          - {type: boolean}
+        share:
+          type: [number, 'null']
+          description: What people would give; null where the checks allow only the limits.
+      required: [lower, upper, confidence, raw, more_labels, level, share]
     Diagnostics:
       type: object
       properties:
@@ -5156,6 +5312,21 @@ components:
           - {type: 'null'}
           description: For these raters.
       required: [kappa, se_unrestricted, bootstrap_ci, level, prevalence, specific_agreement, specific_agreement_ci]
+    LevelsConfused:
+      type: object
+      properties:
+        people:
+          anyOf:
+          - {type: string}
+          - {type: number}
+          - {type: boolean}
+        candidate:
+          anyOf:
+          - {type: string}
+          - {type: number}
+          - {type: boolean}
+        count: {type: integer, description: 'Subjects on which the people gave the one level, and the candidate the other.'}
+      required: [people, candidate, count]
     Limits:
       type: object
       properties:
@@ -6420,6 +6591,21 @@ components:
         se:
           type: [number, 'null']
       required: [lower, upper, confidence, se]
+    SelfAgreement:
+      type: object
+      properties:
+        n_subjects: {type: integer, description: 'Those that the candidate rated more than once, whether or not a person did.'}
+        n_runs: {type: integer, description: The most runs on one subject.}
+        kappa:
+          type: [number, 'null']
+        bootstrap_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/BootstrapInterval'}
+          - {type: 'null'}
+        exact_agreement:
+          type: [number, 'null']
+          description: How often two runs give the very same; null on continuous scores.
+      required: [n_subjects, n_runs, kappa, bootstrap_ci, exact_agreement]
     StandIn:
       type: object
       properties:
@@ -6430,7 +6616,11 @@ components:
         rank:
           type: [integer, 'null']
           description: By `difference`; 1 is the best.
-        n_subjects: {type: integer, description: Subjects with the candidate and two or more of the panel.}
+        n_subjects: {type: integer, description: 'Subjects with the candidate and two or more people; or one, if none has
+            two.'}
+        coverage:
+          type: [number, 'null']
+          description: The share of the people's subjects that it rated.
         kappa_candidate:
           type: [number, 'null']
           description: The candidate against the panel's people.
@@ -6487,6 +6677,21 @@ components:
           type: array
           items: {$ref: '#/components/schemas/Lean'}
           description: An offset first, then the levels by the size of the gap.
+        against_baseline:
+          anyOf:
+          - {$ref: '#/components/schemas/AgainstBaseline'}
+          - {type: 'null'}
+          description: With `baseline`, for every other candidate.
+        self_agreement:
+          anyOf:
+          - {$ref: '#/components/schemas/SelfAgreement'}
+          - {type: 'null'}
+          description: Where it rated subjects in several rounds.
+        corrected:
+          anyOf:
+          - {$ref: '#/components/schemas/Corrected'}
+          - {type: 'null'}
+          description: Where it also rated subjects that no person did.
         groups:
           anyOf:
           - type: array

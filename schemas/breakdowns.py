@@ -1,7 +1,7 @@
 """The requests of the report, its breakdowns and comparisons."""
 
 from kappa_service.schemas.fields import Flag, Keyword, Name, Part, Whole
-from kappa_service.schemas.judges import JudgingOptions, candidates_field
+from kappa_service.schemas.judges import JudgingOptions, baseline_field, candidates_field
 from kappa_service.schemas.requests import Bootstrap, DataFields, StudyRequest
 from kappa_service.stats.estimators import ESTIMATORS
 
@@ -42,6 +42,7 @@ class DisputedRequest(MethodRequest):
 
 
 class ReportRequest(MethodRequest):
+    baseline = baseline_field()
     limit = Whole(
         "The most disputed subjects to list. Past 100 raters or 300 pairs, it lengthens those lists too.",
         1,

@@ -13,7 +13,7 @@ class JudgingOptions(Schema):
 
     panel = DistinctNames("The people. Default: every rater who is neither a candidate nor the gold standard.")
     margin = Between(
-        "How far below the people's kappa a candidate may fall, and still stand in. "
+        "How far a candidate's kappa may fall below the people's, or the baseline's, and still pass. "
         "Default: 0.1, or a fifth of that kappa if that is less.",
         0,
         1,
@@ -32,9 +32,14 @@ def candidates_field(required: bool = False) -> DistinctNames:
     return field
 
 
+def baseline_field() -> Name:
+    return Name("One of `candidates`, such as the prompt in use. Each of the others is tested for being no worse.")
+
+
 class JudgesRequest(StudyRequest, JudgingOptions):
     candidates = candidates_field(required=True)
-    gold = Name("A gold standard, which is left out of the panel.")
+    baseline = baseline_field()
+    gold = Name("A gold standard. It is left out of the panel, unless there is nobody else.")
 
     class Meta:
         exclude = ("counts", "raters_are", "benchmark", "null_kappa")

@@ -1,8 +1,8 @@
 """Whether a candidate can stand in for the people."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from kappa_service.results.base import Figure, Heading, Label, Name, Result
+from kappa_service.results.base import ConfidenceInterval, Figure, Heading, Label, Name, Result
 from kappa_service.results.groups import GroupStart
 from kappa_service.results.intervals import BootstrapInterval, ZTest
 from kappa_service.results.method import LeftOut
@@ -18,18 +18,40 @@ class AltTest(Result, kw_only=True):
     n_people: Annotated[int, "People who share 30 or more subjects with the candidate and another person."]
 
 
+class LevelErrors(Result, kw_only=True):
+    level: Label
+    sensitivity: Figure
+    sensitivity_ci: ConfidenceInterval | None
+    specificity: Figure
+    specificity_ci: ConfidenceInterval | None
+    precision: Figure
+    precision_ci: ConfidenceInterval | None
+    false_positives: int
+    false_negatives: int
+
+
+class LevelsConfused(Result, kw_only=True):
+    people: Label
+    candidate: Label
+    count: Annotated[int, "Subjects on which the people gave the one level, and the candidate the other."]
+
+
 class AgainstPanel(Result, kw_only=True):
-    """Accuracy and F1 on a nominal scale; the others on an ordered one."""
+    """F1 is given on a nominal scale, the correlations on an ordered one, and accuracy wherever there are levels."""
 
     reference: Annotated[str, "The panel's `majority`, or its `mean` on an ordered scale."]
-    n_subjects: Annotated[int, "Subjects with the candidate and a person, less those in `n_tied`."]
-    n_tied: Annotated[int | None, "Subjects left out because the panel's vote was tied."] = None
+    n_subjects: Annotated[int, "Subjects with the candidate and a person, less `n_tied` on a nominal scale."]
+    n_tied: Annotated[int | None, "Subjects left out of the figures by level, since the vote was tied."] = None
     accuracy: Annotated[Figure, "The share of exact matches."] = None
+    accuracy_ci: ConfidenceInterval | None = None
     macro_f1: Annotated[Figure, "The mean F1 over the levels that either side gave."] = None
     spearman: Figure = None
     kendall: Annotated[Figure, "Tau-b."] = None
     mae: Annotated[Figure, "Mean absolute error: in the scale's units, or in steps on an ordinal scale."] = None
     offset: Annotated[Figure, "The candidate's mean less the panel's, in the same units."] = None
+    by_level: Annotated[list[LevelErrors] | None, "Against the majority, in the order of `levels`."] = None
+    table: Annotated[list[list[int]] | None, "The checked subjects, with the majority's level in rows."] = None
+    confusions: Annotated[list[LevelsConfused] | None, "The commonest mistakes, the most frequent first."] = None
 
 
 class Lean(Result, kw_only=True):
@@ -42,12 +64,78 @@ class Lean(Result, kw_only=True):
     message: str
 
 
+class AgainstBaseline(ConfidenceInterval, kw_only=True):
+    """The candidate's kappa with the people less the baseline's, on the subjects that both and a person rated."""
+
+    baseline: Name
+    n_subjects: int
+    kappa: Figure
+    kappa_baseline: Figure
+    difference: Figure
+    margin: Annotated[Figure, "How far it may fall short. The default follows `kappa_baseline`."]
+    no_worse: Annotated[bool | None, "true if the interval lies above -`margin`, and false if below it."]
+    more_subjects: Annotated[int | None, "About how many more would settle `no_worse`, if any would."]
+    message: str
+
+    @classmethod
+    def undecided(cls, baseline: Name, confidence: float, message: str) -> "AgainstBaseline":
+        fields: dict[str, Any] = dict.fromkeys(cls.__struct_fields__)
+        fields.update(baseline=baseline, confidence=confidence, n_subjects=0, message=message)
+        return cls(**fields)
+
+
+class SelfAgreement(Result, kw_only=True):
+    n_subjects: Annotated[int, "Those that the candidate rated more than once, whether or not a person did."]
+    n_runs: Annotated[int, "The most runs on one subject."]
+    kappa: Figure
+    bootstrap_ci: BootstrapInterval | None
+    exact_agreement: Annotated[Figure, "How often two runs give the very same; null on continuous scores."]
+
+
+class CorrectedFigure(ConfidenceInterval, kw_only=True):
+    raw: Annotated[float, "The candidate's own figure, on all its subjects."]
+    more_labels: Annotated[int | None, "About how many more checked subjects would halve the interval, if any would."]
+
+
+class CorrectedShare(CorrectedFigure, kw_only=True):
+    level: Label
+    share: Annotated[Figure, "What people would give; null where the checks allow only the limits."]
+
+    @property
+    def estimate(self) -> Figure:
+        return self.share
+
+
+class CorrectedMean(CorrectedFigure, kw_only=True):
+    value: Annotated[Figure, "In the levels' own numbers, or for words in their places from 1. Null as for `share`."]
+
+    @property
+    def estimate(self) -> Figure:
+        return self.value
+
+
+class Corrected(Result, kw_only=True):
+    """What people would have found on all of the candidate's subjects."""
+
+    n_subjects: Annotated[int, "All that the candidate rated."]
+    n_checked: Annotated[int, "Those of them that a person rated."]
+    by_level: Annotated[list[CorrectedShare], "In the order of `levels`; empty on continuous scores."]
+    mean: Annotated[CorrectedMean | None, "On an ordered scale."] = None
+    message: str
+
+    @property
+    def lead(self) -> CorrectedMean | CorrectedShare:
+        """The mean, or else the level that the candidate gives most."""
+        return self.mean or max(self.by_level, key=lambda level: level.raw)
+
+
 class Judged(Result, kw_only=True):
     """A candidate's figures, on all its subjects or on those of one group."""
 
     rater: Name
     rank: Annotated[int | None, "By `difference`; 1 is the best."]
-    n_subjects: Annotated[int, "Subjects with the candidate and two or more of the panel."]
+    n_subjects: Annotated[int, "Subjects with the candidate and two or more people; or one, if none has two."]
+    coverage: Annotated[Figure, "The share of the people's subjects that it rated."] = None
     kappa_candidate: Annotated[Figure, "The candidate against the panel's people."]
     kappa_candidate_ci: BootstrapInterval | None
     exact_agreement: Annotated[Figure, "How often it gives the very same as a person; null on continuous scores."]
@@ -65,6 +153,9 @@ class Judged(Result, kw_only=True):
     why_no_alt_test: str | None = None
     against_panel: AgainstPanel | None
     leans: Annotated[list[Lean], "An offset first, then the levels by the size of the gap."]
+    against_baseline: Annotated[AgainstBaseline | None, "With `baseline`, for every other candidate."] = None
+    self_agreement: Annotated[SelfAgreement | None, "Where it rated subjects in several rounds."] = None
+    corrected: Annotated[Corrected | None, "Where it also rated subjects that no person did."] = None
 
 
 class CandidateInGroup(Judged, kw_only=True):

@@ -7,7 +7,7 @@ from kappa_service.results.estimate import Benchmark, Coefficient
 from kappa_service.results.groups import OfGroup
 from kappa_service.results.icc import IccAnswer
 from kappa_service.results.intervals import BootstrapInterval, ZTest
-from kappa_service.results.judges import StandIn
+from kappa_service.results.judges import LevelErrors, StandIn
 from kappa_service.results.method import MethodUsed, Role
 
 
@@ -20,18 +20,6 @@ class Overuse(Result, kw_only=True):
 class Offset(ConfidenceInterval, kw_only=True):
     mean: Annotated[float, "The rater less the others' mean: in steps on an ordinal scale, else in the scale's units."]
     is_clear: Annotated[bool, "The rater is steadily higher or lower than the rest, beyond chance."]
-
-
-class LevelErrors(Result, kw_only=True):
-    level: Label
-    sensitivity: Figure
-    sensitivity_ci: ConfidenceInterval | None
-    specificity: Figure
-    specificity_ci: ConfidenceInterval | None
-    precision: Figure
-    precision_ci: ConfidenceInterval | None
-    false_positives: int
-    false_negatives: int
 
 
 class RaterInGroup(OfGroup, kw_only=True):

@@ -52,6 +52,7 @@ class Options:
     gold: Name | None = None
     candidate: Name | None = None
     candidates: list[Name] | None = None
+    baseline: Name | None = None
     panel: list[Name] | None = None
     margin: float | None = None
     epsilon: float = DEFAULT_EPSILON
@@ -79,7 +80,9 @@ class Options:
     @property
     def names_roles(self) -> bool:
         """Whether some raters are set apart from the panel."""
-        return any(names is not None for names in (self.gold, self.candidate, self.candidates, self.panel))
+        return any(
+            names is not None for names in (self.gold, self.candidate, self.candidates, self.baseline, self.panel)
+        )
 
     def without_roles(self) -> "Options":
-        return replace(self, gold=None, candidate=None, candidates=None, panel=None)
+        return replace(self, gold=None, candidate=None, candidates=None, baseline=None, panel=None)

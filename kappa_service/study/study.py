@@ -93,6 +93,11 @@ class Study:
         return "subject" if is_one_row_each else "cluster"
 
     @property
+    def n_in_rows(self) -> Floats:
+        """The subjects that each row really holds, whatever weight it has been given."""
+        return self.ratings.frequency if self.n_sampled is None else self.n_sampled
+
+    @property
     def row_noun(self) -> str:
         return "subject" if self.rounds is None else "reading"
 

@@ -101,7 +101,8 @@ def test_other_candidates_gold_and_those_off_the_panel_never_count(api):
     answer = api.judges(**body, candidates=[3, "other"], gold="key", panel=list("abc"))
 
     alone = judge(api, ORDINAL, table[:, :4])
-    assert answer["candidates"][0] | {"rank": 1} == alone
+    assert answer["candidates"][0] | {"rank": 1, "message": alone["message"]} == alone
+    assert 'the people ("a", "b", "c")' in answer["candidates"][0]["message"]
     assert [(r["rater"], r["role"]) for r in answer["left_out"]][2:] == [
         ("key", "gold"),
         ("intern", "not on the panel"),

@@ -30,6 +30,7 @@ OPTIONS = {
     "gold": "di",
     "candidate": "cy",
     "candidates": ["cy"],
+    "baseline": "cy",
     "panel": ["ann", "bo"],
     "raters": ["ann", "bo", "model"],
     "margin": 0.3,

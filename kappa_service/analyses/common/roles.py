@@ -27,6 +27,8 @@ def named_roles(study: Study) -> dict[int, Role]:
         for pointer, name in named:
             if roles.setdefault(named_rater(study, name, pointer), role) != role:
                 raise refusal(pointer, "invalid", "The candidate cannot be the gold standard too.")
+    if options.baseline is not None:
+        _check_baseline(options.baseline, options.candidates or [])
     if options.panel is None:
         return roles
     panel = set()
@@ -35,6 +37,13 @@ def named_roles(study: Study) -> dict[int, Role]:
         if rater in roles:
             raise refusal(pointer, "invalid", f"{show(name)} is named as {roles[rater]}, so cannot be on the panel.")
     return {rater: roles.get(rater, "not on the panel") for rater in range(len(names)) if rater not in panel}
+
+
+def _check_baseline(baseline: Name, candidates: list[Name]) -> None:
+    if str(baseline) not in map(str, candidates):
+        raise refusal("/baseline", "invalid", f"The baseline must be one of `candidates`, and {show(baseline)} is not.")
+    if len(candidates) < 2:
+        raise refusal("/baseline", "invalid", "Name another candidate in `candidates`, to set against the baseline.")
 
 
 def named_rater(study: Study, name: Name, pointer: str) -> int:

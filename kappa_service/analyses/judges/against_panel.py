@@ -6,43 +6,89 @@ Each function takes the people's study, and the candidate's rating of each of it
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.sparse import csr_array, eye_array
+from scipy.sparse import csr_array
 from scipy.special import ndtri
 
+from kappa_service.analyses.common.context import Context
+from kappa_service.analyses.common.shares import share_intervals
+from kappa_service.analyses.estimate.diagnostics import MOST_LEVELS_IN_TABLE
+from kappa_service.analyses.raters.gold import errors_of_one_rater, level_members
 from kappa_service.arrays import Flags, Floats, Ints
 from kappa_service.problems import show
-from kappa_service.results.base import Name, figure
-from kappa_service.results.judges import AgainstPanel, Lean
+from kappa_service.results.base import Label, Name, figure
+from kappa_service.results.judges import AgainstPanel, Lean, LevelsConfused
 from kappa_service.stats.consensus import ranks, votes
 from kappa_service.study.study import Study
 
+_OF_LEVELS = ("n_tied", "accuracy", "accuracy_ci", "by_level", "table", "confusions")
+_MOST_CONFUSIONS = 10
 _FALSE_ALARMS = 0.01  # for an offset, and for all of a candidate's levels together
 _LEAST_OFFSET = 0.1  # in SDs of the people's ratings
 _LEAST_GAP, _LEAST_RATIO = 0.05, 1.5  # between two shares of a level; either is enough
 
 
 def against_panel(people: Study, candidate: Ints) -> AgainstPanel:
-    return _against_mean(people, candidate) if people.is_ordered else _against_majority(people, candidate)
+    if not people.is_ordered:
+        return _against_majority(people, candidate)
+    by_mean = _against_mean(people, candidate)
+    if not people.levels:
+        return by_mean
+    by_majority = _against_majority(people, candidate)
+    return by_mean.replace(**{name: getattr(by_majority, name) for name in _OF_LEVELS})
+
+
+def without_selected_figures(figures: AgainstPanel, keeps_precision: bool) -> AgainstPanel:
+    """Keep what holds where some kinds of subject were never checked.
+
+    That is the counts, and the precision of a candidate whose own ratings decided on the checks.
+    """
+    unknown = dict.fromkeys(("sensitivity", "sensitivity_ci", "specificity", "specificity_ci"))
+    return AgainstPanel(
+        reference=figures.reference,
+        n_subjects=figures.n_subjects,
+        by_level=[level.replace(**unknown) for level in figures.by_level or ()] if keeps_precision else None,
+        table=figures.table,
+        confusions=figures.confusions,
+    )
 
 
 def _against_majority(people: Study, candidate: Ints) -> AgainstPanel:
-    ratings, members = people.ratings, _members(people)
-    if not people.is_categorical:
-        majority, _, is_tied = votes.majority_by_level(ratings, members)
-    else:
+    ratings, members = people.ratings, level_members(people)
+    if people.is_categorical:
         decision = votes.plurality(ratings)
         majority, is_tied = members[decision.level], decision.is_tied
-    weight, given = ratings.frequency * ~is_tied, members[candidate]
-    hits, either = majority * given, majority + given
-    is_match = 2 * hits.sum(axis=1) == either.sum(axis=1)
-    n, n_hits, n_either = weight.sum(), weight @ hits, weight @ either
+    else:
+        majority, _, is_tied = votes.majority_by_level(ratings, members)
+    rows = np.flatnonzero(~is_tied)
+    count, weight = people.n_in_rows[rows], ratings.frequency[rows]
+    answer = AgainstPanel(
+        reference="majority", n_subjects=round(count.sum()), n_tied=round(people.n_in_rows[is_tied].sum())
+    )
+    if not len(rows):
+        return answer
+    context, majority, given = Context(people), majority[rows], members[candidate[rows]]
+    hits = majority * given
+    n_hits, n_either = weight @ hits, weight @ (majority + given)
     f1 = 2 * n_hits[n_either > 0] / n_either[n_either > 0]
-    return AgainstPanel(
-        reference="majority",
-        n_subjects=round(n),
-        n_tied=round(float(ratings.frequency @ is_tied)),
-        accuracy=figure(weight @ is_match / n) if n else None,
-        macro_f1=figure(f1.mean()) if len(f1) else None,
+    answer.macro_f1 = figure(f1.mean()) if len(f1) else None
+    accuracy, by_level = errors_of_one_rater(context, rows, majority, given)
+    answer.accuracy, answer.accuracy_ci = figure(accuracy.share.item()), share_intervals(context, accuracy)[0]
+    # The counts are of real subjects, whatever they weigh.
+    errors = zip(by_level, count @ (given - hits), count @ (majority - hits), strict=True)
+    answer.by_level = [row.replace(false_positives=round(fp), false_negatives=round(fn)) for row, fp, fn in errors]
+    if people.is_categorical:
+        answer.table, answer.confusions = _confusions(people.levels, majority.T @ (given * count[:, None]))
+    return answer
+
+
+def _confusions(levels: list[Label], table: csr_array) -> tuple[list[list[int]] | None, list[LevelsConfused]]:
+    cells = table.tocoo()
+    row, column, count = cells.row, cells.col, cells.data.round()
+    order = np.lexsort((column, row, -count))
+    commonest = order[((row != column) & (count > 0))[order]][:_MOST_CONFUSIONS]
+    return (
+        table.toarray().round().astype(int).tolist() if len(levels) <= MOST_LEVELS_IN_TABLE else None,
+        [LevelsConfused(people=levels[row[i]], candidate=levels[column[i]], count=int(count[i])) for i in commonest],
     )
 
 
@@ -52,7 +98,7 @@ def _against_mean(people: Study, candidate: Ints) -> AgainstPanel:
     to_rank = (mean / (abs(mean).max() or 1)).round(12)
     return AgainstPanel(
         reference="mean",
-        n_subjects=round(frequency.sum()),
+        n_subjects=round(people.n_in_rows.sum()),
         spearman=figure(ranks.spearman(given, to_rank, frequency)),
         kendall=figure(ranks.kendall(given, to_rank, frequency)),
         mae=figure(np.average(abs(given - mean), weights=frequency)),
@@ -62,12 +108,6 @@ def _against_mean(people: Study, candidate: Ints) -> AgainstPanel:
 
 def _mean_ratings(people: Study) -> Floats:
     return np.asarray(people.ratings.row_sums(people.positions[people.ratings.level]) / people.ratings.sizes)
-
-
-def _members(people: Study) -> csr_array:
-    """Return a matrix with a 1 where a possible rating (row) holds a level (column)."""
-    members = people.kind.members
-    return csr_array(eye_array(len(people.levels))) if members is None else members
 
 
 def leans(people: Study, candidate: Ints, name: Name) -> list[Lean]:
@@ -90,7 +130,7 @@ def _offset_leans(people: Study, candidate: Ints, name: Name) -> Iterator[Lean]:
 
 
 def _level_leans(people: Study, candidate: Ints, name: Name) -> Iterator[Lean]:
-    ratings, members = people.ratings, _members(people)
+    ratings, members = people.ratings, level_members(people)
     entries = 1 / ratings.sizes[ratings.row], ratings.level, ratings.starts
     given, shares = members[candidate], csr_array(entries, shape=(len(ratings), ratings.n_levels)) @ members
     own, panel = (ratings.frequency @ values / ratings.frequency.sum() for values in (given, shares))

@@ -34,7 +34,19 @@ class BesidePeople:
         rows = np.arange(len(n_runs)).repeat(n_runs)
         repeated = people.ratings.take(rows)
         shared = people.on_rows(replace(repeated, frequency=repeated.frequency / n_runs[rows]), rows)
-        return cls(replace(shared, n_unrated=0).without_idle_raters(), given, n_runs > 0)
+        n_sampled = None if shared.n_sampled is None else shared.n_sampled / n_runs[rows]
+        return cls(replace(shared, n_unrated=0, n_sampled=n_sampled).without_idle_raters(), given, n_runs > 0)
+
+    @property
+    def n_rated(self) -> float:
+        return float(self.people.n_in_rows.sum())
+
+    def on_subjects_of(self, other: "BesidePeople") -> "BesidePeople":
+        """Keep the subjects that the other candidate rated too."""
+        rows = np.flatnonzero(np.isin(self.people.rows, other.people.rows))
+        if len(rows) == len(self.given):
+            return self
+        return replace(self, people=self.people.select(rows), given=self.given[rows])
 
     def with_two_people(self) -> "BesidePeople":
         """Keep the rows that two or more people rated, or every row if there is no such row."""

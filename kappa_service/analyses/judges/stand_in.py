@@ -23,7 +23,7 @@ from kappa_service.results.base import Figure, Label, figure
 from kappa_service.results.intervals import BootstrapInterval
 from kappa_service.stats.breakdowns.levels import LevelSplit
 from kappa_service.stats.estimators import Estimator
-from kappa_service.stats.estimators.candidate import AGAINST_PEOPLE, AMONG_PEOPLE
+from kappa_service.stats.estimators.candidate import AGAINST_PEOPLE, AMONG_PEOPLE, beside_people
 from kappa_service.stats.inference.intervals import degrees_of_freedom, difference_samples
 from kappa_service.stats.influence import Fit
 
@@ -32,7 +32,7 @@ LARGEST_MARGIN, MARGIN_SHARE = 0.1, 0.2
 
 _VERDICTS = {"below": "worse", "above": "better", "inconclusive": "inconclusive"}
 _NO_DIFFERENCE = DifferenceFields(difference=None, se=None, test=None, bootstrap_ci=None)
-_FEWEST_UNITS = 10  # subjects or clusters. With fewer, a classic bootstrap's interval can have no width.
+FEWEST_UNITS = 10  # subjects or clusters. With fewer, a classic bootstrap's interval can have no width.
 _POWER = 0.8
 _MOST_FURTHER = 10, 2000  # No plan asks for both over 10 times the study's subjects and over 2,000.
 _LEVELS_JUDGED = 30  # Only this many of the commonest levels are judged one by one.
@@ -62,20 +62,15 @@ def margin_for(method: Method, people_kappa: Figure) -> float:
 def judgement(beside: BesidePeople, method: Method) -> Judgement:
     """Judge a candidate that shares subjects with the people. Where none has two people, there is only its kappa."""
     beside = beside.with_two_people()
-    context, shows_intervals = _context(beside, method), bool(beside.people.options.bootstrap)
-
-    def fitted(estimator: Estimator) -> Fit:
-        fit = on_study_units(context, context.by_subject(estimator), np.arange(len(beside.given)))
-        # Without a subject's own pairs in its chance, Conger's kappa on squared distances is the ICC2.
-        return without_own_pairs(fit, 1 / float(fit.n_subjects[0])) if method.uses_icc else fit
-
-    with_people = fitted(AGAINST_PEOPLE)
+    context, shows_intervals = joint_context(beside, method), bool(beside.people.options.bootstrap)
+    against, among = beside_people(method.estimator)
+    with_people = fit_beside(context, against, method)
     own = kappa_figures(context, [with_people])[0]
     n = context.heading()["n_subjects"]
     judged = Judgement(n, own["kappa"], own["bootstrap_ci"] if shows_intervals else None)
     if not beside.people.has_overlap:
         return judged
-    among_people = fitted(AMONG_PEOPLE)
+    among_people = fit_beside(context, among, method)
     compared = difference(context, with_people, among_people, paired=True)
     kappa_others, gap, interval = figure(among_people.kappa[0]), compared["difference"], compared["bootstrap_ci"]
     shown: DifferenceFields = compared if shows_intervals else compared | {"bootstrap_ci": None}
@@ -85,7 +80,7 @@ def judgement(beside: BesidePeople, method: Method) -> Judgement:
 
     margin = margin_for(method, kappa_others)
     judged = replace(judged, verdict=_VERDICTS[verdict(interval.lower, interval.upper, 0)], margin=margin)
-    n_lacking = math.ceil(n * (_FEWEST_UNITS / among_people.n_informative[0] - 1))
+    n_lacking = math.ceil(n * (FEWEST_UNITS / among_people.n_informative[0] - 1))
     side = verdict(interval.lower, interval.upper, -margin) if n_lacking <= 0 else "inconclusive"
     the_margin = f"the margin of {margin:.2g}"
     if side == "below":
@@ -103,8 +98,7 @@ def judgement(beside: BesidePeople, method: Method) -> Judgement:
         why = f"any shortfall is less than {the_margin}"
         return replace(judged, can_stand_in=True, decision=f"It can stand in for them: {why}")
 
-    reach = gap - interval.lower if gap > -margin else interval.upper - gap
-    more = _more_subjects(n, reach, abs(gap + margin), interval.confidence)
+    more = more_subjects(n, gap, interval, margin)
     if more is None:
         return replace(judged, decision=f"It sits on {the_margin}, where more subjects are unlikely to settle it")
     more = max(more, n_lacking)
@@ -114,7 +108,15 @@ def judgement(beside: BesidePeople, method: Method) -> Judgement:
     )
 
 
-def _context(beside: BesidePeople, method: Method) -> Context:
+def fit_beside(context: Context, estimator: Estimator, method: Method) -> Fit:
+    """Fit a `joint_context`, with its subjects or clusters as the units."""
+    fit = on_study_units(context, context.by_subject(estimator), np.arange(len(context.study.ratings)))
+    fit = replace(fit, pseudo_weight=context.study.pseudo_weight)
+    # Without a subject's own pairs in its chance, Conger's kappa on squared distances is the ICC2.
+    return without_own_pairs(fit, 1 / float(fit.n_subjects[0])) if method.uses_icc else fit
+
+
+def joint_context(beside: BesidePeople, method: Method) -> Context:
     """Join the people and the candidate in one study, which has an interval even if the request shows none."""
     study = beside.as_one_study()
     plan = study.options.bootstrap or study.options.default_bootstrap
@@ -153,12 +155,17 @@ def _skipped_harder_subjects(method: Method, is_rated: Flags, margin: float) -> 
     return bool(fit.count @ part > max(2 * np.sqrt(variance), margin / 5))
 
 
-def _more_subjects(n: int, reach: float, room: float, confidence: float) -> int | None:
-    """Return how many subjects to add to `n` for the interval to clear the margin in four studies out of five.
+def more_subjects(n: int, gap: float, interval: BootstrapInterval, margin: float) -> int | None:
+    """Return how many more subjects would clear the margin in four studies of five, if the true gap is as estimated.
 
-    The interval now extends `reach` towards the margin, which is `room` away, and the true difference is taken to be as
-    estimated. The result is None where the estimate lies so near the margin that no practical study would do.
+    Return None where the estimate sits on the margin.
     """
-    z = ndtri((1 + confidence) / 2)
+    reach = abs(gap - ((interval.lower if gap > -margin else interval.upper) or 0))
+    room, z = abs(gap + margin), ndtri((1 + interval.confidence) / 2)
     needed = n * (reach / room * (1 + ndtri(_POWER) / z)) ** 2 - n if room > 1e-9 else math.inf
-    return int(float(f"{max(needed, 1):.2g}")) if needed <= max(_MOST_FURTHER[0] * n, _MOST_FURTHER[1]) else None
+    return rounded_count(needed) if needed <= max(_MOST_FURTHER[0] * n, _MOST_FURTHER[1]) else None
+
+
+def rounded_count(needed: float) -> int:
+    """Round a planned number to the two digits that it can claim."""
+    return int(float(f"{max(needed, 1):.2g}"))

@@ -11,8 +11,9 @@ from kappa_service.analyses.estimate.diagnostics import MOST_LEVELS_IN_TABLE
 from kappa_service.arrays import Floats, Ints, distinct, totals
 from kappa_service.limits import check_limit
 from kappa_service.results.base import ConfidenceInterval, Figure, figures
-from kappa_service.results.raters import LevelErrors
+from kappa_service.results.judges import LevelErrors
 from kappa_service.stats.inference.shares import ShareSums
+from kappa_service.study.study import Study
 
 _MOST_TABLE_CELLS = 2_000_000
 
@@ -35,12 +36,29 @@ def errors_against_gold(context: Context, rater: Ints, truth: Ints, given: Ints,
     if study.is_categorical and k <= MOST_LEVELS_IN_TABLE and m * k * k <= _MOST_TABLE_CELLS:
         cells = totals((rater * k + truth) * k + given, study.ratings.frequency[row], m * k * k)
         tables = cells.reshape(m, k, k).astype(int).tolist()
-    by_level = _by_level(context, units, everything, truth, given) if k else []
+    holds = level_members(study)
+    by_level = _by_level(context, units, everything, holds[truth], holds[given]) if k else []
     columns = zip(figures(accuracy.share.ravel()), share_intervals(context, accuracy), tables, strict=True)
     return [
         Errors(accuracy=share, accuracy_ci=interval, table=table, by_level=by_level[i * k : (i + 1) * k])
         for i, (share, interval, table) in enumerate(columns)
     ]
+
+
+def level_members(study: Study) -> sparse.csr_array:
+    """Return a matrix with a 1 where a possible rating (row) holds a level (column)."""
+    return sparse.csr_array(sparse.eye_array(len(study.levels)) if study.kind.members is None else study.kind.members)
+
+
+def errors_of_one_rater(
+    context: Context, row: Ints, truth: sparse.csr_array, given: sparse.csr_array
+) -> tuple[ShareSums, list[LevelErrors]]:
+    """Return the accuracy, and the errors on each level. The matrices hold the levels given to each of these rows."""
+    units, is_match = _Units(context, np.zeros(len(row), np.intp), row), abs(truth - given).sum(axis=1) == 0
+    everything, matches = (units.sum(sparse.csr_array(x[:, None])) for x in (np.ones(len(row)), 1.0 * is_match))
+    study = context.study
+    weight = None if study.n_sampled is None else (study.ratings.frequency / study.n_sampled)[row]
+    return units.share(matches, everything), _by_level(context, units, everything, truth, given, weight)
 
 
 class _Units:
@@ -77,16 +95,22 @@ class _Units:
         )
 
 
-def _by_level(context: Context, units: _Units, n: sparse.csr_array, truth: Ints, given: Ints) -> list[LevelErrors]:
+def _by_level(
+    context: Context,
+    units: _Units,
+    n: sparse.csr_array,
+    truth: sparse.csr_array,
+    given: sparse.csr_array,
+    weight: Floats | None = None,
+) -> list[LevelErrors]:
     """Return the errors on each level for the first rater, then for the second, and so on."""
     levels = context.study.levels
-    holds = sparse.csr_array(sparse.eye_array(len(levels)) if context.members is None else context.members)
-    actual, claimed, hits = map(units.sum, (holds[truth], holds[given], holds[truth] * holds[given]))
+    actual, claimed, hits = map(units.sum, (truth, given, truth * given))
     sensitivity, precision = units.share(hits, actual), units.share(hits, claimed)
     specificity = units.share_of_rest(n, actual + claimed - hits, actual)
     shares = [
-        zip(figures(sums.share.ravel()), share_intervals(context, sums), strict=True)
-        for sums in (sensitivity, specificity, precision)
+        zip(figures(sums.share.ravel()), _intervals(context, sums, *heavy), strict=True)
+        for sums, *heavy in zip((sensitivity, specificity, precision), *_heavy_subjects(given, weight), strict=True)
     ]
     wrong = [(sums.whole - sums.part).astype(int).ravel().tolist() for sums in (precision, sensitivity)]
     return [
@@ -104,4 +128,28 @@ def _by_level(context: Context, units: _Units, n: sparse.csr_array, truth: Ints,
         for level, detected, cleared, right, false_positives, false_negatives in zip(
             levels * len(sensitivity.part), *shares, *wrong, strict=True
         )
+    ]
+
+
+def _heavy_subjects(given: sparse.csr_array, weight: Floats | None) -> tuple[list[Floats], list[Floats]]:
+    """Return what one more success, and one more failure, would weigh in sensitivity, specificity and precision."""
+    if weight is None:
+        return [np.zeros(1)] * 3, [np.zeros(1)] * 3
+    squares, sums = weight**2 @ given, weight @ given
+    named, not_named = squares / sums.clip(1e-9), (weight @ weight - squares) / (weight.sum() - sums).clip(1e-9)
+    return [named, not_named, named], [not_named, named, named]
+
+
+def _intervals(context: Context, sums: ShareSums, success: Floats, failure: Floats) -> list[ConfidenceInterval | None]:
+    """Return the intervals, allowing on each side for a heavy subject that a weighted sample may have missed."""
+    plain = share_intervals(context, sums)
+    if not (success.any() or failure.any()):
+        return plain
+    lowest, highest = (share_intervals(context, sums.with_heavy_unit(*unit)) for unit in ((failure, 0), (success, 1)))
+    return [
+        own
+        and low
+        and high
+        and own.replace(lower=min(own.lower or 0, low.lower or 0), upper=max(own.upper or 0, high.upper or 0))
+        for own, low, high in zip(plain, lowest, highest, strict=True)
     ]

@@ -10,9 +10,10 @@ from kappa_service.render.heat_map import MOST_IN_MATRIX, Cell, HeatMap
 from kappa_service.render.lists import ENOUGH_TO_RANK, Cut, shortlist
 from kappa_service.results.base import Figure, Name
 from kappa_service.results.consensus import Consensus
+from kappa_service.results.judges import LevelErrors
 from kappa_service.results.method import MethodUsed, Panel
 from kappa_service.results.pairwise import Pairwise
-from kappa_service.results.raters import LevelErrors, Rater, Raters
+from kappa_service.results.raters import Rater, Raters
 from kappa_service.words import (
     NO_FIGURE,
     called,

@@ -9,9 +9,9 @@ came first, EM shares the subject among them.
 """
 
 import numpy as np
-from scipy.special import ndtr, ndtri
+from scipy.special import log_ndtr, ndtri_exp
 
-from kappa_service.arrays import Floats, distinct, totals
+from kappa_service.arrays import Flags, Floats, Ints, distinct, totals
 from kappa_service.study.ratings import Ratings
 
 # Under a random second reading the weights would only add noise. They are phased in between these two normal scores of
@@ -59,19 +59,24 @@ def is_never_confirmed(ratings: Ratings) -> bool:
 
 
 def _evidence_of_selection(ratings: Ratings) -> float:
-    """The Mantel-Haenszel z, within raters, of the level that is checked most unlike the rest.
+    return evidence_of_selection(ratings.who, ratings.level, ratings.weight, ratings.each(ratings.sizes == 1))
 
-    It allows for the number of levels, and for the skew of small counts.
+
+def evidence_of_selection(stratum: Ints, level: Ints, count: Floats, is_unchecked: Flags, n_tests: int = 1) -> float:
+    """Return the Mantel-Haenszel z, within strata such as raters, of the level that is checked most unlike the rest.
+
+    It allows for the number of levels, for `n_tests` such tests, and for the skew of small counts.
     """
-    k, is_single = ratings.n_levels, ratings.each(ratings.sizes == 1)
-    workload, n_single = ratings.rater_sums(ratings.weight), ratings.rater_sums(ratings.weight * is_single)
-    examples, cell = distinct(ratings.who * k + ratings.level, ratings.n_raters * k)
-    rater, level, count = ratings.who[examples], ratings.level[examples], totals(cell, ratings.weight)
-    n, unchecked = workload[rater], n_single[rater] / workload[rater]
-    excess = abs(totals(level, totals(cell, ratings.weight * is_single) - count * unchecked))
-    variance = totals(level, count * (n - count) * unchecked * (1 - unchecked) / np.maximum(n - 1, 1))
+    k, unchecked_count = int(level.max()) + 1, count * is_unchecked
+    examples, cell = distinct(stratum * k + level, (int(stratum.max()) + 1) * k)
+    own, level, in_cell = stratum[examples], level[examples], totals(cell, count)
+    n = totals(stratum, count)[own]
+    unchecked = totals(stratum, unchecked_count)[own] / n
+    excess = abs(totals(level, totals(cell, unchecked_count) - in_cell * unchecked))
+    variance = totals(level, in_cell * (n - in_cell) * unchecked * (1 - unchecked) / np.maximum(n - 1, 1))
     z = np.max(np.maximum(excess - 0.5, 0) / np.sqrt(np.maximum(variance + excess / 6, 1e-300)))
-    return float(-ndtri(min(ndtr(-z) * max(len(ratings.used_levels) - 1, 1), 0.5)))
+    log_p = log_ndtr(-z) + np.log(n_tests * max(len(np.unique(level)) - 1, 1))
+    return max(-float(ndtri_exp(min(log_p, 0))), 0)
 
 
 def _inverse_chances(singles: Ratings, paired: Ratings) -> Floats:

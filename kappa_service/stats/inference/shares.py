@@ -28,6 +28,12 @@ class ShareSums(NamedTuple):
     def share(self) -> Floats:
         return np.clip(self.part / np.where(self.whole > 0, self.whole, np.nan), 0, 1)
 
+    def with_heavy_unit(self, weight: Floats, outcome: int) -> "ShareSums":
+        """Add up to half a unit of this weight, as far as it outweighs those that were seen. A success is 1."""
+        count = np.maximum(1 - self.whole_squared / np.maximum(self.whole * weight, 1e-12), 0) / 2 * (self.whole > 0)
+        terms = weight * outcome, weight, weight**2 * outcome, weight**2 * outcome, weight**2
+        return ShareSums(*(total + count * term for total, term in zip(self, terms, strict=True)))
+
 
 def share_limits(
     sums: ShareSums, confidence: float, clustered: bool = False, unseen: float = 0
