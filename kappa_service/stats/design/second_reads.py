@@ -22,9 +22,9 @@ _EM_STEPS = 30
 
 
 def second_read_weights(ratings: Ratings) -> Floats | None:
-    """For each row, how many subjects of the whole set one of its subjects stands for; 0 where it has one rating.
+    """Return how many subjects of the whole set each row's subject stands for, or 0 for a row with one rating.
 
-    None where a second reading did not depend on the first. The raters must be known.
+    The result is None where a second reading did not depend on the first. The raters must be known.
     """
     is_single = ratings.sizes == 1
     if is_single.all() or not is_single.any():
@@ -45,7 +45,7 @@ def second_read_weights(ratings: Ratings) -> Floats | None:
 
 
 def is_never_confirmed(ratings: Ratings) -> bool:
-    """Whether second readings were selected so that no two raters ever both gave the usual unchecked level.
+    """Say whether second readings were selected so that no two raters ever both gave the usual unchecked level.
 
     A reader who sees only the flagged cases leaves no trace of how many were missed, and no weights can supply it.
     """
@@ -80,7 +80,7 @@ def evidence_of_selection(stratum: Ints, level: Ints, count: Floats, is_unchecke
 
 
 def _inverse_chances(singles: Ratings, paired: Ratings) -> Floats:
-    """For each paired row, 1 plus the unchecked subjects that it stands for."""
+    """Return for each paired row 1 / its chance of a second reading: itself plus the unchecked subjects like it."""
     k, unchecked = paired.n_levels, singles.rater_sums(singles.weight)
     # A rater who hardly ever rated a subject alone is hardly ever the first.
     prior = ((unchecked + 1e-9) / (unchecked + paired.rater_sums(paired.weight) + 1e-9))[paired.who]
