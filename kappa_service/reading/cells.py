@@ -10,7 +10,7 @@ import numpy as np
 
 from kappa_service.arrays import Floats
 from kappa_service.limits import LIMITS
-from kappa_service.problems import Choice, Problem, Refusal, show
+from kappa_service.problems import Choice
 from kappa_service.reading.frame import Frame, as_text, check_cells, combined, side_by_side
 from kappa_service.reading.source import Hints, split_set, with_point
 from kappa_service.study.coded import Coded, batches
@@ -126,13 +126,9 @@ def _with_decimal_point(frame: Frame, names: list[str], cells: Coded, hints: Hin
         unsure = [text for text in numbers if other in text]
         if unsure and not (are_counts and not all(text.endswith("000") for text in unsure)):
             row, column = divmod(int(np.argmax(cells.codes == cells.values.index(unsure[0]))), len(names))
-            spot = frame.spot(row, names[column])
-            message = (
-                f"Row {spot.row}, column {show(spot.column)}: is {unsure[0]} a decimal, "
-                'or thousands? Set `decimal` to "." or ",".'
-            )
+            doubt = f'is {unsure[0]} a decimal, or thousands? Set `decimal` to "." or ",".'
             choices = (Choice("A decimal", {"decimal": other}), Choice("Thousands", {"decimal": mark}))
-            raise Refusal([Problem("/file", "ambiguous", message, spot.row, spot.column, choices=choices)])
+            raise frame.bad_cell(row, names[column], doubt, "ambiguous", *choices)
     read = dict(zip(numbers, readings[mark], strict=True))
     return cells.mapped(lambda cell: (read.get(cell) or cell) if type(cell) is str else cell)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from kappa_service.problems import Choice, Problem, Refusal, show
+from kappa_service.problems import Choice, show
 from kappa_service.reading.choices import ask
 from kappa_service.reading.frame import Frame
 from kappa_service.reading.source import Hints
@@ -63,9 +63,8 @@ def days_in(frame: Frame, name: str, hints: Hints) -> Coded:
     days = min(readings.values(), key=lambda days: days.count(None))
     for code, (cell, day) in enumerate(zip(column.values, days, strict=True)):
         if day is None and cell != "":
-            row = int(frame.rows[np.argmax(column.codes == code)])
-            message = f"Row {row}, column {show(name)}: {show(cell)} is not a date like the others, such as 2026-03-09."
-            raise Refusal([Problem("/file", "invalid", message, row, name)])
+            fault = f"{show(cell)} is not a date like the others, such as 2026-03-09."
+            raise frame.bad_cell(int(np.argmax(column.codes == code)), name, fault)
     for other in readings.values():
         if other != days and other.count(None) == days.count(None):
             cell = next(cell for cell, one, two in zip(column.values, days, other, strict=True) if one != two)

@@ -95,7 +95,7 @@ class Upload:
         return self.member[1].file_size if self.member else len(self.content)
 
     def open(self) -> BinaryIO:
-        return io.BufferedReader(_Unpacking(self, *self.member) if self.member else _View(self.content), 2**16)
+        return io.BufferedReader(_Unpacking(self, *self.member), 2**16) if self.member else _stream(self.content)
 
     def release(self) -> None:
         """Gives the bytes' memory back, if `content` is a view that alone holds them. Nothing can be read after."""
@@ -232,27 +232,10 @@ def _not_read(file: Upload, what: str) -> Refusal:
     return bad_file(f"{file.title} is {what}, which is not read. Send CSV, JSON, a workbook, Parquet or a zip of them.")
 
 
-class _View(io.RawIOBase):
-    """A stream over bytes that are already in memory. BytesIO would copy a memoryview."""
-
-    def __init__(self, content: bytes | memoryview) -> None:
-        self._content, self._position = memoryview(content), 0
-
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return True
-
-    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        self._position = max(0, (0, self._position, len(self._content))[whence] + offset)
-        return self._position
-
-    def readinto(self, buffer: Any) -> int:
-        part = self._content[self._position : self._position + len(buffer)]
-        buffer[: len(part)] = part
-        self._position += len(part)
-        return len(part)
+def _stream(content: bytes | memoryview) -> BinaryIO:
+    """Open bytes without a copy. BytesIO would make one of a view, so it gets the bytes behind the view."""
+    whole = getattr(content, "obj", content)
+    return io.BytesIO(whole if len(whole) == len(content) else content)
 
 
 class _Unpacking(io.RawIOBase):
@@ -298,7 +281,7 @@ def members(file: Upload) -> list[Upload]:
     """The files in a zip, or the parts of a workbook."""
     if not file.start.startswith(_ZIP):
         return []
-    stream = _View(file.whole())
+    stream = _stream(file.whole())
     with _refusing_damage(file):
         archive = zipfile.ZipFile(stream)
     entries = [entry for entry in archive.infolist() if not entry.is_dir()]

@@ -9,7 +9,7 @@ import numpy as np
 
 from kappa_service.arrays import Flags, Ints, distinct
 from kappa_service.limits import SEND_LESS, check_limit
-from kappa_service.problems import did_you_mean, refusal, show
+from kappa_service.problems import Choice, Problem, Refusal, did_you_mean, refusal, show
 from kappa_service.study.coded import Coded, encode, flattened
 
 FILE = "(file)"  # stands for a column with each row's file or sheet
@@ -25,6 +25,12 @@ class Spot:
     def __str__(self) -> str:
         parts = {"file": self.file, "row": self.row, "column": self.column and self.column.strip()}
         return ", ".join(f"{word} {show(part)}" for word, part in parts.items() if part)
+
+    def problem(self, code: str, fault: str, *choices: Choice) -> Problem:
+        """Describe a fault at this place, with the ways to settle it."""
+        message = f"{self}: {fault}" if str(self) else fault
+        column = self.column and self.column.strip()
+        return Problem("/file", code, message[0].upper() + message[1:], self.row, column, self.excerpt, choices or None)
 
 
 @dataclass(frozen=True)
@@ -54,6 +60,9 @@ class Frame:
         row = int(row)
         cells = (cells[row] for name, cells in self.columns.items() if not name.startswith(" ") and name != FILE)
         return Spot(int(self.rows[row]), column, self.files[row] if self.files else None, excerpt(cells))
+
+    def bad_cell(self, row: int, column: str, fault: str, code: str = "invalid", *choices: Choice) -> Refusal:
+        return Refusal([self.spot(row, column).problem(code, fault, *choices)])
 
     def find(self, name: Any, pointer: str) -> str:
         return find_name(name, self.columns, pointer)

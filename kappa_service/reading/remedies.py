@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from kappa_service.problems import Choice, Problem, Refusal, counted, show, show_some
-from kappa_service.reading.frame import Spot, as_text, cells_that, is_filled
+from kappa_service.reading.frame import as_text, cells_that, is_filled
 from kappa_service.reading.slips import level_meant
 from kappa_service.reading.source import Hints, Question, Source
 from kappa_service.study.labels import NOT_RATED_NUMBERS, as_number
@@ -37,7 +37,7 @@ def placed(
             elif len(steps) < (3 if steps[0] in ("ratings", "counts", "table") else 2):
                 causes[problem] = replace(problem, pointer="/file")
             elif (cause := problem.code if problem.code == "duplicate_rating" else problem.message) not in causes:
-                causes[cause] = _at(question.locate(steps), problem)
+                causes[cause] = question.locate(steps).problem(problem.code, problem.message)
         first, *rest = causes.values()
         if question.of_regions and first.code == "duplicate_rating":
             first, rest = replace(first, choices=tuple(question.if_repeated()) or None), []
@@ -48,12 +48,6 @@ def placed(
                 first, rest = replace(first, message=f"{first.message} {cells.extent}".strip()), []
             first = replace(first, choices=tuple(map(cells.with_sizes, choices)) or None)
         raise Refusal([first, *rest], error.status) from None
-
-
-def _at(spot: Spot, problem: Problem) -> Problem:
-    message = f"{spot}: {problem.message}" if str(spot) else problem.message
-    column = spot.column and spot.column.strip()
-    return Problem("/file", problem.code, message[0].upper() + message[1:], spot.row, column, spot.excerpt)
 
 
 class _FaultyCells:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from kappa_service.arrays import Flags
-from kappa_service.problems import Choice, Problem, Refusal, did_you_mean, pointer_to, refusal, show, show_some
+from kappa_service.problems import Choice, did_you_mean, pointer_to, refusal, show, show_some
 from kappa_service.reading.cells import as_labels, joined_ids
 from kappa_service.reading.choices import ask
 from kappa_service.reading.dates import days_in, holds_dates, periods
@@ -62,9 +62,8 @@ def _is_within(frame: Frame, name: str, condition: Condition, hints: Hints) -> F
         numbers = [None if hints.looks_missing(cell) else as_number(cell) for cell in cells.values]
         for code, cell in enumerate(cells.values):
             if numbers[code] is None and not hints.looks_missing(cell):
-                spot = frame.spot(int(np.argmax(cells.codes == code)), name)
-                message = f"Row {spot.row}, column {show(name)}: {show(cell)} is no number, so it is in no range."
-                raise Refusal([Problem("/file", "invalid", message, spot.row, name, spot.excerpt)])
+                row = int(np.argmax(cells.codes == code))
+                raise frame.bad_cell(row, name, f"{show(cell)} is no number, so it is in no range.")
         cells = Coded(cells.codes, numbers)
     return cells_that(cells, lambda x: x is not None and (low is None or low <= x) and (high is None or x <= high))
 

@@ -54,8 +54,7 @@ def stray_score(question: Question, hints: Hints, as_it_is: dict[str, Any]) -> P
                 Choice(f"{as_text(typed)} means not rated", {"missing": [*hints.missing, typed]}),
                 Choice(f"{as_text(typed)} is a score", as_it_is),
             )
-            message = f"In {spot}, {message} If it is a slip, correct it with `read_as`, or list it in `missing`."
-            return Problem("/file", "ambiguous", message, spot.row, spot.column, spot.excerpt, choices)
+            return spot.problem("ambiguous", f"{message} If it is a slip, correct it with `read_as`.", *choices)
     return None
 
 

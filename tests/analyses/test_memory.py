@@ -42,3 +42,21 @@ def test_many_candidates_are_set_against_the_panel_a_few_at_a_time():
     assert peak_megabytes(kappa_service.report, ratings, **options) < 200
     last = kappa_service.report(ratings, **options).raters.raters[-1]
     assert last.kappa == pytest.approx(cohen_kappa_score(ratings[:, -1].repeat(3), ratings[:, :3].ravel()))
+
+
+@pytest.mark.parametrize("has_ids", [True, False])
+def test_blank_cells_do_not_count_against_the_limit_on_values(tmp_path, monkeypatch, has_ids):
+    rng, cells = np.random.default_rng(0), np.full((300, 40), "", object)
+    for row in cells:
+        row[rng.choice(40, 3, replace=False)] = rng.choice(["yes", "no"], 3)
+    rows = [["id", *(f"r{i}" for i in range(40))], *([f"s{i}", *row] for i, row in enumerate(cells))]
+    (sheet := tmp_path / "crowd.csv").write_text("\n".join(",".join(row[not has_ids :]) for row in rows))
+    as_grid = kappa_service.conger(ratings=np.where(cells == "", None, cells), levels=["yes", "no"])
+
+    monkeypatch.setattr(kappa_service.LIMITS, "values", 900)
+    found = kappa_service.conger(sheet, levels=["yes", "no"])
+    assert (found.kappa, found.se_unrestricted) == pytest.approx((as_grid.kappa, as_grid.se_unrestricted))
+
+    monkeypatch.setattr(kappa_service.LIMITS, "values", 899)
+    with pytest.raises(kappa_service.Refusal, match="900 cells"):
+        kappa_service.conger(sheet, levels=["yes", "no"])

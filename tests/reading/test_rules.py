@@ -129,6 +129,11 @@ AT_ONCE = {
     ),
     "counts under a prefix": (W, W.table(["item", *(f"n_{x}" for x in W.levels)], W.ids, counts(W))),
     "counts that the caller names": (W, counts(W), {"format": "counts", "header": False}),
+    "counts of votes that the caller calls missing": (
+        W,
+        W.table(["item", *W.levels, "skip"], W.ids, counts(W), every(W, lambda i: i % 2)),
+        {"missing": ["skip"], "columns": {"levels": [*W.levels, "skip"]}},
+    ),
     "ticks as x": (
         W,
         [[{0: "", 1: "x"}[c] if i and k > 1 else c for k, c in enumerate(r)] for i, r in enumerate(one_hot(W))],

@@ -9,7 +9,7 @@ import numpy as np
 
 from kappa_service.arrays import Floats
 from kappa_service.lazy import once
-from kappa_service.problems import Problem, Refusal, did_you_mean, show, show_some
+from kappa_service.problems import did_you_mean, show, show_some
 from kappa_service.reading.cells import as_counts, rough_numbers
 from kappa_service.reading.files import bad_file
 from kappa_service.reading.frame import Frame, as_text, combined, constant, side_by_side
@@ -168,6 +168,7 @@ def propose_counts(profile: Profile) -> Iterator[Proposal]:
     roles = {"subject": given.get("subject", [subject.name] if subject else []), "levels": names_of(heads)}
     # A level with no column counts 0, unless another column of numbers may be that level, mistyped.
     lost = [c for c in free if c not in (subject, frequency) and c.holds_whole_numbers and _may_count(c)]
+    lost = [c for c in lost if c.name not in hints.missing]
     lost = [c for c in lost if len(heads) < len(hints.levels or ()) or (0.0 in c.vocabulary and not is_unnamed(c.name))]
     doubt = ""
     if not _level_columns(profile):
@@ -189,7 +190,7 @@ def _in_order(names: list[str], hints: Hints) -> list[str | None]:
     if hints.levels is None or (are_no_levels and len(names) == len(hints.levels)):
         return list(names)
     by_level: dict[int | None, str] = {}
-    for name in names:
+    for name in (name for name in names if name not in hints.missing or hints.is_level(name)):
         if (level := _level_in(name, hints)) is None:
             raise bad_file(f"{show(name)} is not in levels; {did_you_mean(name, hints.levels)}", "unknown_label")
         if by_level.setdefault(hints.level_of(level), name) != name:
@@ -259,10 +260,8 @@ def read_one_hot(frame: Frame, plan: Plan, hints: Hints) -> Source:
     def ticked(row: int) -> Any:
         ticks = {name: _TICKS.get(loose(as_text(frame.columns[name][row]))) for name in names}
         for name in (name for name, tick in ticks.items() if tick is None):
-            spot = frame.spot(row, name)
-            message = f"Row {spot.row}, column {show(name)}: expected 0 or 1, not {show(frame.columns[name][row])}."
-            raise Refusal([Problem("/file", "invalid", message, spot.row, name, spot.excerpt)])
-        return [as_text(level_of[name]) for name, tick in ticks.items() if tick]
+            raise frame.bad_cell(row, name, f"expected 0 or 1, not {show(frame.columns[name][row])}.")
+        return [as_text(level_of[name]) for name, tick in ticks.items() if tick and name in level_of]
 
     sets = [ticked(row) for row in list(pattern.values)]
     are_sets = hints.multi_label or any(len(members) > 1 for members in sets)

@@ -12,7 +12,15 @@ from kappa_service.arrays import Floats
 from kappa_service.limits import check_limit
 from kappa_service.problems import show
 from kappa_service.reading.cells import as_counts, as_ids, joined_ids, rough_numbers
-from kappa_service.reading.frame import Frame, Spot, as_text, count_distinct, is_filled, side_by_side
+from kappa_service.reading.frame import (
+    Frame,
+    Spot,
+    as_text,
+    check_cells,
+    concatenated,
+    count_distinct,
+    is_filled,
+)
 from kappa_service.reading.headings import has_role, is_about_ratings, is_id_name, is_rater_name
 from kappa_service.reading.layouts.plan import Branch, Fork, Roles, settled
 from kappa_service.reading.layouts.profile import Column, Profile, names_of
@@ -130,9 +138,13 @@ def with_row_names(frame: Frame) -> Frame:
 
 def gathered(frame: Frame, names: Sequence[str], facts: dict[str, Coded], hints: Hints) -> Frame:
     """Make a row for each cell of these columns that holds a label. `facts` have a value for each of the columns."""
-    labels = side_by_side([frame.columns[name] for name in names])
-    cells = np.arange(len(labels)) if "" in hints.read_as else is_filled(labels).nonzero()[0]
-    rows, places = np.divmod(cells, len(names))
+    columns = [frame.columns[name] for name in names]
+    filled = [np.arange(len(frame)) if "" in hints.read_as else is_filled(column).nonzero()[0] for column in columns]
+    check_cells(sum(map(len, filled)))
+    labels = concatenated([column.take(own) for column, own in zip(columns, filled, strict=True)])
+    rows = np.concatenate(filled)
+    cells = rows.argsort(kind="stable")
+    rows, places = rows[cells], np.arange(len(names)).repeat(list(map(len, filled)))[cells]
     made = {name: fact.take(places) for name, fact in (facts | {ORIGIN: encode(names)}).items()}
     others = frame.columns.keys() - set(names)
     kept = frame.only(name for name in frame.columns if name in others)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from kappa_service.arrays import Ints, ranges, starts_of
-from kappa_service.problems import Problem, Refusal, counted, show, show_some
+from kappa_service.problems import counted, show, show_some
 from kappa_service.reading.frame import Frame, check_cells
 from kappa_service.reading.headings import has_role, is_key_name
 from kappa_service.reading.layouts.keys import SURE, key_candidates, rater_points
@@ -100,10 +100,10 @@ def read(frame: Frame, plan: Plan, hints: Hints) -> Source:
         if rater := columns.get("rater"):
             made[rater], n_raters = _spread(frame.columns[rater], replace(hints, levels=None))
             for row in (lengths != n_raters).nonzero()[0][:1].tolist():
-                spot = frame.spot(row, name)
-                n_votes, n_named = counted(lengths[row], "vote"), counted(n_raters[row], "rater")
-                message = f"Row {spot.row} lists {n_votes}, and {n_named} in {show(rater)}."
-                raise Refusal([Problem("/file", "wrong_shape", message, spot.row, name, spot.excerpt)])
+                fault = (
+                    f"it lists {counted(lengths[row], 'vote')}, and {show(rater)} {counted(n_raters[row], 'rater')}."
+                )
+                raise frame.bad_cell(row, name, fault, "wrong_shape")
         long = frame.take(np.arange(len(frame)).repeat(lengths)).with_columns(made)
         roles = columns | {"subject": columns["subject"] or [ROW], "label": [name]}
         return long_source(long, replace(plan, columns=roles), hints, "")

@@ -8,6 +8,7 @@ from statistics import fmean
 import numpy as np
 
 from kappa_service.arrays import Floats
+from kappa_service.limits import LIMITS
 from kappa_service.problems import counted, pointer_to, refusal, show, show_some
 from kappa_service.reading.cells import labels_in
 from kappa_service.reading.frame import Frame, Spot, count_distinct, is_filled, names_in
@@ -216,7 +217,9 @@ def read(frame: Frame, plan: Plan, hints: Hints) -> Source:
 
 def _question(frame: Frame, rounds: dict[str, dict[str, str]], columns: Roles, hints: Hints) -> Question:
     ids = [frame.columns[name] for name in columns["subject"]]
-    if len(rounds) > 1 or "round" in columns or (ids and count_distinct(*ids) < len(frame)):
+    # A grid holds blank cells too, so a crowd's sheet that is too large for one may still fit as records.
+    is_too_large = len(frame) * sum(map(len, rounds.values())) > LIMITS.values and "frequency" not in columns
+    if is_too_large or len(rounds) > 1 or "round" in columns or (ids and count_distinct(*ids) < len(frame)):
         return _as_records(frame, rounds, columns, hints)
     (by_rater,) = rounds.values()
     names = list(by_rater.values())

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from kappa_service.arrays import Floats
-from kappa_service.problems import Problem, Refusal, refusal, show
+from kappa_service.problems import refusal, show
 from kappa_service.reading.cells import as_labels
 from kappa_service.reading.frame import Frame, side_by_side
 from kappa_service.reading.headings import words
@@ -155,7 +155,7 @@ def _numbers(frame: Frame, names: list[str], hints: Hints) -> Floats:
             if blanks[row, column]
             else f"{show(cells[cell])} is not a number"
         )
-        raise bad_cell(frame, row, names[column], f"{fault}.")
+        raise frame.bad_cell(row, names[column], f"{fault}.", "invalid_region")
     return numbers
 
 
@@ -170,12 +170,6 @@ def outline(frame: Frame, row: int, name: str) -> list[tuple[float, float]]:
     cell = frame.columns[name][row]
     numbers = list(map(float, _NUMBER.findall(text := str(cell))))
     if len(numbers) % 2 or len(numbers) < 6 or re.search(r"[\])]\s*[\])]\s*,|\)\s*,\s*\(\D*\d+ \d", text):
-        raise bad_cell(frame, row, name, f"{show(cell)} is not one outline of three or more points, each an x and a y.")
+        fault = f"{show(cell)} is not one outline of three or more points, each an x and a y."
+        raise frame.bad_cell(row, name, fault, "invalid_region")
     return list(zip(numbers[::2], numbers[1::2], strict=True))
-
-
-def bad_cell(frame: Frame, row: int, column: str, fault: str) -> Refusal:
-    spot = frame.spot(row, column)
-    place = f"File {show(spot.file)}, row" if spot.file else "Row"
-    message = f"{place} {spot.row}, column {show(column)}: {fault}"
-    return Refusal([Problem("/file", "invalid_region", message, spot.row, column, excerpt=spot.excerpt)])

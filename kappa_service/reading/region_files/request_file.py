@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from kappa_service.problems import Problem, Refusal, counted, refuse_any, show
+from kappa_service.problems import Problem, Refusal, counted, refuse_any
 from kappa_service.reading.frame import Spot
 from kappa_service.reading.inputs import Inputs
 from kappa_service.reading.region_files.question import region_question
@@ -35,9 +35,7 @@ def read(inputs: Inputs) -> Source:
         records = _REQUEST.fields["records"].read(given)  # type: ignore[attr-defined]
     except Refusal as error:
         spot = spots[int(error.problems[0].pointer.split("/")[1])]
-        place = f"File {show(spot.file)}, record" if spot.file else "Record"
-        message = f"{place} {spot.row}: {error.problems[0].message}"
-        raise Refusal([Problem("/file", "invalid_file", message, spot.row)]) from None
+        raise Refusal([spot.problem("invalid_file", error.problems[0].message)]) from None
     options, documents = _around_records(inputs)
 
     def question() -> Question:

@@ -118,7 +118,7 @@ class Rows:
             fault = (
                 f"{show(self.labels[row])} has no bounds. Give them, or leave the label blank if nothing was marked."
             )
-            raise bounds.bad_cell(self.frame, row, self.plan.label or "", fault)
+            raise self.frame.bad_cell(row, self.plan.label or "", fault, "invalid_region")
 
     def questions(self) -> dict[str, Callable[[], Question]]:
         """A row with no question and no region says that the subject was seen, for every question."""
