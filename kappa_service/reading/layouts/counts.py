@@ -28,7 +28,7 @@ from kappa_service.reading.layouts.plan import (
     settled,
     subject_clause,
 )
-from kappa_service.reading.layouts.profile import Column, Profile, names_of
+from kappa_service.reading.layouts.profile import ColumnProfile, Profile, names_of
 from kappa_service.reading.layouts.rows import by_rows, frequencies, frequency_column, row_forks, unique_id
 from kappa_service.reading.source import ONLY_QUESTION, Hints, Question, Source
 from kappa_service.study.coded import Coded
@@ -39,7 +39,7 @@ _TICKS = {0.0: 0, 1.0: 1, "false": 0, "true": 1, "x": 1, "": 0}
 
 
 @once
-def _level_columns(profile: Profile) -> list[Column]:
+def _level_columns(profile: Profile) -> list[ColumnProfile]:
     """Find the columns of numbers or ticks that are headed by levels, perhaps under one prefix as in `n_calm`."""
     hints = profile.hints
     if "levels" in profile.given:
@@ -47,7 +47,7 @@ def _level_columns(profile: Profile) -> list[Column]:
     columns = [c for c in profile.free if c.holds_numbers or c.vocabulary <= _TICKS.keys()]
     if not hints.levels or not profile.frame.has_header:
         return _counting(profile, columns) if hints.format or not hints.knows_ratings else []
-    by_affix: dict[str, list[Column]] = {}
+    by_affix: dict[str, list[ColumnProfile]] = {}
     for column in columns:
         if level := _level_in(column.name, hints):
             by_affix.setdefault(column.name.removesuffix(level).removeprefix(level), []).append(column)
@@ -56,14 +56,14 @@ def _level_columns(profile: Profile) -> list[Column]:
     return heads if len(heads) > 1 or hints.format else []
 
 
-def _unheaded_counts(profile: Profile) -> list[Column]:
+def _unheaded_counts(profile: Profile) -> list[ColumnProfile]:
     """Find as many columns as there are levels, under other headings or none, whose numbers add up steadily."""
     heads = [column for column in profile.free if column.holds_whole_numbers and _may_count(column)]
     are_as_many = 1 < len(heads) == len(profile.hints.levels or ()) and not any(is_rater_name(c.name) for c in heads)
     return heads if are_as_many and _add_up_steadily(heads) and any(not c.share_of_ratings > 0.9 for c in heads) else []
 
 
-def _counting(profile: Profile, columns: list[Column]) -> list[Column]:
+def _counting(profile: Profile, columns: list[ColumnProfile]) -> list[ColumnProfile]:
     """Without levels, find those of a cross-table, or else whole numbers that add up steadily."""
     heads = [c for c in columns if (c.holds_whole_numbers or not c.holds_numbers) and _may_count(c)]
     across = [column for column in heads if column is not profile.free[0]]
@@ -74,7 +74,7 @@ def _counting(profile: Profile, columns: list[Column]) -> list[Column]:
     return steady or heads if profile.hints.format else [] if any(is_rater_name(c.name) for c in steady) else steady
 
 
-def _may_count(column: Column) -> bool:
+def _may_count(column: ColumnProfile) -> bool:
     name = column.name
     is_other = is_id_name(name) or is_attribute_name(name) or has_role(name, "label") or has_role(name, "cluster")
     return not (is_other or column.counts_rows)
@@ -85,12 +85,12 @@ def _level_in(name: str, hints: Hints) -> str | None:
     return next((part for part in parts if part and hints.is_level(part)), None)
 
 
-def _sampled_counts(heads: list[Column]) -> Floats:
+def _sampled_counts(heads: list[ColumnProfile]) -> Floats:
     """Give a row of numbers for each column, in which a word such as "x" is a tick."""
     return np.array([np.nan_to_num(c.sample) if c.holds_numbers else c.is_among({"true", "x"}) for c in heads], float)
 
 
-def _add_up_steadily(heads: list[Column]) -> bool:
+def _add_up_steadily(heads: list[ColumnProfile]) -> bool:
     """Tell whether the rows' sums vary far less than their cells do. Raters who agree make them vary more."""
     counts = _sampled_counts(heads)
     sums = counts.sum(0)
@@ -100,7 +100,7 @@ def _add_up_steadily(heads: list[Column]) -> bool:
     return bool(is_steady and counts.min() >= 0 and len(sums) > max(len(heads), 5))
 
 
-def _side(profile: Profile, heads: list[Column]) -> tuple[Column, int] | None:
+def _side(profile: Profile, heads: list[ColumnProfile]) -> tuple[ColumnProfile, int] | None:
     """Find the column whose first rows name a level each, as a cross-table's side does, and count those rows."""
     hints, across = profile.hints, {loose(column.name) for column in heads}
     for column in profile.of_role("label") or [
@@ -116,7 +116,7 @@ def _side(profile: Profile, heads: list[Column]) -> tuple[Column, int] | None:
     return None
 
 
-def _are_ticks(profile: Profile, heads: list[Column]) -> bool:
+def _are_ticks(profile: Profile, heads: list[ColumnProfile]) -> bool:
     """Tell whether each row is one rater's: it has only 0 and 1, and a rater's name or a single 1."""
     if not all(column.vocabulary <= _TICKS.keys() for column in heads):
         return False
@@ -124,7 +124,7 @@ def _are_ticks(profile: Profile, heads: list[Column]) -> bool:
     return has_rater or profile.hints.multi_label or bool(_sampled_counts(heads).sum(0).max() <= 1)
 
 
-def _standing(profile: Profile, heads: list[Column]) -> Standing:
+def _standing(profile: Profile, heads: list[ColumnProfile]) -> Standing:
     """Weigh this against the reading that the columns are raters who are named by numbers that are levels too."""
     hints = profile.hints
     if not hints.format and not all(column.holds_whole_numbers or not column.holds_numbers for column in heads):

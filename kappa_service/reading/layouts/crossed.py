@@ -11,7 +11,7 @@ from kappa_service.reading.frame import match_name, names_in
 from kappa_service.reading.header import JOIN
 from kappa_service.reading.headings import has_role, is_about_ratings, is_numbered_rater, is_round_name, is_unnamed
 from kappa_service.reading.layouts.plan import Branch, Fork, left_out
-from kappa_service.reading.layouts.profile import Column, Profile, likenesses, names_of
+from kappa_service.reading.layouts.profile import ColumnProfile, Profile, likenesses, names_of
 
 Crossing = dict[str, dict[str, str]]  # the columns, by one part of their heading and then by the other
 
@@ -19,7 +19,7 @@ PLAIN = "(plain)"  # the second part of a heading that has only a first, as `ton
 _CUTS = re.compile(r"[ _.:/|(\[-]+|(?<=[^\W\d_])(?=\d+$)|(?<=\d)(?=[^\W\d_]{3})|(?<=[a-z])(?=[A-Z])")
 
 
-def crossed_fork(profile: Profile, free: list[Column], raters: list[Column]) -> Fork | None:
+def crossed_fork(profile: Profile, free: list[ColumnProfile], raters: list[ColumnProfile]) -> Fork | None:
     """Offer each way to read crossed headings. `raters` are the columns that would be raters otherwise."""
     hints = profile.hints
     usable = [c.name for c in free if c.may_be_labels and not (is_about_ratings(c.name) or is_unnamed(c.name))]
@@ -108,7 +108,7 @@ def _turned(crossing: Crossing) -> Crossing:
     return turned
 
 
-def _may_be_questions(profile: Profile, way: Crossing, raters: list[Column]) -> bool:
+def _may_be_questions(profile: Profile, way: Crossing, raters: list[ColumnProfile]) -> bool:
     """Each question's columns must share their labels, and most columns of ratings must be among them."""
     if not way or any(has_role(part, "rater") for part in way):  # as in model_1, model_2, judge_1 and judge_2
         return False

@@ -23,58 +23,58 @@ from kappa_service.reading.headings import (
     style,
     words,
 )
-from kappa_service.reading.layouts.profile import Column, Profile, likeness, likenesses
+from kappa_service.reading.layouts.profile import ColumnProfile, Profile, likeness, likenesses
 
-Others = list[Column]
+Others = list[ColumnProfile]
 _AT_EITHER_END = 20  # a column that is no rater stands before the raters or after them
 
 
 class Doubt(NamedTuple):
-    applies: Callable[[Column, Others], bool]
+    applies: Callable[[ColumnProfile, Others], bool]
     reason: str
     likeliest: str  # the key of `columns` that the first choice puts the column under
 
 
-def _is_named_like_a_person_called_gold(column: Column, others: Others) -> bool:
+def _is_named_like_a_person_called_gold(column: ColumnProfile, others: Others) -> bool:
     return is_reference_name(column.name) and is_full_name(column.name)
 
 
-def _is_named_like_known_answers(column: Column, others: Others) -> bool:
+def _is_named_like_known_answers(column: ColumnProfile, others: Others) -> bool:
     """Such as `gold`, or `finding` beside `reader1_finding` and `reader2_finding`."""
     own = set(words(column.name))
     is_their_base = len(others) > 1 and bool(own) and all(own < set(words(other.name)) for other in others)
     return is_reference_name(column.name) or is_their_base
 
 
-def _has_no_heading(column: Column, others: Others) -> bool:
+def _has_no_heading(column: ColumnProfile, others: Others) -> bool:
     return is_unnamed(column.name) and sum(not is_unnamed(other.name) for other in others) > 1
 
 
-def _is_named_like_a_fact(column: Column, others: Others) -> bool:
+def _is_named_like_a_fact(column: ColumnProfile, others: Others) -> bool:
     is_named = is_attribute_name(column.name) or (is_id_name(column.name) and not _is_related(column, others))
     return is_named and column.holds_numbers and len(others) > 1
 
 
-def _is_a_legend(column: Column, others: Others) -> bool:
+def _is_a_legend(column: ColumnProfile, others: Others) -> bool:
     n_filled = sum(count for _, count in column.examples)
     is_blank_below = bool(np.isnan(column.sample[n_filled + 2 :]).all())
     return 1 < n_filled == len(column.examples) < column.n_rows / 2 and is_blank_below
 
 
-def _is_related(column: Column, others: Others) -> bool:
+def _is_related(column: ColumnProfile, others: Others) -> bool:
     """Tell whether it follows some other column by more than chance would bring about."""
     n_known = int(np.count_nonzero(~np.isnan(column.sample)))
     by_chance = min(0.5, max(0.15, 2.5 / np.sqrt(max(n_known, 1))))
     return any(likeness(column.sample, other.sample) > by_chance for other in others[:5])
 
 
-def _follows_the_rows(column: Column, others: Others) -> bool:
+def _follows_the_rows(column: ColumnProfile, others: Others) -> bool:
     """A sheet that is sorted by a rater has their ratings in blocks too, but those follow the other ratings."""
     is_ordered = (column.is_patterned or column.rises) and not all(other.is_patterned for other in others)
     return is_ordered and column.holds_numbers and column.n_rows >= 8 and not _is_related(column, others)
 
 
-def _has_another_range(column: Column, others: Others) -> bool:
+def _has_another_range(column: ColumnProfile, others: Others) -> bool:
     """Its numbers lie far from the others', or are unrelated to them and differ in their spread or their decimals."""
     own, *theirs = (c.sample[~np.isnan(c.sample)] for c in [column, *others[:5]] if c.holds_numbers or c is column)
     if not column.holds_numbers or len(own) < 5 or not (theirs := [numbers for numbers in theirs if len(numbers) >= 5]):
@@ -97,7 +97,7 @@ def _n_decimals(numbers: Floats) -> int:
     return next((n for n in range(4) if (abs(numbers.round(n) - numbers) < 1e-9).mean() > 0.9), 4)
 
 
-def _is_derived(column: Column, others: Others) -> bool:
+def _is_derived(column: ColumnProfile, others: Others) -> bool:
     """It is the others' mean, sum or range, as far as it was rounded, or says whether they agree."""
     numbers = np.array([other.sample for other in others])
     is_known = ~np.isnan(numbers.sum(0) + column.sample)
@@ -129,22 +129,22 @@ def is_majority(own: Floats, others: Floats) -> bool:
     return len(others) > 2 and bool(is_contested.sum() >= 10)
 
 
-def _is_their_majority(column: Column, others: Others) -> bool:
+def _is_their_majority(column: ColumnProfile, others: Others) -> bool:
     return len(others) > 1 and is_majority(column.sample, np.array([other.sample for other in others]))
 
 
-def _is_unrelated_and_headed_otherwise(column: Column, others: Others) -> bool:
+def _is_unrelated_and_headed_otherwise(column: ColumnProfile, others: Others) -> bool:
     styles = {style(other.name) for other in others[:20]}
     stands_out = len(others) > 1 and (_is_outside_a_series(column, others) or style(column.name) not in styles)
     return stands_out and len(styles) == 1 and max(likenesses(others)) > 0.2 and not _is_related(column, others)
 
 
-def _is_outside_a_series(column: Column, others: Others) -> bool:
+def _is_outside_a_series(column: ColumnProfile, others: Others) -> bool:
     is_series = len({stem(other.name) for other in others}) == 1 or all(is_numbered_rater(c.name) for c in others)
     return len(others) > 1 and is_series and not is_rater_name(column.name) and not is_unnamed(column.name)
 
 
-def _is_the_answer_beside_a_series(column: Column, others: Others) -> bool:
+def _is_the_answer_beside_a_series(column: ColumnProfile, others: Others) -> bool:
     return has_role(column.name, "label") and _is_outside_a_series(column, others)
 
 
@@ -164,7 +164,7 @@ DOUBTS = [
 ]
 
 
-def doubts_about(profile: Profile, raters: list[Column]) -> dict[Column, Doubt]:
+def doubts_about(profile: Profile, raters: list[ColumnProfile]) -> dict[ColumnProfile, Doubt]:
     """Put each doubt in turn, from the last column back, and compare only with the columns not yet doubted."""
     stems = Counter(stem(column.name) for column in raters)
     suspects = [
@@ -174,7 +174,7 @@ def doubts_about(profile: Profile, raters: list[Column]) -> dict[Column, Doubt]:
         if is_unnamed(column.name) or is_reference_name(column.name) or not is_numbered_rater(column.name)
         if is_unnamed(column.name) or stems[stem(column.name)] == 1 or stem(column.name) == column.name.casefold()
     ]
-    doubts: dict[Column, Doubt] = {}
+    doubts: dict[ColumnProfile, Doubt] = {}
     for doubt in DOUBTS:
         for column in suspects:
             others = [other for other in raters if other is not column and other not in doubts]
@@ -183,7 +183,7 @@ def doubts_about(profile: Profile, raters: list[Column]) -> dict[Column, Doubt]:
     return doubts
 
 
-def uses_other_words(column: Column, rater: Column) -> bool:
+def uses_other_words(column: ColumnProfile, rater: ColumnProfile) -> bool:
     """Tell whether a column's few labels foretell a rater's, as those of someone who wrote Y and N for yes and no."""
     if not 1 < len(column.examples) <= len(rater.examples) + 1 or (column.is_patterned and column.n_rows >= 12):
         return False

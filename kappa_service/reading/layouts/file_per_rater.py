@@ -14,7 +14,7 @@ from kappa_service.reading.layouts.doubts import is_majority
 from kappa_service.reading.layouts.keys import KeyScore
 from kappa_service.reading.layouts.long import about_labels, forks_of, long_source
 from kappa_service.reading.layouts.plan import OF_RATINGS, Branch, Fork, Layout, Plan, Proposal, Standing, joined
-from kappa_service.reading.layouts.profile import Column, Profile, names_of
+from kappa_service.reading.layouts.profile import ColumnProfile, Profile, names_of
 from kappa_service.reading.layouts.rows import ROW
 from kappa_service.reading.paths import REST, possible_owners
 from kappa_service.reading.same_subject import check_key
@@ -30,7 +30,7 @@ def propose(profile: Profile) -> Iterator[Proposal]:
     if not profile.paths or given.get("rater", FILE) not in profile.paths:
         return
     files = profile.columns[FILE]
-    place = Column(ROW, _places(profile.frame), profile.hints, profile.sampled_rows)
+    place = ColumnProfile(ROW, _places(profile.frame), profile.hints, profile.sampled_rows)
     candidates = scoring.key_candidates(profile)
     unjoined = profile.with_given({key: names for key, names in given.items() if key != "subject"})
     shared = [keys for keys in scoring.ranked_keys(unjoined, candidates, [files]) if keys.shared]
@@ -61,7 +61,7 @@ def propose(profile: Profile) -> Iterator[Proposal]:
             yield Proposal(FORMAT, standing, [fork for fork in forks if fork.branches], 1)
 
 
-def _standing(profile: Profile, rated: list[Column], is_by_place: bool, has_own_ids: bool) -> Standing:
+def _standing(profile: Profile, rated: list[ColumnProfile], is_by_place: bool, has_own_ids: bool) -> Standing:
     """Weigh this against the reading that the files are parts of one sheet, which names its raters itself."""
     if profile.hints.format or "rater" in profile.given:
         return Standing.SHOWN
@@ -85,7 +85,7 @@ def _places(frame: Frame) -> Coded:
     return Coded(place, [f"row {row}" for row in frame.rows[files == np.bincount(files).argmax()].tolist()])
 
 
-def _counts_rows(column: Column, place: Column) -> bool:
+def _counts_rows(column: ColumnProfile, place: ColumnProfile) -> bool:
     return column.holds_whole_numbers and column.n_values == place.n_values == count_distinct(column.cells, place.cells)
 
 
@@ -93,7 +93,7 @@ def _have_one_length(profile: Profile) -> bool:
     return not np.ptp(np.bincount(profile.frame.columns[FILE].codes))
 
 
-def _difference(frame: Frame, keys: KeyScore, evidence: list[Column]) -> str:
+def _difference(frame: Frame, keys: KeyScore, evidence: list[ColumnProfile]) -> str:
     """Quote two rows that speak against joining the files by these keys, or return a blank if none do."""
     columns = keys.subject + keys.second
     for column in evidence:
@@ -117,7 +117,7 @@ def _join(profile: Profile, keys: KeyScore, doubt: str) -> Fork:
     return Fork([Branch(label, {"subject": []})], doubt)
 
 
-def _owners(profile: Profile, keys: KeyScore, labels: Column) -> Fork:
+def _owners(profile: Profile, keys: KeyScore, labels: ColumnProfile) -> Fork:
     """Say which part of the paths names the rater, and whether one of them only holds what the others settled on."""
     if "rater" in profile.given or (profile.hints.format and "subject" in profile.given):
         return Fork([])

@@ -27,7 +27,7 @@ from kappa_service.reading.headings import (
     words,
 )
 from kappa_service.reading.layouts.plan import Branch, Fork, joined
-from kappa_service.reading.layouts.profile import FEW_VALUES, Column, Profile, likeness, names_of
+from kappa_service.reading.layouts.profile import FEW_VALUES, ColumnProfile, Profile, likeness, names_of
 from kappa_service.reading.long import KEEP_LAST, ORDER
 from kappa_service.study.coded import Coded
 
@@ -41,9 +41,9 @@ _ROWS_SCORED = 2000
 
 @dataclass(frozen=True)
 class KeyScore:
-    subject: list[Column]
-    second: list[Column]  # what else is needed to tell a rater's rows for one subject apart
-    rater: Column | None
+    subject: list[ColumnProfile]
+    second: list[ColumnProfile]  # what else is needed to tell a rater's rows for one subject apart
+    rater: ColumnProfile | None
     distinct: float  # the share of rows that repeat no rater on a subject
     shared: float  # the share of rows whose subject has another rater too
     alike: float  # the likeness of a subject's labels
@@ -51,11 +51,11 @@ class KeyScore:
 
 
 @once
-def key_candidates(profile: Profile) -> list[Column]:
+def key_candidates(profile: Profile) -> list[ColumnProfile]:
     """List the columns that may be keys. Numbers that could be ratings need a heading or a design's pattern too."""
     levels, ends = profile.hints.levels, profile.at_either_end
 
-    def may_be_key(column: Column) -> bool:
+    def may_be_key(column: ColumnProfile) -> bool:
         name = column.name
         is_shown = column.holds_texts and 2 * column.n_values < column.n_rows  # unlike a remark, it recurs
         is_rated = has_role(name, "label") or is_numbered_label(name) or is_reference_name(name)
@@ -76,7 +76,7 @@ def key_candidates(profile: Profile) -> list[Column]:
     return list(filter(may_be_key, ends))
 
 
-def _may_be_subjects(column: Column, profile: Profile) -> bool:
+def _may_be_subjects(column: ColumnProfile, profile: Profile) -> bool:
     """Without levels, a few words under an unknown heading may be labels, unless they are laid out by design."""
     is_designed = column.is_patterned or not np.ptp(np.bincount(column.cells.codes))
     return bool(
@@ -84,7 +84,7 @@ def _may_be_subjects(column: Column, profile: Profile) -> bool:
     )
 
 
-def subject_points(column: Column) -> float:
+def subject_points(column: ColumnProfile) -> float:
     name = column.name
     if rater_points(column) >= SURE:
         return -1
@@ -97,7 +97,7 @@ def subject_points(column: Column) -> float:
     return -0.5 if column.holds_dates or (column.holds_numbers and is_attribute_name(name)) else 0
 
 
-def rater_points(column: Column) -> float:
+def rater_points(column: ColumnProfile) -> float:
     name = column.name
     if column.holds_texts and not has_role(name, "rater") and column.share(lambda cell: len(str(cell)) > 30) > 0.5:
         return -1
@@ -109,13 +109,15 @@ def rater_points(column: Column) -> float:
     return -0.3 if is_other or is_attribute_name(name) or column.holds_dates else 0
 
 
-def is_criterion(column: Column) -> bool:
+def is_criterion(column: ColumnProfile) -> bool:
     """Tell whether it is headed like the question of a row. `question_id`, or many questions, name subjects."""
     are_few = column.n_values <= FEW_VALUES and not is_key_name(column.name)
     return has_role(column.name, "question") and (are_few or not has_role(column.name, "subject"))
 
 
-def ranked_keys(profile: Profile, candidates: list[Column], raters: Sequence[Column | None]) -> list[KeyScore]:
+def ranked_keys(
+    profile: Profile, candidates: list[ColumnProfile], raters: Sequence[ColumnProfile | None]
+) -> list[KeyScore]:
     """Score each of `candidates`, or the caller's subject, with each of `raters`, and list the best first.
 
     A rater of None stands for rows that do not say who rated.
@@ -132,7 +134,7 @@ def ranked_keys(profile: Profile, candidates: list[Column], raters: Sequence[Col
     return sorted(scores, key=lambda keys: -keys.score)
 
 
-def rows_of_some_subjects(subject: Column) -> Ints:
+def rows_of_some_subjects(subject: ColumnProfile) -> Ints:
     """Pick every row of a random share of the subjects, since single rows would not show which subjects recur."""
     is_picked, codes = is_filled(subject.cells), subject.cells.codes
     is_picked |= not is_picked.any()  # blank ids are refused later, with their rows
@@ -143,7 +145,7 @@ def rows_of_some_subjects(subject: Column) -> Ints:
 
 
 def _scored(
-    profile: Profile, subject: list[Column], rater: Column | None, others: list[Column], rows: Ints
+    profile: Profile, subject: list[ColumnProfile], rater: ColumnProfile | None, others: list[ColumnProfile], rows: Ints
 ) -> KeyScore:
     fields = subject + profile.of_role("question", "round")
     second = second_keys(fields, rater, others, rows)
@@ -160,29 +162,31 @@ def _scored(
     return KeyScore(subject, second, rater, distinct, shared, alike, score)
 
 
-def key_of(columns: Sequence[Column], rows: Ints | None = None) -> Coded:
+def key_of(columns: Sequence[ColumnProfile], rows: Ints | None = None) -> Coded:
     """Code the combinations of these columns' values, in all the rows or in some."""
     return combined(*(c.cells if rows is None else Coded(c.cells.codes[rows], c.cells.values) for c in columns))
 
 
-def _overlap(key: Coded, rater: Column | None, rows: Ints) -> tuple[float, float]:
+def _overlap(key: Coded, rater: ColumnProfile | None, rows: Ints) -> tuple[float, float]:
     """Return the shares `distinct` and `shared`."""
     visits = combined(key, Coded(rater.cells.codes[rows], rater.cells.values)).values if rater else slice(None)
     n_raters = np.bincount(key.codes[visits])
     return float(n_raters.sum() / len(rows)), float((n_raters[key.codes] > 1).mean())
 
 
-def likeness_within(column: Column, key: Coded, rows: Ints) -> float:
+def likeness_within(column: ColumnProfile, key: Coded, rows: Ints) -> float:
     """Measure the likeness of a column's cells between rows that have the same key."""
     order = key.codes.argsort(kind="stable")[:_ROWS_SCORED]
     cells, are_pairs = column.at(rows[order]), np.diff(key.codes[order]) == 0
     return likeness(cells[:-1][are_pairs], cells[1:][are_pairs])
 
 
-def second_keys(fields: list[Column], rater: Column | None, others: list[Column], rows: Ints) -> list[Column]:
+def second_keys(
+    fields: list[ColumnProfile], rater: ColumnProfile | None, others: list[ColumnProfile], rows: Ints
+) -> list[ColumnProfile]:
     """Find the fewest columns that tell apart most repeats of a rater, and cost no more shared rows than they gain."""
     distinct, shared = before = _overlap(key_of(fields, rows), rater, rows)
-    keys: list[Column] = []
+    keys: list[ColumnProfile] = []
     while distinct < 1 and len(keys) < _MOST_SECOND_KEYS:
         trials = {c: _overlap(key_of([*fields, *keys, c], rows), rater, rows) for c in others if c not in keys}
         gains = [
@@ -217,11 +221,13 @@ def different_keys(ranked: list[KeyScore]) -> Iterator[KeyScore]:
         yield best
 
 
-def _sizes(first: list[Column], second: list[Column]) -> list[int]:
+def _sizes(first: list[ColumnProfile], second: list[ColumnProfile]) -> list[int]:
     return [count_distinct(*(column.cells for column in columns)) for columns in (first, second, first + second)]
 
 
-def conditions(fields: list[Column], rater: Column | None, others: list[Column]) -> list[Column]:
+def conditions(
+    fields: list[ColumnProfile], rater: ColumnProfile | None, others: list[ColumnProfile]
+) -> list[ColumnProfile]:
     """Find a column that cuts subjects into sets of one size, or into sets under a heading such as `system`.
 
     In a crowd, no rater need see both outputs for one prompt, so there is no repeat to give such a column away.
@@ -239,7 +245,9 @@ def conditions(fields: list[Column], rater: Column | None, others: list[Column])
     return []
 
 
-def second_key_fork(profile: Profile, subject: list[str], second: list[Column], is_subject: bool = False) -> Fork:
+def second_key_fork(
+    profile: Profile, subject: list[str], second: list[ColumnProfile], is_subject: bool = False
+) -> Fork:
     """Say what the second keys are: the question, the round, or the rest of the subject's id.
 
     `is_subject` tells that other signs settle it for the last of these.

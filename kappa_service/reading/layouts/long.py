@@ -43,7 +43,7 @@ from kappa_service.reading.layouts.plan import (
     settled,
     subject_clause,
 )
-from kappa_service.reading.layouts.profile import FEW_VALUES, Column, Profile, names_of
+from kappa_service.reading.layouts.profile import FEW_VALUES, ColumnProfile, Profile, names_of
 from kappa_service.reading.layouts.rows import ORIGIN, RATER, by_question, special_raters
 from kappa_service.reading.long import Keys, raters_in, ratings_in
 from kappa_service.reading.source import Hints, Question, Source
@@ -131,7 +131,7 @@ def _who(profile: Profile, keys: KeyScore) -> Fork:
     return settled(f"a row is a rating of {subject} by {show(name)}", doubt, rater=name)
 
 
-def forks_of(profile: Profile, keys: KeyScore, candidates: list[Column]) -> list[Fork]:
+def forks_of(profile: Profile, keys: KeyScore, candidates: list[ColumnProfile]) -> list[Fork]:
     """Give the subject with its second keys, and then the columns of labels."""
     given, subject = profile.given, names_of(keys.subject)
     fields = keys.subject + profile.of_role("question", "round")
@@ -150,7 +150,7 @@ def forks_of(profile: Profile, keys: KeyScore, candidates: list[Column]) -> list
     return [fork, settled(**_label_roles(profile, free, keys, fields + second))]
 
 
-def _label_roles(profile: Profile, free: list[Column], keys: KeyScore, fields: list[Column]) -> Roles:
+def _label_roles(profile: Profile, free: list[ColumnProfile], keys: KeyScore, fields: list[ColumnProfile]) -> Roles:
     """Find the columns of labels, with the likeliest question first, and those of gold or candidates that are named."""
     hints, roles = profile.hints, Roles()
     if clusters := [column.name for column in free if has_role(column.name, "cluster")]:
@@ -173,7 +173,7 @@ def _label_roles(profile: Profile, free: list[Column], keys: KeyScore, fields: l
     return roles | {"label": names + ([asked] if asked and asked not in names else [])}
 
 
-def _is_question(column: Column, profile: Profile, subjects: Coded, rater: Column | None) -> bool:
+def _is_question(column: ColumnProfile, profile: Profile, subjects: Coded, rater: ColumnProfile | None) -> bool:
     """Tell a question from a remark on one, and from a fact about the subject, the rater or the sitting."""
     name = column.name
     if has_role(name, "label"):

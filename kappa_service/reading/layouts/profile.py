@@ -23,7 +23,7 @@ _SAMPLED_ROWS = 500
 _WORDS_FROM = 1e15  # in a sample, a word stands as a number above this
 
 
-class Column:
+class ColumnProfile:
     def __init__(self, name: str, cells: Coded, hints: Hints, sampled_rows: Ints) -> None:
         self.name, self.cells, self.n_values, self.n_rows = name, cells, len(cells.values), len(cells)
         self._hints, self._sampled_rows = hints, sampled_rows
@@ -155,7 +155,7 @@ class Profile:
         self.sampled_rows = rows = np.arange(len(frame))
         if len(frame) > _SAMPLED_ROWS:
             self.sampled_rows = rows = np.unique(np.random.default_rng(0).integers(len(frame), size=_SAMPLED_ROWS))
-        self.columns = {name: Column(name, cells, hints, rows) for name, cells in frame.columns.items()}
+        self.columns = {name: ColumnProfile(name, cells, hints, rows) for name, cells in frame.columns.items()}
         self.given: dict[str, Any] = hints.columns
 
     def __len__(self) -> int:
@@ -168,24 +168,24 @@ class Profile:
         return profile
 
     @lazy
-    def free(self) -> list[Column]:
+    def free(self) -> list[ColumnProfile]:
         """The columns that hold something, and that have no role yet. One in `where` may still be a key."""
         filters = [name for name in self.hints.where if not (has_role(name, "rater") or is_id_name(name))]
         taken = {*names_in(self.given), *self.paths, REST, *filters}
         return [column for name, column in self.columns.items() if name not in taken and column.examples]
 
     @property
-    def at_either_end(self) -> list[Column]:
+    def at_either_end(self) -> list[ColumnProfile]:
         """The free columns, without the middle of a very wide sheet, where only ratings stand."""
         return self.free[:30] + self.free[30:][-30:]
 
-    def of_role(self, *keys: str) -> list[Column]:
+    def of_role(self, *keys: str) -> list[ColumnProfile]:
         """List the columns that are given under these keys of `columns`."""
         return [
             self.columns[name] for key in keys for name in names_in(self.given.get(key, ())) if name in self.columns
         ]
 
-    def rating_columns(self, columns: list[Column]) -> list[Column]:
+    def rating_columns(self, columns: list[ColumnProfile]) -> list[ColumnProfile]:
         """Pick those that hold the levels; or without levels, the likeliest set of them that share their labels."""
         columns = [column for column in columns if column.may_be_labels]
         if self.hints.knows_ratings:
@@ -193,9 +193,9 @@ class Profile:
         return sharing_labels(columns)
 
 
-def sharing_labels(columns: list[Column]) -> list[Column]:
+def sharing_labels(columns: list[ColumnProfile]) -> list[ColumnProfile]:
     """Group columns by their labels, with all numbers as one label, and return the group most like raters."""
-    groups: list[tuple[set[object], set[Column]]] = []
+    groups: list[tuple[set[object], set[ColumnProfile]]] = []
     for column in sorted(columns, key=lambda column: -len(column.vocabulary)):
         own: set[object] = {float} if column.holds_numbers else set(column.vocabulary)
         group = next((g for g in groups[:50] if 2 * len(g[0] & own) >= min(len(g[0]), len(own))), None)
@@ -204,7 +204,7 @@ def sharing_labels(columns: list[Column]) -> list[Column]:
         group[0].update(own)
         group[1].add(column)
 
-    def promise(group: list[Column]) -> tuple[bool, bool, bool, int]:
+    def promise(group: list[ColumnProfile]) -> tuple[bool, bool, bool, int]:
         plain = [c for c in group if not (is_attribute_name(c.name) or is_id_name(c.name) or is_about_ratings(c.name))]
         return len(group) > 1, len(plain) > 1, any(likeness > 0.1 for likeness in likenesses(group)), len(plain)
 
@@ -229,10 +229,10 @@ def likeness(first: Floats, second: Floats) -> float:
     return max(kappa, float(x @ y / np.sqrt((x @ x) * (y @ y))))
 
 
-def likenesses(columns: list[Column]) -> list[float]:
+def likenesses(columns: list[ColumnProfile]) -> list[float]:
     """Measure the likeness of each of the first columns to the next."""
     return [likeness(first.sample, second.sample) for first, second in pairwise(columns[:6])]
 
 
-def names_of(columns: Iterable[Column]) -> list[str]:
+def names_of(columns: Iterable[ColumnProfile]) -> list[str]:
     return [column.name for column in columns]

@@ -20,7 +20,7 @@ from kappa_service.reading.layouts.crossed import questions_by_subject
 from kappa_service.reading.layouts.keys import key_candidates, rater_points
 from kappa_service.reading.layouts.long import long_source
 from kappa_service.reading.layouts.plan import Branch, Fork, Layout, Plan, Proposal, Standing, left_out
-from kappa_service.reading.layouts.profile import Column, Profile, names_of
+from kappa_service.reading.layouts.profile import ColumnProfile, Profile, names_of
 from kappa_service.reading.layouts.rows import LABEL, ORIGIN, ROW, gathered, with_row_names
 from kappa_service.reading.source import ONLY_QUESTION, Hints, Source
 from kappa_service.study.coded import encode
@@ -69,13 +69,13 @@ def propose(profile: Profile) -> Iterator[Proposal]:
     yield Proposal("raters-in-rows", standing, [Fork(branches)], 2)
 
 
-def _subject_columns(rated: list[Column]) -> list[Column]:
+def _subject_columns(rated: list[ColumnProfile]) -> list[ColumnProfile]:
     """Leave out a form's own numbers, such as `Finished`, where most headings are numbered or are questions."""
     alike = [column for column in rated if _has_digits(column.name) or is_subject_heading(column.name)]
     return alike if 2 * len(alike) > len(rated) else [c for c in rated if not is_about_ratings(c.name)]
 
 
-def _answers_once(who: Column, subjects: list[Column]) -> bool:
+def _answers_once(who: ColumnProfile, subjects: list[ColumnProfile]) -> bool:
     """Tell whether a name seldom answers one subject twice. It may still have a row for each sitting."""
     answers = (who.cells.codes[is_filled(column.cells)] for column in subjects[:5])
     return who.is_unique or sum(int(np.count_nonzero(np.bincount(names))) - 0.7 * len(names) for names in answers) > 0

@@ -23,7 +23,7 @@ from kappa_service.reading.frame import (
 )
 from kappa_service.reading.headings import has_role, is_about_ratings, is_id_name, is_rater_name
 from kappa_service.reading.layouts.plan import Branch, Fork, Roles, settled
-from kappa_service.reading.layouts.profile import Column, Profile, names_of
+from kappa_service.reading.layouts.profile import ColumnProfile, Profile, names_of
 from kappa_service.reading.selection import group_columns, groups, one_spelling
 from kappa_service.reading.source import ONLY_QUESTION, Hints, Question
 from kappa_service.study.coded import Coded, encode
@@ -32,10 +32,10 @@ from kappa_service.study.coded import Coded, encode
 LABEL, RATER, ROUND, ROW, ORIGIN = " label", " rater", " round", " row", " origin"
 
 
-def unique_id(profile: Profile, columns: list[Column]) -> Column | None:
+def unique_id(profile: Profile, columns: list[ColumnProfile]) -> ColumnProfile | None:
     """Find the column that best names each row: an id, then other words, then a count of the rows, then a text."""
 
-    def rank(column: Column) -> int | None:
+    def rank(column: ColumnProfile) -> int | None:
         name = column.name
         if name in profile.hints.named_raters or has_role(name, "frequency") or column.holds_dates:
             return None
@@ -52,7 +52,7 @@ def unique_id(profile: Profile, columns: list[Column]) -> Column | None:
     return min(ranks, key=ranks.__getitem__, default=None)
 
 
-def frequency_column(profile: Profile, columns: list[Column]) -> Column | None:
+def frequency_column(profile: Profile, columns: list[ColumnProfile]) -> ColumnProfile | None:
     """Find a column that may count subjects: by its heading, or as the last beside labels whose rows never repeat."""
     named = [column for column in columns if has_role(column.name, "frequency") and column.holds_numbers]
     if named or "frequency" in profile.given or len(columns) < 3 or len(columns) < len(profile.columns):
@@ -65,7 +65,11 @@ def frequency_column(profile: Profile, columns: list[Column]) -> Column | None:
 
 
 def row_forks(
-    profile: Profile, frequency: Column | None, rated: list[Column], n_ratings: Callable[[], Floats], has_id: bool
+    profile: Profile,
+    frequency: ColumnProfile | None,
+    rated: list[ColumnProfile],
+    n_ratings: Callable[[], Floats],
+    has_id: bool,
 ) -> list[Fork]:
     """Say which column is the cluster, and whether `frequency` is one. A column `n` may count a row's ratings too."""
     clusters = [column.name for column in profile.free if has_role(column.name, "cluster")]

@@ -15,7 +15,7 @@ from kappa_service.reading.headings import has_role, is_key_name
 from kappa_service.reading.layouts.keys import SURE, key_candidates, rater_points
 from kappa_service.reading.layouts.long import long_source
 from kappa_service.reading.layouts.plan import OF_SUBJECTS, Layout, Plan, Proposal, Standing, settled, subject_clause
-from kappa_service.reading.layouts.profile import Column, Profile, names_of
+from kappa_service.reading.layouts.profile import ColumnProfile, Profile, names_of
 from kappa_service.reading.layouts.rows import ROW, unique_id, with_row_names
 from kappa_service.reading.source import Hints, Question, Source, split_set
 from kappa_service.study.coded import Coded, encode, flattened
@@ -68,7 +68,7 @@ def _share_with_repeats(cells: list[list[Any]]) -> float:
     return sum(len(set(map(str, members))) < len(members) for members in cells) / len(cells)
 
 
-def _are_votes(column: Column, cells: list[list[Any]], hints: Hints) -> bool:
+def _are_votes(column: ColumnProfile, cells: list[list[Any]], hints: Hints) -> bool:
     members = [member for members in cells for member in members if not hints.looks_missing(member)]
     if is_key_name(column.name.removesuffix("s")):
         return False

@@ -40,7 +40,7 @@ from kappa_service.reading.layouts.plan import (
     settled,
     subject_clause,
 )
-from kappa_service.reading.layouts.profile import Column, Profile, likenesses
+from kappa_service.reading.layouts.profile import ColumnProfile, Profile, likenesses
 from kappa_service.reading.long import AS_ROUNDS, KEEP_LAST, ORDER, Keys, ratings_in
 from kappa_service.reading.source import ONLY_QUESTION, Hints, Question, Source
 from kappa_service.study.coded import encode
@@ -81,12 +81,12 @@ def propose(profile: Profile) -> Iterator[Proposal]:
     yield Proposal("wide", Standing.LIKELY, forks, fmean(likenesses(rated) or [0]))
 
 
-def _repeated_id(profile: Profile, keys: list[Column], index: Column | None) -> Column | None:
+def _repeated_id(profile: Profile, keys: list[ColumnProfile], index: ColumnProfile | None) -> ColumnProfile | None:
     """Find the finest id that recurs. Under any heading, a first column of many values that each recur is one."""
     first = next((column for column in profile.free if not column.counts_rows), None)
     first = first if index is None or is_unnamed(index.name) else None
 
-    def is_an_id(column: Column) -> bool:
+    def is_an_id(column: ColumnProfile) -> bool:
         leads = column is first and 8 <= column.n_values <= len(profile) / 1.5
         is_named = is_id_name(column.name) and scoring.subject_points(column) > 0
         return is_named or (leads and column.n_values**2 >= 2 * len(profile) and scoring.subject_points(column) >= 0)
@@ -94,7 +94,7 @@ def _repeated_id(profile: Profile, keys: list[Column], index: Column | None) -> 
     return max(filter(is_an_id, keys), key=lambda column: column.n_values, default=None)
 
 
-def _second_keys(profile: Profile, repeated: Column, keys: list[Column]) -> list[Column]:
+def _second_keys(profile: Profile, repeated: ColumnProfile, keys: list[ColumnProfile]) -> list[ColumnProfile]:
     """Find the column with the fewest values that, with the id, tells every row apart."""
     fields = [column.cells for column in [repeated, *profile.of_role("question", "round")]]
     if count_distinct(*fields) == len(profile):
@@ -103,7 +103,9 @@ def _second_keys(profile: Profile, repeated: Column, keys: list[Column]) -> list
     return sorted(telling, key=lambda column: column.n_values)[:1]
 
 
-def _repeats_fork(profile: Profile, repeated: Column, second: list[Column], is_sure: bool, by_row: Fork) -> Fork:
+def _repeats_fork(
+    profile: Profile, repeated: ColumnProfile, second: list[ColumnProfile], is_sure: bool, by_row: Fork
+) -> Fork:
     """Say what an id that recurs means. `is_sure` tells that the columns of ratings are known to be raters."""
     subject, name = [repeated.name], show(repeated.name)
     if second:
@@ -124,7 +126,7 @@ def _repeats_fork(profile: Profile, repeated: Column, second: list[Column], is_s
     return Fork(branches, f"{name} has {counted(repeated.n_values, 'value')} in {len(profile):,} rows.")
 
 
-def _raters_fork(profile: Profile, free: list[Column]) -> Fork | None:
+def _raters_fork(profile: Profile, free: list[ColumnProfile]) -> Fork | None:
     """Say which columns are raters. Return None if there are too few."""
     hints, given = profile.hints, profile.given
     keys = {*profile.paths, *names_in({key: given[key] for key in given.keys() - {"gold", "candidates"}})}
@@ -165,12 +167,12 @@ def _raters_fork(profile: Profile, free: list[Column]) -> Fork | None:
     return Fork(list(branches.values()), "" if is_moot else " ".join(asked[:3]))
 
 
-def _rated_columns(profile: Profile, free: list[Column]) -> list[Column]:
+def _rated_columns(profile: Profile, free: list[ColumnProfile]) -> list[ColumnProfile]:
     """Add to the columns of ratings those whose cells had better be refused one by one than lose a rater."""
     hints, rated = profile.hints, set(profile.rating_columns(free))
     series = {stem(column.name) for column in rated if is_numbered_rater(column.name)}
 
-    def is_mistyped(column: Column) -> bool:
+    def is_mistyped(column: ColumnProfile) -> bool:
         is_a_fact = column.holds_numbers and (is_attribute_name(column.name) or is_id_name(column.name))
         has_levels = column.share_of_ratings > 0 and len(column.examples) <= 2 * len(hints.levels or ()) + 1
         is_broken = column.share(lambda cell: str(cell)[:1] + str(cell)[-1:] in ("#!", "#?")) > 0.5  # such as #REF!

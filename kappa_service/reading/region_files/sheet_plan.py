@@ -32,7 +32,7 @@ _SUBJECTS = {"file", "filename", "recording", "doc", "document", "image", "sente
 
 
 @dataclass(frozen=True)
-class Plan:
+class RegionPlan:
     bounds: Bounds
     rater: str
     subject: list[str]  # none where the sheet is of one subject
@@ -97,7 +97,7 @@ class Planner:
         taken = {REST, *names_in(bounds), *(frame.find(name, "") for name in names_in(given))}
         self.free = [name for name, cells in frame.columns.items() if name not in taken and any(cells.values)]
 
-    def plan(self) -> Plan:
+    def plan(self) -> RegionPlan:
         rater = self._given("rater") or self._rater()
         self.free = [name for name in self.free if not (name == FILE and rater in self._paths)]
         label, question = self._label(), self._given("question") or self._take(self._questions())
@@ -110,7 +110,7 @@ class Planner:
         self._check_one_round(rater, subject, [name for name in (label, question) if name])
         if label is None:
             label = self._unheaded_label(subject, rater)
-        return Plan(self.bounds, rater, subject, label, question, [n for n in self.free if n not in subject])
+        return RegionPlan(self.bounds, rater, subject, label, question, [n for n in self.free if n not in subject])
 
     def _by_paths(self, subject: list[str]) -> tuple[str, list[str]]:
         """Find the part of the paths that names the rater. The rest names the subject, where its columns do not."""

@@ -26,7 +26,7 @@ from kappa_service.reading.headings import words
 from kappa_service.reading.long import Keys
 from kappa_service.reading.region_files import bounds
 from kappa_service.reading.region_files.question import add_groups, region_question
-from kappa_service.reading.region_files.sheet_plan import Plan
+from kappa_service.reading.region_files.sheet_plan import RegionPlan
 from kappa_service.reading.source import ONLY_QUESTION, Hints, Question
 from kappa_service.results.base import Notice
 from kappa_service.study.coded import Coded
@@ -44,7 +44,7 @@ def may_hold_texts(name: str, hints: Hints) -> bool:
 
 
 class Rows:
-    def __init__(self, frame: Frame, plan: Plan, hints: Hints) -> None:
+    def __init__(self, frame: Frame, plan: RegionPlan, hints: Hints) -> None:
         self.frame, self.plan, self.hints = frame, plan, hints
         columns = frame.columns
         ids = [columns[name] for name in plan.subject]

@@ -11,7 +11,7 @@ from kappa_service.reading.frame import Frame, find_name, match_name
 from kappa_service.reading.paths import PathParts
 from kappa_service.reading.source import Hints
 from kappa_service.reading.tables import abridged
-from kappa_service.reading.tools.shapes import Drawing
+from kappa_service.reading.tools.shapes import RegionQuestion
 from kappa_service.results.base import Notice
 from kappa_service.study.coded import Coded
 
@@ -89,7 +89,7 @@ class Export:
     title: str  # such as "A Label Studio export"
     annotations: Annotations
     asked: dict[str, Asked] = field(default_factory=dict)
-    drawings: dict[str, Drawing] = field(default_factory=dict)
+    drawings: dict[str, RegionQuestion] = field(default_factory=dict)
     skipped: dict[str, str] = field(default_factory=dict)  # questions of a kind that is not analysed, and that kind
     headings: dict[str, str] = field(default_factory=dict)  # in a sheet: a column of answers -> its question
     models: list[str] = field(default_factory=list)

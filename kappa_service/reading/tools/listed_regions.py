@@ -10,7 +10,7 @@ from kappa_service.problems import show
 from kappa_service.reading.files import bad_file
 from kappa_service.reading.tools.annotations import Field
 from kappa_service.reading.tools.passages import Marked, passages_in, text_canvases
-from kappa_service.reading.tools.shapes import Box, Canvas, Drawing, Label, Outline, Span
+from kappa_service.reading.tools.shapes import Box, Canvas, Label, Outline, RegionQuestion, Span
 from kappa_service.results.base import Notice
 from kappa_service.study.coded import Coded
 from kappa_service.study.labels import as_number
@@ -60,7 +60,7 @@ def _outline(label: Label | None, points: list[Any]) -> Box | Outline:
 
 def listed_drawing(
     name: str, cells: Coded, texts: Sequence[Field] = (), size: Sequence[Coded] = (), counts_utf16: bool = False
-) -> Drawing | None:
+) -> RegionQuestion | None:
     """Make a question of regions from answers that `with_regions` has parsed, or return None if they hold none.
 
     Spans lie in one of the fields `texts`. `size` has the images' widths and their heights, where those are known.
@@ -82,4 +82,4 @@ def listed_drawing(
         candidates = [passages_in(text()) for text in texts]
         return text_canvases(rows, lambda row: cells[row] or (), candidates, notices, counts_utf16)
 
-    return Drawing(kind, cells, draw)
+    return RegionQuestion(kind, cells, draw)

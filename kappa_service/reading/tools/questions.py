@@ -16,7 +16,7 @@ from kappa_service.reading.selection import kept
 from kappa_service.reading.source import Hints, Question, Source
 from kappa_service.reading.tools.annotations import STRUCTURED, Annotations, Asked, Export, left_out
 from kappa_service.reading.tools.matching import Matched, matched
-from kappa_service.reading.tools.shapes import Drawing, drawn_question
+from kappa_service.reading.tools.shapes import RegionQuestion, drawn_question
 from kappa_service.results.base import Notice
 from kappa_service.study.coded import Coded, encode, flattened
 from kappa_service.study.labels import as_number
@@ -162,7 +162,7 @@ def _in_order_of_time(annotations: Annotations, times: list[str]) -> Ints:
     return np.lexsort(keys)
 
 
-def _nothing_is_answer(question: Asked | Drawing, hints: Hints) -> bool:
+def _nothing_is_answer(question: Asked | RegionQuestion, hints: Hints) -> bool:
     return hints.unanswered == "empty" if hints.unanswered else question.nothing_is_answer
 
 
@@ -200,7 +200,7 @@ def _question(frame: Frame, rows: Ints, name: str, asked: Asked, hints: Hints) -
     return replace(question, implied=asked.implied(), notices=notices + question.notices)
 
 
-def _drawn(frame: Frame, rows: Ints, name: str, drawing: Drawing, hints: Hints) -> Question:
+def _drawn(frame: Frame, rows: Ints, name: str, drawing: RegionQuestion, hints: Hints) -> Question:
     if "round" in hints.columns:
         message = f"{show(name)} holds regions, which take no `columns.round`. Leave it out; `where` can pick a part."
         raise refusal("/columns/round", "invalid", message)

@@ -65,7 +65,7 @@ class Canvas(NamedTuple):
 
 
 @dataclass
-class Drawing:
+class RegionQuestion:
     """A question of regions."""
 
     kind: str  # "text", "time" or "image"
@@ -77,7 +77,7 @@ class Drawing:
     in_percent: bool = False  # of the image's width and height
 
 
-def drawn_question(frame: Frame, rows: Ints, name: str, drawing: Drawing, hints: Hints) -> Question:
+def drawn_question(frame: Frame, rows: Ints, name: str, drawing: RegionQuestion, hints: Hints) -> Question:
     """Build the question a subject at a time, to save memory. `frame` starts with the subject and rater of `rows`."""
     (subject_name, subjects), (rater_name, raters), *_ = frame.columns.items()
     order = subjects.codes.argsort(kind="stable")

@@ -15,7 +15,7 @@ from kappa_service.reading.frame import combined
 from kappa_service.reading.tools.annotations import STRUCTURED, Asked, Export, comparable, left_out
 from kappa_service.reading.tools.label_studio.config import PATH_SEPARATOR, Config, Control
 from kappa_service.reading.tools.label_studio.drawings import DRAWN, Sketch, Values, drawing_of
-from kappa_service.reading.tools.label_studio.values import Place, Unplaced, Value, unread_kind
+from kappa_service.reading.tools.label_studio.values import Unplaced, Value, ValueSite, unread_kind
 from kappa_service.study.coded import Coded
 
 _UNPLACED = "answers that this format does not tie to their items, regions or branches: export as JSON"
@@ -99,13 +99,13 @@ class _Answers:
             sketch.add(values, n_holding)
             answers.append([(value.part, answer) for value in values if (answer := value.answer) is not None])
         places = sketch.places
-        if places.keys() <= {Place.TASK}:
+        if places.keys() <= {ValueSite.TASK}:
             self._add_labels(export, answers)
             return
-        if self._is_flat and Place.TASK in places:
+        if self._is_flat and ValueSite.TASK in places:
             raise Unplaced
         if not places.keys() & DRAWN:
-            export.skipped[self._name] = next(place.value for place in places if place is not Place.TASK)
+            export.skipped[self._name] = next(place.value for place in places if place is not ValueSite.TASK)
             return
         shown = self._config.object_of(self._name) if self._config else None
         about = export.annotations.about

@@ -12,14 +12,14 @@ from kappa_service.arrays import Ints
 from kappa_service.reading.tools.annotations import Field, left_out
 from kappa_service.reading.tools.collecting import parsed_cell
 from kappa_service.reading.tools.label_studio.config import Control, Shown
-from kappa_service.reading.tools.label_studio.values import Place, Value
+from kappa_service.reading.tools.label_studio.values import Value, ValueSite
 from kappa_service.reading.tools.passages import Marked, as_paragraphs, passages_in, text_canvases
-from kappa_service.reading.tools.shapes import Box, Canvas, Drawing, Label, Outline, Shape, Span
+from kappa_service.reading.tools.shapes import Box, Canvas, Label, Outline, RegionQuestion, Shape, Span
 from kappa_service.results.base import Notice
 from kappa_service.study.coded import Coded
 
-_ON_IMAGES = {Place.BOX, Place.POLYGON}
-DRAWN = {Place.SPAN, Place.HTML, Place.PARAGRAPHS, *_ON_IMAGES}
+_ON_IMAGES = {ValueSite.BOX, ValueSite.POLYGON}
+DRAWN = {ValueSite.SPAN, ValueSite.HTML, ValueSite.PARAGRAPHS, *_ON_IMAGES}
 _TIMED_TAGS = ("audio", "audioplus", "video", "timeseries")
 _TAG = re.compile(r"<[/!a-zA-Z][^<>]*>")
 _BREAK_TAG = re.compile(r"<br\b[^<>]*>", re.IGNORECASE)
@@ -31,7 +31,7 @@ Values = Callable[[int], list[Value]]  # of a row
 class Sketch:
     """What a control's results are like: where they lie, and what they carry."""
 
-    places: Counter[Place] = field(default_factory=Counter)
+    places: Counter[ValueSite] = field(default_factory=Counter)
     is_labelled: bool = False
     is_timed: bool = False
     is_pairwise: bool = False
@@ -51,11 +51,11 @@ def drawing_of(
     texts: Sequence[Field],
     control: Control | None,
     shown: Shown | None,
-) -> Drawing:
+) -> RegionQuestion:
     """Make a question of a control's commonest kind of region. `texts` are the fields that spans may lie in."""
     main = max(sketch.places.keys() & DRAWN, key=lambda place: (sketch.places[place], place.value))
     drawn = _ON_IMAGES if main in _ON_IMAGES else {main}
-    is_timed = main is Place.SPAN and (shown.tag in _TIMED_TAGS if shown else sketch.is_timed)
+    is_timed = main is ValueSite.SPAN and (shown.tag in _TIMED_TAGS if shown else sketch.is_timed)
     kind = "image" if main in _ON_IMAGES else "time" if is_timed else "text"
 
     def values_of(row: int) -> list[Value]:
@@ -74,7 +74,7 @@ def drawing_of(
 
     # Where a control is left blank, the task was still seen.
     seen = replace(cells, values=[cell or [] for cell in cells.values])
-    return Drawing(kind, seen, draw, control.levels if control else tuple, in_percent=kind == "image")
+    return RegionQuestion(kind, seen, draw, control.levels if control else tuple, in_percent=kind == "image")
 
 
 def _labels(value: Value) -> Sequence[Label | None]:
@@ -119,13 +119,13 @@ def _marked(value: Value, label: Label | None) -> Marked:
     return Marked(label, value.start_offset, value.end_offset or 0, quote, (start, end))
 
 
-def _reader(place: Place, shown: Shown | None) -> Callable[[Any], list[str] | None]:
+def _reader(place: ValueSite, shown: Shown | None) -> Callable[[Any], list[str] | None]:
     settings = shown.settings if shown else {}
     if settings.get("valuetype", "").casefold() == "url":  # the text is elsewhere, and is never fetched
         return lambda _: None
-    if place is Place.PARAGRAPHS:
+    if place is ValueSite.PARAGRAPHS:
         return partial(_turns_of_dialogue, settings.get("textkey", "text"))
-    return _shown_text if place is Place.HTML else as_paragraphs
+    return _shown_text if place is ValueSite.HTML else as_paragraphs
 
 
 def _turns_of_dialogue(key: str, cell: Any) -> list[str] | None:

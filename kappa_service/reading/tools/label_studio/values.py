@@ -39,7 +39,7 @@ class Unplaced(Exception):
     """CSV and JSON_MIN list a control's several answers without saying what each is about."""
 
 
-class Place(Enum):
+class ValueSite(Enum):
     """Where a value lies. One <Labels> control can label any of them."""
 
     TASK = "the whole task"
@@ -56,7 +56,7 @@ class Place(Enum):
     XPATH = "spans of HTML without globalOffsets"
 
 
-class Offsets(msgspec.Struct, gc=False):
+class GlobalOffsets(msgspec.Struct, gc=False):
     start: int
     end: int
 
@@ -78,7 +78,7 @@ class Value(msgspec.Struct, gc=False):
     end: Number | str | None = None
     start_offset: int | None = msgspec.field(name="startOffset", default=None)
     end_offset: int | None = msgspec.field(name="endOffset", default=None)
-    global_offsets: Offsets | None = msgspec.field(name="globalOffsets", default=None)
+    global_offsets: GlobalOffsets | None = msgspec.field(name="globalOffsets", default=None)
     text: str | list[str] | None = None  # a span's quote; a list is what was typed into a <TextArea>
     channel: int | None = None
     x: float | None = None  # in percent of the image
@@ -124,26 +124,26 @@ class Value(msgspec.Struct, gc=False):
         return is_recorded or (self.text is None and float in (type(self.start), type(self.end)))
 
     @property
-    def place(self) -> Place:
+    def place(self) -> ValueSite:
         if self.start is not None and self.end is not None:
             return self._stretch
         if self.radius_x is not None:
-            return Place.ELLIPSE
+            return ValueSite.ELLIPSE
         if self.x is not None:
-            return Place.KEYPOINT if None in (self.y, self.width, self.height) else Place.BOX
+            return ValueSite.KEYPOINT if None in (self.y, self.width, self.height) else ValueSite.BOX
         if self.points is not None:
-            return Place.POLYGON
+            return ValueSite.POLYGON
         if self.sequence is not None:
-            return Place.TRACK
-        return Place.TASK if self.format is None else Place.MASK
+            return ValueSite.TRACK
+        return ValueSite.TASK if self.format is None else ValueSite.MASK
 
     @property
-    def _stretch(self) -> Place:
+    def _stretch(self) -> ValueSite:
         if self.global_offsets:
-            return Place.HTML
+            return ValueSite.HTML
         if self.start_offset is not None:
-            return Place.PARAGRAPHS if all(_is_index(end) for end in (self.start, self.end)) else Place.XPATH
-        return Place.DATES if str in (type(self.start), type(self.end)) else Place.SPAN
+            return ValueSite.PARAGRAPHS if all(_is_index(end) for end in (self.start, self.end)) else ValueSite.XPATH
+        return ValueSite.DATES if str in (type(self.start), type(self.end)) else ValueSite.SPAN
 
     @property
     def part(self) -> str | None:
