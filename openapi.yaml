@@ -5580,6 +5580,10 @@ components:
           type: [boolean, 'null']
         passes_alt_test:
           type: [boolean, 'null']
+        against_baseline:
+          anyOf:
+          - {$ref: '#/components/schemas/AgainstBaseline'}
+          - {type: 'null'}
       required: [criterion, kappa_candidate, kappa_others, difference, bootstrap_ci, can_stand_in, passes_alt_test]
     Overuse:
       type: object

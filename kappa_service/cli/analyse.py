@@ -46,7 +46,8 @@ def run(flags: Namespace) -> int:
         _write(_as_bytes(as_text(answer)))
     if isinstance(answer, Batch) and any(result.status != 200 for result in answer.results):
         return _BAD_INPUT
-    return _ANSWERED if flags.require is None else _gate(answer, flags.require)
+    gates = [_gate(answer, flags.require)] if flags.require is not None else []
+    return max([_baseline_gate(answer, flags.options.get("baseline") is not None), *gates])
 
 
 def _answer(flags: Namespace) -> Answer:
@@ -119,6 +120,24 @@ def _gate(answer: Answer, bar: float) -> int:
     if not short:
         _say(f"Met: {'the' if len(figures) == 1 else 'every'} interval lies above {bar:g}.")
     return _BELOW_BAR if short else _ANSWERED
+
+
+def _baseline_gate(answer: Answer, is_asked: bool) -> int:
+    """Every other candidate must be shown to be no worse, on every question."""
+    if isinstance(answer, Batch):
+        parts = [(f"{name_of(result.id)}: ", result.body) for result in answer.results]
+    else:
+        parts = [("", answer)]
+    status = _ANSWERED
+    for question, body in parts:
+        candidates = getattr(getattr(body, "judges", body), "candidates", None) or ()
+        verdicts = [candidate.against_baseline for candidate in candidates if candidate.against_baseline]
+        _say(*(f"{'Met' if found.no_worse else 'Not met'}: {question}{found.message}" for found in verdicts))
+        if is_asked and not verdicts:
+            _say(f"Not met: {question}no candidate was set against the baseline.")
+        if not all(found.no_worse for found in verdicts) or (is_asked and not verdicts):
+            status = _BELOW_BAR
+    return status
 
 
 def _printable(line: str) -> str:

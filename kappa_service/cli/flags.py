@@ -14,18 +14,23 @@ _LISTS = {
     "missing": "the values that mean not rated",
     "raters": "only these raters",
     "candidates": "the models or new raters to judge",
+    "panel": "the people; by default everyone who is not a candidate",
 }
 _NAMES = {
     "scale": "nominal, ordinal, interval or ratio",
     "weights": "credit for near misses, such as linear or quadratic",
     "question": "which question, where the file holds several",
     "gold": "the rater whose labels are taken as true",
+    "baseline": "one of the candidates: exit 1 unless every other is no worse",
 }
 _ABOUT = """How well do raters agree?
 
   kappa-service report ratings.csv --levels yes,no    analyse a file (see: kappa-service report --help)
   kappa-service                                       serve the API and its page"""
-_EXIT = "Exit status: 0 for an answer, 1 if --require is not met, 2 for bad input or a failed write, 70 for a bug."
+_EXIT = (
+    "Exit status: 0 for an answer, 1 if --require or --baseline is not met, 2 for bad input or a failed write, "
+    "70 for a bug."
+)
 
 
 def server_flags(words: list[str]) -> argparse.Namespace:
@@ -49,6 +54,7 @@ def analysis_flags(words: list[str]) -> argparse.Namespace:
     for name, about in (_LISTS | _NAMES).items():
         read, shown = (_listed, "A,B") if name in _LISTS else (str, "NAME")
         parser.add_argument(f"--{name}", type=read, action=_SetOptions, metavar=shown, help=about)
+    parser.add_argument("--margin", type=_bar, action=_SetOptions, help="how far a candidate's kappa may fall short")
     parser.add_argument("--options", type=_object, action=_SetOptions, metavar="JSON", help="any fields of the request")
     parser.add_argument("--config", metavar="XML", help="a Label Studio labelling config, which supplies the levels")
     parser.add_argument("--require", type=_bar, metavar="BAR", help="exit 1 unless the interval lies above this")

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from kappa_service.problems import counted
-from kappa_service.render.charts.judges import ranked_candidates
+from kappa_service.render.charts.judges import has_decisions, ranked_candidates
+from kappa_service.render.charts.spot_checks import MOST_IN_DETAIL
 from kappa_service.results.base import Answer
 from kappa_service.results.batch import Batch
 from kappa_service.results.judges import CandidateByCriteria, Judges
 from kappa_service.results.report import Report
-from kappa_service.words import called, listed
+from kappa_service.words import called, for_people, listed
 
 _DECISIONS = {
     True: "{} can stand in for the people.",
@@ -23,19 +24,28 @@ def messages(answer: Answer) -> list[str]:
 
 
 def on_report(answer: Report) -> list[str]:
-    return [" ".join(on_judges(answer.judges)), *messages(answer)] if answer.judges else messages(answer)
+    return [*(on_judges(answer.judges) if answer.judges else ()), *messages(answer)]
 
 
 def on_batch(answer: Batch) -> list[str]:
-    return [*messages(answer), _best_candidate(answer.candidates)] if answer.candidates else messages(answer)
+    has_people = any(cell.kappa_others is not None for row in answer.candidates or () for cell in row.criteria)
+    return [*messages(answer), _best_candidate(answer.candidates or [])] if has_people else messages(answer)
 
 
 def on_judges(answer: Judges) -> Iterator[str]:
-    """Say who can stand in for the people, who cannot, and for whom that is not settled."""
+    """Say who can stand in for whom, or else how good the best candidate is; then the baseline and the correction."""
     ranked = ranked_candidates(answer)
+    yield " ".join(_decisions(answer)) if has_decisions(answer) else for_people(ranked[0].message or "")
+    gates = [candidate.against_baseline for candidate in ranked if candidate.against_baseline]
+    yield from (for_people(gate.message) for gate in gates[:MOST_IN_DETAIL])
+    yield from [for_people(ranked[0].corrected.message)] if ranked[0].corrected else ()
+
+
+def _decisions(answer: Judges) -> Iterator[str]:
     for decision, wording in _DECISIONS.items():
-        if names := [called(candidate.rater) for candidate in ranked if candidate.can_stand_in is decision]:
+        if names := [called(found.rater) for found in ranked_candidates(answer) if found.can_stand_in is decision]:
             yield wording.format(listed(names))
+    yield f"The people are {listed([called(person) for person in answer.panel])}."
 
 
 def _best_candidate(candidates: Sequence[CandidateByCriteria]) -> str:

@@ -42,6 +42,7 @@ class DotPlot:
     rule: Figure = None  # dashed through every row
     scale: Axis | None = None  # default: that of a kappa
     write: Callable[[Figure], str] = decimal
+    write_limits: Callable[[Figure], str] = decimal
     tick_name: Callable[[float], str] = Axis.tick_name
     as_bars: bool = False
 
@@ -66,6 +67,9 @@ class DotPlot:
 
     def figure(self, dot: Dot) -> str:
         return dot.absent if dot.value is None else self.write(dot.value)
+
+    def interval(self, dot: Dot) -> str:
+        return span(dot.limits, self.write_limits)
 
     def tick_labels(self) -> str:
         ticks = [] if self.as_bars else self.axis.ticks
@@ -94,7 +98,7 @@ class DotPlot:
         return f'{self._backdrop}{interval}<circle cx="{x(dot.value)}" cy="50%" r="5" fill="{colour}" stroke="#fff"/>'
 
     def drawing(self) -> Drawing:
-        figures = [self.figure(dot) + (f" ({span(dot.limits)})" if span(dot.limits) else "") for dot in self.dots]
+        figures = [self.figure(dot) + (f" ({self.interval(dot)})" if span(dot.limits) else "") for dot in self.dots]
         titles = [self.value_title, *self.note_titles]
         rows = [[figure, *dot.notes] for figure, dot in zip(figures, self.dots, strict=True)]
         rooms = [

@@ -4,7 +4,17 @@ from collections.abc import Iterator, Sequence
 
 from kappa_service.analyses.report.wording import limits_of
 from kappa_service.problems import counted
-from kappa_service.render.charts import coefficients, groups, judges, levels, questions, raters, rounds, scores
+from kappa_service.render.charts import (
+    coefficients,
+    groups,
+    judges,
+    levels,
+    questions,
+    raters,
+    rounds,
+    scores,
+    spot_checks,
+)
 from kappa_service.render.charts.coefficients import plain_title
 from kappa_service.render.svg import Drawing, caption, heading, image
 from kappa_service.results.base import Notice
@@ -15,9 +25,8 @@ from kappa_service.results.judges import Judges
 from kappa_service.results.pairwise import Pairwise
 from kappa_service.results.report import Report
 from kappa_service.results.retest import Retest
-from kappa_service.words import decimal, for_people
+from kappa_service.words import called, decimal, for_people, listed, rater_name
 
-_OF_CANDIDATES = "Can a candidate stand in for the people?"
 _OF_ROUNDS = "Each rater against their own other rounds"
 
 
@@ -73,15 +82,24 @@ def pairwise_chart(answer: Pairwise) -> str:
 
 
 def judges_chart(answer: Judges) -> str:
-    return image(_OF_CANDIDATES, [*_candidates(answer), *_warnings(answer.warnings)])
+    return image(judges.question(answer), [*_candidates(answer), *_warnings(answer.warnings)])
 
 
 def _candidates(answer: Judges) -> Iterator[Drawing]:
-    yield heading(_OF_CANDIDATES)
-    yield caption(f"{plain_title(answer)}. The shaded band is the interval of the people's own agreement.")
+    band = " The shaded band is the interval of the people's own agreement." * judges.has_decisions(answer)
+    yield heading(judges.question(answer))
+    yield caption(f"{plain_title(answer)}, against {listed([called(person) for person in answer.panel])}.{band}")
     yield judges.against_the_band(answer).drawing()
-    yield caption(f"To stand in, a whole interval must lie right of the dashed margin of {answer.margin:g}.")
-    yield judges.against_the_margin(answer).drawing()
+    if band:
+        yield caption(f"To stand in, a whole interval must lie right of the dashed margin of {answer.margin:.2g}.")
+        yield judges.against_the_margin(answer).drawing()
+    if gate := spot_checks.against_the_baseline(answer):
+        yield from (caption("To be no worse, a whole interval must lie right of the dashed margin."), gate.drawing())
+    for candidate in spot_checks.in_detail(answer):
+        plots = spot_checks.corrected_figures(candidate)
+        plots += [judges.in_each_group(answer, candidate)] if candidate.groups else []
+        if plots:
+            yield from (heading(rater_name(candidate.rater)), *(plot.drawing() for plot in plots))
 
 
 def retest_chart(answer: Retest) -> str:

@@ -11,6 +11,7 @@ from kappa_service.render.charts import (
     rounds,
     scores,
     sides,
+    spot_checks,
     subjects,
 )
 from kappa_service.render.lists import worst
@@ -35,6 +36,7 @@ _CHARTS = {
     "rounds": rounds,
     "scores": scores,
     "sides": sides,
+    "spot_checks": spot_checks,
     "subjects": subjects,
 }
 

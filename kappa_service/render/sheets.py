@@ -12,7 +12,7 @@ from kappa_service.results.batch import Batch
 from kappa_service.results.consensus import Vote
 from kappa_service.results.disputed import Votes
 from kappa_service.results.intervals import BootstrapInterval
-from kappa_service.results.judges import Judges, Lean
+from kappa_service.results.judges import Judged, Judges, Lean
 from kappa_service.results.pairwise import Pairwise
 from kappa_service.results.problems import ProblemDocument
 from kappa_service.results.raters import Overuse, Raters
@@ -25,7 +25,8 @@ _COEFFICIENT = ("estimator", "weights", "metric")
 _FIGURES = ("n_subjects", "n_raters", "exact_agreement", "p_o", "p_e", "kappa", "se_unrestricted", "bootstrap_ci")
 _OTHER_FIGURES = ("difference", "labelled", "found", "intra", "inter", "n_disputed")
 _NOT_IN_A_CELL = ("table", "by_level", "groups", "raters", "confusions")
-_ONLY_IF_FILLED = ("group", "cluster", "test", "benchmark")
+_ONLY_IF_FILLED = ("group", "cluster", "test", "benchmark", "against_baseline", "self_agreement", "corrected")
+_MOST_LEVELS_IN_COLUMNS = 200
 _HOW_RESAMPLED = {*BootstrapInterval.__struct_fields__} - {*Limits.__struct_fields__}
 _MAY_BE_SETS = ("label", "majority", "plurality")
 
@@ -57,7 +58,23 @@ def of_raters(answer: Raters) -> list[Row]:
 
 
 def of_judges(answer: Judges) -> list[Row]:
-    return [row for candidate in answer.candidates for row in _with_its_groups(candidate, _coefficient(answer))]
+    """A row for each candidate, followed by its groups. Each level has columns of its own."""
+    entries = [each for candidate in answer.candidates for each in (candidate, *(candidate.groups or ()))]
+    has_room = len(answer.levels or ()) <= _MOST_LEVELS_IN_COLUMNS
+    return [_row(each, after=_coefficient(answer) | (_of_levels(each) if has_room else {})) for each in entries]
+
+
+def _of_levels(candidate: Judged) -> dict[str, Any]:
+    parts = {"against_panel": candidate.against_panel, "corrected": candidate.corrected}
+    return {
+        f"{name}.by_level.{name_of(level.level)}": _without_level(level)
+        for name, part in parts.items()
+        for level in getattr(part, "by_level", None) or ()
+    }
+
+
+def _without_level(entry: Result) -> SimpleNamespace:
+    return SimpleNamespace(**{name: getattr(entry, name) for name in entry.__struct_fields__ if name != "level"})
 
 
 def of_pairs(answer: Pairwise) -> list[Row]:
@@ -135,7 +152,7 @@ def _columns(prefix: str, entries: Sequence[Row | None]) -> Iterator[tuple[str, 
         kinds = set(map(type, cells))
         if name in _ONLY_IF_FILLED and kinds == {type(None)}:
             continue
-        if any(issubclass(kind, Result) for kind in kinds):
+        if any(issubclass(kind, Row) for kind in kinds):
             yield from _columns(f"{prefix}{name}.", cells)
         elif name.endswith("_ci"):  # an interval keeps its columns where no row has one
             yield from ((f"{prefix}{name}.{limit}", cells) for limit in Limits.__struct_fields__)

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from kappa_service.problems import counted
 from kappa_service.render import advice
+from kappa_service.render.charts import spot_checks
+from kappa_service.render.charts.judges import has_decisions
 from kappa_service.results.base import Answer, Figure, Heading, Headline, Limits
 from kappa_service.results.batch import Batch
 from kappa_service.results.compare import Comparison
@@ -12,7 +14,7 @@ from kappa_service.results.disputed import Disputed
 from kappa_service.results.estimate import Estimate
 from kappa_service.results.icc import IccAnswer
 from kappa_service.results.inspection import Inspection
-from kappa_service.results.judges import Judged, Judges
+from kappa_service.results.judges import Candidate, Judged, Judges
 from kappa_service.results.pairwise import Pairwise
 from kappa_service.results.raters import Raters
 from kappa_service.results.regions import Regions
@@ -197,10 +199,29 @@ def _against_themselves(answer: Retest) -> Iterator[str]:
 
 
 def _candidates(answer: Judges) -> Paragraphs:
-    yield [f"The people among themselves: {_with_interval(answer.kappa, answer.bootstrap_ci)}"]
-    cells = [(rater_name(c.rater), signed(c.difference), span(c.bootstrap_ci), _decision(c)) for c in answer.candidates]
-    yield _table("Each candidate's agreement with them, less their own", cells)
+    if has_decisions(answer):
+        yield [f"The people among themselves: {_with_interval(answer.kappa, answer.bootstrap_ci)}"]
+        cells = [
+            (rater_name(c.rater), signed(c.difference), span(c.bootstrap_ci), _decision(c)) for c in answer.candidates
+        ]
+        yield _table("Each candidate's agreement with them, less their own", cells)
+    for candidate in spot_checks.in_detail(answer):
+        yield from _in_detail(candidate, with_errors=not has_decisions(answer))
+    runs = [(rater_name(c.rater), own.kappa, own.bootstrap_ci) for c in answer.candidates if (own := c.self_agreement)]
+    yield _scored("Each candidate against itself", runs)
     yield [lean.message for candidate in answer.candidates[:_ROWS_SHOWN] for lean in candidate.leans[:1]]
+
+
+def _in_detail(candidate: Candidate, with_errors: bool) -> Paragraphs:
+    name = rater_name(candidate.rater)
+    errors = [
+        (name_of(row.level), *map(percent, (row.sensitivity, row.specificity, row.precision)))
+        for row in spot_checks.errors_by_level(candidate)[0]
+    ]
+    yield _table(f"{name}: sensitivity, specificity and precision", errors if with_errors else [])
+    for plot in spot_checks.corrected_figures(candidate):
+        rows = [(label, plot.figure(dot), plot.interval(dot), f"(it gives {dot.notes[0]})") for label, dot in plot.rows]
+        yield _table(f"{name}, corrected to what people would give: {plot.label_title}", rows)
 
 
 def _decision(candidate: Judged) -> str:

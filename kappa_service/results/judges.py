@@ -172,7 +172,7 @@ class StandIn(Candidate, kw_only=True):
 
 
 class Judges(Heading, kw_only=True):
-    """The counts and the coefficient are the panel's. If no two people share a subject, the counts are everyone's."""
+    """The counts and the coefficient are the panel's. If no two people share a subject, all that they rated count."""
 
     estimator: str
     panel: Annotated[list[Name], "The people."]
@@ -191,6 +191,7 @@ class OnCriterion(Result, kw_only=True):
     bootstrap_ci: Annotated[BootstrapInterval | None, "The interval of `difference`."]
     can_stand_in: bool | None
     passes_alt_test: bool | None
+    against_baseline: AgainstBaseline | None = None
 
 
 class CandidateByCriteria(Result, kw_only=True):

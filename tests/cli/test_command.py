@@ -56,6 +56,17 @@ def test_the_gate_goes_by_the_interval_and_not_the_estimate(run, bar, status):
     assert run(f"cohen ratings.csv --levels yes,no --require {bar}").returncode == status
 
 
+@pytest.mark.parametrize("analysis", ["judges", "report", "batch"])
+@pytest.mark.parametrize(("n_flipped", "status"), [(0, 0), (4, 1), (30, 1)], ids=["no worse", "not settled", "worse"])
+def test_a_baseline_makes_the_command_a_gate(run, analysis, n_flipped, status):
+    rows = [f"s{i},{pair},{'no' if i < n_flipped else pair.split(',')[1]}\n" for i, pair in enumerate(PAIRS)]
+    line = f"{analysis} ratings.csv --levels yes,no --candidates old,new --baseline old --margin 0.12"
+
+    done = run(line, "item,ann,old,new\n" + "".join(rows))
+
+    assert (done.returncode, done.stderr.partition(":")[0]) == (status, "Not met" if status else "Met")
+
+
 def test_an_undefined_figure_does_not_pass_the_gate(run):
     assert run("cohen ratings.csv --levels yes,no --require -1", SHEET.replace("no", "yes")).returncode == 1
 

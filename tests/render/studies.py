@@ -120,6 +120,14 @@ def criteria():
     return "\n".join([f"item,rater,{','.join(studies)}", *rows]), options
 
 
+def spot_checked():
+    """Two prompts rate 1,200 answers of three systems, and one person rates every fifth."""
+    ratings = labels(["pass", "fail"], 1200, {"Ann": 0.97, "prompt v1": 0.75, "prompt v2": 0.85})["ratings"]
+    ratings["Ann"] = [None if i % 5 else label for i, label in enumerate(ratings["Ann"])]
+    request = {"levels": ["pass", "fail"], "ratings": ratings, "groups": ["alpha", "beta", "gamma"] * 400}
+    return request | {"candidates": ["prompt v1", "prompt v2"], "baseline": "prompt v1"}
+
+
 LANGUAGES = {
     "English": (200, 0.9),
     "German": (120, 0.85),
@@ -148,6 +156,7 @@ STUDIES = {
     "rounds of scores": ("retest", score_rounds),
     "candidates": ("report", judged),
     "judges": ("judges", judged),
+    "one person": ("judges", spot_checked),
     "batch": ("batch", criteria),
     "consensus": ("consensus", panel),
 }

@@ -41,6 +41,10 @@ def judge_candidates(method: Method, by_group: bool = False) -> Judges:
     kappa, people = band.kappa if band else None, panel.people.raters
     heading = method.context.heading(method.estimator)
     heading["n_raters"], heading["estimator"] = len(people), method.name
+    if not method.people_overlap:
+        heading["n_subjects"] = round(panel.by_subject.ratings.frequency.sum())
+        heading["n_ratings"] = round(panel.people.ratings.weight.sum())
+        heading["estimator"] = "cohen" if (len(people), method.name) == (1, "conger") else method.name
     unchecked_groups = _add_groups(candidates, panel) if by_group else []
     return Judges(
         **heading,

@@ -37,7 +37,7 @@ def against_baseline(
     side = verdict(interval.lower, interval.upper, -margin)
     figures = (
         f"its kappa differs by {gap:+z.2f} ({decimal(interval.lower)} to {decimal(interval.upper)}), "
-        f"and it may fall {margin:.2g} short"
+        f"where the margin is {margin:.2g}"
     )
     if side == "below":
         return answer.replace(no_worse=False, message=f"{name} is worse than {of_baseline}: {figures}.")

@@ -22,6 +22,7 @@ def by_criteria(results: Iterable[BatchResult]) -> list[CandidateByCriteria] | N
                 bootstrap_ci=candidate.bootstrap_ci,
                 can_stand_in=candidate.can_stand_in,
                 passes_alt_test=candidate.alt_test.passes if candidate.alt_test else None,
+                against_baseline=candidate.against_baseline,
             )
             rows.setdefault(candidate.rater, []).append(cell)
     table = [

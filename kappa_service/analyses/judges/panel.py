@@ -61,7 +61,7 @@ class Panel:
         return numbers
 
     @lazy
-    def _by_subject(self) -> BySubject:
+    def by_subject(self) -> BySubject:
         return BySubject.of(self.people)
 
     def judge(self, number: int, is_corrected: bool = False) -> Candidate:
@@ -97,7 +97,7 @@ class Panel:
             leans=leans(beside.people, beside.given, name) if has_figures else [],
             against_baseline=self._against_baseline(name, beside),
             self_agreement=self_agreement(self.method, number),
-            corrected=corrected(self.everyone, number, self._by_subject, self.checks, is_corrected),
+            corrected=corrected(self.everyone, number, self.by_subject, self.checks, is_corrected),
         )
         if self.is_representative or not candidate.against_panel:
             return candidate.replace(message=in_words(candidate, judged, beside.people))

@@ -45,8 +45,8 @@ def _agreement(candidate: Judged, whom: str) -> str:
     if candidate.exact_agreement is None:
         return f"has an agreement of {kappa} with {whom} on {subjects}, where 0 is chance and 1 is perfect"
     return (
-        f"gives the same rating as {whom} {percent(candidate.exact_agreement)} of the time, by {subjects}. "
-        f"That is a kappa of {kappa}, where 0 is chance and 1 is perfect"
+        f"gives the same rating as {whom} {percent(candidate.exact_agreement)} of the time. "
+        f"Its kappa on these {subjects} is {kappa}, where 0 is chance and 1 is perfect"
     )
 
 

@@ -1,6 +1,7 @@
 """Candidates, ranked against the people's own band."""
 
 from kappa_service.render.axis import Axis
+from kappa_service.render.charts.groups import by_group
 from kappa_service.render.dots import Dot, DotPlot
 from kappa_service.results.judges import Candidate, Judges
 from kappa_service.words import amount, decimal, percent, rater_name, signed
@@ -10,6 +11,21 @@ DECISIONS = {True: "Can stand in", False: "Cannot stand in", None: "Not settled"
 
 def ranked_candidates(answer: Judges) -> list[Candidate]:
     return sorted(answer.candidates, key=lambda candidate: (candidate.rank is None, candidate.rank or 0))
+
+
+def has_decisions(answer: Judges) -> bool:
+    """Whether people's agreement with each other sets a standard, or each subject has only one person's label."""
+    return answer.kappa is not None or any(candidate.kappa_others is not None for candidate in answer.candidates)
+
+
+def question(answer: Judges) -> str:
+    return "Can a candidate stand in for the people?" if has_decisions(answer) else "How good is the judge?"
+
+
+def in_each_group(answer: Judges, candidate: Candidate) -> DotPlot:
+    if has_decisions(answer):
+        return by_group(candidate.groups or [], "Difference", "difference", "bootstrap_ci")
+    return by_group(candidate.groups or [], "Agreement with the people", "kappa_candidate", "kappa_candidate_ci")
 
 
 def against_the_band(answer: Judges) -> DotPlot:
@@ -25,7 +41,8 @@ def against_the_band(answer: Judges) -> DotPlot:
         )
         for candidate in ranked_candidates(answer)
     ]
-    return DotPlot("Rater", "Agreement with the people", [people, *dots], ("Subjects",), band=answer.bootstrap_ci)
+    dots = [people, *dots] if has_decisions(answer) else dots
+    return DotPlot("Rater", "Agreement with the people", dots, ("Subjects",), band=answer.bootstrap_ci)
 
 
 def against_the_margin(answer: Judges) -> DotPlot:
@@ -61,5 +78,7 @@ def quoted_figures(answer: Judges) -> dict[str, list[str]]:
             "Kendall": [decimal(row.kendall if row else None) for row in found],
             "Mean error": [amount(row.mae if row else None) for row in found],
         }
+    if not has_decisions(answer):
+        return figures
     tests = [candidate.alt_test for candidate in candidates]
     return figures | {"Could replace": [percent(test.winning_rate if test else None) for test in tests]}

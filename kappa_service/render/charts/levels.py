@@ -47,12 +47,16 @@ def each_level(answer: Estimate) -> DotPlot:
 
 def two_raters(answer: Estimate) -> HeatMap | None:
     """Subjects by the two raters' levels."""
-    if not answer.table or not answer.levels or len(answer.levels) > MOST_IN_MATRIX:
-        return None
-    names = short_names(map(name_of, answer.levels))
     raters = [row.rater for row in answer.diagnostics.rater_shares or []]
-    first, second = ("First rater", "Second rater") if raters in ([], [0, 1]) else map(rater_name, raters)
-    return HeatMap(names, names, _cells(answer.table), first, second)
+    sides = map(rater_name, raters) if len(raters) == 2 and raters != [0, 1] else ("First rater", "Second rater")
+    return counts_by_level(answer.levels, answer.table, *sides)
+
+
+def counts_by_level(levels: Sequence[Label] | None, table: Table | None, rows: str, columns: str) -> HeatMap | None:
+    if not table or not levels or len(levels) > MOST_IN_MATRIX:
+        return None
+    names = short_names(map(name_of, levels))
+    return HeatMap(names, names, _cells(table), rows, columns)
 
 
 def pairs_of_ratings(levels: Sequence[Label] | None, table: Table | None) -> HeatMap | None:

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from kappa_service.render.charts.coefficients import in_plain_words
 from kappa_service.render.charts.judges import DECISIONS
+from kappa_service.render.charts.spot_checks import VERDICTS
 from kappa_service.render.dots import Dot, DotPlot
 from kappa_service.render.heat_map import Cell, HeatMap
 from kappa_service.render.lists import shortlist
 from kappa_service.results.batch import Batch, BatchResult
 from kappa_service.results.judges import CandidateByCriteria, OnCriterion
 from kappa_service.results.problems import ProblemDocument
-from kappa_service.words import NO_FIGURE, name_of, rater_name, short_names, signed
+from kappa_service.words import NO_FIGURE, decimal, name_of, rater_name, short_names, signed
 
 CANDIDATES_ABREAST = 4  # as many as a phone has room for
 _SHADES = {True: "blue-4", False: "orange-4", None: "blank"}
@@ -70,4 +71,9 @@ def by_criteria(candidates: Sequence[CandidateByCriteria]) -> list[HeatMap]:
 
 
 def _cell(found: OnCriterion) -> Cell:
+    if found.kappa_others is None:  # With one person there is no gap to the people.
+        gate = found.against_baseline
+        return Cell(
+            decimal(found.kappa_candidate), *((_SHADES[gate.no_worse], VERDICTS[gate.no_worse]) if gate else ())
+        )
     return Cell(signed(found.difference), _SHADES[found.can_stand_in], DECISIONS[found.can_stand_in])
