@@ -351,6 +351,7 @@ paths:
                 anyOf:
                 - {$ref: '#/components/schemas/Report'}
                 - {$ref: '#/components/schemas/Regions'}
+                - {$ref: '#/components/schemas/Preferences'}
             text/html:
               schema: {type: string}
             image/svg+xml:
@@ -617,6 +618,53 @@ paths:
         '413': {$ref: '#/components/responses/Problem413'}
         '422': {$ref: '#/components/responses/Problem422'}
         '503': {$ref: '#/components/responses/Problem503'}
+  /v1/preferences:
+    post:
+      operationId: preferences
+      tags: [analyses]
+      summary: Which of two answers is better?
+      description: 'Pairwise votes and rankings: the people''s kappa, each rater and candidate, their habits of position and
+        length, and the systems'' Bradley-Terry strengths.'
+      parameters:
+      - {$ref: '#/components/parameters/RequestId'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/PreferencesRequest'}
+            example:
+              records:
+              - {subject: q1, rater: ann, first: alpha, second: beta, choice: first}
+              - {subject: q1, rater: bo, first: beta, second: alpha, choice: tie}
+              - subject: q2
+                rater: ann
+                ranking:
+                - beta
+                - [alpha, gamma]
+              - subject: q2
+                rater: bo
+                ranking: [beta, gamma, alpha]
+          multipart/form-data:
+            schema: {$ref: '#/components/schemas/PreferencesUpload'}
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Preferences'}
+            text/html:
+              schema: {type: string}
+            image/svg+xml:
+              schema: {type: string}
+            text/csv:
+              schema: {type: string}
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+              schema: {type: string, format: binary}
+        '400': {$ref: '#/components/responses/Problem400'}
+        '401': {$ref: '#/components/responses/Problem401'}
+        '413': {$ref: '#/components/responses/Problem413'}
+        '422': {$ref: '#/components/responses/Problem422'}
+        '503': {$ref: '#/components/responses/Problem503'}
   /v1/consensus:
     post:
       operationId: consensus
@@ -867,6 +915,17 @@ components:
           type: string
           description: 'JSON: the endpoint''s request without its data, and any fields of FileOptions.'
           examples: ['{"levels": ["yes", "no"], "candidates": ["model"]}']
+        config: {type: string, format: binary, description: 'A Label Studio labelling config, which supplies levels and scales.'}
+      required: [file]
+    PreferencesUpload:
+      type: object
+      properties:
+        file: {type: string, format: binary, description: 'A tool''s export, or a sheet with columns such as question, judge,
+            model_a, model_b, winner. For several, send a zip or repeat this part.'}
+        options:
+          type: string
+          description: 'JSON: the endpoint''s request without its data, and any fields of FileOptions.'
+          examples: ['{}']
         config: {type: string, format: binary, description: 'A Label Studio labelling config, which supplies levels and scales.'}
       required: [file]
     RetestUpload:
@@ -3187,6 +3246,99 @@ components:
           - {type: integer}
       required: [candidates]
       additionalProperties: false
+    PreferencesRequest:
+      type: object
+      properties:
+        panel:
+          description: 'The people. Default: every rater who is neither a candidate nor the gold standard.'
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+        margin: {description: 'How far a candidate''s kappa may fall below the people''s, or the baseline''s, and still pass.
+            Default: 0.1, or a fifth of that kappa if that is less.', type: number, minimum: 0, maximum: 1}
+        epsilon: {description: 'The alternative annotator test''s allowance: 0.1 for a crowd, 0.15 for skilled raters, 0.2
+            for experts. Default: 0.1.', type: number, minimum: 0, maximum: 1}
+        records:
+          description: 'One vote each: the systems `first` and `second` in the order shown, and the `choice`. Or a `ranking`
+            from the best, in which an inner list is a tie. A rater may vote on a pair several times, in either order.'
+          type: array
+          items:
+            type: object
+            required: [subject, rater]
+            properties:
+              subject:
+                anyOf:
+                - {type: string}
+                - {type: integer}
+              rater:
+                anyOf:
+                - {type: string}
+                - {type: integer}
+              cluster:
+                anyOf:
+                - {type: string}
+                - {type: integer}
+              group:
+                anyOf:
+                - {type: string}
+                - {type: integer}
+              first:
+                anyOf:
+                - {type: string}
+                - {type: integer}
+              second:
+                anyOf:
+                - {type: string}
+                - {type: integer}
+              choice:
+                type: string
+                enum: [first, tie, second]
+              ranking:
+                type: array
+                items:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                  - type: array
+                    items:
+                      anyOf:
+                      - {type: string}
+                      - {type: integer}
+              first_length: {type: number, minimum: 0}
+              second_length: {type: number, minimum: 0}
+        candidates:
+          description: Raters, such as models or new hires, to set against the people.
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+        baseline:
+          description: One of `candidates`, such as the prompt in use. Each of the others is tested for being no worse.
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        raters:
+          description: 'Picks and orders the raters. Default: all, by id.'
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+        weights:
+          description: Whether a tie against a win is half a disagreement (`linear`, the default) or a whole one.
+          type: string
+          enum: [linear, unweighted]
+        confidence: {description: 'The level of every interval. Default: 0.95.', type: number, minimum: 0.5, maximum: 0.9999}
+        bootstrap:
+          description: false, or the options of the kappas' intervals. On by default.
+          oneOf:
+          - {type: boolean}
+          - {$ref: '#/components/schemas/BootstrapOptions'}
+      required: [records]
+      additionalProperties: false
     ConsensusRequest:
       type: object
       properties:
@@ -4838,6 +4990,42 @@ components:
           type: [string, 'null']
           description: Why this group cannot be judged, and is not in `homogeneity`.
       required: [group, n_subjects, p_o, p_e, kappa, se_unrestricted, bootstrap_ci]
+    Habits:
+      type: object
+      properties:
+        n_votes: {type: integer, description: A ranking is a vote on each of its pairs.}
+        first_share:
+          type: [number, 'null']
+          description: How often the answer shown first wins, of the votes that are no tie.
+        first_share_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/ConfidenceInterval'}
+          - {type: 'null'}
+        tie_share:
+          type: [number, 'null']
+        tie_share_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/ConfidenceInterval'}
+          - {type: 'null'}
+        swap_consistency:
+          type: [number, 'null']
+          description: 'Of the pairs judged in both orders: how often the verdict held.'
+        swap_consistency_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/ConfidenceInterval'}
+          - {type: 'null'}
+        longer_share:
+          type: [number, 'null']
+          description: How often the longer answer wins, of such votes that are no tie.
+        longer_share_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/ConfidenceInterval'}
+          - {type: 'null'}
+        longer_than_people:
+          anyOf:
+          - {$ref: '#/components/schemas/LengthGap'}
+          - {type: 'null'}
+      required: [n_votes, first_share, first_share_ci, tie_share, tie_share_ci]
     Headline:
       type: object
       properties:
@@ -5229,6 +5417,16 @@ components:
           type: string
           enum: [gold, candidate, tie-breaker, not on the panel]
       required: [rater, role]
+    LengthGap:
+      type: object
+      properties:
+        lower:
+          type: [number, 'null']
+        upper:
+          type: [number, 'null']
+        confidence: {type: number}
+        difference: {type: number, description: '`longer_share` less that of the other people, on the same comparisons.'}
+      required: [lower, upper, confidence, difference]
     LevelErrors:
       type: object
       properties:
@@ -5802,6 +6000,135 @@ components:
           - {type: integer}
           - {type: 'null'}
           description: Absent where the rows do not say who rated.
+    Preferences:
+      type: object
+      properties:
+        headlines:
+          type: array
+          items: {$ref: '#/components/schemas/Headline'}
+          description: The figures that it leads with, the main one first. An answer within another has none.
+        warnings:
+          type: array
+          items: {$ref: '#/components/schemas/Notice'}
+          description: Empty for clean, ordinary data.
+        reading:
+          anyOf:
+          - {$ref: '#/components/schemas/Reading'}
+          - {type: 'null'}
+          description: In an answer made from a file.
+        scale: {type: string}
+        weights:
+          anyOf:
+          - {type: string}
+          - type: array
+            items: {type: number}
+          - type: array
+            items:
+              type: array
+              items: {type: number}
+          - {type: 'null'}
+          description: null where `metric` applies.
+        metric:
+          type: [string, 'null']
+          description: Alpha's metric, or `masi` for sets of levels.
+        levels:
+          anyOf:
+          - type: array
+            items:
+              anyOf:
+              - {type: string}
+              - {type: number}
+              - {type: boolean}
+          - {type: 'null'}
+          description: After `merge`; null for continuous scores.
+        n_subjects: {type: integer, description: Subjects with two or more ratings.}
+        n_raters: {type: integer, description: 'Raters with a rating; where they are unknown, the most ratings of a subject.'}
+        n_ratings: {type: integer, description: Ratings of those subjects.}
+        estimator: {type: string}
+        panel:
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+          description: The people.
+        left_out:
+          type: array
+          items: {$ref: '#/components/schemas/LeftOut'}
+          description: Every other rater, and why.
+        kappa:
+          type: [number, 'null']
+          description: The people among themselves, as in `report`; null if no two share a subject.
+        bootstrap_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/BootstrapInterval'}
+          - {type: 'null'}
+          description: The people's own band.
+        margin: {type: number, description: 'How far below the people''s kappa a candidate may fall, and still stand in.'}
+        candidates:
+          type: array
+          items: {$ref: '#/components/schemas/VotingCandidate'}
+          description: In the order asked.
+        question:
+          type: [string, 'null']
+          description: In an answer made from a file that names it.
+        n_comparisons: {type: integer, description: 'A comparison is a subject with two systems, in either order.'}
+        n_clusters:
+          type: [integer, 'null']
+        p_o:
+          type: [number, 'null']
+          description: A tie against a win is half a disagreement, unless `weights` is `unweighted`.
+        p_e:
+          type: [number, 'null']
+          description: What the people's ties and their leaning to one position would give by themselves.
+        se_unrestricted:
+          type: [number, 'null']
+        without_ties: {$ref: '#/components/schemas/WithoutTies'}
+        people: {$ref: '#/components/schemas/Habits', description: 'The people''s votes, taken together.'}
+        raters:
+          type: array
+          items: {$ref: '#/components/schemas/Voter'}
+          description: The people.
+        systems:
+          type: array
+          items: {$ref: '#/components/schemas/System'}
+          description: From all the people's votes, the strongest first.
+        groups:
+          anyOf:
+          - type: array
+            items: {$ref: '#/components/schemas/PreferencesInGroup'}
+          - {type: 'null'}
+          description: With groups, in their natural order.
+      required: [warnings, scale, weights, metric, levels, n_subjects, n_raters, n_ratings, estimator, panel, left_out, kappa,
+        bootstrap_ci, margin, candidates, n_comparisons, p_o, p_e, se_unrestricted, without_ties, people, raters, systems]
+    PreferencesInGroup:
+      type: object
+      properties:
+        group:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        start:
+          type: [string, 'null']
+          description: 'Where each group is a day, week or month: its first day, as 2026-03-09.'
+        n_subjects: {type: integer}
+        n_comparisons: {type: integer}
+        p_o:
+          type: [number, 'null']
+        p_e:
+          type: [number, 'null']
+        kappa:
+          type: [number, 'null']
+        se_unrestricted:
+          type: [number, 'null']
+        bootstrap_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/BootstrapInterval'}
+          - {type: 'null'}
+        systems:
+          type: array
+          items: {$ref: '#/components/schemas/System'}
+      required: [group, n_subjects, n_comparisons, p_o, p_e, kappa, se_unrestricted, bootstrap_ci, systems]
     ProblemDocument:
       type: object
       properties:
@@ -6724,6 +7051,25 @@ components:
         latent_score: {type: integer, description: 'If raters cut a noisy score into levels, so that some subjects are borderline.'}
         clear_or_not: {type: integer, description: 'If some subjects are clear to every rater, and on the rest they all guess.'}
       required: [guessing, latent_score, clear_or_not]
+    System:
+      type: object
+      properties:
+        lower:
+          type: [number, 'null']
+        upper:
+          type: [number, 'null']
+        system:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        strength: {type: number, description: 'Bradley-Terry log strength, with a mean of 0. A lead of 1 wins 73% of the time.'}
+        confidence: {type: number}
+        n_votes: {type: integer}
+        win_share: {type: number, description: 'Of its votes, with a tie as half a win, whoever it met.'}
+        linked_set:
+          type: [integer, 'null']
+          description: 'Where no votes link some systems: its set, which has a scale of its own.'
+      required: [lower, upper, system, strength, confidence, n_votes, win_share]
     VarianceComponents:
       type: object
       properties:
@@ -6773,6 +7119,70 @@ components:
           - {type: 'null'}
           description: Who gave it, where that is known.
       required: [level, count]
+    Voter:
+      type: object
+      properties:
+        n_votes: {type: integer, description: A ranking is a vote on each of its pairs.}
+        first_share:
+          type: [number, 'null']
+          description: How often the answer shown first wins, of the votes that are no tie.
+        first_share_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/ConfidenceInterval'}
+          - {type: 'null'}
+        tie_share:
+          type: [number, 'null']
+        tie_share_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/ConfidenceInterval'}
+          - {type: 'null'}
+        swap_consistency:
+          type: [number, 'null']
+          description: 'Of the pairs judged in both orders: how often the verdict held.'
+        swap_consistency_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/ConfidenceInterval'}
+          - {type: 'null'}
+        longer_share:
+          type: [number, 'null']
+          description: How often the longer answer wins, of such votes that are no tie.
+        longer_share_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/ConfidenceInterval'}
+          - {type: 'null'}
+        longer_than_people:
+          anyOf:
+          - {$ref: '#/components/schemas/LengthGap'}
+          - {type: 'null'}
+        rater:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        n_subjects: {type: integer, description: Subjects on which they and another person voted on the same pair.}
+        p_o:
+          type: [number, 'null']
+        p_e:
+          type: [number, 'null']
+        kappa:
+          type: [number, 'null']
+          description: Against the other people's votes on the same comparisons.
+        se_unrestricted:
+          type: [number, 'null']
+        bootstrap_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/BootstrapInterval'}
+          - {type: 'null'}
+        kappa_without:
+          type: [number, 'null']
+          description: The people's kappa without this rater; null if fewer than two remain.
+        groups:
+          anyOf:
+          - type: array
+            items: {$ref: '#/components/schemas/RaterInGroup'}
+          - {type: 'null'}
+          description: 'With groups: those in which they have a figure.'
+      required: [n_votes, first_share, first_share_ci, tie_share, tie_share_ci, rater, n_subjects, p_o, p_e, kappa, se_unrestricted,
+        bootstrap_ci, kappa_without]
     Votes:
       type: object
       properties:
@@ -6798,6 +7208,140 @@ components:
           - {type: 'null'}
           description: Who gave it, if known, where the subject has up to 20 ratings.
       required: [level, count]
+    VotingCandidate:
+      type: object
+      properties:
+        rater:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        rank:
+          type: [integer, 'null']
+          description: By `difference`; 1 is the best.
+        n_subjects: {type: integer, description: 'Subjects with the candidate and two or more people; or one, if none has
+            two.'}
+        coverage:
+          type: [number, 'null']
+          description: The share of the people's subjects that it rated.
+        kappa_candidate:
+          type: [number, 'null']
+          description: The candidate against the panel's people.
+        kappa_candidate_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/BootstrapInterval'}
+          - {type: 'null'}
+        exact_agreement:
+          type: [number, 'null']
+          description: How often it gives the very same as a person; null on continuous scores.
+        kappa_others:
+          type: [number, 'null']
+          description: Those people among themselves, on the same subjects.
+        difference:
+          type: [number, 'null']
+          description: The first less the second.
+        se:
+          type: [number, 'null']
+        test:
+          anyOf:
+          - {$ref: '#/components/schemas/ZTest'}
+          - {type: 'null'}
+        bootstrap_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/BootstrapInterval'}
+          - {type: 'null'}
+          description: The interval of `difference`.
+        verdict:
+          type: [string, 'null']
+          description: '`worse`, `better` or `inconclusive`, by the interval.'
+        margin:
+          type: [number, 'null']
+          description: The one that applies to it, from the people's kappa on its subjects.
+        can_stand_in:
+          type: [boolean, 'null']
+          description: null where the data do not settle it. `message` has the reason.
+        more_subjects:
+          type: [integer, 'null']
+          description: About how many more would settle `can_stand_in`, if any would.
+        message:
+          type: [string, 'null']
+        alt_test:
+          anyOf:
+          - {$ref: '#/components/schemas/AltTest'}
+          - {type: 'null'}
+          description: null where `why_no_alt_test` gives the reason.
+        why_no_alt_test:
+          type: [string, 'null']
+        against_panel:
+          anyOf:
+          - {$ref: '#/components/schemas/AgainstPanel'}
+          - {type: 'null'}
+        leans:
+          type: array
+          items: {$ref: '#/components/schemas/Lean'}
+          description: An offset first, then the levels by the size of the gap.
+        against_baseline:
+          anyOf:
+          - {$ref: '#/components/schemas/AgainstBaseline'}
+          - {type: 'null'}
+          description: With `baseline`, for every other candidate.
+        self_agreement:
+          anyOf:
+          - {$ref: '#/components/schemas/SelfAgreement'}
+          - {type: 'null'}
+          description: Where it rated subjects in several rounds.
+        corrected:
+          anyOf:
+          - {$ref: '#/components/schemas/Corrected'}
+          - {type: 'null'}
+          description: Where it also rated subjects that no person did.
+        groups:
+          anyOf:
+          - type: array
+            items: {$ref: '#/components/schemas/CandidateInGroup'}
+          - {type: 'null'}
+          description: 'With `groups`: those in which it meets a person.'
+        n_votes: {type: integer}
+        first_share:
+          type: [number, 'null']
+          description: How often the answer shown first wins, of the votes that are no tie.
+        first_share_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/ConfidenceInterval'}
+          - {type: 'null'}
+        tie_share:
+          type: [number, 'null']
+        tie_share_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/ConfidenceInterval'}
+          - {type: 'null'}
+        swap_consistency:
+          type: [number, 'null']
+          description: 'Of the pairs judged in both orders: how often the verdict held.'
+        swap_consistency_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/ConfidenceInterval'}
+          - {type: 'null'}
+        longer_share:
+          type: [number, 'null']
+          description: How often the longer answer wins, of such votes that are no tie.
+        longer_share_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/ConfidenceInterval'}
+          - {type: 'null'}
+        longer_than_people:
+          anyOf:
+          - {$ref: '#/components/schemas/LengthGap'}
+          - {type: 'null'}
+        systems:
+          type: array
+          items: {$ref: '#/components/schemas/System'}
+          description: From its own votes, the strongest first.
+        systems_tau:
+          type: [number, 'null']
+          description: Kendall's tau-b between its strengths and the people's.
+      required: [rater, rank, n_subjects, kappa_candidate, kappa_candidate_ci, exact_agreement, kappa_others, difference,
+        se, test, bootstrap_ci, verdict, margin, can_stand_in, more_subjects, message, alt_test, against_panel, leans, n_votes,
+        first_share, first_share_ci, tie_share, tie_share_ci, systems, systems_tau]
     WaldInterval:
       type: object
       properties:
@@ -6825,6 +7369,14 @@ components:
           description: That of `corrected`, widened if need be to hold `kappa`.
         raters_are: {type: string, description: 'Whom the interval holds for: these raters (`fixed`), or their pool (`sampled`).'}
       required: [kappa, corrected, se_unrestricted, bootstrap_ci, raters_are]
+    WithoutTies:
+      type: object
+      properties:
+        p_o:
+          type: [number, 'null']
+          description: How often two people pick the same system, where neither calls a tie.
+        n_comparisons: {type: integer, description: Those with two such votes.}
+      required: [p_o, n_comparisons]
     ZTest:
       type: object
       properties:

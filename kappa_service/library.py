@@ -22,6 +22,7 @@ from kappa_service.results.icc import IccAnswer
 from kappa_service.results.inspection import Inspection
 from kappa_service.results.judges import Judges
 from kappa_service.results.pairwise import Pairwise
+from kappa_service.results.preferences import Preferences
 from kappa_service.results.raters import Raters
 from kappa_service.results.regions import Regions
 from kappa_service.results.report import Report
@@ -132,6 +133,7 @@ disputed = _function("disputed", Disputed)
 compare = _function("compare", Comparison)
 retest = _function("retest", Retest)
 judges = _function("judges", Judges)
+preferences = _function("preferences", Preferences)
 consensus = _function("consensus", Consensus)
 regions = _function("regions", Regions)
 sample_size = _function("sample-size", SampleSize)

@@ -14,6 +14,7 @@ from kappa_service import __version__
 from kappa_service.dispatch.analysis import JSON, XLSX, Analysis
 from kappa_service.dispatch.catalogue import ANALYSES
 from kappa_service.results.estimate import Estimate
+from kappa_service.results.preferences import Preferences
 from kappa_service.results.problems import ProblemDocument
 from kappa_service.results.regions import Regions
 from kappa_service.results.report import Report
@@ -65,6 +66,7 @@ _FORMS = {
     "Upload": _form(_YES_NO, file=_file("item, ann, bo")),
     "UploadWithoutLevels": _form("{}", file=_file("item, ann, bo")),
     "JudgesUpload": _form('{"levels": ["yes", "no"], "candidates": ["model"]}', file=_file("item, ann, bo, model")),
+    "PreferencesUpload": _form("{}", file=_file("question, judge, model_a, model_b, winner")),
     "RetestUpload": _form(_YES_NO, file=_file("item, rater, round, label")),
     "RegionsUpload": _form('{"levels": ["PER", "LOC"]}', file=_file("document, rater, label, start, end")),
     "ComparedUploads": _form(
@@ -92,8 +94,8 @@ def _operation(name: str, about: Analysis[Any, Any], results: dict[str, JsonSche
         bodies[JSON] = {"schema": about.request, "example": copy.deepcopy(about.example)}
     if about.upload:
         bodies["multipart/form-data"] = {"schema": reference(about.upload)}
-    # A file's question may be one of regions.
-    answer = schema_of(Report | Regions if about.result is Report else about.result, results)
+    # A file's question may be one of regions, or of preferences.
+    answer = schema_of(Report | Regions | Preferences if about.result is Report else about.result, results)
     answers: dict[str, Any] = {JSON: {"schema": answer}}
     answers |= {kind: {"schema": {"type": "string"}} for kind in about.media_types}
     if XLSX in answers:

@@ -14,6 +14,7 @@ from kappa_service.analyses.estimate.answer import read_for, textbook_estimate
 from kappa_service.analyses.icc.answer import icc_with_groups
 from kappa_service.analyses.judges.answer import judges
 from kappa_service.analyses.pairwise import pairwise
+from kappa_service.analyses.preferences.answer import preferences, preferences_headlines
 from kappa_service.analyses.raters.answer import raters
 from kappa_service.analyses.regions.answer import regions
 from kappa_service.analyses.report.answer import read_for_report, report
@@ -25,6 +26,7 @@ from kappa_service.dispatch.batch import batch
 from kappa_service.problems import refusal
 from kappa_service.render import images, reports, sheets, summaries
 from kappa_service.render.lists import MOST_IN_DOWNLOAD
+from kappa_service.render.preferences import preferences_chart, preferences_lines, preferences_page, preferences_rows
 from kappa_service.render.regions import regions_chart, regions_page
 from kappa_service.results.base import Answer
 from kappa_service.results.batch import Batch
@@ -36,6 +38,7 @@ from kappa_service.results.icc import IccAnswer
 from kappa_service.results.inspection import Inspection
 from kappa_service.results.judges import Judges
 from kappa_service.results.pairwise import Pairwise
+from kappa_service.results.preferences import Preferences
 from kappa_service.results.raters import Raters
 from kappa_service.results.regions import Regions
 from kappa_service.results.report import Report
@@ -45,6 +48,7 @@ from kappa_service.schemas import breakdowns
 from kappa_service.schemas.batch import BatchRequest
 from kappa_service.schemas.consensus import ConsensusRequest
 from kappa_service.schemas.judges import JudgesRequest
+from kappa_service.schemas.preferences import PreferencesRequest
 from kappa_service.schemas.regions import RegionsRequest
 from kappa_service.schemas.requests import StudyRequest
 from kappa_service.schemas.sample_size import SampleSizeRequest
@@ -54,6 +58,7 @@ from kappa_service.study.data import Data
 from kappa_service.study.from_request import read_study
 from kappa_service.study.options import Fields, Options
 from kappa_service.study.region_study import read_region_study
+from kappa_service.study.votes import read_votes
 
 
 def _study(fields: Fields, needs_overlap: bool = True) -> Context:
@@ -205,6 +210,23 @@ _ALL: list[Analysis[Any, Any]] = [
         upload="JudgesUpload",
     ),
     Analysis(
+        name="preferences",
+        summary="Which of two answers is better?",
+        description="Pairwise votes and rankings: the people's kappa, each rater and candidate, their habits of "
+        "position and length, and the systems' Bradley-Terry strengths.",
+        request=PreferencesRequest(),
+        result=Preferences,
+        read=lambda fields: read_votes(fields["records"], Options.of(fields)),
+        run=preferences,
+        headlines=preferences_headlines,
+        lines=preferences_lines,
+        rows=preferences_rows,
+        page=preferences_page,
+        chart=preferences_chart,
+        example=examples.VOTES,
+        upload="PreferencesUpload",
+    ),
+    Analysis(
         name="consensus",
         summary="A final label for every subject",
         description="The label that the votes point to, how safe it is, who voted what, and how accurate each "
@@ -285,7 +307,7 @@ _BY_RESULT = {analysis.result: analysis for analysis in _ALL}
 
 
 def analysis_of(answer: Answer) -> Analysis[Any, Any] | None:
-    """Return the analysis that gives such an answer, which for `report` on a file may be `regions`.
+    """Return the analysis that gives such an answer, which for `report` on a file may be `regions` or `preferences`.
 
     A part of an answer, such as one of a report's `others`, may have none.
     """

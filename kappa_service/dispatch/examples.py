@@ -49,6 +49,14 @@ SPANS: Fields = {
         for rater, spans in _MARKED.items()
     ],
 }
+VOTES: Fields = {
+    "records": [
+        {"subject": "q1", "rater": "ann", "first": "alpha", "second": "beta", "choice": "first"},
+        {"subject": "q1", "rater": "bo", "first": "beta", "second": "alpha", "choice": "tie"},
+        {"subject": "q2", "rater": "ann", "ranking": ["beta", ["alpha", "gamma"]]},
+        {"subject": "q2", "rater": "bo", "ranking": ["beta", "gamma", "alpha"]},
+    ]
+}
 BATCH: Fields = {
     "requests": [
         {"id": "week 1", "endpoint": "cohen", "body": TABLE},

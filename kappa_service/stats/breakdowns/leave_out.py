@@ -48,13 +48,13 @@ class WithoutEachRater:
         self._size = r if by_ratings else np.ones(len(r))
         self._size_after = stays * (self._left if by_ratings else 1.0)
 
-    def _total(self, value: Floats, value_after: Floats) -> Floats:
+    def total(self, value: Floats, value_after: Floats) -> Floats:
         ratings = self._ratings
         return ratings.frequency @ value + ratings.rater_sums(ratings.weight * (value_after - ratings.each(value)))
 
     @lazy
     def total_size(self) -> Floats:
-        return self._total(self._size, self._size_after)
+        return self.total(self._size, self._size_after)
 
     def observed(self) -> Floats:
         """Return d_o without each rater. A rating takes with it twice its distance to the rest of its subject."""
@@ -64,7 +64,7 @@ class WithoutEachRater:
         size, size_after = self._size * (r >= 2), self._size_after * (left >= 2)
         within = apart / np.maximum(r * (r - 1), 1)
         within_after = (ratings.each(apart) - 2 * to_rest) / np.maximum(left * (left - 1), 1)
-        return self._total(size * within, size_after * within_after) / self._total(size, size_after)
+        return self.total(size * within, size_after * within_after) / self.total(size, size_after)
 
     @lazy
     def margin(self) -> Floats:

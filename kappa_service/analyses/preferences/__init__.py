@@ -1,0 +1,1 @@
+"""Votes between the answers of two systems, and rankings of several."""
