@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 from kappa_service.analyses.choice import choose
 from kappa_service.analyses.common import warnings
 from kappa_service.analyses.common.context import Context
-from kappa_service.analyses.judges.panel import Panel, rank
+from kappa_service.analyses.judges.panel import JudgingPanel, rank
 from kappa_service.analyses.judges.stand_in import margin_for
 from kappa_service.analyses.method import Method
 from kappa_service.numerals import percent
@@ -34,7 +34,7 @@ def judge_candidates(method: Method, by_group: bool = False) -> Judges:
     names, raters = method.everyone.options.candidates, method.everyone.study.raters
     if not names:
         raise refusal("/candidates", "invalid", "Name one or more candidates.")
-    panel = Panel(method)
+    panel = JudgingPanel(method)
     candidates = [panel.judge(find_rater(name, raters, f"/candidates/{i}")) for i, name in enumerate(names)]
     rank(candidates)
     band = method.with_interval() if method.people_overlap else None
@@ -62,19 +62,19 @@ def judge_candidates(method: Method, by_group: bool = False) -> Judges:
 
 def judge_the_candidate(method: Method, name: Name) -> StandIn:
     """Judge the one rater that a request to `raters` names as its `candidate`."""
-    judged = Panel(method).judge(find_rater(name, method.everyone.study.raters, "/candidate"))
+    judged = JudgingPanel(method).judge(find_rater(name, method.everyone.study.raters, "/candidate"))
     rank([judged])
     return StandIn(**asdict(judged), candidate=judged.rater)
 
 
-def _add_groups(candidates: list[Candidate], whole: Panel) -> list[Name]:
+def _add_groups(candidates: list[Candidate], whole: JudgingPanel) -> list[Name]:
     """Judge each candidate again in each group, which shows where it fails. Return the groups that nobody checked."""
     in_groups: dict[Name, list[CandidateInGroup]] = {candidate.rater: [] for candidate in candidates}
     people, unjudged = set(whole.people.raters), []
     for group, part in whole.method.by_group():
         judged = []
         if part and not people.isdisjoint(present := part.everyone.study.raters):
-            panel = Panel(part, whole)
+            panel = JudgingPanel(part, whole)
             judged = [panel.judge(present.index(c.rater), bool(c.corrected)) for c in candidates if c.rater in present]
         rank(judged := [own for own in judged if own.n_subjects])
         unjudged += [] if judged else [group.name]
@@ -101,7 +101,7 @@ def _about_people(method: Method, kappa: float | None) -> Iterator[Notice]:
         )
 
 
-def _about_checks(panel: Panel, unchecked_groups: list[Name]) -> Iterator[Notice]:
+def _about_checks(panel: JudgingPanel, unchecked_groups: list[Name]) -> Iterator[Notice]:
     checks = panel.checks
     trait = f"how {show_some(checks.chosen_by)} rated them" if checks.chosen_by else "their groups or their disputes"
     start = f"The subjects that people checked differ from the rest in {trait}"

@@ -30,10 +30,10 @@ _NO_ALT_TEST = (
 )
 
 
-class Panel:
+class JudgingPanel:
     """The people of a whole study, or with `whole` those of one of its groups."""
 
-    def __init__(self, method: Method, whole: "Panel | None" = None) -> None:
+    def __init__(self, method: Method, whole: "JudgingPanel | None" = None) -> None:
         self.method, self.everyone = method, method.everyone.study
         # Tie-breaks would skew a kappa, but the majority is what they are for.
         self.people, self._voters = method.context.study, method.voters.study
@@ -47,7 +47,7 @@ class Panel:
         if self._voters is not self.people:
             self._weighted_voters = self.checks.applied_to(self._voters) if self.is_representative else self._voters
 
-    def _lone_people(self, whole: "Panel | None") -> list[int]:
+    def _lone_people(self, whole: "JudgingPanel | None") -> list[int]:
         """Return the numbers of the people, who share no subject. Where there is none, the gold standard serves."""
         names, roles = self.everyone.raters, self.method.roles
         if whole:
