@@ -1453,6 +1453,32 @@ components:
               - {type: number}
               - {type: boolean}
         multi_label: {description: 'Each rating is a list of levels, compared by the MASI distance. Default: false.', type: boolean}
+        parents:
+          description: 'A tree over the levels, such as {"cat": "animal"}. Levels that share an ancestor disagree only in
+            part, and the answer adds `by_depth`.'
+          type: object
+          additionalProperties:
+            anyOf:
+            - anyOf:
+              - {type: string}
+              - {type: number}
+              - {type: boolean}
+            - {type: 'null'}
+        off_scale:
+          description: Levels such as "cannot tell" that are real answers with no place in the order. [] says that there are
+            none.
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: number}
+            - {type: boolean}
+        distances:
+          description: Alpha's difference between each two levels, as a symmetric matrix with 0 for a match.
+          type: array
+          items:
+            type: array
+            items: {type: number, minimum: 0}
         confidence: {description: 'The level of every interval. Default: 0.95.', type: number, minimum: 0.5, maximum: 0.9999}
         bootstrap:
           description: false, or the options of the bootstrap interval. On by default.
@@ -1842,6 +1868,32 @@ components:
               - {type: number}
               - {type: boolean}
         multi_label: {description: 'Each rating is a list of levels, compared by the MASI distance. Default: false.', type: boolean}
+        parents:
+          description: 'A tree over the levels, such as {"cat": "animal"}. Levels that share an ancestor disagree only in
+            part, and the answer adds `by_depth`.'
+          type: object
+          additionalProperties:
+            anyOf:
+            - anyOf:
+              - {type: string}
+              - {type: number}
+              - {type: boolean}
+            - {type: 'null'}
+        off_scale:
+          description: Levels such as "cannot tell" that are real answers with no place in the order. [] says that there are
+            none.
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: number}
+            - {type: boolean}
+        distances:
+          description: Alpha's difference between each two levels, as a symmetric matrix with 0 for a match.
+          type: array
+          items:
+            type: array
+            items: {type: number, minimum: 0}
         confidence: {description: 'The level of every interval. Default: 0.95.', type: number, minimum: 0.5, maximum: 0.9999}
         bootstrap:
           description: false, or the options of the bootstrap interval. On by default.
@@ -2061,6 +2113,32 @@ components:
               - {type: number}
               - {type: boolean}
         multi_label: {description: 'Each rating is a list of levels, compared by the MASI distance. Default: false.', type: boolean}
+        parents:
+          description: 'A tree over the levels, such as {"cat": "animal"}. Levels that share an ancestor disagree only in
+            part, and the answer adds `by_depth`.'
+          type: object
+          additionalProperties:
+            anyOf:
+            - anyOf:
+              - {type: string}
+              - {type: number}
+              - {type: boolean}
+            - {type: 'null'}
+        off_scale:
+          description: Levels such as "cannot tell" that are real answers with no place in the order. [] says that there are
+            none.
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: number}
+            - {type: boolean}
+        distances:
+          description: Alpha's difference between each two levels, as a symmetric matrix with 0 for a match.
+          type: array
+          items:
+            type: array
+            items: {type: number, minimum: 0}
         confidence: {description: 'The level of every interval. Default: 0.95.', type: number, minimum: 0.5, maximum: 0.9999}
         bootstrap:
           description: true, or options, for an interval on every pair. Off by default.
@@ -2257,6 +2335,32 @@ components:
               - {type: number}
               - {type: boolean}
         multi_label: {description: 'Each rating is a list of levels, compared by the MASI distance. Default: false.', type: boolean}
+        parents:
+          description: 'A tree over the levels, such as {"cat": "animal"}. Levels that share an ancestor disagree only in
+            part, and the answer adds `by_depth`.'
+          type: object
+          additionalProperties:
+            anyOf:
+            - anyOf:
+              - {type: string}
+              - {type: number}
+              - {type: boolean}
+            - {type: 'null'}
+        off_scale:
+          description: Levels such as "cannot tell" that are real answers with no place in the order. [] says that there are
+            none.
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: number}
+            - {type: boolean}
+        distances:
+          description: Alpha's difference between each two levels, as a symmetric matrix with 0 for a match.
+          type: array
+          items:
+            type: array
+            items: {type: number, minimum: 0}
         confidence: {description: 'The level of every interval. Default: 0.95.', type: number, minimum: 0.5, maximum: 0.9999}
         bootstrap:
           description: false, or the options of the bootstrap interval. On by default.
@@ -2469,6 +2573,32 @@ components:
               - {type: number}
               - {type: boolean}
         multi_label: {description: 'Each rating is a list of levels, compared by the MASI distance. Default: false.', type: boolean}
+        parents:
+          description: 'A tree over the levels, such as {"cat": "animal"}. Levels that share an ancestor disagree only in
+            part, and the answer adds `by_depth`.'
+          type: object
+          additionalProperties:
+            anyOf:
+            - anyOf:
+              - {type: string}
+              - {type: number}
+              - {type: boolean}
+            - {type: 'null'}
+        off_scale:
+          description: Levels such as "cannot tell" that are real answers with no place in the order. [] says that there are
+            none.
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: number}
+            - {type: boolean}
+        distances:
+          description: Alpha's difference between each two levels, as a symmetric matrix with 0 for a match.
+          type: array
+          items:
+            type: array
+            items: {type: number, minimum: 0}
         confidence: {description: 'The level of every interval. Default: 0.95.', type: number, minimum: 0.5, maximum: 0.9999}
         bootstrap:
           description: false, or the options of the bootstrap interval. On by default.
@@ -2808,6 +2938,32 @@ components:
               - {type: number}
               - {type: boolean}
         multi_label: {description: 'Each rating is a list of levels, compared by the MASI distance. Default: false.', type: boolean}
+        parents:
+          description: 'A tree over the levels, such as {"cat": "animal"}. Levels that share an ancestor disagree only in
+            part, and the answer adds `by_depth`.'
+          type: object
+          additionalProperties:
+            anyOf:
+            - anyOf:
+              - {type: string}
+              - {type: number}
+              - {type: boolean}
+            - {type: 'null'}
+        off_scale:
+          description: Levels such as "cannot tell" that are real answers with no place in the order. [] says that there are
+            none.
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: number}
+            - {type: boolean}
+        distances:
+          description: Alpha's difference between each two levels, as a symmetric matrix with 0 for a match.
+          type: array
+          items:
+            type: array
+            items: {type: number, minimum: 0}
         confidence: {description: 'The level of every interval. Default: 0.95.', type: number, minimum: 0.5, maximum: 0.9999}
         bootstrap:
           description: false, or the options of the bootstrap interval. On by default.
@@ -3023,6 +3179,32 @@ components:
               - {type: number}
               - {type: boolean}
         multi_label: {description: 'Each rating is a list of levels, compared by the MASI distance. Default: false.', type: boolean}
+        parents:
+          description: 'A tree over the levels, such as {"cat": "animal"}. Levels that share an ancestor disagree only in
+            part, and the answer adds `by_depth`.'
+          type: object
+          additionalProperties:
+            anyOf:
+            - anyOf:
+              - {type: string}
+              - {type: number}
+              - {type: boolean}
+            - {type: 'null'}
+        off_scale:
+          description: Levels such as "cannot tell" that are real answers with no place in the order. [] says that there are
+            none.
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: number}
+            - {type: boolean}
+        distances:
+          description: Alpha's difference between each two levels, as a symmetric matrix with 0 for a match.
+          type: array
+          items:
+            type: array
+            items: {type: number, minimum: 0}
         confidence: {description: 'The level of every interval. Default: 0.95.', type: number, minimum: 0.5, maximum: 0.9999}
         bootstrap:
           description: false, or the options of the bootstrap interval. On by default.
@@ -3221,6 +3403,32 @@ components:
               - {type: number}
               - {type: boolean}
         multi_label: {description: 'Each rating is a list of levels, compared by the MASI distance. Default: false.', type: boolean}
+        parents:
+          description: 'A tree over the levels, such as {"cat": "animal"}. Levels that share an ancestor disagree only in
+            part, and the answer adds `by_depth`.'
+          type: object
+          additionalProperties:
+            anyOf:
+            - anyOf:
+              - {type: string}
+              - {type: number}
+              - {type: boolean}
+            - {type: 'null'}
+        off_scale:
+          description: Levels such as "cannot tell" that are real answers with no place in the order. [] says that there are
+            none.
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: number}
+            - {type: boolean}
+        distances:
+          description: Alpha's difference between each two levels, as a symmetric matrix with 0 for a match.
+          type: array
+          items:
+            type: array
+            items: {type: number, minimum: 0}
         confidence: {description: 'The level of every interval. Default: 0.95.', type: number, minimum: 0.5, maximum: 0.9999}
         bootstrap:
           description: false, or the options of the bootstrap interval. On by default.
@@ -3487,6 +3695,15 @@ components:
               - {type: number}
               - {type: boolean}
         multi_label: {description: 'Each rating is a list of levels, compared by the MASI distance. Default: false.', type: boolean}
+        off_scale:
+          description: Levels such as "cannot tell" that are real answers with no place in the order. [] says that there are
+            none.
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: number}
+            - {type: boolean}
         method:
           description: 'Default for known raters: `dawid-skene` for nominal levels or up to 9 ordinal ones, and `adjusted-median`
             on other ordered scales. For unknown raters: `median` on an ordered scale. Otherwise `majority`.'
@@ -4449,6 +4666,26 @@ components:
           type: [number, 'null']
           description: What people would give; null where the checks allow only the limits.
       required: [lower, upper, confidence, raw, more_labels, level, share]
+    DepthFigures:
+      type: object
+      properties:
+        depth: {type: integer, description: The top of the tree is 1.}
+        n_levels: {type: integer, description: How many levels are left once each is cut to this depth.}
+        p_o:
+          type: [number, 'null']
+          description: Observed agreement.
+        kappa:
+          type: [number, 'null']
+          description: (p_o - p_e) / (1 - p_e); null where that is 0/0.
+        se_unrestricted:
+          type: [number, 'null']
+          description: For the Wald interval and for comparisons.
+        bootstrap_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/BootstrapInterval'}
+          - {type: 'null'}
+          description: The interval to report.
+      required: [depth, n_levels, p_o, kappa, se_unrestricted, bootstrap_ci]
     Diagnostics:
       type: object
       properties:
@@ -4842,6 +5079,12 @@ components:
           - {type: 'null'}
           description: For two known raters and up to 200 levels; the first rater is in rows.
         diagnostics: {$ref: '#/components/schemas/Diagnostics'}
+        by_depth:
+          anyOf:
+          - type: array
+            items: {$ref: '#/components/schemas/DepthFigures'}
+          - {type: 'null'}
+          description: 'With `parents`: unweighted, with labels cut to each depth.'
         groups:
           anyOf:
           - type: array

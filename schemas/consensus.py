@@ -16,6 +16,8 @@ class ConsensusRequest(StudyRequest):
         exclude = (
             "table",
             "weights",
+            "parents",
+            "distances",
             "missing_rule",
             "confidence",
             "bootstrap",

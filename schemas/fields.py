@@ -10,7 +10,7 @@ from marshmallow import Schema, ValidationError, fields
 from kappa_service.limits import check_limit
 from kappa_service.problems import MAX_PROBLEMS, Problem, Refusal, did_you_mean, pointer_to, refusal, refuse_any, show
 from kappa_service.study.coded import identity
-from kappa_service.study.values import is_label, is_name, is_number
+from kappa_service.study.values import as_key, is_label, is_name, is_number
 
 LABEL = {"anyOf": [{"type": "string"}, {"type": "number"}, {"type": "boolean"}]}
 NAME = {"anyOf": [{"type": "string"}, {"type": "integer"}]}
@@ -134,6 +134,21 @@ class Merge(Strict):
             if type(members) is not list or not members or not all(map(is_label, members))
         )
         return value
+
+
+class Parents(Strict):
+    def __init__(self, description: str) -> None:
+        super().__init__(description, {"type": "object", "additionalProperties": {"anyOf": [LABEL, {"type": "null"}]}})
+
+    def read(self, value: Any) -> dict[str, str]:
+        if type(value) is not dict:
+            invalid('an object such as {"cat": "animal"}', value)
+        refuse_any(
+            Problem(pointer_to(child), "invalid", f"Expected the name of one parent, not {show(parent)}.")
+            for child, parent in value.items()
+            if not (parent is None or is_label(parent))
+        )
+        return {as_key(child): as_key(parent) for child, parent in value.items() if parent is not None}
 
 
 class Part(Strict):

@@ -6,8 +6,8 @@ from marshmallow import Schema
 
 from kappa_service.limits import LIMITS, check_limit
 from kappa_service.schemas.bulk import CountsField, DistinctNames, Frequencies, GridField, PerRow, RecordsField
-from kappa_service.schemas.fields import Between, Flag, Keyword, Levels, Merge, Missing, Part, Whole
-from kappa_service.schemas.weights import WeightsField
+from kappa_service.schemas.fields import Between, Flag, Keyword, Labels, Levels, Merge, Missing, Parents, Part, Whole
+from kappa_service.schemas.weights import DistancesField, WeightsField
 from kappa_service.study.options import DEFAULT_BOOTSTRAP, DEFAULT_MISSING
 from kappa_service.study.values import is_number
 
@@ -83,6 +83,14 @@ class StudyRequest(DataFields):
     )
     merge = Merge('Levels to join before computing, such as {"bad": ["poor", "awful"]}.')
     multi_label = Flag("Each rating is a list of levels, compared by the MASI distance.", load_default=False)
+    parents = Parents(
+        'A tree over the levels, such as {"cat": "animal"}. Levels that share an ancestor disagree only in part, and '
+        "the answer adds `by_depth`."
+    )
+    off_scale = Labels(
+        'Levels such as "cannot tell" that are real answers with no place in the order. [] says that there are none.'
+    )
+    distances = DistancesField("Alpha's difference between each two levels, as a symmetric matrix with 0 for a match.")
     confidence = confidence_field()
     bootstrap = Bootstrap("false, or the options of the bootstrap interval. On by default.")
     raters_are = Keyword(

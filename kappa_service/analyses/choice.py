@@ -24,6 +24,7 @@ from kappa_service.results.method import Role
 from kappa_service.stats.estimators import ESTIMATORS
 from kappa_service.stats.fit import Studies
 from kappa_service.stats.influence import kappa_of
+from kappa_service.study.kinds.base import ORDERED_SCALES
 from kappa_service.study.study import Study
 
 _BY_GENERALITY = ("cohen", "conger", "fleiss", "icc", "krippendorff")
@@ -35,7 +36,8 @@ _MOST_PAIRS_SCREENED = 5_000_000
 def choose(context: Context) -> Method:
     """Choose the study's method, under the request's `estimator`, `weights`, `gold`, `candidate(s)` and `panel`."""
     study, asked = context.study, context.options.estimator
-    takes_weights = study.options.weights is None and (asked is None or not ESTIMATORS[asked].own_metric)
+    has_weights = study.options.weights is not None or study.is_weighted
+    takes_weights = not has_weights and (asked is None or not ESTIMATORS[asked].own_metric)
     everyone = context.under("linear") if takes_weights and has_near_misses(study) else context
     roles = named_roles(study)
     voters = _without(everyone, roles)
@@ -65,7 +67,7 @@ def choose(context: Context) -> Method:
 
 def has_near_misses(study: Study) -> bool:
     """Say whether some pairs of levels are nearer than others, so that weights have a meaning."""
-    return study.is_categorical and study.is_ordered and len(study.levels) > 2
+    return study.is_categorical and study.scale in ORDERED_SCALES and len(study.levels) > 2
 
 
 def under_one_coefficient(a: Method, b: Method) -> tuple[Method, Method]:
@@ -128,7 +130,7 @@ def _by_design(context: Context) -> tuple[str, str]:
 
 
 def _by_kind(context: Context) -> tuple[str, str]:
-    """Return the coefficient for ratings that are not single levels, and why."""
+    """Return the coefficient for ratings that come with a distance of their own, and why."""
     if context.study.kind.coefficient == "icc" and context.n_subjects > 1:
         return "icc", "They get the intraclass correlation, in the form that counts a rater's offset as disagreement."
     if context.study.levels and _pooling_flatters(context):

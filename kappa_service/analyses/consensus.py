@@ -73,6 +73,8 @@ def consensus(study: Study) -> Consensus:
 def _method(study: Study) -> tuple[str, str]:
     """Return the name of the method that decides the labels, and a sentence that says why."""
     asked = study.options.method
+    if asked in _MEDIANS and study.options.off_scale:
+        raise refusal("/method", "invalid", "A median needs every level to be in the order, and `off_scale` is not.")
     if asked in _MEDIANS and not study.is_ordered:
         raise refusal("/method", "invalid", 'A median needs ordered levels. If these are, send `scale: "ordinal"`.')
     if asked not in (None, *_MEDIANS) and not study.levels:
@@ -129,7 +131,8 @@ def _by_vote(study: Study, known: Ints, method: str) -> _Labels:
         decision, accuracy = votes.plurality(ratings), None
     else:
         _check_size(float(ratings.sizes @ ratings.tallied().sizes))
-        decision, accuracy = dawid_skene(ratings, known, study.scale == "ordinal" and len(study.levels) > 2)
+        has_grades = study.is_ordered and study.scale == "ordinal" and len(study.levels) > 2
+        decision, accuracy = dawid_skene(ratings, known, has_grades)
     final = np.where(known < 0, decision.level, known)[ratings.row]
     accuracy = _rater_means(ratings, known, ratings.level == final) if accuracy is None else accuracy
     mae = None

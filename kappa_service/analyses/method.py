@@ -205,12 +205,16 @@ class Method:
             return
         if study.options.weights is not None:
             yield "The weights are the ones that you chose."
+        elif study.kind.why_weights:
+            yield study.kind.why_weights
         elif study.scale == "nominal":
             yield "The levels have no order, so every disagreement counts alike."
         elif self.estimator.own_metric:
             yield f"The scale is {study.scale}, so alpha's {study.scale} metric gives credit for near misses."
         elif study.is_weighted:
             yield "The scale is ordered, so linear weights give credit for near misses."
+        if off_scale := study.options.off_scale:
+            yield f"With no place in the order, {show_some(off_scale)} fully disagrees with any other level."
 
     def _about_raters(self) -> Iterator[str]:
         for role, words in _WHY_LEFT_OUT.items():

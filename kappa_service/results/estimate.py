@@ -57,6 +57,15 @@ class LevelFigures(Result, kw_only=True):
     specific_agreement_ci: Annotated[ConfidenceInterval | None, "For these raters."]
 
 
+class DepthFigures(Result, kw_only=True):
+    depth: Annotated[int, "The top of the tree is 1."]
+    n_levels: Annotated[int, "How many levels are left once each is cut to this depth."]
+    p_o: Annotated[Figure, "Observed agreement."]
+    kappa: Annotated[Figure, "(p_o - p_e) / (1 - p_e); null where that is 0/0."]
+    se_unrestricted: Annotated[Figure, "For the Wald interval and for comparisons."]
+    bootstrap_ci: Annotated[BootstrapInterval | None, "The interval to report."]
+
+
 class RaterShares(Result, kw_only=True):
     rater: Name
     n_subjects: int
@@ -90,6 +99,7 @@ class Estimate(Coefficient, kw_only=True):
     by_level_estimator: Annotated[str, "The same as `estimator`, but `fleiss` for conger on a very large crowd."]
     table: Annotated[list[list[int]] | None, "For two known raters and up to 200 levels; the first rater is in rows."]
     diagnostics: Diagnostics
+    by_depth: Annotated[list[DepthFigures] | None, "With `parents`: unweighted, with labels cut to each depth."] = None
     groups: GroupsField = None
     within_groups: WithinGroupsField = None
     homogeneity: HomogeneityField = None

@@ -9,6 +9,8 @@ from kappa_service.problems import Problem, counted, pointer_to, refusal, refuse
 from kappa_service.study.data import LARGEST_COUNT, Data
 from kappa_service.study.kinds import kind_asked_for
 from kappa_service.study.kinds.base import NUMERIC_SCALES, scale_of
+from kappa_service.study.kinds.off_scale import are_off_scale, off_scale_question
+from kappa_service.study.kinds.scores import ContinuousScores
 from kappa_service.study.labels import NOT_RATED, LabelReader, as_number
 from kappa_service.study.options import Options, Weights
 from kappa_service.study.ratings import Ratings
@@ -25,7 +27,9 @@ def read_study(data: Data, options: Options, takes_scores: bool = True, needs_ov
     scale = scale_of(options)
     refuse_any(_missing_parts(options, data.shapes, scale, takes_scores))
     reader = LabelReader(options.levels, options.missing, options.merge)
-    refuse_any([*kind_asked_for(options).option_problems(options), *_scale_problems(options, reader, scale)])
+    refuse_any(kind_asked_for(options).option_problems(options))
+    refuse_any(off_scale_question(options))
+    refuse_any(_scale_problems(options, reader, scale))
     sent, shape = shaped(data, options, reader), data.shapes[0]
     ratings, kept = _rated(sent, f"/{shape}", needs_overlap)
     rows = sent.rows[kept]
@@ -36,7 +40,7 @@ def read_study(data: Data, options: Options, takes_scores: bool = True, needs_ov
         kind=sent.kind,
         ratings=ratings,
         scale=scale,
-        weights="unweighted" if options.weights is None else options.weights,
+        weights=sent.kind.default_weights if options.weights is None else options.weights,
         raters=sent.raters or [],
         rows=rows,
         n_rows_sent=len(sent.frequency),
@@ -56,7 +60,8 @@ def read_study(data: Data, options: Options, takes_scores: bool = True, needs_ov
 
 
 def _missing_parts(options: Options, shapes: list[str], scale: str, takes_scores: bool) -> Iterator[Problem]:
-    if options.levels is None and not (takes_scores and scale in NUMERIC_SCALES):
+    is_continuous = takes_scores and scale in NUMERIC_SCALES and kind_asked_for(options) is ContinuousScores
+    if options.levels is None and not is_continuous:
         message = "List the levels in the scale's order, including any that nobody used; they are never inferred. " + (
             "For continuous scores, send an interval or ratio `scale` instead."
             if takes_scores
@@ -72,15 +77,17 @@ def _missing_parts(options: Options, shapes: list[str], scale: str, takes_scores
 def _scale_problems(options: Options, reader: LabelReader, scale: str) -> Iterator[Problem]:
     if options.merge and len(reader.levels) == 1:
         yield Problem("/merge", "invalid", "This joins every level into one; two or more must remain.")
-    yield from weight_size_problems(options.weights, len(reader.levels))
+    is_off = are_off_scale(options)
+    on_scale = [index for index, off in zip(reader.merged_index, is_off, strict=True) if not off]
+    yield from weight_size_problems(options.weights, len(set(on_scale)))
     if scale in NUMERIC_SCALES:
         for i, level in enumerate(options.levels or []):
-            if not is_number(level):
+            if not (is_number(level) or is_off[i]):
                 message = f"The {scale} scale needs numeric levels, not {show(level)}. For ordered words, use ordinal."
                 yield Problem(f"/levels/{i}", "invalid", message)
     for name in options.merge if scale != "nominal" else ():
-        members = [i for i, index in enumerate(reader.merged_index) if reader.levels[index] == name]
-        if scale in NUMERIC_SCALES and as_number(name) is None:
+        members = [i for i, index in enumerate(on_scale) if reader.levels[index] == name]
+        if scale in NUMERIC_SCALES and (members or not options.levels) and as_number(name) is None:
             message = f'On the {scale} scale, name the joined level by its value, such as "1.5".'
             yield Problem(pointer_to("merge", name), "invalid", message)
         elif members and members[-1] - members[0] >= len(members):

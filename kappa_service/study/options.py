@@ -32,6 +32,10 @@ class Options:
     missing: Sequence[Label] = tuple(DEFAULT_MISSING)
     merge: Mapping[str, list[Label]] = field(default_factory=dict)
     multi_label: bool = False
+    parents: Mapping[str, str] | None = None
+    off_scale: list[Label] | None = None
+    distances: Floats | None = None
+    unit: Literal["characters", "words"] | None = None
     duplicates: Literal["error", "first", "last"] = "error"
     raters: list[Name] | None = None
 

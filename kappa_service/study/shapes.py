@@ -271,6 +271,12 @@ def _check_width(counts: Floats, reader: LabelReader, shape: str, expected: tupl
         raise refusal(f"/{shape}", "wrong_shape", message)
 
 
+def _declared_kind(reader: LabelReader, options: Options) -> Categories:
+    kind = kind_asked_for(options)
+    assert issubclass(kind, Categories)  # Counts were refused for sets, and for any kind that has no levels.
+    return kind.of(reader, options)
+
+
 def _from_table(table: Floats, data: Data, options: Options, reader: LabelReader) -> Shaped:
     needing_rows = [*data.per_row, *(["multi_label"] if options.multi_label else [])]
     _refuse_options("table", dict.fromkeys(needing_rows, "a table has no row per subject"))
@@ -279,7 +285,7 @@ def _from_table(table: Floats, data: Data, options: Options, reader: LabelReader
     frequency = table[first, second]
     level, k = np.array(reader.merged_index), len(reader.levels)
     ratings = paired_ratings(level[first], level[second], frequency, k)
-    kind = Categories.of(reader.levels, options)
+    kind = _declared_kind(reader, options)
     return Shaped(ratings, kind, np.arange(len(first)), frequency, _column_names(options, 2))
 
 
@@ -294,5 +300,5 @@ def _from_counts(counts: Floats, data: Data, options: Options, reader: LabelRead
     rows = sizes.nonzero()[0]
     ratings = Ratings(starts_of(sizes[rows]), level, frequency[rows], k, count=count)
     why = Problem("/counts", "wrong_shape", "Counts do not say. Send `ratings` or `records`.")
-    kind = Categories.of(reader.levels, options)
+    kind = _declared_kind(reader, options)
     return Shaped(ratings, kind, rows, frequency, None, subjects, clusters, groups, why_anonymous=why)

@@ -69,7 +69,8 @@ class Study:
 
     @property
     def is_ordered(self) -> bool:
-        return self.scale in ORDERED_SCALES
+        """Whether every rating has a place in one order, so that means and medians exist."""
+        return self.scale in ORDERED_SCALES and self.kind.places_every_value
 
     @property
     def levels(self) -> list[Label]:

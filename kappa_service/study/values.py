@@ -15,3 +15,10 @@ def is_label(value: Any) -> bool:
 
 def is_name(value: Any) -> bool:
     return type(value) is str or (is_number(value) and value == int(value) and abs(value) < 2**63)
+
+
+def as_key(label: Any) -> str:
+    """Return a label as the key of a JSON object, which is always text."""
+    if type(label) is bool:
+        return "true" if label else "false"
+    return str(int(label) if type(label) is float and label.is_integer() else label)

@@ -9,14 +9,23 @@ from kappa_service import Refusal
 from kappa_service.dispatch.catalogue import IN_A_BATCH
 from kappa_service.results.base import to_json
 
+
+def _grade(x):
+    return int(np.clip(round(x), 0, 3))
+
+
 RATERS = ["ann", "bo", "cy", "di", "model"]
 N_SUBJECTS = 48
 KINDS = {
-    "nominal": ({"levels": [0, 1, 2, 3]}, lambda x: int(np.clip(round(x), 0, 3))),
-    "ordinal": ({"levels": [0, 1, 2, 3], "scale": "ordinal"}, lambda x: int(np.clip(round(x), 0, 3))),
+    "nominal": ({"levels": [0, 1, 2, 3]}, _grade),
+    "ordinal": ({"levels": [0, 1, 2, 3], "scale": "ordinal"}, _grade),
     "sets": ({"levels": [0, 1, 2, 3], "multi_label": True}, lambda x: [i for i in range(4) if abs(x - i) < 0.8]),
+    "tree": ({"levels": [0, 1, 2, 3], "parents": {"0": "low", "1": "low"}}, _grade),
+    "off_scale": ({"levels": [0, 1, 2, "?"], "off_scale": ["?"]}, lambda x: [0, 1, 2, "?"][_grade(x)]),
+    "distances": ({"levels": [0, 1, 2], "distances": [[0, 1, 5], [1, 0, 3], [5, 3, 0]]}, lambda x: min(_grade(x), 2)),
     "scores": ({"scale": "interval"}, lambda x: round(x + 5, 1)),
 }
+BY_ALPHA = ("sets", "distances")
 OPTIONS = {
     "weights": "radical",
     "estimator": "fleiss",
@@ -44,6 +53,7 @@ RECORD_KEYS = {"group": lambda subject: subject % 2, "cluster": lambda subject: 
 # These choose what a study is and not how it is analysed, so one reader serves every analysis, and has its own tests.
 OF_THE_STUDY = {"ratings", "records", "table", "counts", "frequencies", "subjects", "clusters", "groups", "a", "b"}
 OF_THE_STUDY |= {"levels", "scale", "missing", "merge", "multi_label", "duplicates", "documents", "kind"}
+OF_THE_STUDY |= {"parents", "off_scale", "distances"}
 
 ON_REGIONS = ["regions"]
 ON_RATINGS = [name for name, analysis in IN_A_BATCH.items() if "ratings" in analysis.fields]
@@ -118,7 +128,7 @@ def _does_not_apply(analysis, kind, option):
     """The two options that the manual says some coefficients have no use for. Their answers say what was done."""
     chooses = analysis == "judges" or "estimator" in IN_A_BATCH[analysis].fields
     is_icc = analysis == "icc" or (kind == "scores" and chooses)
-    pairs_only = analysis in ("cohen", "scott", "pairwise", "krippendorff") or (kind == "sets" and chooses)
+    pairs_only = analysis in ("cohen", "scott", "pairwise", "krippendorff") or (kind in BY_ALPHA and chooses)
     return (option == "bootstrap" and is_icc) or (option == "missing_rule" and (is_icc or pairs_only))
 
 
@@ -126,7 +136,7 @@ def _does_not_apply(analysis, kind, option):
 def test_an_option_is_used_or_refused(analysis, kind):
     plain, fields = _plain(analysis, kind, False), IN_A_BATCH[analysis].fields
     if isinstance(plain, Refusal):  # The analysis does not take this kind of rating, and says what does.
-        assert plain.problems[0].pointer in ("/levels", "/multi_label", "/scale")
+        assert plain.problems[0].pointer in ("/levels", "/scale", *(f"/{name}" for name in KINDS[kind][0]))
         return
     ignored, unexplained = [], []
     for option in [*OPTIONS, *RECORD_KEYS]:

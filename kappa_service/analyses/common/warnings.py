@@ -17,8 +17,9 @@ from kappa_service.problems import counted, show, show_some
 from kappa_service.results.base import Notice
 from kappa_service.stats.breakdowns.offsets import Offsets, offsets
 from kappa_service.stats.estimators import Estimator
+from kappa_service.study.kinds.base import ORDERED_SCALES
 from kappa_service.study.labels import as_number
-from kappa_service.study.options import Weights
+from kappa_service.study.options import Weights, is_named
 from kappa_service.study.study import Study
 
 SMALL_SAMPLE = 40
@@ -105,27 +106,34 @@ def about_scale(context: Context, estimator: Estimator | None = None) -> Iterato
 
     weights = study.weights
     unweighted = not study.is_weighted
-    by_order = not unweighted and (isinstance(weights, str) or weights.ndim == 1)
+    by_order = not (unweighted or is_named(weights, study.kind.default_weights))
+    by_order = by_order and (isinstance(weights, str) or weights.ndim == 1)
     own_metric = estimator is not None and estimator.own_metric
+    levels = [level for level in levels if level not in (study.options.off_scale or ())]
     if by_order and study.scale == "nominal":
         yield Notice(
             "weights_on_nominal",
             f"The scale is nominal, yet the weights give credit for being near in the list {show_some(levels, 4)}, so "
             "reordering it would change kappa. Drop the weights, or declare the scale ordinal.",
         )
-    if unweighted and study.is_ordered and len(levels) > 2 and not own_metric:
+    if unweighted and study.scale != "nominal" and len(levels) > 2 and not own_metric:
         yield Notice(
             "ordinal_unweighted",
             f"The scale is {study.scale}, but without weights {show(levels[0])} against {show(levels[1])} counts as "
             f"badly as against {show(levels[-1])}. Use linear weights to give credit for near misses.",
         )
-    if by_order and study.options.scale is None and any(type(level) is str for level in levels):
+    if (
+        by_order
+        and study.options.scale is None
+        and not study.options.off_scale
+        and any(type(level) is str for level in levels)
+    ):
         yield Notice(
             "order_assumed",
             f"The weights take {show_some(levels)} as a scale in that order. If it is one, declare the scale "
             "ordinal; if not, drop the weights.",
         )
-    if (own_metric and study.scale == "ordinal") or (
+    if (own_metric and study.kind.metric_name(study.scale) == "ordinal") or (
         by_order and (study.scale in ("nominal", "ordinal") or _by_steps(weights))
     ):
         numbers = [number for level in levels if (number := as_number(level)) is not None]
@@ -200,10 +208,14 @@ def rater_offsets(context: Context) -> Offsets | None:
     With two levels there is none either, since an offset is then no more than a level that is over-used.
     """
     study = context.study
-    if not study.raters or not study.is_ordered or len(study.levels) == 2:
+    is_placed = ~np.isnan(study.positions)  # An answer that is off the scale is neither high nor low.
+    if not study.raters or study.scale not in ORDERED_SCALES or (study.levels and is_placed.sum() == 2):
         return None
     ratings, clusters = context.paired_units() if study.ratings.sizes.min() >= 2 else (study.ratings, study.clusters)
-    return offsets(ratings, study.positions, clusters)
+    if not study.is_ordered:
+        ratings, rows = ratings.where(is_placed[ratings.level])
+        clusters = None if clusters is None else clusters[rows]
+    return offsets(ratings, np.nan_to_num(study.positions), clusters) if ratings.sizes.max(initial=0) >= 2 else None
 
 
 def about_raters(context: Context, estimator: Estimator | None = None) -> Iterator[Notice]:

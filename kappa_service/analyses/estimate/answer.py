@@ -20,6 +20,7 @@ from kappa_service.analyses.common.inference import (
 )
 from kappa_service.analyses.common.sampled_raters import check_can_be_sampled, rater_variance
 from kappa_service.analyses.common.shares import agreement_interval
+from kappa_service.analyses.estimate.by_depth import by_depth
 from kappa_service.analyses.estimate.by_level import by_level, level_estimator
 from kappa_service.analyses.estimate.diagnostics import diagnostics, two_rater_table
 from kappa_service.arrays import Floats
@@ -56,6 +57,7 @@ def estimate(context: Context, estimator: Estimator) -> Estimate:
     return Estimate(
         **asdict(overall),
         by_level=levels,
+        by_depth=by_depth(context, estimator),
         by_level_estimator=of_levels.name,
         table=None if table is None else table.round().astype(int).tolist(),
         diagnostics=diagnostics(context, estimator, table),

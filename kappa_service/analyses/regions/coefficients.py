@@ -83,7 +83,7 @@ def _by_subject(
     """Estimate a coefficient with a subject, or its cluster, as the unit, since its rows are not independent."""
     units = regions.units(regions.marks)[subject]
     options = Options(confidence=regions.options.confidence, bootstrap=regions.options.bootstrap)
-    kind, rows = Categories.of(levels, options), np.arange(len(ratings))
+    kind, rows = Categories.placed(levels, options), np.arange(len(ratings))
     study = Study(options, "records", kind, ratings, "nominal", "unweighted", raters, rows, len(rows), clusters=units)
     with np.errstate(divide="ignore", invalid="ignore"):
         return coefficient(Context(replace(study, pseudo_weight=pseudo_weight)), ESTIMATORS[estimator])

@@ -143,7 +143,7 @@ def _others(method: Method) -> Iterator[Coefficient | IccAnswer]:
             if other.counts_levels and other is not estimator:
                 yield method.under(other, "unweighted").with_interval()
     takes_icc = study.shape != "counts" and context.n_subjects > 1 and study.options.weights is None
-    if study.scale in NUMERIC_SCALES and takes_icc:
+    if study.scale in NUMERIC_SCALES and study.is_ordered and takes_icc:
         yield icc(context.under("unweighted"))
     if estimator.name == "conger" and study.options.estimator is None and method.people_overlap:
         yield from (coefficient(context, ESTIMATORS[name]) for name in ("fleiss", "krippendorff"))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from kappa_service.analyses.report.wording import limits_of, title
 from kappa_service.render.dots import Dot, DotPlot
 from kappa_service.results.base import Heading
-from kappa_service.results.estimate import Coefficient
+from kappa_service.results.estimate import Coefficient, Estimate
 from kappa_service.results.icc import IccAnswer
 from kappa_service.results.intervals import ZTest
 from kappa_service.results.judges import Judges
@@ -17,6 +17,7 @@ _VERDICTS = {
     "below": "Agreement falls short of the bar of {}: its whole interval lies below it.",
     "inconclusive": "It is not settled whether agreement clears the bar of {}, which lies inside its interval.",
 }
+_CREDITED = {"masi": "sets that overlap", "tree": "levels on the same branch"}
 _LIKE_CHANCE = {
     "brennan-prediger": "Takes every level as equally likely by chance",
     "gwet": "Expects little by chance where one level prevails",
@@ -46,7 +47,7 @@ def credit_of(answer: Heading) -> str:
     """What counts as agreement, as the start of a sentence."""
     if is_exact(answer):
         return "Counting exact matches"
-    return f"With credit for {'sets that overlap' if answer.metric == 'masi' else 'near misses'}"
+    return f"With credit for {_CREDITED.get(answer.metric or str(answer.weights), 'near misses')}"
 
 
 def about_agreement(answer: Coefficient) -> str:
@@ -69,6 +70,14 @@ def coefficients(answers: Sequence[Coefficient | IccAnswer]) -> DotPlot:
     ]
     notes, test = ("Raters agreed", "Expected by chance") if has_shares else (), answers[0].test
     return DotPlot("Coefficient", "Value", dots, notes, rule=test.null_kappa if test and test.verdict else None)
+
+
+def each_depth(answer: Estimate) -> DotPlot:
+    dots = [
+        Dot(f"Depth {row.depth}", row.kappa, row.bootstrap_ci, (f"{row.n_levels:,}", percent(row.p_o)))
+        for row in answer.by_depth or []
+    ]
+    return DotPlot("Labels cut to", "Kappa", dots, ("Levels", "Raters agreed"))
 
 
 def _meaning(answer: Coefficient | IccAnswer) -> str:

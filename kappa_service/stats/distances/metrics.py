@@ -1,10 +1,10 @@
-"""The named distances: the families of weights, and Krippendorff's ordinal metric."""
+"""The named distances: the families of weights, Krippendorff's ordinal metric, trees and levels off the scale."""
 
 from collections.abc import Callable
 
 import numpy as np
 
-from kappa_service.arrays import Floats, Ints
+from kappa_service.arrays import Flags, Floats, Ints
 from kappa_service.stats.distances import Distance, Nominal, Quadratic, Tabulated
 
 
@@ -70,3 +70,29 @@ class Ordinal(Distance):
 
     def apply(self, margins: Floats, power: int = 1) -> Floats:
         return self._of_ranks.apply(margins, power)
+
+
+def in_tree(by_depth: list[Ints], depth: Ints) -> Tabulated:
+    """Return 1 - 2 s / (depth a + depth b), where two levels share s ancestors, themselves included.
+
+    This is the similarity of Wu and Palmer (1994), with no common root. `by_depth` has the levels' nodes by depth.
+    """
+    shared = sum((node[:, None] == node) & (depth > above) for above, node in enumerate(by_depth))
+    return Tabulated(1 - 2 * shared / (depth[:, None] + depth))
+
+
+class WithOffScale(Distance):
+    """A scale's own distance among the levels that are on it, and 1 from any other level to every level."""
+
+    def __init__(self, on_scale: Distance, is_on_scale: Flags) -> None:
+        self._on_scale, self._is_on, self.size = on_scale, is_on_scale, len(is_on_scale)
+        self._place = np.maximum(is_on_scale.cumsum() - 1, 0)
+
+    def between(self, a: Ints, b: Ints) -> Floats:
+        apart = self._on_scale.between(self._place[a], self._place[b])
+        return np.where(self._is_on[a] & self._is_on[b], apart, a != b)
+
+    def apply(self, margins: Floats, power: int = 1) -> Floats:
+        sums, off = Nominal(self.size).apply(margins), margins[..., ~self._is_on].sum(-1, keepdims=True)
+        sums[..., self._is_on] = self._on_scale.apply(margins[..., self._is_on], power) + off
+        return sums

@@ -21,9 +21,9 @@ ORDERED_SCALES = ("ordinal", *NUMERIC_SCALES)
 
 
 def scale_of(options: Options) -> str:
-    """Return the request's scale. Where it names none, weights that give credit for near misses imply an order."""
+    """Return the request's scale. Where it names none, weights for near misses or `off_scale` imply an order."""
     is_plain = options.weights is None or is_named(options.weights, "unweighted")
-    return options.scale or ("nominal" if is_plain else "ordinal")
+    return options.scale or ("nominal" if is_plain and not options.off_scale else "ordinal")
 
 
 class Kind(ABC):
@@ -37,6 +37,9 @@ class Kind(ABC):
     default_interval: ClassVar[Literal["smoothed", "jackknife"]] = "jackknife"  # A prior needs levels to spread over.
     coefficient: ClassVar[str | None] = "krippendorff"  # that of a report; None leaves it to the design of the study
     why_coefficient: ClassVar[str] = ""
+    default_weights: ClassVar[str] = "unweighted"  # or the name of the kind's own distance
+    why_weights: ClassVar[str] = ""
+    places_every_value: ClassVar[bool] = True  # On an ordered scale, no entry of `positions` is NaN.
 
     def __init__(self, levels: list[Label], positions: Floats) -> None:
         self.levels = levels  # those that a rating can name, after `merge`

@@ -1,6 +1,6 @@
 """Ratings that are one of a list of levels, in an order or not."""
 
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from kappa_service.stats.fit import Estimator
 from kappa_service.study.coded import Coded, Place
 from kappa_service.study.kinds.base import NUMERIC_SCALES, Kind, check_not_negative
 from kappa_service.study.labels import LabelReader, as_number
-from kappa_service.study.options import Options, Weights
+from kappa_service.study.options import Options, Weights, is_named
 
 _WEIGHTS_OF_SCALE = {"nominal": "unweighted", "interval": "quadratic", "ratio": "ratio"}
 
@@ -21,10 +21,15 @@ _WEIGHTS_OF_SCALE = {"nominal": "unweighted", "interval": "quadratic", "ratio": 
 class Categories(Kind):
     is_categorical = True
     default_interval = "smoothed"
-    coefficient = None
+    coefficient: ClassVar[str | None] = None
 
     @classmethod
-    def of(cls, levels: list[Label], options: Options) -> Self:
+    def of(cls, reader: LabelReader, options: Options) -> Self:
+        """Return the kind that the request declares. Unlike other kinds, it does not depend on the ratings."""
+        return cls.placed(reader.levels, options)
+
+    @classmethod
+    def placed(cls, levels: list[Label], options: Options) -> Self:
         """Place the levels at their own values on a numeric scale, and otherwise one step apart."""
         if options.scale not in NUMERIC_SCALES:
             return cls(levels, np.arange(1.0, len(levels) + 1))
@@ -37,7 +42,7 @@ class Categories(Kind):
     @classmethod
     def read(cls, cells: Coded, place: Place, reader: LabelReader, options: Options) -> tuple[Self, Ints]:
         codes = reader.levels_of(cells, place)
-        return cls.of(reader.levels, options), codes
+        return cls.of(reader, options), codes
 
     def label(self, value: int) -> Value:
         return self.levels[value]
@@ -62,3 +67,14 @@ class Categories(Kind):
 
     def check_suits(self, estimator: Estimator) -> None:
         """Accept any estimator, since all of them were made for such ratings."""
+
+
+class WithOwnDistance(Categories):
+    """Levels that come with a distance, which alpha takes as its metric and a kappa as its default weights."""
+
+    def weighted_distance(self, weights: Weights) -> Distance:
+        is_own = is_named(weights, self.default_weights)
+        return self.metric("nominal", np.zeros(0)) if is_own else super().weighted_distance(weights)
+
+    def metric_name(self, scale: str) -> str:
+        return self.default_weights
