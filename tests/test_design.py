@@ -1,6 +1,7 @@
-"""The rules of docs/design.md that the imports can show."""
+"""The rules of docs/design.md that the source's imports and names can show."""
 
 import ast
+from collections import defaultdict
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -64,3 +65,17 @@ def test_a_folder_imports_nothing_above_it(folder):
         if _folder(module) == folder and _folder(imported) in above
     }
     assert not upward
+
+
+# A result of the spec may share its name with the object that it is the JSON form of.
+SHOWN_AS_RESULTS = {"Choice": "kappa_service.problems", "Question": "kappa_service.reading.source"}
+
+
+def test_a_public_class_name_has_one_meaning():
+    homes = defaultdict(list)
+    for module, path in MODULES.items():
+        for node in ast.parse(path.read_text(encoding="utf-8")).body:
+            if isinstance(node, ast.ClassDef) and node.name[0] != "_" and SHOWN_AS_RESULTS.get(node.name) != module:
+                homes[node.name].append(module)
+
+    assert {name: modules for name, modules in homes.items() if len(modules) > 1} == {}

@@ -50,7 +50,7 @@ class VoteStudy(Study):
 
 
 @dataclass(frozen=True, eq=False)
-class Votes:
+class PreferenceVotes:
     """Each array has an entry for each vote. A comparison is a subject with two systems, `a` and `b`, in any order."""
 
     options: Options
@@ -73,11 +73,11 @@ class Votes:
     def __len__(self) -> int:
         return len(self.subject)
 
-    def take(self, chosen: Flags | Ints) -> "Votes":
+    def take(self, chosen: Flags | Ints) -> "PreferenceVotes":
         arrays: dict[str, Any] = {f.name: getattr(self, f.name)[chosen] for f in fields(self) if f.type == Ints}
         return replace(self, **arrays)
 
-    def part(self, chosen: Ints) -> "Votes":
+    def part(self, chosen: Ints) -> "PreferenceVotes":
         """Take some votes and number them afresh, so that a small part of a large study costs little."""
         part = self.take(chosen)
         numbers: dict[str, Any] = {key: distinct(getattr(part, key))[1] for key in ("comparison", "unit", "rater")}
@@ -123,7 +123,7 @@ def _run_starts(keys: Ints) -> Ints:
     return np.diff(keys, prepend=-1, append=-1).nonzero()[0]
 
 
-def read_votes(records: VoteRecords, options: Options) -> Votes:
+def read_votes(records: VoteRecords, options: Options) -> PreferenceVotes:
     """Check the records, and split each ranking into a vote for each of its pairs."""
     record, systems, place, is_shown = _entrants(records)
     respelt = one_spelling(Coded(record, list(range(len(records.subject)))), systems)
@@ -149,7 +149,7 @@ def read_votes(records: VoteRecords, options: Options) -> Votes:
     check_limit("raters", len(order), "raters", "Pick some with `raters`.", "/records")
     number = np.full(len(rater.values), -1)
     number[order] = np.arange(len(order))
-    votes = Votes(
+    votes = PreferenceVotes(
         options,
         systems.values,
         [rater.values[i] for i in order],

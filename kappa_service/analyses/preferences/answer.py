@@ -34,13 +34,13 @@ from kappa_service.results.preferences import (
 from kappa_service.results.raters import RaterInGroup
 from kappa_service.stats.estimators.votes import BY_POSITION, OUTCOME
 from kappa_service.study.study import Study
-from kappa_service.study.votes import Votes
+from kappa_service.study.votes import PreferenceVotes
 
 _NO_KAPPA: dict[str, Any] = dict.fromkeys(("p_o", "p_e", "kappa", "se_unrestricted", "bootstrap_ci"))
 _FEW_UNITS = 40
 
 
-def preferences(votes: Votes) -> Preferences:
+def preferences(votes: PreferenceVotes) -> Preferences:
     roles = named_roles(votes.study)
     if len(roles) == len(votes.raters):
         raise refusal("/candidates", "rater_count", "Every rater is a candidate. Leave at least one as the people.")
@@ -56,7 +56,7 @@ def preferences_headlines(answer: Preferences) -> list[Headline]:
     return [people, *of_judges(answer)] if answer.n_subjects else of_judges(answer)
 
 
-def _analysed(votes: Votes, roles: dict[int, Role]) -> Preferences:
+def _analysed(votes: PreferenceVotes, roles: dict[int, Role]) -> Preferences:
     is_person = ~np.isin(votes.rater, list(roles))
     by_people = votes.take(is_person) if roles else votes
     study = by_people.study.without_idle_raters()
@@ -119,7 +119,7 @@ def _voters(people: Method, subject: Ints, own_habits: dict[Name, Habits]) -> It
         yield Voter(**asdict(own_habits[name]), rater=name, n_subjects=n, **figures)
 
 
-def _notices(figures: dict[str, Any], n_units: int, votes: Votes) -> Iterator[Notice]:
+def _notices(figures: dict[str, Any], n_units: int, votes: PreferenceVotes) -> Iterator[Notice]:
     if figures["p_o"] is None:
         yield Notice(
             "panel_too_small",
@@ -134,7 +134,7 @@ def _notices(figures: dict[str, Any], n_units: int, votes: Votes) -> Iterator[No
         yield Notice("small_sample", f"The people meet on only {units}. More would narrow every interval.")
 
 
-def _add_groups(answer: Preferences, votes: Votes, roles: dict[int, Role]) -> None:
+def _add_groups(answer: Preferences, votes: PreferenceVotes, roles: dict[int, Role]) -> None:
     """Analyse each group's votes by themselves, and hand its figures to the study, each rater and each candidate."""
     check_intervals(Context(votes.study), len(np.unique(votes.group * len(votes.raters) + votes.rater)))
     order, starts = stable_order(votes.group), starts_of(np.bincount(votes.group, minlength=len(votes.groups)))

@@ -22,12 +22,14 @@ from kappa_service.stats.estimators.votes import OUTCOME, SIDE
 from kappa_service.study.kinds.categories import Categories
 from kappa_service.study.kinds.votes import CHOICES
 from kappa_service.study.shapes import find_rater
-from kappa_service.study.votes import Votes
+from kappa_service.study.votes import PreferenceVotes
 
 _LEAST_LENGTH_GAP = 0.05
 
 
-def candidates(votes: Votes, people: Method, habits: list[Habits], systems: list[System]) -> list[VotingCandidate]:
+def candidates(
+    votes: PreferenceVotes, people: Method, habits: list[Habits], systems: list[System]
+) -> list[VotingCandidate]:
     """Judge each of the request's candidates. `habits` are those of all the raters, and `systems` the people's."""
 
     def lined_up(name: Name) -> tuple[int, BesidePeople]:

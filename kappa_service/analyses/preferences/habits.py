@@ -6,12 +6,12 @@ from kappa_service.arrays import Floats, Ints, distinct, totals
 from kappa_service.results.base import ConfidenceInterval, Figure, figures
 from kappa_service.results.preferences import Habits, LengthGap
 from kappa_service.stats.inference.shares import ShareSums, share_limits
-from kappa_service.study.votes import Votes
+from kappa_service.study.votes import PreferenceVotes
 
 Share = tuple[Figure, ConfidenceInterval | None]
 
 
-def habits(votes: Votes, is_person: Floats, pooled: bool = False) -> list[Habits]:
+def habits(votes: PreferenceVotes, is_person: Floats, pooled: bool = False) -> list[Habits]:
     """Return the habits of each of `votes.raters`, or of all together. `is_person` is 1 for each vote of a person."""
     voter, n_voters = (0 * votes.rater, 1) if pooled else (votes.rater, len(votes.raters))
     n_units = int(votes.unit.max()) + 1
@@ -59,7 +59,7 @@ def habits(votes: Votes, is_person: Floats, pooled: bool = False) -> list[Habits
     ]
 
 
-def _held_when_swapped(votes: Votes, own: Ints) -> tuple[Floats, Floats]:
+def _held_when_swapped(votes: PreferenceVotes, own: Ints) -> tuple[Floats, Floats]:
     """For each vote, return the share of its rater's votes in the other order that say the same, and its weight.
 
     A rater's votes on one comparison share a weight of 1, if they saw both orders.
@@ -73,7 +73,7 @@ def _held_when_swapped(votes: Votes, own: Ints) -> tuple[Floats, Floats]:
     return n_same / np.maximum(n_swapped, 1), (n_swapped > 0) / n_shown[own, votes.side + 1] / 2
 
 
-def _longer_than_others(votes: Votes, own: Ints, is_person: Floats) -> tuple[Floats, Floats]:
+def _longer_than_others(votes: PreferenceVotes, own: Ints, is_person: Floats) -> tuple[Floats, Floats]:
     """For each vote, return whether the longer answer won, less its share of the other people's wins; and its weight.
 
     The gap runs from -1 to 1, and is returned as a share from 0 to 1, which gives it that interval.

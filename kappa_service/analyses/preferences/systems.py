@@ -12,10 +12,10 @@ from kappa_service.results.base import Figure, Notice, figure, figures
 from kappa_service.results.preferences import System
 from kappa_service.stats.bradley_terry import PRIOR_SD, bradley_terry
 from kappa_service.stats.consensus.ranks import kendall
-from kappa_service.study.votes import Votes
+from kappa_service.study.votes import PreferenceVotes
 
 
-def strengths(votes: Votes) -> tuple[list[System], list[Notice]]:
+def strengths(votes: PreferenceVotes) -> tuple[list[System], list[Notice]]:
     """List the systems, the strongest first within each linked set, and say what the votes leave open."""
     used = used_keys(np.concatenate([votes.a, votes.b]), len(votes.systems))
     if len(used) > LIMITS.levels:
