@@ -13,6 +13,7 @@ from kappa_service.reading.choices import ask
 from kappa_service.reading.frame import unnamed
 from kappa_service.reading.headings import is_known_heading
 from kappa_service.reading.source import Hints, is_numeric
+from kappa_service.study.labels import as_number
 
 JOIN = " / "  # between the two headings of a column
 _QUALTRICS = '{"ImportId"'  # starts the last of the three header rows of its exports
@@ -142,7 +143,7 @@ class _TopRows:
     def _have_one_total(self, first: int) -> bool:
         """Tell whether the rows from `first` on, and not the row above them, add up to one number."""
         places = [place for place in self._kinds if place or self._hints.is_level(self.rows[first - 1][0])]
-        head, *totals = (sum(int(row[j]) for j in places if row[j][:9].isdecimal()) for row in self.rows[first - 1 :])
+        head, *totals = (sum(as_number(row[j]) or 0 for j in places) for row in self.rows[first - 1 :])
         return len(totals) > 5 and len(set(totals)) == 1 and head != totals[0]
 
     def is_header(self, i: int) -> bool:

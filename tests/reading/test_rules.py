@@ -5,6 +5,7 @@ Every sheet holds the same study, so the right answer is always the krippendorff
 
 import json
 
+import krippendorff
 import pytest
 from pytest import approx
 
@@ -174,6 +175,18 @@ AT_ONCE = {
             *W.long()[1:],
         ],
     ),
+    "hashes that start with digits": (
+        W,
+        long(W, ["item", "worker", "label"], lambda i, j, x: [f"{i:012}f", f"{j:012}e", x]),
+    ),
+    "remarks that recur, but are mostly blank": (
+        W,
+        [
+            [*row[1:], f"see note {i // 8}" * (i % 4 == 0) if i else "obs"]
+            for i, row in enumerate(both(W, "{}_{}".format))
+        ],
+        {"question": "tone"},
+    ),
     "R's row names": (W, [NAMES, *wide(W)[1:]]),
     "a folder for each rater": (W, by_path(W, "{rater}/{batch}.csv")),
     "a folder for each batch": (W, by_path(W, "{batch}/{rater}.csv")),
@@ -258,6 +271,7 @@ ASKED = {
     "the base of the raters' headings": (W, wide(W, [f"{name}_finding" for name in NUMBERED], finding=other(W))),
     "a label beside numbered raters": (W, wide(W, NUMBERED, label=other(W))),
     "a label beside raters numbered in several ways": (W, wide(W, ["rater1", "coder B", "R3"], diagnosis=other(W))),
+    "a prediction beside a long series of raters": (W, wide(W, NUMBERED, mace=other(W))),
     "a name beside numbered raters": (W, wide(W, ["rater1", "rater2", "Cy"])),
     "a column that is unrelated and headed otherwise": (W, wide(W, prior_guess=W.attribute(*W.levels))),
     "an id that recurs in clusters": (W, W.table(["patient", *NAMES], every(W, lambda i: f"p{i // 3}"), W.rows)),
@@ -356,6 +370,12 @@ def test_inspect_takes_cells_of_tags_for_ratings():
     )
     found = read(rows, "inspect")
     assert (found.raters, found.problems) == (NAMES, [])
+
+
+def test_lists_of_scores_are_votes_though_none_repeats():
+    scores = [[x + (i + j) / 1000 for j, x in enumerate(row)] for i, row in enumerate(F.rows)]
+    answer = read(lines(id=F.ids, scores=scores, n_skipped=[0] * len(scores)), scale="interval")
+    assert answer.kappa == approx(krippendorff.alpha(list(zip(*scores, strict=True))))
 
 
 def test_a_log_of_keys_and_values_offers_the_key_as_the_question():

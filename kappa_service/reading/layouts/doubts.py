@@ -144,6 +144,10 @@ def _is_outside_a_series(column: ColumnProfile, others: Others) -> bool:
     return len(others) > 1 and is_series and not is_rater_name(column.name) and not is_unnamed(column.name)
 
 
+def _is_outside_a_long_series(column: ColumnProfile, others: Others) -> bool:
+    return len(others) > 2 and _is_outside_a_series(column, others)
+
+
 def _is_the_answer_beside_a_series(column: ColumnProfile, others: Others) -> bool:
     return has_role(column.name, "label") and _is_outside_a_series(column, others)
 
@@ -160,6 +164,7 @@ DOUBTS = [
     Doubt(_is_their_majority, "Wherever the others differ, it is their majority", "ignore"),
     Doubt(_is_unrelated_and_headed_otherwise, "It is unrelated to the others, and headed unlike them", "ignore"),
     Doubt(_is_the_answer_beside_a_series, "It is named like an answer, beside numbered raters", "gold"),
+    Doubt(_is_outside_a_long_series, "It is not named like the others", "ignore"),
     Doubt(_is_outside_a_series, "It is not named like the others", "raters"),
 ]
 

@@ -109,6 +109,7 @@ def _standing(profile: Profile, keys: KeyScore, forks: list[Fork], is_told: bool
     if keys.rater is None:
         leads = subject is next(c for c in profile.free if not c.counts_rows) and subject.n_values >= 8
         is_an_id = "subject" in profile.given or subject_points(subject) > 0 or (leads and not subject_points(subject))
+        is_an_id &= bool(is_filled(subject.cells).mean() > 0.5)
         is_wide = len(rated) > 1 and (len(forks[0].branches) > 1 or "question" in forks[0].branches[0].columns)
         return (
             Standing.LIKELY

@@ -35,7 +35,8 @@ def propose(profile: Profile) -> Iterator[Proposal]:
         who = [] if "label" in given and "subject" in given else who
     else:  # a row that is one rater's, or several raters' columns, may list a set of labels
         names_raters = any(rater_points(c) >= SURE for c in key_candidates(profile) if votes and c not in lists)
-        has_repeats = any(_share_with_repeats(lists[column]) for column in votes)
+        # Scores, and labels that repeat within a cell, are no set.
+        has_repeats = hints.needs_numbers or any(_share_with_repeats(lists[column]) for column in votes)
         if hints.multi_label or names_raters or ("rater" in given and not who):
             return
         if not has_repeats and (len({*votes, *profile.rating_columns(profile.free)}) > 1 or profile.paths):
