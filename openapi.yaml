@@ -1087,6 +1087,41 @@ components:
             anyOf:
             - {type: string}
             - {type: integer}
+        first:
+          description: 'Of preferences: the system that was shown first.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        second:
+          description: 'Of preferences: the system that was shown second.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        choice:
+          description: 'Of preferences: the winner, where a cell such as A means a side.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        winner:
+          description: 'Of preferences: the winner, where a cell such as A is a system''s name.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        ranking:
+          description: 'Of preferences: the systems from the best, as a list or as "b > a = c".'
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        first_length:
+          description: 'Of preferences: the length of the first answer.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        second_length:
+          description: 'Of preferences: the length of the second answer.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
         start:
           description: 'Of regions: where a span starts, or the columns of a box''s left and top.'
           anyOf:
@@ -1170,7 +1205,7 @@ components:
           description: 'The layout or the tool. Default: told from the file.'
           type: string
           enum: [wide, long, counts, table, records, votes, one-hot, raters-in-rows, file-per-rater, label-studio, argilla,
-            doccano, prodigy, mturk, toloka, rayyan, regions, coco, cvat, brat, conll]
+            doccano, prodigy, mturk, toloka, rayyan, regions, coco, cvat, brat, conll, preferences]
         columns: {description: Which column is which., $ref: '#/components/schemas/Columns'}
         where:
           description: 'The rows to keep, such as {"language": ["en", "de"], "age": {"from": 18}, "id": {"not": ""}}.'
@@ -6430,7 +6465,7 @@ components:
         scale:
           type: [string, 'null']
           description: From a Label Studio config.
-        holds: {type: string, description: '`labels`, `numbers` (all but those that look not rated), `sets` or `regions`.'}
+        holds: {type: string, description: '`labels`, `numbers` (but for any that look not rated), `sets`, `regions` or `preferences`.'}
       required: [name, labels, n_labels, multi_label, levels, scale, holds]
     Rater:
       type: object

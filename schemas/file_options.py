@@ -17,6 +17,7 @@ from kappa_service.study.values import is_label, is_name, is_number
 LAYOUTS = ("wide", "long", "counts", "table", "records", "votes", "one-hot", "raters-in-rows", "file-per-rater")
 TOOLS = ("label-studio", "argilla", "doccano", "prodigy", "mturk", "toloka", "rayyan")
 REGION_FORMATS = ("regions", "coco", "cvat", "brat", "conll")
+FORMATS = (*LAYOUTS, *TOOLS, *REGION_FORMATS, "preferences")
 DELIMITERS = (",", ";", "\t", "|")
 
 _NO_FILE_ENCODINGS = ("idna", "punycode", "undefined", "unicode-escape", "raw-unicode-escape")
@@ -170,6 +171,13 @@ class Columns(Schema):
     subjects = ColumnNames("The columns that hold ratings, in a sheet with raters in rows.")
     gold = ColumnName("A column of known answers, which is not one of the raters.")
     candidates = ColumnNames("The columns of models or new hires, to set against the raters.")
+    first = ColumnName("Of preferences: the system that was shown first.")
+    second = ColumnName("Of preferences: the system that was shown second.")
+    choice = ColumnName("Of preferences: the winner, where a cell such as A means a side.")
+    winner = ColumnName("Of preferences: the winner, where a cell such as A is a system's name.")
+    ranking = ColumnName('Of preferences: the systems from the best, as a list or as "b > a = c".')
+    first_length = ColumnName("Of preferences: the length of the first answer.")
+    second_length = ColumnName("Of preferences: the length of the second answer.")
     start = OneOrMore("Of regions: where a span starts, or the columns of a box's left and top.")
     centre = OneOrMore("Of regions: the middle, in place of `start`.")
     end = OneOrMore("Of regions: just past a span's end, or a box's right and bottom.")
@@ -184,7 +192,7 @@ class FileOptions(Schema):
     """The fields of an upload's `options` that say how to read the file. The rest are the endpoint's request."""
 
     question = ColumnName("Which question to analyse, where the file holds several.")
-    format = Keyword("The layout or the tool. Default: told from the file.", LAYOUTS + TOOLS + REGION_FORMATS)
+    format = Keyword("The layout or the tool. Default: told from the file.", FORMATS)
     columns = Part("Which column is which.", Columns())
     where = Where('The rows to keep, such as {"language": ["en", "de"], "age": {"from": 18}, "id": {"not": ""}}.')
     skip_rows = RowNumbers("Rows to leave out, numbered as a spreadsheet shows them; or an object of them by file.")

@@ -28,8 +28,8 @@ class FileRequest(FileReading):
         if endpoint == "icc":
             implied.pop("scale", None)
         body = implied | without_file_options(self.own) | own
-        if "missing" not in known:  # it has served to read the file
-            body.pop("missing", None)
+        for key in {"missing", *(("levels", "scale") if question.of_votes else ())} - known.keys():
+            body.pop(key, None)  # It has served to read the file.
         if type(body.get("missing")) is list and "" not in body["missing"]:
             body["missing"] = [*body["missing"], ""]  # a blank cell is a sheet's null
         for key in body.keys() & question.data.keys():
@@ -38,7 +38,7 @@ class FileRequest(FileReading):
 
     def answer(self, endpoint: str, name: str, defaults: Options, own: Options | None = None) -> Answer:
         question = self.question(name)
-        endpoint = "regions" if self.source.holds_regions(name) else endpoint
+        endpoint = "regions" if question.of_regions else "preferences" if question.of_votes else endpoint
         body = self.body(endpoint, question, defaults, own or {})
         with placed(question, body, "", self.source, self.hints):
             answer: Answer = ANALYSES[endpoint].answer(body)

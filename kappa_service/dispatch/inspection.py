@@ -104,7 +104,7 @@ def _with_reading(request: FileReading, problems: list[Problem]) -> inspection.I
             if error.status != 422 or (is_meant and _is_callers(error.problems[0], request)):
                 raise
             problems += error.problems if name == chosen and not problems else []
-        questions.append(_described(name, question, source.holds_regions(name), request.hints))
+        questions.append(_described(name, question, source, request.hints))
     columns, rows = _first_rows(source.tables, _roles(request))
     return inspection.Inspection(
         format=source.format,
@@ -132,7 +132,7 @@ def _field_values(source: Source) -> dict[str, list[str]]:
 def _check_cells(question: Question, request: FileReading) -> None:
     """Refuse what any analysis would: blank ids; and once the levels are known, other labels and repeated ratings."""
     hints, data = request.hints, {key: question.data[key] for key in ("records", "ratings") if key in question.data}
-    if question.of_regions or not data:
+    if question.of_regions or question.of_votes or not data:
         return
     body = {"multi_label": hints.multi_label, "duplicates": hints.duplicates or "error"} | question.defaults
     body |= {"levels": hints.levels, "missing": hints.missing} | data
@@ -171,15 +171,14 @@ def _first_rows(tables: list[Table], roles: dict[str, str]) -> tuple[list[inspec
     return columns, top.rows[:_ROWS_SHOWN].tolist()
 
 
-def _described(name: str, question: Question | None, of_regions: bool, hints: Hints) -> inspection.Question:
+def _described(name: str, question: Question | None, source: Source, hints: Hints) -> inspection.Question:
     """Describe a question's labels. One that could not be built has none."""
-    labels, n_labels = typed_labels(question, hints) if question else ([], 0)
+    labels, n_labels = typed_labels(question, hints) if question and not question.of_votes else ([], 0)
     implied = question.defaults if question else {}
     rated = [entry.label for entry in labels if not entry.looks_not_rated]
     are_numbers = rated and all(type(label) in (int, float) for label in rated)
-    holds = (
-        "regions" if of_regions else "sets" if implied.get("multi_label") else "numbers" if are_numbers else "labels"
-    )
+    holds = "sets" if implied.get("multi_label") else "numbers" if are_numbers else "labels"
+    holds = "regions" if source.holds_regions(name) else "preferences" if source.holds_votes(name) else holds
     return inspection.Question(
         name=name,
         labels=labels,

@@ -13,14 +13,15 @@ from kappa_service.reading.files import Upload, bad_file
 from kappa_service.reading.frame import match_name
 from kappa_service.reading.headings import has_role
 from kappa_service.reading.inputs import Inputs
-from kappa_service.reading.options import FieldsByEndpoint, Options, hints_of
+from kappa_service.reading.options import TAKE_ANY_KIND, FieldsByEndpoint, Options, hints_of
 from kappa_service.reading.readers import read_source
 from kappa_service.reading.source import ONLY_QUESTION, Hints, Question, Source
 from kappa_service.reading.suspect_cells import not_rated_by_default, only_ticks, stray_score
 from kappa_service.reading.tables import Table
 from kappa_service.results.base import Notice, Reading
 
-_TAKE_BOTH = ("report", "batch", "inspect")  # questions of labels, and of regions
+_OWN_KINDS = ("regions", "preferences")
+_VOTES = "preferences (a ranking, or votes whose sides are not the same for every rater)"
 _MOST_BYTES_TRIED = 400_000_000  # over all the choices of one refusal, each of which reads the files again
 
 
@@ -58,7 +59,7 @@ class FileReading:
             raise Refusal([replace(first, choices=tuple(self._ways_out(first)) or None), *rest]) from None
 
     def _read(self) -> Source:
-        return read_source(self.inputs, self.endpoint == "regions", self.endpoint in _TAKE_BOTH)
+        return read_source(self.inputs, self.endpoint == "regions", self.endpoint in TAKE_ANY_KIND)
 
     def _ways_out(self, problem: Problem) -> Iterator[Choice]:
         """Try each choice, to show its subjects and raters; and add each general remedy that gives a reading."""
@@ -83,17 +84,21 @@ class FileReading:
     @lazy
     def _builders(self) -> dict[str, Callable[[], Question]]:
         """Each question that may be asked for by name."""
+        is_for_labels = self.endpoint not in _OWN_KINDS
+        return self._questions | (self.source.doubtful if is_for_labels else {})
+
+    @property
+    def _questions(self) -> dict[str, Callable[[], Question]]:
         source = self.source
-        if self.endpoint == "regions":
-            return dict(source.regions)
-        return (source.regions if self.endpoint in _TAKE_BOTH else {}) | source.questions | source.doubtful
+        if self.endpoint in _OWN_KINDS:
+            return source.regions if self.endpoint == "regions" else source.votes
+        others = source.regions | source.votes if self.endpoint in TAKE_ANY_KIND else {}
+        return source.questions | {name: build for name, build in others.items() if name not in source.questions}
 
     @lazy
     def names(self) -> list[str]:
         """The questions that the endpoint can analyse."""
-        source = self.source
-        labels = {} if self.endpoint == "regions" else source.questions
-        return list(labels | (source.regions if self.endpoint in ("regions", *_TAKE_BOTH) else {}))
+        return list(self._questions)
 
     def notices(self) -> list[Notice]:
         skipped = {name: kind for name, kind in self.source.skipped.items() if name not in self.names}
@@ -111,7 +116,7 @@ class FileReading:
     def question(self, name: str) -> Question:
         """Build a question. A doubt about its cells is put to the caller, unless they have pinned the format."""
         question, hints = self._builders[name](), self.hints
-        if question.of_regions or question.data.keys().isdisjoint(("records", "ratings")):
+        if question.of_regions or question.of_votes or question.data.keys().isdisjoint(("records", "ratings")):
             return question
         notices, as_it_is = not_rated_by_default(question, hints), self.reading(name).options
         if problem := stray_score(question, hints, as_it_is) or only_ticks(question, hints, as_it_is):
@@ -157,10 +162,16 @@ class FileReading:
 
     def _no_such_question(self, asked: str | None) -> Refusal:
         source, pointer = self.source, "/file" if asked is None else "/question"
-        other_kind = source.questions if self.endpoint == "regions" else source.regions
-        if other := (next(iter(other_kind), None) if asked is None else match_name(asked, other_kind)):
-            holds = "labels, not regions" if self.endpoint == "regions" else "regions, such as spans or boxes"
-            return refusal(pointer, "invalid", f"{show(other)} holds {holds}. Send it to `report`, which takes both.")
+        kinds = (
+            (source.questions, "labels"),
+            (source.regions, "regions, such as spans or boxes"),
+            (source.votes, _VOTES),
+        )
+        for questions, holds in kinds:
+            if other := (next(iter(questions), None) if asked is None else match_name(asked, questions)):
+                wanted = f", not {self.endpoint}" * (self.endpoint in _OWN_KINDS)
+                message = f"{show(other)} holds {holds}{wanted}. Send it to `report`, which takes any kind."
+                return refusal(pointer, "invalid", message)
         if asked is None:
             reasons = (notice.message for notice in self.notices())
             return bad_file(" ".join(["The file has no question that can be analysed.", *reasons]))

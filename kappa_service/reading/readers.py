@@ -10,9 +10,10 @@ from kappa_service.reading.layouts.planner import read_sheets
 from kappa_service.reading.source import Source
 from kappa_service.reading.tables import shared_options
 from kappa_service.reading.unread_formats import refuse_unread_format
+from kappa_service.reading.votes import sheet as votes
 from kappa_service.schemas.file_options import LAYOUTS
 
-_ALL_READERS = [*region_files.FORMAT_READERS, *tools.READERS, region_files.SHEET_READER]
+_ALL_READERS = [*region_files.FORMAT_READERS, *tools.READERS, votes.READER, region_files.SHEET_READER]
 _KINDS_BY_OPTION = {
     "sheet": ("workbook",),
     "delimiter": ("sheet",),
@@ -46,7 +47,7 @@ def _reader(inputs: Inputs, takes_regions: bool) -> Reader | None:
     if asked is None:
         # A sheet of fixed segments has a start and an end too, and an estimator reads it as a sheet.
         may_hold_regions = takes_regions or not inputs.tables
-        likeliest_first = _ALL_READERS if may_hold_regions else tools.READERS
+        likeliest_first = _ALL_READERS if may_hold_regions else [*tools.READERS, votes.READER]
         return next((reader for reader in likeliest_first if reader.recognises(inputs)), None)
     for reader in _ALL_READERS:
         if reader.format == asked:

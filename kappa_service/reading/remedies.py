@@ -41,7 +41,7 @@ def placed(
         first, *rest = causes.values()
         if question.of_regions and first.code == "duplicate_rating":
             first, rest = replace(first, choices=tuple(question.if_repeated()) or None), []
-        elif first.row is not None and not question.of_regions:
+        elif first.row is not None and not (question.of_regions or question.of_votes):
             cells = _FaultyCells(question, body, source, hints or Hints())
             choices = question.if_repeated() if first.code == "duplicate_rating" else cells.remedies()
             if choices and cells.have_one_cause:

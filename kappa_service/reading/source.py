@@ -39,6 +39,7 @@ class Question:
     notices: list[Notice] = field(default_factory=list)
     implied: dict[str, Any] = field(default_factory=dict)  # such as a config's `levels`; the caller's own outrank them
     of_regions: bool = False  # `data` is for the `regions` endpoint
+    of_votes: bool = False  # `data` is for `preferences`
     if_repeated: Callable[[], list[Choice]] = list  # the ways to settle a rater's two labels for one subject
 
     def spot_of(self, cell: int) -> Spot:
@@ -63,6 +64,7 @@ class Source:
     raters: list[Any]
     questions: dict[str, Callable[[], Question]]
     regions: dict[str, Callable[[], Question]] = field(default_factory=dict)  # the questions of spans, boxes and so on
+    votes: dict[str, Callable[[], Question]] = field(default_factory=dict)  # the questions of preferences
     doubtful: dict[str, Callable[[], Question]] = field(default_factory=dict)  # analysed only when asked for by name
     skipped: dict[str, str] = field(default_factory=dict)  # questions of a kind that is not analysed, and that kind
     models: list[str] = field(default_factory=list)
@@ -87,6 +89,10 @@ class Source:
     def holds_regions(self, name: str) -> bool:
         """A question of both labels and regions counts as one of labels."""
         return name in self.regions and name not in self.questions
+
+    def holds_votes(self, name: str) -> bool:
+        """Votes that may as well be read as labels count as labels."""
+        return name in self.votes and name not in self.questions
 
 
 @dataclass(frozen=True)
@@ -122,6 +128,8 @@ class Hints:
     roles_taken: frozenset[str] = frozenset()  # of `gold` and `candidates`, the fields that the endpoint has
     needs_rounds: bool = False
     needs_numbers: bool = False
+    needs_votes: bool = False
+    takes_votes: bool = False  # as well as labels
 
     @property
     def keep_first(self) -> bool:

@@ -13,8 +13,7 @@ from kappa_service.render.dots import Dot, DotPlot
 from kappa_service.render.lists import MOST_ROWS, Cut, shortlist
 from kappa_service.render.page import render_page
 from kappa_service.render.sheets import Row
-from kappa_service.render.summaries import Paragraphs
-from kappa_service.render.summaries import _table as table
+from kappa_service.render.summaries import Paragraphs, table
 from kappa_service.results.base import Name
 from kappa_service.results.preferences import Habits, Preferences, System, Voter, VotingCandidate
 from kappa_service.words import called, decimal, for_people, name_of, percent, rater_name, signed, span

@@ -114,13 +114,13 @@ def of_disputes(answer: Disputed) -> Paragraphs:
         (name_of(subject.subject), ", ".join(f"{name_of(votes.level)} x{votes.count}" for votes in subject.votes))
         for subject in answer.subjects
     ]
-    yield from (_size(answer), _table(f"{counted(answer.n_disputed, 'subject')} disputed; the worst first", rows))
+    yield from (_size(answer), table(f"{counted(answer.n_disputed, 'subject')} disputed; the worst first", rows))
 
 
 def of_consensus(answer: Consensus) -> Paragraphs:
     doubtful = sorted(answer.subjects, key=lambda subject: subject.support)[:_ROWS_SHOWN]
     labels = [(name_of(s.subject), name_of(s.label), f"support {decimal(s.support)}") for s in doubtful]
-    yield from (_size(answer), [answer.rationale], _table("The most doubtful labels (--csv gives them all)", labels))
+    yield from (_size(answer), [answer.rationale], table("The most doubtful labels (--csv gives them all)", labels))
     yield advice.messages(answer)
 
 
@@ -136,7 +136,7 @@ def of_sample_size(answer: SampleSize) -> Paragraphs:
 def of_inspection(answer: Inspection) -> Paragraphs:
     yield [f"{answer.format}: {counted(answer.n_subjects, 'subject')}, {counted(len(answer.raters), 'rater')}"]
     for question in answer.questions:
-        yield _table(question.name, [(name_of(row.label), f"{row.count:,}") for row in question.labels])
+        yield table(question.name, [(name_of(row.label), f"{row.count:,}") for row in question.labels])
     yield [problem.message for problem in answer.problems]
 
 
@@ -204,7 +204,7 @@ def _candidates(answer: Judges) -> Paragraphs:
         cells = [
             (rater_name(c.rater), signed(c.difference), span(c.bootstrap_ci), _decision(c)) for c in answer.candidates
         ]
-        yield _table("Each candidate's agreement with them, less their own", cells)
+        yield table("Each candidate's agreement with them, less their own", cells)
     for candidate in spot_checks.in_detail(answer):
         yield from _in_detail(candidate, with_errors=not has_decisions(answer))
     runs = [(rater_name(c.rater), own.kappa, own.bootstrap_ci) for c in answer.candidates if (own := c.self_agreement)]
@@ -218,10 +218,10 @@ def _in_detail(candidate: Candidate, with_errors: bool) -> Paragraphs:
         (name_of(row.level), *map(percent, (row.sensitivity, row.specificity, row.precision)))
         for row in spot_checks.errors_by_level(candidate)[0]
     ]
-    yield _table(f"{name}: sensitivity, specificity and precision", errors if with_errors else [])
+    yield table(f"{name}: sensitivity, specificity and precision", errors if with_errors else [])
     for plot in spot_checks.corrected_figures(candidate):
         rows = [(label, plot.figure(dot), plot.interval(dot), f"(it gives {dot.notes[0]})") for label, dot in plot.rows]
-        yield _table(f"{name}, corrected to what people would give: {plot.label_title}", rows)
+        yield table(f"{name}, corrected to what people would give: {plot.label_title}", rows)
 
 
 def _decision(candidate: Judged) -> str:
@@ -234,10 +234,10 @@ def _scored(heading: str, rows: Sequence[Scored]) -> Iterator[str]:
     """A list too long to show keeps its lowest figures."""
     if len(rows) > _ROWS_SHOWN:
         heading, rows = f"{heading}, the lowest first", sorted(rows, key=lambda row: (row[1] is None, row[1]))
-    return _table(heading, [(name, decimal(value), span(limits)) for name, value, limits in rows])
+    return table(heading, [(name, decimal(value), span(limits)) for name, value, limits in rows])
 
 
-def _table(heading: str, rows: Sequence[Sequence[str]]) -> Iterator[str]:
+def table(heading: str, rows: Sequence[Sequence[str]]) -> Iterator[str]:
     shown = rows[:_ROWS_SHOWN]
     widths = [max(map(len, column)) for column in zip(*shown, strict=True)]
     yield from [heading] if rows else ()

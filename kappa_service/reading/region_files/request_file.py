@@ -36,7 +36,7 @@ def read(inputs: Inputs) -> Source:
     except Refusal as error:
         spot = spots[int(error.problems[0].pointer.split("/")[1])]
         raise Refusal([spot.problem("invalid_file", error.problems[0].message)]) from None
-    options, documents = _around_records(inputs)
+    options, documents = around_records(inputs)
 
     def question() -> Question:
         found = region_question(records, documents, None, lambda record, _: spots[record])
@@ -53,7 +53,7 @@ def read(inputs: Inputs) -> Source:
     )
 
 
-def _around_records(inputs: Inputs) -> tuple[dict[str, Any], dict[str, Any]]:
+def around_records(inputs: Inputs) -> tuple[dict[str, Any], dict[str, Any]]:
     """The other fields of each whole request, and its documents."""
     options: dict[str, Any] = {}
     documents: dict[str, Any] = {}

@@ -90,6 +90,7 @@ class Export:
     annotations: Annotations
     asked: dict[str, Asked] = field(default_factory=dict)
     drawings: dict[str, RegionQuestion] = field(default_factory=dict)
+    rankings: dict[str, Coded] = field(default_factory=dict)  # A cell is a `ranking` of a request, or null.
     skipped: dict[str, str] = field(default_factory=dict)  # questions of a kind that is not analysed, and that kind
     headings: dict[str, str] = field(default_factory=dict)  # in a sheet: a column of answers -> its question
     models: list[str] = field(default_factory=list)

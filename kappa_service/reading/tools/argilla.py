@@ -1,5 +1,6 @@
 """Argilla 2: records as its client writes them, nested or flattened, and as its REST API returns them."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
@@ -115,6 +116,7 @@ def _by_user(responses: dict[str, list[_Response] | None]) -> list[_Response]:
 class _Reader:
     def __init__(self, files: ExportFiles, hints: Hints) -> None:
         self._hints, self._models = hints, Models(hints)
+        self._ranked: set[str] = set()
         self._shown: dict[str, None] = {}
         self._counts: Counter[str | None] = Counter()  # of the responses by status, and of what cannot be used
         own_fields = ("user_id", "inserted_at", "updated_at")
@@ -133,7 +135,7 @@ class _Reader:
                 raise ValueError(f"{show(response.status)} is not the status of a response")
             self._counts[status] += 1
             if status in (None, "submitted"):
-                answers = {name: self._answer(answer.value) for name, answer in (response.values or {}).items()}
+                answers = {name: self._answer(name, answer.value) for name, answer in (response.values or {}).items()}
                 self._collector.add((response.user_id, response.inserted_at, response.updated_at), answers)
         if isinstance(record.suggestions, list):
             self._counts["unnamed"] += len(record.suggestions)
@@ -143,16 +145,20 @@ class _Reader:
             if suggestion:
                 by_agent[suggestion.agent or "suggestion"][name] = suggestion.value
         for agent in filter(self._models.counts_as_rater, by_agent):
-            self._collector.add((agent, None, None), {name: self._answer(v) for name, v in by_agent[agent].items()})
+            self._collector.add(
+                (agent, None, None), {name: self._answer(name, v) for name, v in by_agent[agent].items()}
+            )
 
-    def _answer(self, value: Any) -> Any:
+    def _answer(self, name: str, value: Any) -> Any:
+        """Return a ranking as its options from the best, with a list for those that share a rank or have none."""
         if not (type(value) is list and value and type(value[0]) is dict and "rank" in value[0]):
             return with_regions(value)
-        ranked = msgspec.convert(value, list[_Ranked])
-        if len({option.rank for option in ranked}) < len(ranked):
-            self._counts["tied"] += 1
-            return None
-        return [option.value for option in sorted(ranked, key=lambda option: (option.rank is None, option.rank))]
+        self._ranked.add(name)
+        by_rank: defaultdict[float, list[Label]] = defaultdict(list)
+        for option in msgspec.convert(value, list[_Ranked]):
+            by_rank[math.inf if option.rank is None else option.rank].append(option.value)
+        places = [tied if len(tied) > 1 else tied[0] for _, tied in sorted(by_rank.items())]
+        return None if list(by_rank) == [math.inf] else places
 
     def export(self) -> Export:
         annotations, counts = self._collector.annotations(), self._counts
@@ -161,12 +167,12 @@ class _Reader:
         export = Export("An Argilla export", annotations, models=list(self._models.counts))
         for name, cells in self._collector.answers().items():
             seen = Coded(cells.codes, [cell or [] for cell in cells.values])  # whoever submitted saw the text
-            if drawing := listed_drawing(name, seen, texts):
+            if name not in self._ranked and (drawing := listed_drawing(name, seen, texts)):
                 export.drawings[name] = drawing
             else:
                 self._add_labels(export, name, cells)
         export.notices = left_out(counts["draft"] + counts["discarded"], "discarded or draft response")
-        export.notices += left_out(counts["tied"], "tied ranking") + self._models.notices()
+        export.notices += self._models.notices()
         if counts[None]:
             message = "This export does not say which responses were discarded or are drafts, so all of them count."
             export.notices.append(cannot_tell(f"{message} `records.to_list(flatten=True)` keeps their status."))
@@ -178,11 +184,18 @@ class _Reader:
     def _add_labels(self, export: Export, name: str, cells: Coded) -> None:
         """Add a question, whose type the export does not give. A ranking lists the same options in several orders."""
         lists = [tuple(map(str, cell)) for cell in cells.values if type(cell) is list]
-        is_ranking = len(set(map(frozenset, lists))) == 1 < len(set(lists)) and not self._hints.multi_label
-        if not is_ranking or len(lists) < 3:
+        is_reordered = len(set(map(frozenset, lists))) == 1 < len(set(lists)) and len(lists) >= 3
+        if name not in self._ranked and (self._hints.multi_label or not is_reordered):
             export.asked[name] = Asked(cells, is_multiple=bool(lists), may_be_text=True)
-        elif len(lists[0]) > 2:
+            return
+        export.rankings[name] = cells
+        rankings = [cell for cell in cells.values if type(cell) is list]
+        if any(sum(len(tied) if type(tied) is list else 1 for tied in cell) > 2 for cell in rankings):
             export.skipped[name] = "a ranking"
-        else:
-            export.asked[name] = Asked(cells.mapped(lambda cell: cell[0] if type(cell) is list else cell), False)
-            export.remarks += f" {show(name)} ranks two options, and the first is its label."
+            return
+        ties = left_out(sum(len(cell) == 1 for cell in rankings), "tied ranking", ". `preferences` counts them.")
+        firsts = cells.mapped(lambda cell: cell if type(cell) is not list else cell[0] if len(cell) > 1 else None)
+        export.asked[name] = Asked(firsts, False, notices=ties)
+        export.remarks += (
+            "" if self._hints.needs_votes else f" {show(name)} ranks two options, and the first is its label."
+        )

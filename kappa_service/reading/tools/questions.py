@@ -17,12 +17,13 @@ from kappa_service.reading.source import Hints, Question, Source
 from kappa_service.reading.tools.annotations import STRUCTURED, Annotations, Asked, Export, left_out
 from kappa_service.reading.tools.matching import Matched, matched
 from kappa_service.reading.tools.shapes import RegionQuestion, drawn_question
+from kappa_service.reading.votes.exports import votes_in
 from kappa_service.results.base import Notice
 from kappa_service.study.coded import Coded, encode, flattened
 from kappa_service.study.labels import as_number
 from kappa_service.study.values import is_label
 
-_COLUMNS = ("subject", "rater", "label", "ignore", "group", "cluster", "round")
+_COLUMNS = ("subject", "rater", "label", "ignore", "group", "cluster", "round", "first", "second", "choice", "winner")
 TAKES = frozenset({"where", "unanswered", *(f"columns.{key}" for key in _COLUMNS)})
 
 _ROW = " row"  # the space keeps it apart from any field
@@ -41,6 +42,7 @@ def source_of(export: Export, format_name: str, hints: Hints) -> Source:
     frame = _with_named_fields(annotations, match, hints)
     rows = _rows_that_count(annotations, frame, match, hints, notices)
     frame = frame.take(rows)
+    votes = votes_in(export, frame, rows, match.subject_fields, hints)
     questions = {name: partial(_question, frame, rows, name, asked, hints) for name, asked in export.asked.items()}
     doubtful = {name: questions.pop(name) for name, asked in export.asked.items() if asked.is_doubtful}
     columns = {"subject": match.subject_fields, "rater": match.rater_field}
@@ -56,6 +58,7 @@ def source_of(export: Export, format_name: str, hints: Hints) -> Source:
         raters_in(match.raters),
         dict(questions),
         regions={name: partial(_drawn, frame, rows, name, drawing, hints) for name, drawing in export.drawings.items()},
+        votes=votes,
         doubtful=dict(doubtful),
         skipped=export.skipped,
         models=export.models,
@@ -98,7 +101,7 @@ def _keep_named(export: Export, hints: Hints) -> None:
     if annotations.id:
         annotations.about = [name for name in annotations.about if name not in ignored]
         annotations.shown = [name for name in annotations.shown if name not in ignored]
-    for questions in (export.asked, export.drawings):
+    for questions in (export.asked, export.drawings, export.rankings):
         for name in [name for name in questions if name in ignored or (wanted and name not in wanted)]:
             del questions[name]
     for name in export.asked.keys() & wanted:

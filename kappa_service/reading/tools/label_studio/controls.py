@@ -93,11 +93,15 @@ class _Answers:
     def add_to(self, export: Export) -> None:
         sketch = self.sketch
         n_rows = np.bincount(self._cells.codes, minlength=len(self._cells.values)).tolist()
-        answers = []
+        answers, rankings = [], []
         for code, n_holding in enumerate(n_rows):
             values = self._values(code)
             sketch.add(values, n_holding)
             answers.append([(value.part, answer) for value in values if (answer := value.answer) is not None])
+            rankings.append(values[0].ranker if values else None)
+        if any(rankings):
+            self._add_rankings(export, rankings)
+            return
         places = sketch.places
         if places.keys() <= {ValueSite.TASK}:
             self._add_labels(export, answers)
@@ -116,6 +120,14 @@ class _Answers:
         )
         if any(answers):
             self._add_labels_of_regions(export, answers)
+
+    def _add_rankings(self, export: Export, lists: list[dict[str, list[str | int]] | None]) -> None:
+        """A <Ranker> with buckets sorts items into classes, and an export does not say which of those is the best."""
+        if any(list(own) != [self._name] for own in lists if own):
+            export.skipped[self._name] = "items in buckets"
+            return
+        export.skipped[self._name] = "a ranking"
+        export.rankings[self._name] = replace(self._cells, values=[(own and own[self._name]) or None for own in lists])
 
     def _add_labels(self, export: Export, answers: list[list[tuple[str | None, Any]]]) -> None:
         control, sketch = self._control, self.sketch

@@ -14,7 +14,6 @@ Path = list[str | int]
 UNREAD = {
     "textarea": "free text",
     "datetime": "dates",
-    "ranker": "a ranking",
     "chatmessage": "chat messages",
     "brush": "masks",
     "bitmask": "masks",
@@ -26,7 +25,7 @@ UNREAD = {
     "timeline": "video frames",
 }
 _READ = {"choices", "taxonomy", "rating", "number", "pairwise", "", "hypertext", "paragraph", "timeseries"}
-_READ |= {"rectangle", "polygon"}
+_READ |= {"rectangle", "polygon", "ranker"}
 
 
 def unread_kind(tag: str) -> str | None:
@@ -67,6 +66,7 @@ class Value(msgspec.Struct, gc=False):
     rating: Number | str | None = None
     number: Number | str | None = None
     selected: str | None = None
+    ranker: dict[str, list[str | int]] | None = None  # the items' ids, under the control's name or by bucket
     labels: list[Label] | None = None
     hypertextlabels: list[Label] | None = None
     htmllabels: list[Label] | None = None
@@ -116,7 +116,7 @@ class Value(msgspec.Struct, gc=False):
     @property
     def is_result(self) -> bool:
         """Tell a result from some other JSON, whose keys were all passed over."""
-        return self.answer is not None or bool(self.region_labels) or self.original_width is not None
+        return self.answer is not None or bool(self.region_labels or self.ranker) or self.original_width is not None
 
     @property
     def is_timed(self) -> bool:

@@ -1,0 +1,1 @@
+"""Pairwise votes and rankings, from sheets and from tools' exports."""
