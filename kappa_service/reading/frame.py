@@ -151,6 +151,8 @@ def concatenated(columns: Sequence[Coded]) -> Coded:
 
 def side_by_side(columns: Sequence[Coded]) -> Coded:
     """The cells of several columns, row by row."""
+    if len(columns) == 1:
+        return columns[0]
     codes, cells = _recoded(columns)
     return replace(cells, codes=np.stack(codes, axis=1).ravel())
 

@@ -78,15 +78,12 @@ class PartnerChance:
         weight = ratings.each(ratings.frequency * self._per_comparison)
         of_margin = transposed(by_row(ratings, self._margin, weight, self._n_margins))
         margin, level, met = nonzero_cells(product(of_margin, by_row(compared, compared.level, compared.votes, k)))
-        keys = [
-            self._donors.margin * k + ratings.level[self._donors.entry],
-            self._margin * k + ratings.level,
-            margin * k + level,
-        ]
-        all_keys = np.concatenate(keys)
+        donors = self._donors
+        all_keys = np.concatenate([donors.margin, self._margin, margin]) * k
+        all_keys += np.concatenate([ratings.level[donors.entry], ratings.level, level])
         examples, cell = distinct(all_keys, self._n_margins * k)
         self._keys = all_keys[examples]
-        self._donor_cell, self._own_cell, met_cell = np.split(cell, np.cumsum([len(keys[0]), len(keys[1])]))
+        self._donor_cell, self._own_cell, met_cell = np.split(cell, np.cumsum([len(donors.margin), len(self._margin)]))
         self._cell_margin, self._cell_level = np.divmod(self._keys, k)
         self._held = totals(self._donor_cell, self._donor_weight, len(examples))
         self._met = totals(met_cell, met, len(examples))
@@ -162,16 +159,27 @@ class PartnerChance:
 
     def expected_without_each_rater(self) -> Floats:
         """Return the d_e of one study without each rater in turn, while the others keep their margins."""
+        ratings, r = self._ratings, self._ratings.n_ratings
+        total = ratings.row_sums(self._as_partner)
+        before = total / (r * (r - 1))
+        # Each entry's change in its subject's mean is worked out in place, since a crowd has millions of entries.
+        change = self._as_compared()
+        change += self._as_partner
+        change -= ratings.each(total)
+        change *= ratings.each((r > 2) / np.minimum((r - 1) * (2 - r), -1))
+        change -= ratings.each(before)
+        change *= ratings.weight
+        n_left = self._studies.n - ratings.rater_sums(ratings.weight * ratings.each(r == 2))
+        with_all = ratings.weight @ ratings.each(before / r)
+        return np.asarray((with_all + ratings.rater_sums(change)) / n_left)
+
+    def _as_compared(self) -> Floats:
+        """Return each entry's distance to the margins of its subject's other raters."""
         ratings, compared, k = self._ratings, self._compared, self._ratings.n_levels
         tally = (compared.row * k + compared.level).searchsorted(ratings.row * k + ratings.level)
-        as_compared = self._against_margins[1][tally] - self._to_held[self._own_cell]
-        as_compared += self._distance.to_group(ratings.row, ratings.level, self._own_share)
-        total, r = ratings.each(ratings.row_sums(self._as_partner)), ratings.each(ratings.n_ratings)
-        before = total / (r * (r - 1))
-        after = np.where(r > 2, (total - self._as_partner - as_compared) / ((r - 1) * (r - 2)), 0)
-        n_left = self._studies.n - ratings.rater_sums(ratings.weight * (r == 2))
-        with_all = ratings.weight @ (before / r)
-        return np.asarray((with_all + ratings.rater_sums(ratings.weight * (after - before))) / n_left)
+        distances: Floats = self._against_margins[1][tally] - self._to_held[self._own_cell]
+        distances += self._distance.to_group(ratings.row, ratings.level, self._own_share)
+        return distances
 
     def null_variance_of_pairs(self) -> float:
         """Return the variance of d_e - d_o that comes from pairs of independent ratings, in one study.
