@@ -95,7 +95,7 @@ class PreferenceVotes:
         n_votes, first_rater = np.diff(first_vote), _run_starts(self.comparison[order[first_vote[:-1]]])
         n_rows, n_raters = np.maximum.reduceat(n_votes, first_rater[:-1]), np.diff(first_rater)
         remedy = "Some rater voted on one comparison very many times. Check the subjects' ids."
-        check_limit("comparisons", n_rows @ n_raters, "votes to compare", remedy, "/records")
+        check_limit("comparisons", float(n_rows @ n_raters), "votes to compare", remedy, "/records")
         sizes = n_raters.repeat(n_rows)
         voter, nth = ranges(first_rater[:-1].repeat(n_rows), sizes), ranges(0 * n_rows, n_rows).repeat(sizes)
         vote, starts = order[first_vote[voter] + nth % n_votes[voter]], starts_of(sizes)
@@ -141,8 +141,8 @@ def read_votes(records: VoteRecords, options: Options) -> PreferenceVotes:
     a, b, turn = np.minimum(first, second), np.maximum(first, second), np.sign(second - first)
     pair = distinct(a * len(systems.values) + b, len(systems.values) ** 2)[1]
 
-    ids = (replace(column, codes=column.codes[source]) for column in (records.subject, records.rater))
-    subject, rater, about_ids = one_spelling(*ids, Coded(pair, list(range(pair.max() + 1))))
+    subject, rater = (replace(column, codes=column.codes[source]) for column in (records.subject, records.rater))
+    subject, rater, about_ids = one_spelling(subject, rater, Coded(pair, list(range(pair.max() + 1))))
     of_record = replace(subject, codes=subject.codes[distinct(source, len(records.subject))[0]])
     cluster, group = (of_subjects(of_record, getattr(records, key), key) for key in ("cluster", "group"))
     order = rater_order(rater.values, options.raters)

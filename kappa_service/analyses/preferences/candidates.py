@@ -70,7 +70,7 @@ def _judged(name: Name, beside: BesidePeople, people: Method, habits: Habits) ->
         message=None,
         alt_test=alt_test_of(people, beside.people, beside.given),
         against_panel=against_panel(seen.people, seen.given) if meets else None,
-        leans=[*(leans(seen.people, seen.given, name) if meets else ()), *_length_lean(name, habits)],
+        leans=[*(_position_leans(name, seen) if meets else ()), *_length_lean(name, habits)],
         **asdict(habits),
         systems=[],
         systems_tau=None,
@@ -93,6 +93,13 @@ def _as_the_candidate_saw(beside: BesidePeople) -> BesidePeople:
     )
     people = replace(beside.people.on_rows(ratings, rows), kind=Categories([*CHOICES], np.arange(1.0, 4)))
     return replace(beside, people=people, given=1 - turn * OUTCOME[beside.given[rows]])
+
+
+def _position_leans(name: Name, seen: BesidePeople) -> Iterator[Lean]:
+    for lean in leans(seen.people, seen.given, name):
+        habit = "calls a tie" if lean.level == "tie" else f"picks the answer that it saw {lean.level}"
+        message = f"{show(name)} {habit} in {lean.candidate:.0%} of its votes, and the people do in {lean.panel:.0%}."
+        yield lean.replace(message=message)
 
 
 def _length_lean(name: Name, habits: Habits) -> Iterator[Lean]:

@@ -158,7 +158,7 @@ class VoteColumns:
         is_given = np.array([is_filled(cells)[rows] for cells in answers])
         if not is_given.any():
             raise bad_file(f"Nobody has answered {show_some([*choices, *rankings])}.", "no_overlap")
-        if n_blank := np.count_nonzero(~is_given.any(axis=0) & is_filled(frame.columns[" subject"])):
+        if n_blank := int((~is_given.any(axis=0) & is_filled(frame.columns[" subject"])).sum()):
             notices.append(Notice("answers_left_out", f"Left out {counted(n_blank, 'row')} with no vote."))
         column, place = is_given.nonzero()
         row, is_choice = rows[place], column < len(choices)

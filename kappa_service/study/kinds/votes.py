@@ -30,7 +30,7 @@ class SidedVotes(Kind):
         raise TypeError("A vote takes several cells, which study/votes.py reads.")
 
     def label(self, value: int) -> Value:
-        return CHOICES[1 - (SIDE[value] or 1) * OUTCOME[value]]
+        return CHOICES[1 - int((SIDE[value] or 1) * OUTCOME[value])]
 
     def metric(self, scale: str, totals: Floats) -> Distance:
         return vote_distance(1)
