@@ -24,6 +24,7 @@ spec: .venv/run.ok
 bench: .venv/bench.ok
 	$(BIN)/python -m benchmarks.peers
 	$(BIN)/python -m benchmarks.library
+	$(BIN)/python -m benchmarks.sheets
 	$(BIN)/python -m benchmarks.regions peers
 	$(BIN)/python -m benchmarks.consensus 0
 

@@ -47,11 +47,8 @@ def fitting_bounds(frame: Frame, free: list[str], hints: Hints) -> list[Bounds]:
     named = named_bounds(frame, hints)
     if _is_whole(named):
         return [named]
-    found = [*_boxes(free), *_polygons(free)] or [*_spans([name for name in free if _holds_numbers(frame, name)])]
     if not named:
-        return found
-    if completed := [bounds | named for bounds in found if _is_whole(bounds | named)]:
-        return completed[:1]
+        return [*_boxes(free), *_polygons(free)] or [*_spans([name for name in free if _holds_numbers(frame, name)])]
     message = (
         "Name `start` or `centre`, and `end`, `last` or `size`: one column each for spans, and two each for boxes. "
         "Or name `polygon` alone."

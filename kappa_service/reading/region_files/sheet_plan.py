@@ -240,16 +240,11 @@ class Planner:
                 return shared
             whole = _choice("All the rows are of one subject", {"subject": []})
             raise self._which(self._different(shared), "subject", whole)
-        finest = [a for a in headed if all(is_constant_within(columns[b], columns[a]) for b in headed)]
-        if len(headed) == 1 or (finest and not self._counts_rows(finest[0], rater)):
-            return finest[:1]
+        if len(headed) == 1:
+            return headed
         choices = [_choice(f"A subject is {show_some(headed)} together", {"subject": headed})]
         choices += [_choice(f"A subject is {show(name)}", {"subject": name}) for name in headed]
         raise ask(f"{show_some(headed)} could each name the subject. Name it in `columns.subject`.", choices)
-
-    def _counts_rows(self, name: str, rater: str) -> bool:
-        """As an id that each rater's file gives its rows does."""
-        return count_distinct(self.frame.columns[name], self.frame.columns[rater]) == len(self.frame)
 
     def _no_shared_subject(self) -> list[str]:
         """A column of subjects that no two raters share is kept, so that this is what the refusal says."""

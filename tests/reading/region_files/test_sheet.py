@@ -276,3 +276,63 @@ def test_regions_by_group_and_cluster(api):
     answer = read(api, sheet, columns={"group": "language", "cluster": "author"})
 
     assert {group["group"]: group["labelled"]["f1"] for group in answer["groups"]} == {"en": 1, "de": 0}
+
+
+def marks(header, row):
+    """Two raters mark the same two spans in each of three documents, and differ in the label of one span in each."""
+    spans = [(doc, rater, start) for doc in range(3) for rater in ("ann", "bo") for start in (0, 10)]
+    cells = (row(d, r, f"{s + d},{s + d + 3}", "LOC" if s and r == "bo" else "PER") for d, r, s in spans)
+    return "\n".join([header, *cells])
+
+
+AT_ONCE = {
+    "a system": marks("system,rater,start,end,label", "s{},{},{},{}".format),
+    "a recording": marks("audio recording,rater,start,end,label", "s{},{},{},{}".format),
+    "a quote that is headed like a label": marks("doc,rater,start,end,type,entity text", "d{},{},{},{},abc".format),
+}
+ASKED = {
+    "two headings of subjects": marks(
+        "doc,page,rater,start,end,label", lambda d, *rest: f"d{d // 2},{d % 2}," + ",".join(rest)
+    ),
+    "two headings of raters": marks(
+        "doc,rater,reviewer,start,end,label", lambda d, r, *rest: f"d{d},{r},r{d % 2}," + ",".join(rest)
+    ),
+    "two pairs of bounds": marks(
+        "doc,rater,start_char,end_char,start_token,end_token,label", lambda d, r, at, x: f"d{d},{r},{at},{at},{x}"
+    ),
+}
+
+
+@pytest.mark.parametrize("case", AT_ONCE | ASKED)
+def test_which_column_is_which(api, case):
+    answer = read(api, AT_ONCE[case]) if case in AT_ONCE else chosen(api, ASKED[case])
+
+    assert (answer["labelled"]["f1"], answer["found"]["f1"], answer["n_subjects"]) == (0.5, 1, 3)
+
+
+def test_one_bound_that_the_caller_names_is_not_enough(api):
+    sheet = marks("doc,rater,start,end,label", "d{},{},{},{}".format)
+
+    assert api.upload_error("regions", sheet, columns={"start": "start"})["pointer"] == "/columns/start"
+
+
+@pytest.mark.parametrize("heading", ["criterion", "tier"])
+def test_layers_of_regions_are_questions(api, heading):
+    sheet = marks(f"doc,rater,start,end,label,{heading}", lambda d, r, at, x: f"d{d},{r},{at},{x},{len(at) > 4}")
+
+    assert [read(api, sheet, question=name)["labelled"]["f1"] for name in ("False", "True")] == [1, 0]
+
+
+def test_the_times_at_which_ratings_began_and_ended_are_no_regions(api):
+    rows = [
+        f"d{i // 4},{'ab'[i % 2]},{1_700_000_000 + 9 * i},{1_700_000_005 + 9 * i},{'xy'[i // 4 % 2]}" for i in range(16)
+    ]
+
+    assert api.upload("inspect", "\n".join(["doc,rater,start,end,label", *rows]))["format"] == "long"
+
+
+def test_one_rater_is_named_as_such(api):
+    assert (
+        api.upload_error("regions", "doc,rater,start,end,label\nd1,ann,0,3,PER\nd2,ann,1,3,LOC")["code"]
+        == "rater_count"
+    )
