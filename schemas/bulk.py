@@ -12,6 +12,7 @@ from kappa_service.problems import Problem, Refusal, counted, pointer_to, refusa
 from kappa_service.schemas.fields import LABEL, NAME, Strict, invalid
 from kappa_service.study.coded import Coded, Coder, Place, batches, encode, encode_labels, flattened, may_be_scores
 from kappa_service.study.data import LARGEST_COUNT, Grid, Records, checked_names
+from kappa_service.study.rounds import with_blanks_as_first
 from kappa_service.study.values import is_number
 
 _OPTIONAL_KEYS = ("cluster", "group", "round")
@@ -106,7 +107,7 @@ class RecordsField(Strict):
             found.label,
             found.cluster and checked_names(found.cluster, "/{}/cluster".format),
             found.group and checked_names(found.group, "/{}/group".format),
-            found.round and checked_names(found.round, "/{}/round".format),
+            found.round and checked_names(with_blanks_as_first(found.round, found.rater), "/{}/round".format),
         )
 
     def _columns(self, records: list[Any]) -> Records:

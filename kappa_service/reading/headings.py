@@ -23,7 +23,7 @@ _NAMES = {
     "question": "question criterion criteria dimension aspect attribute variable metric",
     "field": "key field property event",  # in a log, what a row's value is about
     "condition": "system model condition method variant side",
-    "round": "round session occasion reading repeat repetition replicate trial attempt pass visit wave",
+    "round": "round session occasion reading repeat repetition replicate run trial attempt pass visit wave",
     "frequency": "frequency freq n count frequencies counts nsubjects anzahl",
     "cluster": "cluster",
     "index": "index idx row nr num number # unnamed0 indexlevel0",

@@ -53,6 +53,9 @@ def _with_fewer_warnings(answer: Report) -> Report:
 
 
 def report_page(answer: Report) -> str:
+    if answer.primary.kappa is None and answer.judges and answer.judges.kappa is None:
+        # Beside one person, several candidates have a figure each and none together.
+        return judges_page(answer.judges.replace(reading=answer.reading))
     return _page("report.html", _with_fewer_warnings(answer), advice=advice.on_report(answer))
 
 

@@ -1,5 +1,7 @@
 """Which reading of a subject each record is."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from kappa_service.arrays import Ints, distinct
@@ -8,6 +10,18 @@ from kappa_service.results.base import Notice
 from kappa_service.study.coded import Coded
 from kappa_service.study.natural_order import natural_order
 from kappa_service.study.study import Factor
+from kappa_service.study.values import is_name
+
+
+def with_blanks_as_first(rounds: Coded, rater: Coded) -> Coded:
+    """Put a rater who has no round on any record in the first, as a person is beside a model's numbered runs."""
+    names = [name for name in rounds.values if is_name(name)]
+    if None not in rounds.values or not names:
+        return rounds
+    is_blank = np.array([name is None for name in rounds.values])[rounds.codes]
+    has_rounds = np.isin(rater.codes, rater.codes[~is_blank])
+    first = rounds.values.index(names[natural_order(names)[0]])
+    return replace(rounds, codes=np.where(has_rounds, rounds.codes, first)).trimmed()
 
 
 def read_rounds(given: Coded | None, source: Ints, subject_and_rater: Ints) -> tuple[Factor | None, list[Notice]]:

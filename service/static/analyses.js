@@ -56,7 +56,7 @@ export const ANALYSES = {
     action: (study) => comparisonOf(study).sides && "Compare the two sides",
     options: (study) => {
       const { sides } = comparisonOf(study);
-      const { null_kappa, margin, ...options } = reportOptions(study);
+      const { null_kappa, margin, baseline, ...options } = reportOptions(study);
       return {
         ...(sides?.a.question ? { question: undefined } : named(study)),
         ...options,
@@ -86,6 +86,12 @@ const named = ({ topics, question }) => (topics.length > 1 ? { question: questio
 export function candidatesOf(study) {
   const { candidates } = rolesIn(study);
   return candidates.length && !holdsRegions(study) ? candidates : undefined;
+}
+
+// A baseline holds only while it is one of several candidates.
+export function baselineOf(study) {
+  const candidates = candidatesOf(study) ?? [];
+  return candidates.length > 1 ? candidates.find((name) => String(name) === study.settings.baseline) : undefined;
 }
 
 // Whether the interval is to hold for other raters too; undefined where the page does not ask.
@@ -118,7 +124,11 @@ function reportOptions(study) {
 }
 
 const judgingOptions = (study) =>
-  candidatesOf(study) && { candidates: candidatesOf(study), margin: numberIn(study.settings.margin) };
+  candidatesOf(study) && {
+    candidates: candidatesOf(study),
+    baseline: baselineOf(study),
+    margin: numberIn(study.settings.margin),
+  };
 
 function withoutCandidates(study) {
   const { gold, candidates } = rolesIn(study);

@@ -16,6 +16,15 @@ function inPhases(phases) {
   return ["item\tphase\tAnn\tBo", ...rows.map((row, i) => `${i + 1}\t${row}`)].join("\n");
 }
 
+// For each system, how many answers got each set of verdicts from Ann and two prompts. Ann left most unchecked.
+function spotChecked(systems) {
+  const verdicts = (letters) => [...letters].map((letter) => ({ p: "pass", f: "fail" })[letter] ?? "").join("\t");
+  const rows = Object.entries(systems).flatMap(([system, counts]) =>
+    Object.entries(counts).flatMap(([letters, count]) => Array(count).fill(`${system}\t${verdicts(letters)}`)),
+  );
+  return ["item\tsystem\tAnn\told prompt\tnew prompt", ...rows.map((row, i) => `${i + 1}\t${row}`)].join("\n");
+}
+
 const pasted = (name, text) => ({ way: "paste", data: { name: `${name}.tsv`, text, isRead: true } });
 
 const severity = ["none", "mild", "moderate", "severe"];
@@ -48,6 +57,26 @@ export const EXAMPLES = [
         ["negative", "neutral", "positive"],
         "222 000 12. 0.0 .22 111 210 00. 222 .11 011 2.2 000 121 22. .00 112 222 0.1 000 22. 101 .22 000 212 11. 222 0.0",
       ),
+    ),
+  },
+  {
+    name: "A model judge, spot-checked",
+    analysis: "judges",
+    settings: {
+      roles: [
+        ["system", "ignore"],
+        ["old prompt", "candidates"],
+        ["new prompt", "candidates"],
+      ],
+      baseline: "old prompt",
+      groups: ["system"],
+    },
+    ...pasted(
+      "model judge example",
+      spotChecked({
+        terse: { ppp: 70, pfp: 2, pff: 2, fpp: 3, fpf: 6, fff: 17, _pp: 1022, _pf: 84, _fp: 28, _ff: 266 },
+        wordy: { ppp: 58, pfp: 1, pff: 1, fpp: 16, fpf: 8, fff: 16, _pp: 1036, _pf: 112, _fp: 14, _ff: 238 },
+      }),
     ),
   },
   {

@@ -14,6 +14,7 @@ const freshSettings = () => ({
   edits: {}, // to the levels, by question
   bar: "",
   margin: "",
+  baseline: undefined,
   overlap: undefined,
   ratersAreSampled: undefined,
   comparison: undefined, // {by, a, b}

@@ -1,6 +1,6 @@
 // Step 4: what to find out.
 
-import { ANALYSES, candidatesOf, holdsRegions, ratersAreSampled } from "./analyses.js";
+import { ANALYSES, baselineOf, candidatesOf, holdsRegions, ratersAreSampled } from "./analyses.js";
 import { button, chips, field, form, numberInput, select, step, textInput, tick } from "./controls.js";
 import { h } from "./dom.js";
 import { assign, rolesIn } from "./roles.js";
@@ -95,6 +95,7 @@ function gistOf(study) {
     settings.bar !== "" && !holdsRegions(study) && `A bar of ${settings.bar}`,
     gold !== undefined && `Gold: ${gold}`,
     candidatesOf(study) && `Candidates: ${candidatesOf(study).join(", ")}`,
+    baselineOf(study) !== undefined && `Baseline: ${baselineOf(study)}`,
     groups.length > 0 && `By ${groups.join(" and ")}`,
     filter?.values.length > 0 && `Only ${filter.values.join(" or ")}`,
     ratersAreSampled(study) && "For a larger pool",
@@ -123,6 +124,11 @@ function ratersFields(study) {
         select(undefined, among(free, candidates.length ? "Add another" : "None"), (name) =>
           assign(name, "candidates", study),
         ),
+      ),
+    candidatesOf(study)?.length > 1 &&
+      field(
+        "The baseline, such as the prompt in use",
+        select(baselineOf(study)?.toString(), among(candidates, "None"), (baseline) => changeSettings({ baseline })),
       ),
     candidatesOf(study) && field("A candidate may be worse by", margin),
   ];

@@ -81,7 +81,7 @@ def test_a_random_sample_keeps_its_plain_figures_and_corrects_the_share(api):
     found = answer["candidates"][0]
     failing, passing = found["corrected"]["by_level"]
     assert found["kappa_candidate"] == only(api, counted(*ONE_PERSON))["kappa_candidate"]
-    assert "checks_selected" not in codes(answer)
+    assert list(codes(answer)) == ["panel_too_small"]
     assert (passing["raw"], passing["share"]) == approx((1538 / 2200, (1538 * 126 / 138 + 662 * 14 / 62) / 2200))
     assert (failing["share"], failing["lower"]) == approx((1 - passing["share"], 1 - passing["upper"]))
 
@@ -220,7 +220,7 @@ def test_as_many_checks_from_a_small_system_as_from_a_large_one_are_weighted(api
 
 def test_runs_give_the_judges_agreement_with_itself_on_all_its_subjects(api):
     person, *runs = Design("").labels(np.random.default_rng(0), 300).astype(int)
-    records = [{"subject": i, "rater": "ann", "round": 1, "label": int(x)} for i, x in enumerate(person[:100])]
+    records = [{"subject": i, "rater": "ann", "label": int(x)} for i, x in enumerate(person[:100])]
     records += [
         {"subject": i, "rater": "gpt", "round": k + 1, "label": int(x)} for k in (0, 1) for i, x in enumerate(runs[k])
     ]
@@ -233,6 +233,22 @@ def test_runs_give_the_judges_agreement_with_itself_on_all_its_subjects(api):
     assert found["against_panel"]["by_level"][1]["sensitivity"] == approx(
         np.mean(runs, axis=0)[:100][person[:100] == 1].mean()
     )
+
+
+def test_a_rater_with_rounds_on_only_some_records_is_refused(api):
+    records = [{"subject": i, "rater": rater, "round": 1, "label": i % 2} for i in range(4) for rater in "ab"]
+    del records[3]["round"]
+
+    errors = api.errors("judges", {"levels": [0, 1], "records": records, "candidates": ["b"]})
+
+    assert errors[0]["pointer"].startswith("/records/3")
+
+
+def test_the_column_beside_a_series_of_candidates_is_the_person(api):
+    sheet = "item,Ann,prompt 1,prompt 2\n" + "".join(f"s{i},{i % 2},{i % 2},{i % 3 % 2}\n" for i in range(30))
+    options = {"levels": [0, 1], "candidates": ["prompt 1", "prompt 2"]}
+
+    assert api.upload("judges", sheet, **options)["panel"] == ["Ann"]
 
 
 @pytest.mark.parametrize(

@@ -200,3 +200,7 @@ def test_a_batch_can_lead_with_a_question_of_regions(api):
 
     assert "0.50" in words
     assert "90% interval" in words
+
+
+def test_a_report_on_two_judges_and_one_person_is_their_page():
+    assert report_on(**STUDIES["one person"][1]()) == page_for("one person")

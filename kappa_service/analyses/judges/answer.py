@@ -18,6 +18,8 @@ from kappa_service.results.method import LeftOut
 from kappa_service.study.shapes import find_rater
 
 _WEAK_PANEL = 0.2  # Landis and Koch's "slight"
+# Beside one person, a subject that only a candidate rated is not left out, and runs are not matched by their round.
+_ABOUT_PEOPLE_WHO_MEET = ("incomplete_subjects", "rounds_pooled")
 
 
 def judges(context: Context) -> Judges:
@@ -25,7 +27,10 @@ def judges(context: Context) -> Judges:
     answer = judge_candidates(method, by_group=method.has_groups)
     if not any(candidate.n_subjects for candidate in answer.candidates):
         raise refusal("/candidates", "no_overlap", "No candidate rated a subject that one of the people did.")
-    answer.warnings += [*warnings.about_scale(method.everyone, method.estimator), *warnings.about_input(method.context)]
+    about_input = warnings.about_input(method.context)
+    if not method.people_overlap:
+        about_input = (notice for notice in about_input if notice.code not in _ABOUT_PEOPLE_WHO_MEET)
+    answer.warnings += [*warnings.about_scale(method.everyone, method.estimator), *about_input]
     return answer
 
 

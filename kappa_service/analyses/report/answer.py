@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
@@ -81,7 +82,9 @@ def report(context: Context) -> Report:
     if raters and raters.n_not_listed and isinstance(primary, Estimate) and primary.diagnostics.rater_shares:
         listed = {rater.rater for rater in raters.raters}
         primary.diagnostics.rater_shares = [own for own in primary.diagnostics.rater_shares if own.rater in listed]
-    judges = section("the candidates", judge_candidates) if context.options.candidates is not None else None
+    # Without people who meet, the groups have no figures but those of the candidates.
+    judged = partial(judge_candidates, by_group=method.has_groups and not method.people_overlap)
+    judges = section("the candidates", judged) if context.options.candidates is not None else None
     retest = section("each rater against themself", listed_rounds) if context.study.rounds else None
     said = ("list_cut", "panel_too_small")  # by the list itself, and by the method
     notices += [notice for part in (judges, retest) if part for notice in part.warnings if notice.code not in said]

@@ -167,6 +167,7 @@ DOUBTS = [
     Doubt(_is_outside_a_long_series, "It is not named like the others", "ignore"),
     Doubt(_is_outside_a_series, "It is not named like the others", "raters"),
 ]
+_BY_A_SERIES = (_is_the_answer_beside_a_series, _is_outside_a_long_series, _is_outside_a_series)
 
 
 def doubts_about(profile: Profile, raters: list[ColumnProfile]) -> dict[ColumnProfile, Doubt]:
@@ -183,6 +184,8 @@ def doubts_about(profile: Profile, raters: list[ColumnProfile]) -> dict[ColumnPr
     for doubt in DOUBTS:
         for column in suspects:
             others = [other for other in raters if other is not column and other not in doubts]
+            if doubt.applies in _BY_A_SERIES and all(other.name in profile.hints.named_raters for other in others):
+                continue  # Beside candidates called v1 and v2, the column that is called otherwise is the person.
             if column not in doubts and others and doubt.applies(column, others):
                 doubts[column] = doubt
     return doubts

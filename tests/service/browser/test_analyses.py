@@ -18,7 +18,14 @@ from tests.service.browser.person import AGREED, of_study, sheet, two_raters
 
 def test_every_example_gives_its_result_in_one_click(person, page):
     """In the comparison, kappa is 1 - 0.3 / 0.4975 = 0.40 before, and 1 - 0.0875 / 0.4978 = 0.82 after."""
-    results = ["Subjects 100", "Subjects 44", "Subjects 28", "0.43 “after” less “before”", "with 3 ratings each"]
+    results = [
+        "Subjects 100",
+        "Subjects 44",
+        "Subjects 28",
+        "Checked 200",
+        "0.43 “after” less “before”",
+        "with 3 ratings each",
+    ]
     for example, words in zip(page.locator("#examples button").all(), results, strict=True):
         example.click()
         expect(person.report).to_contain_text(words, use_inner_text=True)
