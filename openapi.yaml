@@ -3552,7 +3552,7 @@ components:
               first_length: {type: number, minimum: 0}
               second_length: {type: number, minimum: 0}
         candidates:
-          description: Raters, such as models or new hires, to set against the people.
+          description: Raters, such as model judges, to set against the people.
           type: array
           items:
             anyOf:

@@ -6,7 +6,7 @@ from typing import Any
 from kappa_service.problems import Problem, refuse_any, show
 from kappa_service.schemas.bulk import DistinctNames
 from kappa_service.schemas.fields import NAME, Keyword, Strict, invalid
-from kappa_service.schemas.judges import JudgingOptions, baseline_field, candidates_field
+from kappa_service.schemas.judges import JudgingOptions, baseline_field
 from kappa_service.schemas.requests import Bootstrap, confidence_field
 from kappa_service.study.coded import encode
 from kappa_service.study.data import checked_names
@@ -52,12 +52,19 @@ class VoteRecordsField(Strict):
         )
 
 
+class Candidates(DistinctNames):
+    """The people's votes make a whole answer, so the list may be empty."""
+
+    def read(self, value: Any) -> Any:
+        return value if value == [] else super().read(value)
+
+
 class PreferencesRequest(JudgingOptions):
     records = VoteRecordsField(
         "One vote each: the systems `first` and `second` in the order shown, and the `choice`. Or a `ranking` from the "
         "best, in which an inner list is a tie. A rater may vote on a pair several times, in either order."
     )
-    candidates = candidates_field()
+    candidates = Candidates("Raters, such as model judges, to set against the people.")
     baseline = baseline_field()
     raters = DistinctNames("Picks and orders the raters. Default: all, by id.")
     weights = Keyword(

@@ -133,7 +133,8 @@ def _field(name: str, value: Any, levels: Any) -> Any:
     if name in ("ratings", "counts") and isinstance(value, np.ndarray) and value.ndim == 2 and value.size:
         return Grid(coded(value), np.full(len(value), value.shape[1]))
     if name == "records" and is_frame(value):
-        return _records(columns_of(value, with_index=False))
+        holds_votes = "label" not in value.columns and ("choice" in value.columns or "ranking" in value.columns)
+        return _as_json(value.to_dict("records")) if holds_votes else _records(columns_of(value, with_index=False))
     if name in _PER_ROW and _is_array(value) and np.ndim(value) == 1:
         return coded(value)
     if name in ("a", "b") and isinstance(value, Mapping) and not value.keys() & {"a", "b"}:

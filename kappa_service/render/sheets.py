@@ -102,7 +102,7 @@ def of_batch(answer: Batch) -> list[Row]:
         body, start = result.body, {"id": result.id, "status": result.status}
         if isinstance(body, ProblemDocument):
             rows.append(SimpleNamespace(**start, error=body.errors[0].message))
-        elif isinstance(judges := getattr(body, "judges", body), Judges):
+        elif isinstance(judges := getattr(body, "judges", body), Judges) and judges.candidates:
             rows += [_row(row, before=start) for row in of_judges(judges)]
         else:
             rows.append(SimpleNamespace(**start, **_overall(body)))

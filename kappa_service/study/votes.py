@@ -184,7 +184,7 @@ def _entrants(records: VoteRecords) -> tuple[Ints, Coded, Ints, Flags]:
     faults = {
         i: ("unknown_label", f'{show(value)} is no side. A choice is "first", "second" or "tie".')
         for i, value in enumerate(choice.values)
-        if outcomes[i] < 0 and value is not None
+        if outcomes[i] < 0 and value not in (None, "")
     }
     refuse_any(choice.blame(faults, "/records/{}/choice".format))
 
@@ -212,7 +212,7 @@ def _entrants(records: VoteRecords) -> tuple[Ints, Coded, Ints, Flags]:
 
 
 def _is_given(column: Coded) -> Flags:
-    return np.array([value is not None for value in column.values])[column.codes]
+    return np.array([value not in (None, "") for value in column.values])[column.codes]
 
 
 def _incomplete(is_ranking: Flags, columns: dict[str, Coded]) -> Iterator[Problem]:
@@ -226,7 +226,7 @@ def _incomplete(is_ranking: Flags, columns: dict[str, Coded]) -> Iterator[Proble
 
 
 def _why_no_ranking(value: Any) -> str | None:
-    if value is None:
+    if value in (None, ""):
         return None
     if type(value) is not list:
         return f"Expected a list of systems, the best first, not {show(value)}."

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.stats import kendalltau
 
@@ -264,6 +265,7 @@ def test_one_person_is_enough_to_compare_two_judges():
         (vote(1, "ann", "a", "b", "left"), "choice", "is no side"),
         (vote(1, "ann", "a", "b", ["first"]), "choice", "is no side"),
         (vote(1, "ann", "a", None, "tie"), "second", "has no `second`"),
+        (vote(1, "ann", "", "b", "tie"), "first", "has no `first`"),
         (vote(1, "ann", 1.5, "b", "tie"), "first", "a string or an integer"),
         (vote(None, "ann", "a", "b", "tie"), "subject", "blank"),
         (vote(1, "ann", "a", "b", "tie", first_length="long"), "first_length", "a number"),
@@ -300,3 +302,13 @@ def test_any_small_study_is_answered_in_every_form(seed):
     assert b"<b>\n" not in page and b"<b>" not in chart and b",=x" not in sheet
     assert "nan" not in " ".join(as_text(answer)).split()
     assert answer.people.n_votes + answer.candidates[0].n_votes == sum(3 if "ranking" in r else 1 for r in records)
+
+
+def test_a_frame_of_votes_gives_the_same_in_every_way():
+    records = simulated(30)
+    frame, wanted = pd.DataFrame(records), kappa_service.preferences(records=records, candidates=[])
+    answers = [kappa_service.preferences(frame), kappa_service.preferences(records=frame), kappa_service.report(frame)]
+
+    assert [answer.kappa for answer in answers] == pytest.approx([wanted.kappa] * 3)
+    assert f"{wanted.kappa:.4f}"[:-1] in ANALYSES["batch"].written(kappa_service.batch(frame), "text/csv").decode()
+    assert "Position and length" in ANALYSES["preferences"].written(wanted, "text/html").decode()
