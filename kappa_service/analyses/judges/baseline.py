@@ -1,5 +1,8 @@
 """Is a candidate, such as a new prompt, no worse than the baseline? Both kappas are taken on the same subjects."""
 
+import numpy as np
+from scipy.special import stdtrit
+
 from kappa_service.analyses.common.inference import difference, verdict
 from kappa_service.analyses.judges.beside_people import BesidePeople
 from kappa_service.analyses.judges.stand_in import FEWEST_UNITS, fit_beside, joint_context, margin_for, more_subjects
@@ -9,6 +12,10 @@ from kappa_service.problems import counted, show
 from kappa_service.results.base import Name, figure
 from kappa_service.results.judges import AgainstBaseline
 from kappa_service.stats.estimators.candidate import beside_people
+from kappa_service.stats.inference.intervals import degrees_of_freedom
+from kappa_service.stats.influence import Fit, on_same_units
+
+_FEWEST_DF = 4  # as in the jackknife of scores
 
 
 def against_baseline(
@@ -32,6 +39,8 @@ def against_baseline(
     if gap is None or interval is None or interval.lower is None or interval.upper is None or is_too_few:
         return answer.replace(message=f"{unknown}: the subjects are too few, or all have the same rating.")
 
+    if interval.method == "jackknife":
+        interval.lower = min(interval.lower, gap - _reach_of_far_misses(new, old, interval.confidence))
     margin = margin_for(method, answer.kappa_baseline)
     answer = answer.replace(lower=interval.lower, upper=interval.upper, margin=margin)
     side = verdict(interval.lower, interval.upper, -margin)
@@ -52,3 +61,16 @@ def against_baseline(
     settle = f"About {counted(more, 'more subject')} would settle it" if more else "More would not settle it"
     message = f"{name} may or may not be worse than {of_baseline}: {figures}. {settle}."
     return answer.replace(more_subjects=more, message=message)
+
+
+def _reach_of_far_misses(new: Fit, old: Fit, confidence: float) -> float:
+    """Return how far below the difference its lower limit lies, with Johnson's (1978) allowance for skew.
+
+    On scores, two prompts may differ only by a few far misses. Their difference is then much more skewed than either
+    kappa, and a study with fewer misses than usual would pass too easily.
+    """
+    new, old = on_same_units(new, old)
+    influence = new.influence - old.influence
+    variance, third = (float(new.total(influence**power)[0]) for power in (2, 3))
+    t = float(stdtrit(max(degrees_of_freedom([(new, influence)])[0], _FEWEST_DF), (1 + confidence) / 2))
+    return float(t * np.sqrt(variance) - third / variance * (2 * t**2 + 1) / 6) if variance > 0 else 0
