@@ -75,6 +75,10 @@ def test_the_readme_shows_the_real_answer(run):
         assert found == approx(shown, abs=1e-3)
 
 
+def test_the_guide_to_judges_passes_the_better_model(run, judged):
+    assert "“big” is better than the baseline, “small”" in run("", "sh", "docs/judges.md")
+
+
 def test_the_readme_reads_its_example_file(run, tmp_path):
     (tmp_path / "docs").symlink_to(ROOT / "docs")
 
