@@ -21,6 +21,8 @@ class SizeLimits:
     batch: int = 1_000
     groups: int = 20_000
     distinct_values: int = 4_000
+    text_length: int = 10_000
+    text_pairs: int = 20_000_000_000
     cells: int = 20_000_000
     regions: int = 2_000_000
     vertices: int = 5_000_000

@@ -7,8 +7,9 @@ from kappa_service.schemas.requests import StudyRequest
 class ConsensusRequest(StudyRequest):
     method = Keyword(
         "Default for known raters: `dawid-skene` for nominal levels or up to 9 ordinal ones, and `adjusted-median` on "
-        "other ordered scales. For unknown raters: `median` on an ordered scale. Otherwise `majority`.",
-        ("dawid-skene", "majority", "median", "adjusted-median"),
+        "other ordered scales. For unknown raters: `median` on an ordered scale. "
+        "`medoid` for free text. Otherwise `majority`.",
+        ("dawid-skene", "majority", "median", "adjusted-median", "medoid"),
     )
     gold = Name("A rater whose labels are known to be right. They are final, and show which raters to trust.")
 

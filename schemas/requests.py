@@ -69,8 +69,12 @@ class DataFields(Schema):
 
 
 class StudyRequest(DataFields):
-    levels = Levels("Every level in the scale's order, used or not. Required except for continuous scores.")
-    scale = Keyword("Default: ordinal with `weights`, else nominal.", ("nominal", "ordinal", "interval", "ratio"))
+    levels = Levels("Every level in the scale's order, used or not. Required except for continuous scores and text.")
+    scale = Keyword(
+        "`text` is free text. Default: ordinal with `weights` or `off_scale`, else nominal.",
+        ("nominal", "ordinal", "interval", "ratio", "text"),
+    )
+    unit = Keyword("What an edit of free text changes. Default: characters.", ("characters", "words"))
     weights = weights_field()
     missing = Missing("Values that mean not rated. null always does; a level never does.", load_default=DEFAULT_MISSING)
     missing_rule = Keyword(

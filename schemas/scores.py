@@ -8,4 +8,4 @@ class IccRequest(StudyRequest):
     scale = Keyword("Scores are numeric.", ("interval", "ratio"), load_default="interval")
 
     class Meta:
-        exclude = ("parents", "off_scale", "distances")
+        exclude = ("parents", "off_scale", "distances", "unit")

@@ -21,6 +21,7 @@ from kappa_service.stats.consensus import votes
 from kappa_service.stats.consensus.dawid_skene import dawid_skene
 from kappa_service.stats.consensus.leniency import without_offsets
 from kappa_service.study.kinds.sets import Sets
+from kappa_service.study.kinds.texts import Texts
 from kappa_service.study.ratings import Ratings
 from kappa_service.study.study import Study
 
@@ -73,6 +74,10 @@ def consensus(study: Study) -> Consensus:
 def _method(study: Study) -> tuple[str, str]:
     """Return the name of the method that decides the labels, and a sentence that says why."""
     asked = study.options.method
+    if isinstance(study.kind, Texts):
+        return _method_for_texts(asked)
+    if asked == "medoid":
+        raise refusal("/method", "invalid", '`medoid` is for free text, with `scale: "text"`.')
     if asked in _MEDIANS and study.options.off_scale:
         raise refusal("/method", "invalid", "A median needs every level to be in the order, and `off_scale` is not.")
     if asked in _MEDIANS and not study.is_ordered:
@@ -92,6 +97,13 @@ def _method(study: Study) -> tuple[str, str]:
     if not study.raters:
         return "majority", "The data do not say who rated, so each subject gets the level with the most votes."
     return "dawid-skene", "The raters are known, so each vote counts by how its rater does on the other subjects."
+
+
+def _method_for_texts(asked: str | None) -> tuple[str, str]:
+    if asked not in (None, "medoid", "majority"):
+        raise refusal("/method", "invalid", f"Free text takes the method `medoid` or `majority`, not `{asked}`.")
+    why = "Each subject gets the one of its texts that needs the fewest edits to become the others."
+    return (asked, "You asked for this method.") if asked else ("medoid", why)
 
 
 def _last_readings(study: Study, round_of_row: Ints) -> Study:
@@ -125,10 +137,12 @@ def _without_gold(study: Study) -> tuple[Name | None, Ints, Study]:
 
 
 def _by_vote(study: Study, known: Ints, method: str) -> _Labels:
-    """Choose one of the levels, by a count of the votes or by the model of the raters."""
+    """Choose one of the ratings: by a count of the votes, by its nearness to the rest, or by a model of the raters."""
     ratings = study.ratings
     if method == "majority":
         decision, accuracy = votes.plurality(ratings), None
+    elif isinstance(study.kind, Texts):
+        decision, accuracy = votes.medoid(ratings, study.kind.edit_distance), None
     else:
         _check_size(float(ratings.sizes @ ratings.tallied().sizes))
         has_grades = study.is_ordered and study.scale == "ordinal" and len(study.levels) > 2
@@ -139,7 +153,7 @@ def _by_vote(study: Study, known: Ints, method: str) -> _Labels:
     if study.is_ordered:
         mae = _rater_means(ratings, known, abs(study.positions[ratings.level] - study.positions[final]))
     return _Labels(
-        [study.levels[i] for i in decision.level.tolist()], decision.support, decision.is_tied, accuracy, mae
+        list(map(study.kind.label, decision.level.tolist())), decision.support, decision.is_tied, accuracy, mae
     )
 
 
@@ -265,6 +279,8 @@ def _notices(study: Study, frequency: Floats, is_tied: Flags, is_single: Flags, 
         rule = "The commoner level was taken"
         if study.kind.members is not None:
             rule = "A level that exactly half of the raters gave was left out"
+        elif isinstance(study.kind, Texts):
+            rule = "The commoner text was taken, or else the first in sorted order"
         elif study.is_ordered:
             rule = "The level nearest to the middle was taken"
         message = f"The votes on {counted(n_tied, 'subject')} were tied. {rule}; another rating would settle them."

@@ -20,7 +20,7 @@ Output = TypeVar("Output", bound=Answer)
 JSON, HTML, SVG, CSV = "application/json", "text/html", "image/svg+xml", "text/csv"
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _SHAPING_THE_STUDY = {*Data.__dataclass_fields__, "raters", "levels", "scale", "missing", "duplicates", "merge"}
-_SHAPING_THE_STUDY |= {"multi_label", "parents", "off_scale", "distances", "a", "b"}
+_SHAPING_THE_STUDY |= {"multi_label", "parents", "off_scale", "distances", "unit", "a", "b"}
 
 
 @dataclass(frozen=True, kw_only=True)

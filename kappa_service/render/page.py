@@ -15,6 +15,7 @@ from kappa_service.render import heat_map
 from kappa_service.render.advice import messages
 from kappa_service.render.charts.coefficients import plain_title
 from kappa_service.render.charts.groups import by_group
+from kappa_service.render.differences import marked
 from kappa_service.render.outline import evidence_for, sections_in
 from kappa_service.results.base import Answer
 
@@ -45,7 +46,7 @@ def _environment() -> "Environment":
     environment.filters.update(name=words.name_of, rater=words.rater_name, short_names=words.short_names)
     environment.globals.update(title=plain_title, limits_of=limits_of, needs_exact_p=needs_exact_p)
     environment.globals.update(by_group=by_group, sections_in=sections_in, evidence_for=evidence_for)
-    environment.globals.update(style=_STYLE, policy=POLICY)
+    environment.globals.update(marked=marked, style=_STYLE, policy=POLICY)
     return environment
 
 

@@ -14,7 +14,7 @@ from kappa_service.arrays import Floats
 
 Figure: TypeAlias = float | None  # None where the figure does not exist; never NaN
 Label: TypeAlias = str | float | bool
-Value: TypeAlias = Label | list[Label]  # a level, a score or a set of levels
+Value: TypeAlias = Label | list[Label]  # a level, a score, a text or a set of levels
 Name: TypeAlias = str | int
 Weights: TypeAlias = str | list[float] | list[list[float]]
 ExactAgreement: TypeAlias = Annotated[
@@ -99,8 +99,8 @@ class Heading(Answer, kw_only=True):
 
     scale: str
     weights: Annotated[Weights | None, "null where `metric` applies."]
-    metric: Annotated[str | None, "Alpha's metric, or `masi` for sets of levels."]
-    levels: Annotated[list[Label] | None, "After `merge`; null for continuous scores."]
+    metric: Annotated[str | None, "Alpha's metric, `masi` for sets of levels, or `character-edit` or `word-edit`."]
+    levels: Annotated[list[Label] | None, "After `merge`; null for continuous scores and free text."]
     n_subjects: Annotated[int, "Subjects with two or more ratings."]
     n_raters: Annotated[int, "Raters with a rating; where they are unknown, the most ratings of a subject."]
     n_ratings: Annotated[int, "Ratings of those subjects."]

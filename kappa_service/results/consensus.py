@@ -14,7 +14,7 @@ class Vote(Result, gc=False):
 
 class FinalLabel(Result, gc=False):
     subject: Name
-    label: Annotated[Value, "A level, a score or a set of levels."]
+    label: Annotated[Value, "A level, a score, a text or a set of levels."]
     support: Annotated[float, "From 0 (doubtful) to 1 (safe). It ranks subjects for review, and is no probability."]
     votes: Annotated[tuple[Vote, ...], "Most votes first. The gold standard's label is not among them."]
     is_gold: Annotated[bool, "The label is the gold standard's."] = False

@@ -40,11 +40,12 @@ class Coefficient(Heading, kw_only=True):
     exact_agreement: ExactAgreement
     p_e: Annotated[Figure, "Agreement expected by chance."]
     estimator: str
-    se_null: Annotated[Figure, "The spread under chance alone; for the test only."]
+    se_null: Annotated[Figure, "The spread under chance alone; for the test only. null where chance is sampled."]
     test: Annotated[ZTest | None, "null when its SE is 0."]
     wald_ci: Annotated[WaldInterval | None, "null when its SE is 0."]
     benchmark: Annotated[Benchmark | None, "null unless it was asked for and there is a kappa."]
     n_clusters: int | None = None
+    sampling_error: Annotated[Figure, "Where chance is sampled, as for many texts: at most this SE from that."] = None
 
 
 class LevelFigures(Result, kw_only=True):

@@ -134,6 +134,7 @@ def fit(estimator: Estimator, studies: Studies, pseudo: PseudoSubjects | None = 
     refit = Refit(partial(_reweighted, estimator, studies), n_ratings, rows, rows, ones)
     # A subject that is drawn twice would be set against its own copy, which biases the chance of raters with few.
     can_refit = not estimator.by_rater_set or ratings.is_complete or studies.gwet_rule
+    can_refit &= not studies.distance.n_partners  # Each resample would take as long as the study.
     return Fit(
         observed=np.maximum(parts.d_o, 0),
         expected=parts.d_e,

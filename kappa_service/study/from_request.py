@@ -32,6 +32,7 @@ def read_study(data: Data, options: Options, takes_scores: bool = True, needs_ov
     refuse_any(_scale_problems(options, reader, scale))
     sent, shape = shaped(data, options, reader), data.shapes[0]
     ratings, kept = _rated(sent, f"/{shape}", needs_overlap)
+    sent.kind.check_size(ratings)
     rows = sent.rows[kept]
     clusters = None if sent.clusters is None else sent.clusters.codes[rows]
     study = Study(
@@ -61,9 +62,11 @@ def read_study(data: Data, options: Options, takes_scores: bool = True, needs_ov
 
 def _missing_parts(options: Options, shapes: list[str], scale: str, takes_scores: bool) -> Iterator[Problem]:
     is_continuous = takes_scores and scale in NUMERIC_SCALES and kind_asked_for(options) is ContinuousScores
-    if options.levels is None and not is_continuous:
+    if options.unit is not None and scale != "text":
+        yield Problem("/unit", "invalid", '`unit` is for free text. Send `scale: "text"` with it.')
+    elif options.levels is None and not (is_continuous or scale == "text"):
         message = "List the levels in the scale's order, including any that nobody used; they are never inferred. " + (
-            "For continuous scores, send an interval or ratio `scale` instead."
+            "For continuous scores, send an interval or ratio `scale` instead; for free text, the scale `text`."
             if takes_scores
             else "Continuous scores go to icc, or to krippendorff with an interval or ratio `scale`."
         )

@@ -23,13 +23,15 @@ KINDS = {
     "tree": ({"levels": [0, 1, 2, 3], "parents": {"0": "low", "1": "low"}}, _grade),
     "off_scale": ({"levels": [0, 1, 2, "?"], "off_scale": ["?"]}, lambda x: [0, 1, 2, "?"][_grade(x)]),
     "distances": ({"levels": [0, 1, 2], "distances": [[0, 1, 5], [1, 0, 3], [5, 3, 0]]}, lambda x: min(_grade(x), 2)),
+    "text": ({"scale": "text"}, lambda x: f"it was {round(x)}, or about {x + 5:.1f}"),
     "scores": ({"scale": "interval"}, lambda x: round(x + 5, 1)),
 }
-BY_ALPHA = ("sets", "distances")
+BY_ALPHA = ("sets", "distances", "text")
 OPTIONS = {
     "weights": "radical",
     "estimator": "fleiss",
     "method": "majority",
+    "unit": "words",
     "missing_rule": "gwet",
     "confidence": 0.8,
     "bootstrap": {"method": "percentile", "resamples": 50},
@@ -98,7 +100,7 @@ def _value(analysis, kind, option):
     """A value that is not the cell's default."""
     if option == "raters" and analysis in ("cohen", "scott"):
         return ["ann", "cy"]
-    if option == "estimator" and kind == "scores":
+    if option == "estimator" and kind in ("scores", "text"):
         return "krippendorff"
     if option == "raters_are" and (analysis == "icc" or (kind == "scores" and analysis in ("report", "retest"))):
         return "fixed"

@@ -134,7 +134,7 @@ class Context:
     @property
     def exact_agreement(self) -> float | None:
         """Observed agreement without weights, which means nothing on continuous scores."""
-        return 1 - self.mismatch if self.study.levels else None
+        return 1 - self.mismatch if self.study.kind.has_exact_matches else None
 
     @lazy
     def level_use(self) -> LevelUse | None:

@@ -174,6 +174,14 @@ def about_coefficient(context: Context, estimator: Estimator, kappa: float, p_o:
     yield from about_raters(context, estimator)
 
 
+def about_sampling(n_partners: int, error: float) -> Notice:
+    return Notice(
+        "chance_sampled",
+        f"To compare every text with every other would take too long, so chance comes from {n_partners} random "
+        f"partners for each. That adds a standard error of at most {error:.2g}, which the interval allows for.",
+    )
+
+
 def dominant_level(context: Context) -> tuple[int, float] | None:
     """Return the level that holds kappa down, if one does, with its share of the ratings."""
     shares = context.level_totals / context.level_totals.sum()

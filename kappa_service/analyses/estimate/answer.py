@@ -51,6 +51,8 @@ def estimate(context: Context, estimator: Estimator) -> Estimate:
         *warnings.about_scale(context, estimator),
         *warnings.about_input(context, context.uses_singles(estimator)),
     ]
+    if error := overall.sampling_error:
+        overall.warnings.append(warnings.about_sampling(context.distance_for(estimator).n_partners, error))
     table = two_rater_table(context)
     if overall.test and table is not None:
         overall.test.p_exact = _exact_p(context, estimator, table)
@@ -87,7 +89,8 @@ def coefficient(context: Context, estimator: Estimator) -> Coefficient:
     fit, raters, confidence = context.fitted(estimator), rater_variance(context, estimator), context.confidence
     kappa, se_of_subjects = float(fit.kappa[0]), float(fit.se[0])
     se = raters.total_se(se_of_subjects)
-    se_null = np.nan if np.isnan(kappa) else _null_se(context, estimator, fit)
+    sampling_error = _sampling_error(context, estimator, fit)
+    se_null = np.nan if np.isnan(kappa) or sampling_error is not None else _null_se(context, estimator, fit)
     plan = context.plan_for_test
     for_test = interval_of(context, fit, plan, raters)
     interval = for_test if context.plan else None
@@ -107,11 +110,18 @@ def coefficient(context: Context, estimator: Estimator) -> Coefficient:
         wald_ci=WaldInterval(*raters.wald_limits(kappa, se_of_subjects, confidence), confidence) if se > 0 else None,
         bootstrap_ci=bootstrap_ci(interval, plan),
         n_clusters=n_clusters,
+        sampling_error=sampling_error,
         benchmark=benchmark_by(interval, kappa, se)
         if context.options.benchmark is not None and not np.isnan(kappa)
         else None,
         warnings=[],
     )
+
+
+def _sampling_error(context: Context, estimator: Estimator, fit: Fit) -> Figure:
+    """Bound the SE that sampled chance gives kappa. Distances from 0 to 1 have a variance of d_e (1 - d_e) at most."""
+    n_draws = context.distance_for(estimator).n_partners * len(context.patterns_for(estimator).ratings.level)
+    return figure((1 - fit.kappa[0]) * np.sqrt((1 / fit.expected[0] - 1) / n_draws)) if n_draws else None
 
 
 def _null_se(context: Context, estimator: Estimator, fit: Fit) -> float:

@@ -18,6 +18,7 @@ _VERDICTS = {
     "inconclusive": "It is not settled whether agreement clears the bar of {}, which lies inside its interval.",
 }
 _CREDITED = {"masi": "sets that overlap", "tree": "levels on the same branch"}
+_CREDITED |= {"character-edit": "texts that differ by few characters", "word-edit": "texts that differ by few words"}
 _LIKE_CHANCE = {
     "brennan-prediger": "Takes every level as equally likely by chance",
     "gwet": "Expects little by chance where one level prevails",

@@ -67,12 +67,13 @@ def quoted_figures(answer: Judges) -> dict[str, list[str]]:
     """The figures that people who evaluate judges quote: by name, one for each ranked candidate."""
     candidates = ranked_candidates(answer)
     found = [candidate.against_panel for candidate in candidates]
-    if answer.scale == "nominal":
+    figures = {}
+    if any(row and row.reference == "majority" for row in found):
         figures = {
             "Accuracy": [percent(row.accuracy if row else None) for row in found],
             "Macro F1": [decimal(row.macro_f1 if row else None) for row in found],
         }
-    else:
+    elif any(found):
         figures = {
             "Spearman": [decimal(row.spearman if row else None) for row in found],
             "Kendall": [decimal(row.kendall if row else None) for row in found],

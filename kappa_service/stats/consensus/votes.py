@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from kappa_service.arrays import Flags, Floats, Ints, distinct
+from kappa_service.stats.distances import Distance
 from kappa_service.study.ratings import Ratings
 
 
@@ -41,6 +42,14 @@ def plurality(ratings: Ratings) -> Decision:
     others[top] = 0
     lead = tallied.votes[top] - np.maximum.reduceat(others, tallied.starts[:-1])
     return Decision(tallied.level[top], lead / (tallied.n_ratings + 1), is_tied)
+
+
+def medoid(ratings: Ratings, distance: Distance) -> Decision:
+    """Choose the rating nearest to its row's n ratings. Its support is its total agreement with them, over n + 1."""
+    tallied = ratings.tallied()
+    agreement = tallied.each(tallied.n_ratings) - distance.to_rest(tallied)
+    top, is_tied = highest(tallied, agreement)
+    return Decision(tallied.level[top], agreement[top] / (tallied.n_ratings + 1), is_tied)
 
 
 def middle_ratings(ratings: Ratings, positions: Floats) -> tuple[Floats, Floats]:

@@ -14,6 +14,7 @@ from kappa_service.study.ratings import Ratings
 
 class Distance(ABC):
     size: int  # the number of levels
+    n_partners = 0  # If not 0, sums over many levels are estimated from so many random partners for each.
 
     @abstractmethod
     def between(self, a: Ints, b: Ints) -> Floats:

@@ -7,6 +7,7 @@ from kappa_service.study.kinds.given_distances import GivenDistances
 from kappa_service.study.kinds.off_scale import PartlyOrdered
 from kappa_service.study.kinds.scores import ContinuousScores
 from kappa_service.study.kinds.sets import Sets
+from kappa_service.study.kinds.texts import Texts
 from kappa_service.study.kinds.tree import Tree
 from kappa_service.study.options import Options
 
@@ -16,6 +17,7 @@ __all__ = ["Kind", "kind_asked_for"]
 def kind_asked_for(options: Options) -> type[Kind]:
     """Return the kind of rating that the request's options imply. It is never guessed from the cells."""
     by_option: list[tuple[str, object, type[Kind]]] = [
+        ("scale", options.scale == "text", Texts),
         ("multi_label", options.multi_label, Sets),
         ("parents", options.parents, Tree),
         ("off_scale", options.off_scale, PartlyOrdered),

@@ -15,6 +15,7 @@ from kappa_service.stats.fit import Estimator
 from kappa_service.study.coded import Coded, Place
 from kappa_service.study.labels import LabelReader
 from kappa_service.study.options import Options, Weights, is_named
+from kappa_service.study.ratings import Ratings
 
 NUMERIC_SCALES = ("interval", "ratio")
 ORDERED_SCALES = ("ordinal", *NUMERIC_SCALES)
@@ -57,6 +58,14 @@ class Kind(ABC):
     @abstractmethod
     def read(cls, cells: Coded, place: Place, reader: LabelReader, options: Options) -> tuple[Self, Ints]:
         """Return the values that these cells hold, and each cell's number among them or else `NOT_RATED`."""
+
+    def check_size(self, ratings: Ratings) -> None:  # noqa: B027
+        """Refuse ratings whose distances would take too long. Most kinds have no such limit."""
+
+    @property
+    def has_exact_matches(self) -> bool:
+        """Whether it means anything to count the ratings that are the very same."""
+        return bool(self.levels)
 
     @abstractmethod
     def label(self, value: int) -> Value:
