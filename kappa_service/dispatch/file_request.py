@@ -10,6 +10,7 @@ from kappa_service.reading.options import Options, without_file_options
 from kappa_service.reading.remedies import placed
 from kappa_service.reading.source import ONLY_QUESTION, Question
 from kappa_service.reading.tables import Table
+from kappa_service.reading.tools.label_studio.config import parents_in
 from kappa_service.results.base import Answer, Notice
 
 _FIELDS = {name: analysis.fields for name, analysis in IN_A_BATCH.items()}
@@ -32,6 +33,8 @@ class FileRequest(FileReading):
             body.pop(key, None)  # It has served to read the file.
         if type(body.get("missing")) is list and "" not in body["missing"]:
             body["missing"] = [*body["missing"], ""]  # a blank cell is a sheet's null
+        if question.has_paths and "parents" in known and _takes_a_tree(body):
+            body["parents"] = parents_in(body["levels"])
         for key in body.keys() & question.data.keys():
             raise refusal(f"/{key}", "invalid", f"The file supplies `{key}`; name its column in `columns` instead.")
         return body | question.data
@@ -45,6 +48,13 @@ class FileRequest(FileReading):
         if name != ONLY_QUESTION and "question" in answer.__struct_fields__:
             answer = answer.replace(question=name)
         return warned(answer, self.notices() + question.notices)
+
+
+def _takes_a_tree(body: Options) -> bool:
+    """Say whether a request has levels, and leaves open how near they are to each other."""
+    says_how = any(body.get(key) for key in ("multi_label", "off_scale", "distances")) or "parents" in body
+    is_plain = body.get("scale") in (None, "nominal") and body.get("weights") in (None, "unweighted")
+    return type(body.get("levels")) is list and is_plain and not says_how
 
 
 def warned(answer: Answer, notices: list[Notice]) -> Answer:

@@ -173,11 +173,13 @@ def _first_rows(tables: list[Table], roles: dict[str, str]) -> tuple[list[inspec
 
 def _described(name: str, question: Question | None, source: Source, hints: Hints) -> inspection.Question:
     """Describe a question's labels. One that could not be built has none."""
-    labels, n_labels = typed_labels(question, hints) if question and not question.of_votes else ([], 0)
     implied = question.defaults if question else {}
+    is_text = implied.get("scale") == "text" or (hints.needs_text and not source.texts)
+    labels, n_labels = typed_labels(question, hints) if question and not (question.of_votes or is_text) else ([], 0)
+    n_labels = len(question.labels.values) if question and is_text else n_labels
     rated = [entry.label for entry in labels if not entry.looks_not_rated]
     are_numbers = rated and all(type(label) in (int, float) for label in rated)
-    holds = "sets" if implied.get("multi_label") else "numbers" if are_numbers else "labels"
+    holds = "text" if is_text else "sets" if implied.get("multi_label") else "numbers" if are_numbers else "labels"
     holds = "regions" if source.holds_regions(name) else "preferences" if source.holds_votes(name) else holds
     return inspection.Question(
         name=name,

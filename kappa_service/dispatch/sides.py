@@ -52,6 +52,11 @@ def compare_files(parts: Parts, options: Options, config: Upload | None) -> Answ
             question = questions[side] = request.question(name := request.question_name())
         data = {key: cells for key, cells in question.data.items() if key != "groups" or not _selects(own)}
         both = request.body("compare", question, {}, {})
+        if question.has_paths and "levels" in (body.keys() & both.keys()) - shared.keys():
+            # The second side may have chosen inner nodes that the first did not.
+            more = [level for level in both["levels"] if level not in body["levels"]]
+            both = request.body("compare", question, {}, {"levels": body.pop("levels") + more})
+            body.pop("parents", None)
         body = {key: both[key] for key in both.keys() - question.data.keys() - own[side].keys() - {"subjects"}} | body
         body[side] = without_file_options(own[side]) | data
         readings[side] = request.reading(name)

@@ -57,7 +57,7 @@ def labels_in(frame: Frame, names: list[str], hints: Hints) -> Coded:
     columns = [frame.columns[name] for name in names]
     if hints.read_as:
         columns = [column.mapped(hints.relabelled) for column in columns]
-    if hints.levels is None and (hints.decimal or _usual_mark(frame)) == ".":
+    if hints.levels is None and not hints.needs_text and (hints.decimal or _usual_mark(frame)) == ".":
         columns = list(map(_as_scores, columns))
     return as_labels(frame, names, side_by_side(columns), hints)
 
@@ -95,7 +95,8 @@ def as_labels(frame: Frame, names: list[str], cells: Coded, hints: Hints) -> Cod
 
     if hints.multi_label:
         return cells.mapped(as_set)
-    if not cells.is_text or (hints.levels is not None and all(type(level) is str for level in hints.levels)):
+    are_words = hints.needs_text or (hints.levels is not None and all(type(level) is str for level in hints.levels))
+    if are_words or not cells.is_text:
         return cells
     return _with_decimal_point(frame, names, cells, hints, are_counts=False)
 

@@ -10,7 +10,7 @@ from kappa_service.problems import Choice, Problem, Refusal, did_you_mean, refus
 from kappa_service.reading.choices import with_own_columns
 from kappa_service.reading.containers.nesting import is_nested, lists_in
 from kappa_service.reading.files import Upload, bad_file
-from kappa_service.reading.frame import match_name
+from kappa_service.reading.frame import is_free_text, match_name
 from kappa_service.reading.headings import has_role
 from kappa_service.reading.inputs import Inputs
 from kappa_service.reading.options import TAKE_ANY_KIND, FieldsByEndpoint, Options, hints_of
@@ -79,6 +79,9 @@ class FileReading:
         with suppress(Refusal):
             paths = lists_in(tables[0].first) if tables and self.hints.expand is None and is_nested(tables[0]) else {}
             choices += [Choice(f"Each member of the list {show(path)} is a row", {"expand": path}) for path in paths]
+        may_be_text = not (self.hints.knows_ratings or self.hints.needs_text)
+        if may_be_text and any(is_free_text(cells) for table in tables[:1] for cells in table.top.columns.values()):
+            choices.append(Choice("The ratings are free text", {"scale": "text"}))
         return choices[:8]
 
     @lazy
@@ -103,7 +106,9 @@ class FileReading:
     def notices(self) -> list[Notice]:
         skipped = {name: kind for name, kind in self.source.skipped.items() if name not in self.names}
         listed = ", ".join(f"{show(name)} ({kind})" for name, kind in list(skipped.items())[:20])
-        message = f"Skipped {listed}: only choices, ratings, numbers and regions are analysed."
+        message = (
+            f"Skipped {listed}: only choices, ratings, numbers, regions and texts that most raters gave are analysed."
+        )
         return self.source.notices + ([Notice("questions_skipped", message)] if skipped else [])
 
     def reading(self, name: str | None = None) -> Reading:
@@ -141,10 +146,11 @@ class FileReading:
         raise self._no_such_question(asked)
 
     def likely_question(self) -> str | None:
-        """Give the only question, or the only one whose labels are the levels."""
+        """Give the only question, or the only one that fits the levels. Free text comes last unless asked for."""
         names = [name for name in self.names if name in self.source.questions] or self.names
         if self.source.format == "records" and "label" in names:
             return "label"  # as in JSON, a record's other keys are ignored
+        names = [name for name in names if (name in self.source.texts) == self.hints.needs_text] or names
         if len(names) > 1 and self.hints.levels is not None:
             names = list(filter(self._fits, names))
         return names[0] if len(names) == 1 else None

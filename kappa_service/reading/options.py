@@ -46,6 +46,7 @@ def hints_of(options: Options, endpoint: str, fields: FieldsByEndpoint) -> Hints
         roles_taken=frozenset({"gold", "candidates"}).intersection(fields.get(endpoint, fields["report"])),
         needs_votes=endpoint == "preferences",
         takes_votes=endpoint in TAKE_ANY_KIND,
+        needs_text=options.get("scale") == "text",
         needs_rounds=endpoint == "retest",
         needs_numbers=endpoint == "icc" or options.get("scale") in ("interval", "ratio"),
     )

@@ -55,7 +55,9 @@ class _FaultyCells:
 
     def __init__(self, question: Question, body: dict[str, Any], source: Source | None, hints: Hints) -> None:
         lists: Any = {key: body[key] for key in ("levels", "missing") if type(body.get(key)) is list}
-        self._hints = Hints(**lists, multi_label=body.get("multi_label") is True)
+        self._hints = Hints(
+            **lists, multi_label=body.get("multi_label") is True, needs_text=body.get("scale") == "text"
+        )
         self._question, self._source, self._given = question, source, hints
         has_cells = bool(question.data.keys() & {"records", "ratings"})
         cells = np.flatnonzero(cells_that(question.labels, self._is_unknown)) if has_cells else np.zeros(0, np.intp)
@@ -70,7 +72,7 @@ class _FaultyCells:
 
     def _is_unknown(self, cell: Any) -> bool:
         is_score = type(cell) is float and self._hints.levels is None
-        return not (is_score or self._hints.is_missing(cell) or self._hints.is_rating(cell))
+        return not (is_score or self._hints.needs_text or self._hints.is_missing(cell) or self._hints.is_rating(cell))
 
     @property
     def extent(self) -> str:

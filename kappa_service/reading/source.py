@@ -40,6 +40,7 @@ class Question:
     implied: dict[str, Any] = field(default_factory=dict)  # such as a config's `levels`; the caller's own outrank them
     of_regions: bool = False  # `data` is for the `regions` endpoint
     of_votes: bool = False  # `data` is for `preferences`
+    has_paths: bool = False  # Each label is a path in a tree, such as "animal > cat".
     if_repeated: Callable[[], list[Choice]] = list  # the ways to settle a rater's two labels for one subject
 
     def spot_of(self, cell: int) -> Spot:
@@ -67,6 +68,7 @@ class Source:
     votes: dict[str, Callable[[], Question]] = field(default_factory=dict)  # the questions of preferences
     doubtful: dict[str, Callable[[], Question]] = field(default_factory=dict)  # analysed only when asked for by name
     skipped: dict[str, str] = field(default_factory=dict)  # questions of a kind that is not analysed, and that kind
+    texts: set[str] = field(default_factory=set)  # those of an export's questions that hold free text
     models: list[str] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
     summary: str = ""  # how it was read, for a person to check
@@ -128,6 +130,7 @@ class Hints:
     roles_taken: frozenset[str] = frozenset()  # of `gold` and `candidates`, the fields that the endpoint has
     needs_rounds: bool = False
     needs_numbers: bool = False
+    needs_text: bool = False
     needs_votes: bool = False
     takes_votes: bool = False  # as well as labels
 

@@ -173,7 +173,8 @@ def _size(study: Heading | Regions | Consensus) -> Iterator[str]:
 
 def _by_level(answer: Estimate) -> Iterator[str]:
     rows = [(name_of(row.level), row.kappa, row.bootstrap_ci) for row in answer.by_level]
-    return _scored("By level", rows if len(rows) > 2 else [])
+    yield from _scored("By depth", [(str(row.depth), row.kappa, row.bootstrap_ci) for row in answer.by_depth or []])
+    yield from _scored("By level", rows if len(rows) > 2 else [])
 
 
 def _by_group(answer: Estimate | IccAnswer | Report) -> Iterator[str]:

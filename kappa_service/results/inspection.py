@@ -29,7 +29,7 @@ class Question(Result, kw_only=True):
     multi_label: bool
     levels: Annotated[list[Label] | None, "Where the file or a Label Studio config lists them."]
     scale: Annotated[str | None, "From a Label Studio config."]
-    holds: Annotated[str, "`labels`, `numbers` (but for any that look not rated), `sets`, `regions` or `preferences`."]
+    holds: Annotated[str, "`labels`, `numbers` (or not rated), `sets`, `text`, `regions` or `preferences`."]
 
 
 class Column(Result, kw_only=True):

@@ -37,6 +37,8 @@ def propose(profile: Profile) -> Iterator[Proposal]:
     counters = [keys.subject[0] for keys in shared if _counts_rows(keys.subject[0], place)]
     # Texts and ids that the files share are what bears a join out.
     evidence = [k.subject[0] for k in shared if not k.second and k.distinct > 0.6 and k.subject[0] not in counters]
+    if profile.hints.needs_text:  # Texts that differ between the files may be the very ratings.
+        evidence = [column for column in evidence if is_id_name(column.name)]
     by_row = KeyScore([place], [], files, 1, 1, 0, 0)
     if "subject" in given:
         options = scoring.ranked_keys(profile, candidates, [files]) if given["subject"] else [by_row]

@@ -12,6 +12,7 @@ from kappa_service.lazy import lazy
 from kappa_service.reading.dates import holds_dates
 from kappa_service.reading.frame import Frame, is_filled, is_free_text, names_in
 from kappa_service.reading.headings import has_role, is_about_ratings, is_attribute_name, is_id_name, is_key_name
+from kappa_service.reading.layouts.resemblance import resembling
 from kappa_service.reading.paths import REST, PathParts
 from kappa_service.reading.source import Hints, is_numeric, share_of, split_set, with_point
 from kappa_service.study.coded import Coded
@@ -27,6 +28,7 @@ class ColumnProfile:
     def __init__(self, name: str, cells: Coded, hints: Hints, sampled_rows: Ints) -> None:
         self.name, self.cells, self.n_values, self.n_rows = name, cells, len(cells.values), len(cells)
         self._hints, self._sampled_rows = hints, sampled_rows
+        self.resembles_another = False  # where ratings are free text
 
     @lazy
     def examples(self) -> list[tuple[Any, int]]:
@@ -39,6 +41,8 @@ class ColumnProfile:
     @lazy
     def share_of_ratings(self) -> float:
         """The share of its filled cells that are levels or lists of them; or numbers, where there are no levels."""
+        if self._hints.needs_text:  # Any cell could be a text, so only other columns can show it to be a rater's.
+            return float(self.resembles_another)
         return self.share(lambda cell: self._hints.is_rating(cell) or self._hints.lists_levels(cell))
 
     @property
@@ -89,7 +93,7 @@ class ColumnProfile:
             return self.holds_worded_levels
         are_sets = self.may_list and len(self.vocabulary) <= len(self.examples)
         recur = self.n_values <= max(0.9 * self.n_rows, 3) and not self.holds_texts
-        return self.holds_numbers or self.holds_ratings or are_sets or recur
+        return self.holds_numbers or self.holds_ratings or are_sets or recur or self._hints.needs_text
 
     @lazy
     def may_be_ids(self) -> bool:
@@ -157,6 +161,10 @@ class Profile:
             self.sampled_rows = rows = np.unique(np.random.default_rng(0).integers(len(frame), size=_SAMPLED_ROWS))
         self.columns = {name: ColumnProfile(name, cells, hints, rows) for name, cells in frame.columns.items()}
         self.given: dict[str, Any] = hints.columns
+        if hints.needs_text:
+            written = {name: cells for name, cells in frame.columns.items() if not is_key_name(name)}
+            for name in resembling(written):
+                self.columns[name].resembles_another = True
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -188,8 +196,11 @@ class Profile:
     def rating_columns(self, columns: list[ColumnProfile]) -> list[ColumnProfile]:
         """Pick those that hold the levels; or without levels, the likeliest set of them that share their labels."""
         columns = [column for column in columns if column.may_be_labels]
+        rated = [column for column in columns if column.holds_ratings]
+        if self.hints.needs_text:
+            return rated or [column for column in columns if column.holds_texts][-1:]
         if self.hints.knows_ratings:
-            return [column for column in columns if column.holds_ratings]
+            return rated
         return sharing_labels(columns)
 
 

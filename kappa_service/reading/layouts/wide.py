@@ -48,6 +48,7 @@ from kappa_service.study.data import Grid
 
 _RATED = ("raters", "questions", "rounds")
 _OTHER_WORDS = Doubt(lambda *_: True, "It holds other labels than the rest, yet it follows them", "raters")
+_OTHER_TEXTS = Doubt(lambda *_: True, "It holds texts too, but they are unlike the others'", "ignore")
 
 
 def propose(profile: Profile) -> Iterator[Proposal]:
@@ -141,7 +142,11 @@ def _raters_fork(profile: Profile, free: list[ColumnProfile]) -> Fork | None:
     for column in (column for column in profile.at_either_end if raters and column in free):
         name = column.name
         is_other = is_attribute_name(name) or is_about_ratings(name) or is_id_name(name) or is_reference_name(name)
-        if not is_other and column not in rated and any(uses_other_words(column, rater) for rater in raters[:3]):
+        if is_other or column in rated:
+            continue
+        if hints.needs_text:
+            doubts |= {column: _OTHER_TEXTS} if column.holds_texts else {}
+        elif any(uses_other_words(column, rater) for rater in raters[:3]):
             doubts[column] = _OTHER_WORDS
     everyone = set(raters) | doubts.keys()
     least = 1 if given.keys() & {"gold", "candidates"} else 2
@@ -179,7 +184,7 @@ def _rated_columns(profile: Profile, free: list[ColumnProfile]) -> list[ColumnPr
         return (
             (has_levels and not is_a_fact and not column.counts_rows)
             or is_broken
-            or (stem(column.name) in series and not column.holds_texts)
+            or (stem(column.name) in series and (hints.needs_text or not column.holds_texts))
         )
 
     return [c for c in free if c in rated or c.name in hints.named_raters or (rated and is_mistyped(c))]

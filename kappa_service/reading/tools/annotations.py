@@ -57,6 +57,8 @@ class Asked:
     is_multiple: bool | None = None  # several can be ticked; None where only the answers can show it
     nothing_is_answer: bool = True  # if they can: whether [] is the empty set, unless the caller says
     has_parts: bool = False  # a cell is then {part: answer}, for each item or region of the task
+    is_text: bool = False  # what was typed freely
+    has_paths: bool = False  # Each label is a path in a tree.
     may_be_text: bool = False  # the export does not say what kind of question it is
     is_doubtful: bool = False  # analysed only when it is asked for by name
     implied: Callable[[], dict[str, Any]] = dict  # such as its levels

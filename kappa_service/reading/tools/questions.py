@@ -10,7 +10,16 @@ from kappa_service.arrays import Ints, ranges, starts_of
 from kappa_service.problems import counted, refusal, show, show_some
 from kappa_service.reading.cells import joined_ids
 from kappa_service.reading.files import bad_file
-from kappa_service.reading.frame import FILE, Frame, check_cells, combined, find_name, is_free_text, match_name
+from kappa_service.reading.frame import (
+    FILE,
+    Frame,
+    cells_that,
+    check_cells,
+    combined,
+    find_name,
+    is_free_text,
+    match_name,
+)
 from kappa_service.reading.long import ORDER, Keys, question_of, raters_in
 from kappa_service.reading.selection import kept
 from kappa_service.reading.source import Hints, Question, Source
@@ -61,6 +70,7 @@ def source_of(export: Export, format_name: str, hints: Hints) -> Source:
         votes=votes,
         doubtful=dict(doubtful),
         skipped=export.skipped,
+        texts={name for name, asked in export.asked.items() if asked.is_text},
         models=export.models,
         notices=notices,
         summary=(
@@ -83,8 +93,14 @@ def _settle_kinds(export: Export, hints: Hints) -> None:
         sets = [answer for answer in answers if type(answer) is list]
         if not all(map(is_label, [*flattened(sets), *(a for a in answers if a is not None and type(a) is not list)])):
             export.skipped[name] = STRUCTURED
-        elif asked.may_be_text and not sets and not hints.holds_levels(cells) and is_free_text(cells):
-            export.skipped[name], asked.is_doubtful = "free text", True
+        elif asked.is_text or (
+            asked.may_be_text and not sets and not hints.holds_levels(cells) and is_free_text(cells)
+        ):
+            # A box that most raters left empty is for remarks.
+            is_task = asked.is_text and cells_that(cells, bool).mean() > 0.5
+            asked.is_text = True
+            if not (is_task or hints.needs_text):
+                export.skipped[name], asked.is_doubtful = "free text", True
         if export.skipped.get(name) == STRUCTURED or all(answer in (None, "") for answer in answers):
             del export.asked[name]
         if asked.is_multiple is None:
@@ -199,8 +215,11 @@ def _question(frame: Frame, rows: Ints, name: str, asked: Asked, hints: Hints) -
     if not hints.multi_label and all(len(cell) == 1 for cell in cells.values if type(cell) is list):
         cells = cells.mapped(lambda cell: cell[0] if type(cell) is list else cell)
     column = f"{name} " if name in frame.columns else name
+    is_text = asked.is_text and not hints.knows_ratings
+    hints = replace(hints, needs_text=hints.needs_text or is_text)
     question = question_of(frame.with_columns({column: cells}), Keys(subject, rater), column, hints)
-    return replace(question, implied=asked.implied(), notices=notices + question.notices)
+    implied = asked.implied() | ({"scale": "text"} if is_text else {})
+    return replace(question, implied=implied, has_paths=asked.has_paths, notices=notices + question.notices)
 
 
 def _drawn(frame: Frame, rows: Ints, name: str, drawing: RegionQuestion, hints: Hints) -> Question:

@@ -1,6 +1,7 @@
 """A labelling config: the controls, their levels, and the task fields that annotators were shown."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 from xml.etree import ElementTree
@@ -42,8 +43,11 @@ class Control:
     def scale(self) -> str:
         return {"rating": "ordinal", "number": "interval"}.get(self.tag, "nominal")
 
-    def levels(self) -> list[Any]:
-        """List the levels, or none where the config does not have them all. A config may hold millions in all."""
+    def levels(self, chosen: Collection[Any] = ()) -> list[Any]:
+        """List the levels, or none where the config does not have them all. A config may hold millions in all.
+
+        A taxonomy's inner nodes only sort its leaves, so they are levels only if they were `chosen`.
+        """
         if self.tag == "pairwise":
             return ["left", "right"]
         if self.tag == "rating":
@@ -56,7 +60,10 @@ class Control:
         options = [option for option in self.options if option.is_leaf or not self.is_set("leafsonly")]
         if len(options) > LIMITS.levels:  # the caller then sends those in use
             return []
-        has_paths = self.tag == "taxonomy" or self.is_set("allownested")
+        if self.tag == "taxonomy":
+            paths = ((self._path(option), option.is_leaf) for option in options)
+            return list(dict.fromkeys(path for path, is_leaf in paths if is_leaf or path in chosen))
+        has_paths = self.is_set("allownested")
         return list(dict.fromkeys(self._path(option) if has_paths else option.value for option in options))
 
     def _path(self, option: Option) -> str:
@@ -97,6 +104,15 @@ class Config:
         """Find the text, image or recording that the control of this name annotates."""
         control = self.control(name)
         return self.objects.get(control.settings["toname"]) if control else None
+
+
+def parents_in(paths: list[Any]) -> dict[str, str]:
+    """Return the tree that levels such as "animal > cat" spell out, as the option `parents`."""
+    parents = {}
+    for path in map(str, paths):
+        while (parent := path.rpartition(PATH_SEPARATOR)[0]) and path not in parents:
+            parents[path], path = parent, parent
+    return parents
 
 
 def read_config(text: str) -> Config:

@@ -16,7 +16,7 @@ from kappa_service.reading.tools.annotations import STRUCTURED, Asked, Export, c
 from kappa_service.reading.tools.label_studio.config import PATH_SEPARATOR, Config, Control
 from kappa_service.reading.tools.label_studio.drawings import DRAWN, Sketch, Values, drawing_of
 from kappa_service.reading.tools.label_studio.values import Unplaced, Value, ValueSite, unread_kind
-from kappa_service.study.coded import Coded
+from kappa_service.study.coded import Coded, flattened
 
 _UNPLACED = "answers that this format does not tie to their items, regions or branches: export as JSON"
 _SHARED_REGIONS = 0.25  # of the answers on regions, the share that shows the regions to have been given, not drawn
@@ -55,11 +55,16 @@ def with_questions(results: Results, config: Config | None) -> Export:
             export.skipped[name] = _UNPLACED
     _join_bare_shapes(export, {name: drawn[name] for name in export.drawings})
     # Beside other questions, one with nothing ticked may have been passed over.
-    names = [name for name, control in config.controls.items() if not unread_kind(control.tag)] if config else None
-    n_questions = len(names or [*export.drawings, *(name for name in export.asked if name not in results.doubtful)])
+    names = [name for name, control in config.controls.items() if _can_be_ticked(control)] if config else None
+    asked_for = [name for name, asked in export.asked.items() if not (asked.is_text or name in results.doubtful)]
+    n_questions = len(names or [*export.drawings, *asked_for])
     for asked in export.asked.values():
         asked.nothing_is_answer = n_questions == 1
     return export
+
+
+def _can_be_ticked(control: Control) -> bool:
+    return control.tag != "textarea" and not unread_kind(control.tag)
 
 
 class _Answers:
@@ -69,6 +74,7 @@ class _Answers:
         self._results, self._name, self._cells, self._config = results, name, cells, config
         self._control = config.control(name) if config else None
         self._is_flat, self.sketch = results.is_flat, Sketch()
+        self._is_text, self._has_paths = self._control is not None and self._control.tag == "textarea", False
         self.unlabelled: Values = lambda _: []  # shapes that another control drew, and that no control labels
 
     def in_row(self, row: int) -> list[Value]:
@@ -98,6 +104,8 @@ class _Answers:
             values = self._values(code)
             sketch.add(values, n_holding)
             answers.append([(value.part, answer) for value in values if (answer := value.answer) is not None])
+            self._is_text |= any(isinstance(value.text, list) for value in values)
+            self._has_paths |= any(value.taxonomy for value in values)
             rankings.append(values[0].ranker if values else None)
         if any(rankings):
             self._add_rankings(export, rankings)
@@ -105,6 +113,9 @@ class _Answers:
         places = sketch.places
         if places.keys() <= {ValueSite.TASK}:
             self._add_labels(export, answers)
+            return
+        if self._is_text:
+            export.skipped[self._name] = "free text on regions"
             return
         if self._is_flat and ValueSite.TASK in places:
             raise Unplaced
@@ -172,9 +183,11 @@ class _Answers:
             replace(self._cells, values=cells, is_text=True, has_repeats=True),
             is_multiple=control.is_multiple if control and control.tag == "choices" else None,
             has_parts=has_parts,
+            is_text=self._is_text,
+            has_paths=self._has_paths,
             may_be_text=self._is_flat and not self._config,
             is_doubtful=self._name in self._results.doubtful,
-            implied=partial(_implied, control) if control else implied.copy,
+            implied=partial(_implied, control, cells) if control else implied.copy,
         )
 
 
@@ -184,8 +197,9 @@ def _is_contradictory(given: list[tuple[str | None, Any]]) -> bool:
     return any(last[part] != answer for part, answer in given)
 
 
-def _implied(control: Control) -> dict[str, Any]:
-    levels = control.levels()
+def _implied(control: Control, cells: list[Any]) -> dict[str, Any]:
+    answers = flattened(list(cell.values()) if type(cell) is dict else [cell] for cell in cells)
+    levels = control.levels(set(flattened(answer if type(answer) is list else [answer] for answer in answers)))
     sets = {"multi_label": True} if control.is_multiple else {}
     return {"scale": control.scale} | sets | ({"levels": levels} if levels else {})
 

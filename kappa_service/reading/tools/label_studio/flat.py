@@ -39,7 +39,7 @@ _TASKS_TO_TELL = 20  # where raters agree on this many without fail, the column 
 
 def read_flat(files: ExportFiles, config: Config | None, hints: Hints) -> Results:
     files.require("Label Studio", *FLAT_COLUMNS)
-    whole = files.rows(abridge=_texts(next(iter(files.tables.values())), config))
+    whole = files.rows(abridge=(texts := _texts(next(iter(files.tables.values())), config)))
     task, user, number = (whole.find(name, "/file") for name in FLAT_COLUMNS)
     is_annotation = is_filled(whole.columns[number]) | is_filled(whole.columns[user])
     frame = rows_where(whole, is_annotation)
@@ -50,6 +50,8 @@ def read_flat(files: ExportFiles, config: Config | None, hints: Hints) -> Result
     export = Export("A Label Studio export", annotations, skipped=columns.skipped, headings=columns.answers)
     if columns.fields and not config:
         export.remarks = f" With no config, only {show_some(columns.fields)} are taken for the tasks' own fields."
+    typed = {heading: _verbatim(files, heading, is_annotation) for heading in columns.answers if heading in texts}
+    frame = frame.with_columns(typed)
     cells = {
         name: frame.columns[heading].mapped(lambda cell: None if cell == "" else cell)
         for heading, name in columns.answers.items()
@@ -66,7 +68,7 @@ def _texts(table: Table, config: Config | None) -> list[str]:
 
 
 def _verbatim(files: ExportFiles, name: str, is_annotation: Flags) -> Coded:
-    """Read a column again, whole and with its spaces, for the spans in it."""
+    """Read a column again, whole and with its spaces, for the spans or the edits in it."""
 
     def column(table: Table) -> Coded:
         own_name = match_name(name, table.all_names())

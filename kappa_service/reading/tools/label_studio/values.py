@@ -12,7 +12,6 @@ Path = list[str | int]
 
 # The kinds of result that are not analysed, by their type, less a closing "labels".
 UNREAD = {
-    "textarea": "free text",
     "datetime": "dates",
     "chatmessage": "chat messages",
     "brush": "masks",
@@ -25,7 +24,7 @@ UNREAD = {
     "timeline": "video frames",
 }
 _READ = {"choices", "taxonomy", "rating", "number", "pairwise", "", "hypertext", "paragraph", "timeseries"}
-_READ |= {"rectangle", "polygon", "ranker"}
+_READ |= {"rectangle", "polygon", "ranker", "textarea"}
 
 
 def unread_kind(tag: str) -> str | None:
@@ -98,7 +97,9 @@ class Value(msgspec.Struct, gc=False):
 
     @property
     def answer(self) -> Label | list[Label] | None:
-        """Return what was chosen or rated. Several choices are a list, and so is none."""
+        """Return what was chosen, rated or typed. Several choices are a list, and so is none."""
+        if isinstance(self.text, list):
+            return " ".join(self.text)
         chosen = self.taxonomy if self.choices is None else self.choices
         if chosen is None:
             return next((given for given in (self.rating, self.number, self.selected) if given is not None), None)
