@@ -1437,7 +1437,7 @@ components:
             - {type: string}
             - {type: integer}
         levels:
-          description: Every level in the scale's order, used or not. Required except for continuous scores.
+          description: Every level in the scale's order, used or not. Required except for continuous scores and text.
           type: array
           items:
             anyOf:
@@ -1445,9 +1445,13 @@ components:
             - {type: number}
             - {type: boolean}
         scale:
-          description: 'Default: ordinal with `weights`, else nominal.'
+          description: '`text` is free text. Default: ordinal with `weights` or `off_scale`, else nominal.'
           type: string
-          enum: [nominal, ordinal, interval, ratio]
+          enum: [nominal, ordinal, interval, ratio, text]
+        unit:
+          description: 'What an edit of free text changes. Default: characters.'
+          type: string
+          enum: [characters, words]
         weights:
           description: 'Credit for near misses: a family, a list by distance such as [1, 0.8, 0.4, 0], or a symmetric agreement
             matrix. Distance is by position, or by value on an interval or ratio scale. Default: unweighted.'
@@ -1652,7 +1656,7 @@ components:
             - {type: string}
             - {type: integer}
         levels:
-          description: Every level in the scale's order, used or not. Required except for continuous scores.
+          description: Every level in the scale's order, used or not. Required except for continuous scores and text.
           type: array
           items:
             anyOf:
@@ -1852,7 +1856,7 @@ components:
             - {type: string}
             - {type: integer}
         levels:
-          description: Every level in the scale's order, used or not. Required except for continuous scores.
+          description: Every level in the scale's order, used or not. Required except for continuous scores and text.
           type: array
           items:
             anyOf:
@@ -1860,9 +1864,13 @@ components:
             - {type: number}
             - {type: boolean}
         scale:
-          description: 'Default: ordinal with `weights`, else nominal.'
+          description: '`text` is free text. Default: ordinal with `weights` or `off_scale`, else nominal.'
           type: string
-          enum: [nominal, ordinal, interval, ratio]
+          enum: [nominal, ordinal, interval, ratio, text]
+        unit:
+          description: 'What an edit of free text changes. Default: characters.'
+          type: string
+          enum: [characters, words]
         weights:
           description: 'Credit for near misses: a family, a list by distance such as [1, 0.8, 0.4, 0], or a symmetric agreement
             matrix. Distance is by position, or by value on an interval or ratio scale. Default: unweighted.'
@@ -2097,7 +2105,7 @@ components:
             - {type: string}
             - {type: integer}
         levels:
-          description: Every level in the scale's order, used or not. Required except for continuous scores.
+          description: Every level in the scale's order, used or not. Required except for continuous scores and text.
           type: array
           items:
             anyOf:
@@ -2105,9 +2113,13 @@ components:
             - {type: number}
             - {type: boolean}
         scale:
-          description: 'Default: ordinal with `weights`, else nominal.'
+          description: '`text` is free text. Default: ordinal with `weights` or `off_scale`, else nominal.'
           type: string
-          enum: [nominal, ordinal, interval, ratio]
+          enum: [nominal, ordinal, interval, ratio, text]
+        unit:
+          description: 'What an edit of free text changes. Default: characters.'
+          type: string
+          enum: [characters, words]
         weights:
           description: 'Credit for near misses: a family, a list by distance such as [1, 0.8, 0.4, 0], or a symmetric agreement
             matrix. Distance is by position, or by value on an interval or ratio scale. Default: unweighted.'
@@ -2319,7 +2331,7 @@ components:
             - {type: string}
             - {type: integer}
         levels:
-          description: Every level in the scale's order, used or not. Required except for continuous scores.
+          description: Every level in the scale's order, used or not. Required except for continuous scores and text.
           type: array
           items:
             anyOf:
@@ -2327,9 +2339,13 @@ components:
             - {type: number}
             - {type: boolean}
         scale:
-          description: 'Default: ordinal with `weights`, else nominal.'
+          description: '`text` is free text. Default: ordinal with `weights` or `off_scale`, else nominal.'
           type: string
-          enum: [nominal, ordinal, interval, ratio]
+          enum: [nominal, ordinal, interval, ratio, text]
+        unit:
+          description: 'What an edit of free text changes. Default: characters.'
+          type: string
+          enum: [characters, words]
         weights:
           description: 'Credit for near misses: a family, a list by distance such as [1, 0.8, 0.4, 0], or a symmetric agreement
             matrix. Distance is by position, or by value on an interval or ratio scale. Default: unweighted.'
@@ -2557,7 +2573,7 @@ components:
             - {type: string}
             - {type: integer}
         levels:
-          description: Every level in the scale's order, used or not. Required except for continuous scores.
+          description: Every level in the scale's order, used or not. Required except for continuous scores and text.
           type: array
           items:
             anyOf:
@@ -2565,9 +2581,13 @@ components:
             - {type: number}
             - {type: boolean}
         scale:
-          description: 'Default: ordinal with `weights`, else nominal.'
+          description: '`text` is free text. Default: ordinal with `weights` or `off_scale`, else nominal.'
           type: string
-          enum: [nominal, ordinal, interval, ratio]
+          enum: [nominal, ordinal, interval, ratio, text]
+        unit:
+          description: 'What an edit of free text changes. Default: characters.'
+          type: string
+          enum: [characters, words]
         weights:
           description: 'Credit for near misses: a family, a list by distance such as [1, 0.8, 0.4, 0], or a symmetric agreement
             matrix. Distance is by position, or by value on an interval or ratio scale. Default: unweighted.'
@@ -2922,7 +2942,7 @@ components:
             - {type: string}
             - {type: integer}
         levels:
-          description: Every level in the scale's order, used or not. Required except for continuous scores.
+          description: Every level in the scale's order, used or not. Required except for continuous scores and text.
           type: array
           items:
             anyOf:
@@ -2930,9 +2950,13 @@ components:
             - {type: number}
             - {type: boolean}
         scale:
-          description: 'Default: ordinal with `weights`, else nominal.'
+          description: '`text` is free text. Default: ordinal with `weights` or `off_scale`, else nominal.'
           type: string
-          enum: [nominal, ordinal, interval, ratio]
+          enum: [nominal, ordinal, interval, ratio, text]
+        unit:
+          description: 'What an edit of free text changes. Default: characters.'
+          type: string
+          enum: [characters, words]
         weights:
           description: 'Credit for near misses: a family, a list by distance such as [1, 0.8, 0.4, 0], or a symmetric agreement
             matrix. Distance is by position, or by value on an interval or ratio scale. Default: unweighted.'
@@ -3163,7 +3187,7 @@ components:
             - {type: string}
             - {type: integer}
         levels:
-          description: Every level in the scale's order, used or not. Required except for continuous scores.
+          description: Every level in the scale's order, used or not. Required except for continuous scores and text.
           type: array
           items:
             anyOf:
@@ -3171,9 +3195,13 @@ components:
             - {type: number}
             - {type: boolean}
         scale:
-          description: 'Default: ordinal with `weights`, else nominal.'
+          description: '`text` is free text. Default: ordinal with `weights` or `off_scale`, else nominal.'
           type: string
-          enum: [nominal, ordinal, interval, ratio]
+          enum: [nominal, ordinal, interval, ratio, text]
+        unit:
+          description: 'What an edit of free text changes. Default: characters.'
+          type: string
+          enum: [characters, words]
         weights:
           description: 'Credit for near misses: a family, a list by distance such as [1, 0.8, 0.4, 0], or a symmetric agreement
             matrix. Distance is by position, or by value on an interval or ratio scale. Default: unweighted.'
@@ -3387,7 +3415,7 @@ components:
             - {type: string}
             - {type: integer}
         levels:
-          description: Every level in the scale's order, used or not. Required except for continuous scores.
+          description: Every level in the scale's order, used or not. Required except for continuous scores and text.
           type: array
           items:
             anyOf:
@@ -3395,9 +3423,13 @@ components:
             - {type: number}
             - {type: boolean}
         scale:
-          description: 'Default: ordinal with `weights`, else nominal.'
+          description: '`text` is free text. Default: ordinal with `weights` or `off_scale`, else nominal.'
           type: string
-          enum: [nominal, ordinal, interval, ratio]
+          enum: [nominal, ordinal, interval, ratio, text]
+        unit:
+          description: 'What an edit of free text changes. Default: characters.'
+          type: string
+          enum: [characters, words]
         weights:
           description: 'Credit for near misses: a family, a list by distance such as [1, 0.8, 0.4, 0], or a symmetric agreement
             matrix. Distance is by position, or by value on an interval or ratio scale. Default: unweighted.'
@@ -3696,7 +3728,7 @@ components:
             - {type: string}
             - {type: integer}
         levels:
-          description: Every level in the scale's order, used or not. Required except for continuous scores.
+          description: Every level in the scale's order, used or not. Required except for continuous scores and text.
           type: array
           items:
             anyOf:
@@ -3704,9 +3736,13 @@ components:
             - {type: number}
             - {type: boolean}
         scale:
-          description: 'Default: ordinal with `weights`, else nominal.'
+          description: '`text` is free text. Default: ordinal with `weights` or `off_scale`, else nominal.'
           type: string
-          enum: [nominal, ordinal, interval, ratio]
+          enum: [nominal, ordinal, interval, ratio, text]
+        unit:
+          description: 'What an edit of free text changes. Default: characters.'
+          type: string
+          enum: [characters, words]
         missing:
           description: 'Values that mean not rated. null always does; a level never does. Default: ["","NA","NaN"].'
           type: array
@@ -3741,9 +3777,9 @@ components:
             - {type: boolean}
         method:
           description: 'Default for known raters: `dawid-skene` for nominal levels or up to 9 ordinal ones, and `adjusted-median`
-            on other ordered scales. For unknown raters: `median` on an ordered scale. Otherwise `majority`.'
+            on other ordered scales. For unknown raters: `median` on an ordered scale. `medoid` for free text. Otherwise `majority`.'
           type: string
-          enum: [dawid-skene, majority, median, adjusted-median]
+          enum: [dawid-skene, majority, median, adjusted-median, medoid]
         gold:
           description: A rater whose labels are known to be right. They are final, and show which raters to trust.
           anyOf:
@@ -4417,7 +4453,7 @@ components:
           description: null where `metric` applies.
         metric:
           type: [string, 'null']
-          description: Alpha's metric, or `masi` for sets of levels.
+          description: Alpha's metric, `masi` for sets of levels, or `character-edit` or `word-edit`.
         levels:
           anyOf:
           - type: array
@@ -4427,7 +4463,7 @@ components:
               - {type: number}
               - {type: boolean}
           - {type: 'null'}
-          description: After `merge`; null for continuous scores.
+          description: After `merge`; null for continuous scores and free text.
         n_subjects: {type: integer, description: Subjects with two or more ratings.}
         n_raters: {type: integer, description: 'Raters with a rating; where they are unknown, the most ratings of a subject.'}
         n_ratings: {type: integer, description: Ratings of those subjects.}
@@ -4459,7 +4495,7 @@ components:
         estimator: {type: string}
         se_null:
           type: [number, 'null']
-          description: The spread under chance alone; for the test only.
+          description: The spread under chance alone; for the test only. null where chance is sampled.
         test:
           anyOf:
           - {$ref: '#/components/schemas/ZTest'}
@@ -4477,6 +4513,9 @@ components:
           description: null unless it was asked for and there is a kappa.
         n_clusters:
           type: [integer, 'null']
+        sampling_error:
+          type: [number, 'null']
+          description: 'Where chance is sampled, as for many texts: at most this SE from that.'
       required: [warnings, scale, weights, metric, levels, n_subjects, n_raters, n_ratings, kappa, se_unrestricted, bootstrap_ci,
         p_o, p_o_ci, exact_agreement, p_e, estimator, se_null, test, wald_ci, benchmark]
     Column:
@@ -4808,7 +4847,7 @@ components:
           description: null where `metric` applies.
         metric:
           type: [string, 'null']
-          description: Alpha's metric, or `masi` for sets of levels.
+          description: Alpha's metric, `masi` for sets of levels, or `character-edit` or `word-edit`.
         levels:
           anyOf:
           - type: array
@@ -4818,7 +4857,7 @@ components:
               - {type: number}
               - {type: boolean}
           - {type: 'null'}
-          description: After `merge`; null for continuous scores.
+          description: After `merge`; null for continuous scores and free text.
         n_subjects: {type: integer, description: Subjects with two or more ratings.}
         n_raters: {type: integer, description: 'Raters with a rating; where they are unknown, the most ratings of a subject.'}
         n_ratings: {type: integer, description: Ratings of those subjects.}
@@ -5039,7 +5078,7 @@ components:
           description: null where `metric` applies.
         metric:
           type: [string, 'null']
-          description: Alpha's metric, or `masi` for sets of levels.
+          description: Alpha's metric, `masi` for sets of levels, or `character-edit` or `word-edit`.
         levels:
           anyOf:
           - type: array
@@ -5049,7 +5088,7 @@ components:
               - {type: number}
               - {type: boolean}
           - {type: 'null'}
-          description: After `merge`; null for continuous scores.
+          description: After `merge`; null for continuous scores and free text.
         n_subjects: {type: integer, description: Subjects with two or more ratings.}
         n_raters: {type: integer, description: 'Raters with a rating; where they are unknown, the most ratings of a subject.'}
         n_ratings: {type: integer, description: Ratings of those subjects.}
@@ -5081,7 +5120,7 @@ components:
         estimator: {type: string}
         se_null:
           type: [number, 'null']
-          description: The spread under chance alone; for the test only.
+          description: The spread under chance alone; for the test only. null where chance is sampled.
         test:
           anyOf:
           - {$ref: '#/components/schemas/ZTest'}
@@ -5099,6 +5138,9 @@ components:
           description: null unless it was asked for and there is a kappa.
         n_clusters:
           type: [integer, 'null']
+        sampling_error:
+          type: [number, 'null']
+          description: 'Where chance is sampled, as for many texts: at most this SE from that.'
         by_level:
           type: array
           items: {$ref: '#/components/schemas/LevelFigures'}
@@ -5186,7 +5228,7 @@ components:
               - {type: string}
               - {type: number}
               - {type: boolean}
-          description: A level, a score or a set of levels.
+          description: A level, a score, a text or a set of levels.
         support: {type: number, description: 'From 0 (doubtful) to 1 (safe). It ranks subjects for review, and is no probability.'}
         votes:
           type: array
@@ -5364,7 +5406,7 @@ components:
           description: null where `metric` applies.
         metric:
           type: [string, 'null']
-          description: Alpha's metric, or `masi` for sets of levels.
+          description: Alpha's metric, `masi` for sets of levels, or `character-edit` or `word-edit`.
         levels:
           anyOf:
           - type: array
@@ -5374,7 +5416,7 @@ components:
               - {type: number}
               - {type: boolean}
           - {type: 'null'}
-          description: After `merge`; null for continuous scores.
+          description: After `merge`; null for continuous scores and free text.
         n_subjects: {type: integer, description: Subjects with two or more ratings.}
         n_raters: {type: integer, description: 'Raters with a rating; where they are unknown, the most ratings of a subject.'}
         n_ratings: {type: integer, description: Ratings of those subjects.}
@@ -5580,7 +5622,7 @@ components:
           description: null where `metric` applies.
         metric:
           type: [string, 'null']
-          description: Alpha's metric, or `masi` for sets of levels.
+          description: Alpha's metric, `masi` for sets of levels, or `character-edit` or `word-edit`.
         levels:
           anyOf:
           - type: array
@@ -5590,7 +5632,7 @@ components:
               - {type: number}
               - {type: boolean}
           - {type: 'null'}
-          description: After `merge`; null for continuous scores.
+          description: After `merge`; null for continuous scores and free text.
         n_subjects: {type: integer, description: Subjects with two or more ratings.}
         n_raters: {type: integer, description: 'Raters with a rating; where they are unknown, the most ratings of a subject.'}
         n_ratings: {type: integer, description: Ratings of those subjects.}
@@ -5866,7 +5908,7 @@ components:
           description: null where `metric` applies.
         metric:
           type: [string, 'null']
-          description: Alpha's metric, or `masi` for sets of levels.
+          description: Alpha's metric, `masi` for sets of levels, or `character-edit` or `word-edit`.
         levels:
           anyOf:
           - type: array
@@ -5876,7 +5918,7 @@ components:
               - {type: number}
               - {type: boolean}
           - {type: 'null'}
-          description: After `merge`; null for continuous scores.
+          description: After `merge`; null for continuous scores and free text.
         n_subjects: {type: integer, description: Subjects with two or more ratings.}
         n_raters: {type: integer, description: 'Raters with a rating; where they are unknown, the most ratings of a subject.'}
         n_ratings: {type: integer, description: Ratings of those subjects.}
@@ -6214,7 +6256,7 @@ components:
           description: null where `metric` applies.
         metric:
           type: [string, 'null']
-          description: Alpha's metric, or `masi` for sets of levels.
+          description: Alpha's metric, `masi` for sets of levels, or `character-edit` or `word-edit`.
         levels:
           anyOf:
           - type: array
@@ -6224,7 +6266,7 @@ components:
               - {type: number}
               - {type: boolean}
           - {type: 'null'}
-          description: After `merge`; null for continuous scores.
+          description: After `merge`; null for continuous scores and free text.
         n_subjects: {type: integer, description: Subjects with two or more ratings.}
         n_raters: {type: integer, description: 'Raters with a rating; where they are unknown, the most ratings of a subject.'}
         n_ratings: {type: integer, description: Ratings of those subjects.}
@@ -6308,7 +6350,7 @@ components:
           description: null where `metric` applies.
         metric:
           type: [string, 'null']
-          description: Alpha's metric, or `masi` for sets of levels.
+          description: Alpha's metric, `masi` for sets of levels, or `character-edit` or `word-edit`.
         levels:
           anyOf:
           - type: array
@@ -6318,7 +6360,7 @@ components:
               - {type: number}
               - {type: boolean}
           - {type: 'null'}
-          description: After `merge`; null for continuous scores.
+          description: After `merge`; null for continuous scores and free text.
         n_subjects: {type: integer, description: Subjects with two or more ratings.}
         n_raters: {type: integer, description: 'Raters with a rating; where they are unknown, the most ratings of a subject.'}
         n_ratings: {type: integer, description: Ratings of those subjects.}
@@ -6465,7 +6507,7 @@ components:
         scale:
           type: [string, 'null']
           description: From a Label Studio config.
-        holds: {type: string, description: '`labels`, `numbers` (but for any that look not rated), `sets`, `regions` or `preferences`.'}
+        holds: {type: string, description: '`labels`, `numbers` (or not rated), `sets`, `text`, `regions` or `preferences`.'}
       required: [name, labels, n_labels, multi_label, levels, scale, holds]
     Rater:
       type: object
@@ -6692,7 +6734,7 @@ components:
           description: null where `metric` applies.
         metric:
           type: [string, 'null']
-          description: Alpha's metric, or `masi` for sets of levels.
+          description: Alpha's metric, `masi` for sets of levels, or `character-edit` or `word-edit`.
         levels:
           anyOf:
           - type: array
@@ -6702,7 +6744,7 @@ components:
               - {type: number}
               - {type: boolean}
           - {type: 'null'}
-          description: After `merge`; null for continuous scores.
+          description: After `merge`; null for continuous scores and free text.
         n_subjects: {type: integer, description: Subjects with two or more ratings.}
         n_raters: {type: integer, description: 'Raters with a rating; where they are unknown, the most ratings of a subject.'}
         n_ratings: {type: integer, description: Ratings of those subjects.}
@@ -7048,7 +7090,7 @@ components:
           description: null where `metric` applies.
         metric:
           type: [string, 'null']
-          description: Alpha's metric, or `masi` for sets of levels.
+          description: Alpha's metric, `masi` for sets of levels, or `character-edit` or `word-edit`.
         levels:
           anyOf:
           - type: array
@@ -7058,7 +7100,7 @@ components:
               - {type: number}
               - {type: boolean}
           - {type: 'null'}
-          description: After `merge`; null for continuous scores.
+          description: After `merge`; null for continuous scores and free text.
         n_subjects: {type: integer, description: Subjects with two or more ratings.}
         n_raters: {type: integer, description: 'Raters with a rating; where they are unknown, the most ratings of a subject.'}
         n_ratings: {type: integer, description: Ratings of those subjects.}

@@ -17,6 +17,7 @@ def every_question(request: FileRequest, per_question: Any) -> Batch:
     if type(per_question) is not dict or any(type(options) is not dict for options in per_question.values()):
         message = 'Expected options by question, such as {"tone": {"levels": ["kind", "rude"]}}.'
         raise refusal("/questions", "invalid", message)
+    names = names + [name for name in per_question if name in request.source.texts and name not in names]
     refuse_any(
         Problem(
             pointer_to("questions", name),

@@ -96,6 +96,8 @@ class FileReading:
         if self.endpoint in _OWN_KINDS:
             return source.regions if self.endpoint == "regions" else source.votes
         others = source.regions | source.votes if self.endpoint in TAKE_ANY_KIND else {}
+        if self.endpoint == "inspect":  # It lists the remarks too, so that they can be asked for.
+            others |= {name: build for name, build in source.doubtful.items() if name in source.texts}
         return source.questions | {name: build for name, build in others.items() if name not in source.questions}
 
     @lazy
@@ -106,9 +108,7 @@ class FileReading:
     def notices(self) -> list[Notice]:
         skipped = {name: kind for name, kind in self.source.skipped.items() if name not in self.names}
         listed = ", ".join(f"{show(name)} ({kind})" for name, kind in list(skipped.items())[:20])
-        message = (
-            f"Skipped {listed}: only choices, ratings, numbers, regions and texts that most raters gave are analysed."
-        )
+        message = f"Skipped {listed}: only choices, ratings, numbers and regions are analysed unasked."
         return self.source.notices + ([Notice("questions_skipped", message)] if skipped else [])
 
     def reading(self, name: str | None = None) -> Reading:

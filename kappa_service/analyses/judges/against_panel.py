@@ -27,9 +27,10 @@ _LEAST_OFFSET = 0.1  # in SDs of the people's ratings
 _LEAST_GAP, _LEAST_RATIO = 0.05, 1.5  # between two shares of a level; either is enough
 
 
-def against_panel(people: Study, candidate: Ints) -> AgainstPanel:
+def against_panel(people: Study, candidate: Ints) -> AgainstPanel | None:
+    """Return None for ratings such as free text, which have neither levels to vote on nor a mean."""
     if not people.is_ordered:
-        return _against_majority(people, candidate)
+        return _against_majority(people, candidate) if people.levels else None
     by_mean = _against_mean(people, candidate)
     if not people.levels:
         return by_mean

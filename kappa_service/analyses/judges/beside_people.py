@@ -57,7 +57,7 @@ class BesidePeople:
 
     def exact_agreement(self) -> float | None:
         """Return the share of a subject's people who gave the very same as the candidate, averaged over subjects."""
-        if not (len(self.given) and self.people.levels):
+        if not (len(self.given) and self.people.kind.has_exact_matches):
             return None
         compared = self.with_two_people()
         ratings = compared.people.ratings

@@ -13,7 +13,6 @@ from kappa_service.reading.files import bad_file
 from kappa_service.reading.frame import (
     FILE,
     Frame,
-    cells_that,
     check_cells,
     combined,
     find_name,
@@ -44,6 +43,7 @@ def source_of(export: Export, format_name: str, hints: Hints) -> Source:
     if hints.needs_rounds and "round" not in hints.columns:
         hints = replace(hints, columns=hints.columns | {"round": ORDER})
     _settle_kinds(export, hints)
+    _set_remarks_aside(export, hints)
     _keep_named(export, hints)
     annotations = export.annotations
     match = matched(annotations, export.models, hints)
@@ -93,18 +93,22 @@ def _settle_kinds(export: Export, hints: Hints) -> None:
         sets = [answer for answer in answers if type(answer) is list]
         if not all(map(is_label, [*flattened(sets), *(a for a in answers if a is not None and type(a) is not list)])):
             export.skipped[name] = STRUCTURED
-        elif asked.is_text or (
-            asked.may_be_text and not sets and not hints.holds_levels(cells) and is_free_text(cells)
-        ):
-            # A box that most raters left empty is for remarks.
-            is_task = asked.is_text and cells_that(cells, bool).mean() > 0.5
+        elif asked.may_be_text and not sets and not hints.holds_levels(cells) and is_free_text(cells):
             asked.is_text = True
-            if not (is_task or hints.needs_text):
-                export.skipped[name], asked.is_doubtful = "free text", True
         if export.skipped.get(name) == STRUCTURED or all(answer in (None, "") for answer in answers):
             del export.asked[name]
         if asked.is_multiple is None:
             asked.is_multiple = hints.multi_label or any(len(members) > 1 for members in sets)
+
+
+def _set_remarks_aside(export: Export, hints: Hints) -> None:
+    """Take free text beside other questions for remarks on them, which are analysed only when they are asked for."""
+    texts = {name: asked for name, asked in export.asked.items() if asked.is_text}
+    has_others = (
+        export.drawings or export.rankings or any(not (a.is_text or a.is_doubtful) for a in export.asked.values())
+    )
+    for name, asked in texts.items() if has_others and not hints.needs_text else ():
+        export.skipped[name], asked.is_doubtful = "free text", True
 
 
 def _keep_named(export: Export, hints: Hints) -> None:
