@@ -75,7 +75,70 @@ def columnwise(s):
     return dict(zip(NAMES, map(list, zip(*s.rows, strict=True)), strict=True))
 
 
+def halves(rows):
+    return {"a.csv": rows[:20], "b.csv": rows[:1] + rows[20:]}
+
+
+def per_rater(s, header, *columns):
+    """A file for each rater, with two questions after these columns."""
+    answers = ([[row[j], s.other[i][j]] for i, row in enumerate(s.rows)] for j in range(3))
+    return {
+        f"{name}.csv": s.table([*header, "tone", "facts"], *columns, own)
+        for name, own in zip(NAMES, answers, strict=True)
+    }
+
+
 AT_ONCE = {
+    "files of several questions, by id": (W, per_rater(W, ["item"], W.ids), {"question": "tone"}),
+    "files of several questions, by row": (W, per_rater(W, []), {"question": "tone"}),
+    "a wide sheet of numbered raters in two files": (W, halves(wide(W, NUMBERED))),
+    "files that name their rater inside": (
+        W,
+        {
+            f"{j}.csv": W.of_rater(j, ["item", "crowd_worker_id"], W.ids, every(W, lambda _, j=j: f"w{j}"))
+            for j in range(3)
+        },
+        {"columns": {"rater": "crowd_worker_id"}},
+    ),
+    "files of which the caller picks some": (
+        W,
+        W.files(lambda j: W.of_rater(j, ["item"], W.ids)) | {"extra.csv": W.table(["item", W.label], W.ids, other(W))},
+        {"raters": W.raters},
+    ),
+    "files in folders, joined by row": (
+        W,
+        {
+            f"{name}/{part}.csv": [["label"], *([row[j]] for row in rows)]
+            for j, name in enumerate(NAMES)
+            for part, rows in (("one", W.rows[:30]), ("two", W.rows[30:]))
+        },
+        {"format": "file-per-rater", "columns": {"rater": "(folder 1)", "subject": []}},
+    ),
+    "a sheet of counts beside a codebook": (
+        W,
+        as_xlsx(Codes=[["code", "meaning"], ["L", "little"]], Counts=W.table(["item", *W.levels], W.ids, counts(W))),
+    ),
+    "counts beside their clusters": (W, W.table(["cluster", *W.levels], every(W, lambda i: i // 5), counts(W))),
+    "a second try at another time, which the caller settles": (
+        W,
+        [
+            ["item", "rater", "attempt", "label"],
+            *([i, name, 1, "low"] for i in range(len(W.rows)) for name in NAMES),
+            *long(W, [], lambda i, j, x: [i, NAMES[j], 2, x])[1:],
+        ],
+        {"duplicates": "last"},
+    ),
+    "ids that recur beside raters that the caller names": (
+        W,
+        W.table(["patient", *NAMES], every(W, lambda i: f"p{i // 3}"), W.rows),
+        {"columns": {"raters": NAMES}},
+    ),
+    "a second key beside raters that the caller names": (
+        W,
+        pairs(W, "prompt_id", "engine"),
+        {"columns": {"raters": NAMES}},
+    ),
+    "votes of which some are blank": (W, [*votes(W, "; ".join), ["extra", ""], ["lone", "low"]]),
     "a key is no answer key": (W, wide(W, ["Ann", "Bo", "key"])),
     "gold that the caller names": (W, wide(W, gold=other(W)), {"columns": {"gold": "gold"}}),
     "raters that the caller names": (W, wide(W, Di=other(W)), {"raters": NAMES}),
@@ -267,6 +330,29 @@ AT_ONCE = {
 ASKED = {
     "counts with no header": (W, W.table(None, W.ids, counts(W))[1:]),
     "counts under other words": (W, [["1=little", "2=some", "3=much"], *counts(W)]),
+    "files whose subjects have two keys": (
+        W,
+        W.files(
+            lambda j: W.shuffled(
+                W.of_rater(j, ["prompt_id", "engine"], every(W, lambda i: [f"p{i // 2}", "xy"[i % 2]]))
+            )
+        ),
+    ),
+    "files whose subjects have two keys, beside an index": (
+        W,
+        W.files(
+            lambda j: [
+                [k or "", *row]
+                for k, row in enumerate(
+                    W.shuffled(W.of_rater(j, ["story", "engine"], [row[:2] for row in pairs(W, "", "")[1:]]))
+                )
+            ]
+        ),
+    ),
+    "a wide sheet with no ids in two files of one length": (
+        F,
+        {"a.csv": [NAMES, *F.rows[:10]], "b.csv": [NAMES, *F.rows[10:]]},
+    ),
     "an answer key": (W, wide(W, **{"answer key": other(W)})),
     "the base of the raters' headings": (W, wide(W, [f"{name}_finding" for name in NUMBERED], finding=other(W))),
     "a label beside numbered raters": (W, wide(W, NUMBERED, label=other(W))),
@@ -378,6 +464,25 @@ def test_lists_of_scores_are_votes_though_none_repeats():
     assert answer.kappa == approx(krippendorff.alpha(list(zip(*scores, strict=True))))
 
 
+def test_a_column_headed_like_a_round_is_offered_as_one_first():
+    rows = [
+        [i, name, session, row[j]] for i, row in enumerate(W.rows) for j, name in enumerate(NAMES) for session in "ab"
+    ]
+    found = problem([["item", "rater", "session", "label"], *rows], "report", levels=W.levels)
+    assert found.choices[0].options["columns"]["round"] == "session"
+
+
+def test_numbered_raters_whose_scores_add_up_are_no_counts():
+    rows = [["rater1", "rater2"], *([i % 5, 4 - i % 5] for i in range(20))]
+    assert read(rows, "inspect").format == "wide"
+
+
+def test_a_cross_table_of_numbers_is_no_list_of_subjects():
+    rows = [["", *range(1, 7)], *([i, *(3 * (i == j) for j in range(1, 7))] for i in range(1, 7))]
+    answer, _ = first_choices(rows, "cohen", levels=list(range(1, 7)))
+    assert (answer.kappa, answer.n_subjects) == (1, 18)
+
+
 def test_a_log_of_keys_and_values_offers_the_key_as_the_question():
     rows = long(W, ["article", "user", "key", "value"], lambda i, j, x: [f"a{i}", NAMES[j], "included", x])
     rows += [[f"a{i}", name, "reason", "design"] for i in range(30) for name in NAMES]
@@ -424,6 +529,28 @@ def test_the_caller_settles_what_1_comma_500_is(decimal, mean):
 
 
 REFUSED = {
+    "a rater's column of broken formulas": (wide(W, Di=every(W, lambda _: "#REF!")), {}, "#REF!"),
+    "a numbered rater who wrote other words": (
+        wide(W, NUMBERED, rater4=W.attribute("up", "down")),
+        {},
+        "not in levels",
+    ),
+    "a rater's set of labels in a cell": (
+        long(W, ["item", "rater", "label"], lambda i, j, x: [i, NAMES[j], "low; mid" if i % 4 else x]),
+        {},
+        "not in levels",
+    ),
+    "counts of one level more": (
+        W.table(["item", *W.levels, "top"], W.ids, counts(W), every(W, lambda i: i % 2)),
+        {},
+        '"top"',
+    ),
+    "a frequency that is no number": ("Ann,Bo,n\nlow,low,3\nlow,mid,2\nmid,mid,x\n", {}, 'Row 4, column "n"'),
+    "frequencies with rounds": (
+        "item,round,Ann,Bo,n\na,1,low,low,3\na,2,low,mid,2\n",
+        {"columns": {"subject": "item", "round": "round", "frequency": "n"}},
+        "do not go with rounds",
+    ),
     "files that share nothing": (
         {"a.csv": [["label"], ["low"], ["mid"], ["low"]], "b.csv": [["label"], ["low"], ["mid"]]},
         {},

@@ -46,7 +46,11 @@ def propose(profile: Profile) -> Iterator[Proposal]:
         options = [keys for keys in shared if keys.distinct > 0.6 or scoring.subject_points(keys.subject[0]) > 0]
         options += [by_row] * _have_one_length(profile)
         options.sort(key=lambda keys: (bool(keys.second) or keys.distinct < 1, keys.subject[0] is place))
-    differences = [_difference(profile.frame, keys, evidence) for keys in options]
+    # A row's place proves nothing by itself, so it must also agree with a key that names only part of a subject.
+    parts = [k.subject[0] for k in shared if scoring.subject_points(k.subject[0]) > 0 or (k.second and k.distinct == 1)]
+    differences = [
+        _difference(profile.frame, keys, evidence + parts * (keys.subject[0] in [place, *counters])) for keys in options
+    ]
     holding = [keys for keys, difference in zip(options, differences, strict=True) if not difference]
     for keys in holding[:1] or options[:3]:
         doubt = "" if holding else differences[0]
@@ -60,7 +64,9 @@ def propose(profile: Profile) -> Iterator[Proposal]:
             owners = _owners(profile, keys, rated[0])
             forks = [_join(profile, keys, doubt), subject if keys is not by_row else Fork([]), labels, owners]
             standing = _standing(profile, profile.rating_columns(rated), is_by_place, bool(own))
-            yield Proposal(FORMAT, standing, [fork for fork in forks if fork.branches], 1)
+            rows = scoring.rows_of_some_subjects(keys.subject[0])
+            support = scoring.likeness_within(rated[0], scoring.key_of(keys.subject, rows), rows) if is_by_place else 1
+            yield Proposal(FORMAT, standing, [fork for fork in forks if fork.branches], support)
 
 
 def _standing(profile: Profile, rated: list[ColumnProfile], is_by_place: bool, has_own_ids: bool) -> Standing:
