@@ -34,6 +34,7 @@ from kappa_service.reading.source import ONLY_QUESTION, Hints, Question, Source
 from kappa_service.study.coded import Coded
 from kappa_service.study.data import Grid
 from kappa_service.study.labels import loose
+from kappa_service.study.options import DEFAULT_MISSING
 
 _TICKS = {0.0: 0, 1.0: 1, "false": 0, "true": 1, "x": 1, "": 0}
 
@@ -192,6 +193,8 @@ def _in_order(names: list[str], hints: Hints) -> list[str | None]:
     by_level: dict[int | None, str] = {}
     for name in (name for name in names if name not in hints.missing or hints.is_level(name)):
         if (level := _level_in(name, hints)) is None:
+            if hints.missing is not DEFAULT_MISSING and hints.is_missing(name):
+                continue  # The caller said that this heading means not rated.
             raise bad_file(f"{show(name)} is not in levels; {did_you_mean(name, hints.levels)}", "unknown_label")
         if by_level.setdefault(hints.level_of(level), name) != name:
             raise bad_file(f"{show(by_level[hints.level_of(level)])} and {show(name)} count the same level.")

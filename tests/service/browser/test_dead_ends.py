@@ -3,6 +3,7 @@
 import json
 from datetime import date, timedelta
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.service.browser.person import AGREED, sheet, two_raters
@@ -112,6 +113,20 @@ def test_a_far_number_among_scores_is_asked_about_and_never_dropped_unasked(pers
     person.press("Undo")
     person.press("It means not rated")
     person.gets("1.00")
+
+
+@pytest.mark.parametrize("layout", ["counts", "cross-table"])
+def test_a_level_that_heads_a_column_can_be_marked_as_not_rated(person, page, layout):
+    if layout == "counts":
+        rows = [(f"s{i}", pair.count("positive"), pair.count("negative"), i % 3) for i, pair in enumerate(AGREED)]
+        person.upload(sheet(["item", "yes", "no", "unsure"], rows))
+        person.open_reading_options()
+        person.choose("Layout", "A count per level")
+    else:
+        person.upload(sheet(["", "yes", "no", "unsure"], [("yes", 40, 10, 3), ("no", 10, 40, 5), ("unsure", 2, 1, 9)]))
+    person.press("Edit unsure")
+    page.locator(".rename").get_by_role("button", name="It means not rated").click()
+    person.gets("0.60")
 
 
 def test_the_label_na_can_be_a_level(person):
