@@ -17,15 +17,21 @@ const list = (endpoint, holds) => ({ endpoint, holds, kind: "list" });
 const chart = (endpoint) => ({ endpoint, holds: "Chart", kind: "chart" });
 
 export const holdsRegions = ({ question }) => question.holds === "regions";
-const listsSubjects = (study) => study.question && !holdsRegions(study) && study.found.format !== "table";
-const answered = ({ topics }) => topics.filter(({ question }) => question.n_labels > 0);
+export const holdsVotes = ({ question }) => question?.holds === "preferences";
+const holdsLabels = (study) => !holdsRegions(study) && !holdsVotes(study);
+const listsSubjects = (study) => study.question && holdsLabels(study) && study.found.format !== "table";
+const answered = ({ topics }) => topics.filter((topic) => topic.question.n_labels > 0 || holdsVotes(topic));
 
 export const ANALYSES = {
   report: {
     title: "Report",
     action: () => "Show the report",
     options: (study) => ({ ...named(study), ...reportOptions(study) }),
-    downloads: (study) => [listsSubjects(study) && list("disputed", "Disputed subjects"), chart("report")],
+    downloads: (study) => [
+      listsSubjects(study) && list("disputed", "Disputed subjects"),
+      holdsVotes(study) && list("preferences", "Strengths"),
+      chart("report"),
+    ],
   },
   batch: {
     title: "Every question",
@@ -41,7 +47,7 @@ export const ANALYSES = {
   },
   judges: {
     title: "Candidates",
-    action: (study) => candidatesOf(study) && "Judge the candidates",
+    action: (study) => holdsLabels(study) && candidatesOf(study) && "Judge the candidates",
     options: (study) => ({ ...named(study), ...ratingOptions(study), ...judgingOptions(study) }),
     downloads: () => [list("judges", "Figures by candidate"), chart("judges")],
   },
@@ -71,6 +77,7 @@ export const ANALYSES = {
     downloads: () => [],
   },
   "sample-size": { title: "Plan", downloads: () => [] },
+  preferences: { options: (study) => ({ ...named(study), ...reportOptions(study) }) },
   disputed: {
     options: (study) => ({
       ...named(study),
@@ -98,7 +105,7 @@ export function baselineOf(study) {
 // Scores start as sampled, which is the model of the usual intraclass correlation.
 export function ratersAreSampled(study) {
   const areScores = study.scheme.scale === "interval";
-  const isAsked = !holdsRegions(study) && study.found.raters.length >= (areScores ? 2 : 3);
+  const isAsked = holdsLabels(study) && study.found.raters.length >= (areScores ? 2 : 3);
   return isAsked ? (study.settings.ratersAreSampled ?? areScores) : undefined;
 }
 
@@ -113,6 +120,7 @@ function ratingOptions(study) {
 }
 
 function reportOptions(study) {
+  if (holdsVotes(study)) return { ...judgingOptions(study) };
   if (holdsRegions(study)) return ratingOptions(study);
   return {
     ...ratingOptions(study),

@@ -7,7 +7,7 @@ import { rolesIn } from "./roles.js";
 // `side`, which gives the request's fields for what was picked.
 export function waysToCompare(study) {
   const { found, topics, question } = study;
-  if (question.holds === "regions") return [];
+  if (["regions", "preferences"].includes(question.holds)) return [];
   const ofGroups = Object.entries(found.field_values ?? {})
     .filter(([column]) => study.whole.fields.includes(column))
     .map(([column, values]) => ({

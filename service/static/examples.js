@@ -25,6 +25,22 @@ function spotChecked(systems) {
   return ["item\tsystem\tAnn\told prompt\tnew prompt", ...rows.map((row, i) => `${i + 1}\t${row}`)].join("\n");
 }
 
+// Three systems meet in turn. Each word has the votes of Ann, Bo, Cy and the model on one question: 1 or 2 for the
+// first or the second system of the pair, or 0 for a tie. Bo sees each pair the other way round, and the model in both
+// orders; a 3 is its vote for whichever it saw first.
+function pairwiseVotes(questions) {
+  const pairs = ["large medium", "medium small", "small large"].map((pair) => pair.split(" "));
+  const rows = questions.split(" ").flatMap((votes, i) =>
+    ["Ann", "Bo", "Cy", "model", "model"].map((rater, place) => {
+      const [pair, vote] = [pairs[i % 3], votes[Math.min(place, 3)]];
+      const shown = place === 1 || place === 4 ? pair.toReversed() : pair;
+      const winner = vote === "0" ? "tie" : vote === "3" || pair[vote - 1] === shown[0] ? "model_a" : "model_b";
+      return [i + 1, rater, ...shown, winner].join("\t");
+    }),
+  );
+  return ["question\tjudge\tmodel_a\tmodel_b\twinner", ...rows].join("\n");
+}
+
 const pasted = (name, text) => ({ way: "paste", data: { name: `${name}.tsv`, text, isRead: true } });
 
 const severity = ["none", "mild", "moderate", "severe"];
@@ -77,6 +93,18 @@ export const EXAMPLES = [
         terse: { ppp: 70, pfp: 2, pff: 2, fpp: 3, fpf: 6, fff: 17, _pp: 1022, _pf: 84, _fp: 28, _ff: 266 },
         wordy: { ppp: 58, pfp: 1, pff: 1, fpp: 16, fpf: 8, fff: 16, _pp: 1036, _pf: 112, _fp: 14, _ff: 238 },
       }),
+    ),
+  },
+  {
+    name: "Which answer is better?",
+    settings: { candidates: ["model"] },
+    ...pasted(
+      "preferences example",
+      pairwiseVotes(
+        "1111 1111 2222 1013 2222 2222 2222 1103 2223 1111 0003 2202 0103 1111 1111 1111 1211 2222 2203 1111 2222 " +
+          "1111 2023 2222 1111 1111 0223 2123 1011 2222 1111 0000 2222 1101 2222 2122 0001 1113 2222 2222 1111 1013 " +
+          "1111 1111 2222 1113 2203 2222",
+      ),
     ),
   },
   {

@@ -3,6 +3,7 @@
 import { changeSettings } from "./state.js";
 
 const ONE_COLUMN = ["rater", "question", "round", "cluster", "frequency", "gold", "polygon", "text"];
+ONE_COLUMN.push("first", "second", "choice", "winner", "ranking", "first_length", "second_length");
 
 // A role is given to a column of the sheet, or to a rater by name. Raters whom the present reading lacks have none.
 export function rolesIn({ settings, found, options }) {

@@ -1,6 +1,6 @@
 // Step 4: what to find out.
 
-import { ANALYSES, baselineOf, candidatesOf, holdsRegions, ratersAreSampled } from "./analyses.js";
+import { ANALYSES, baselineOf, candidatesOf, holdsRegions, holdsVotes, ratersAreSampled } from "./analyses.js";
 import { button, chips, field, form, numberInput, select, step, textInput, tick } from "./controls.js";
 import { h } from "./dom.js";
 import { assign, rolesIn } from "./roles.js";
@@ -71,7 +71,7 @@ function choicesOf(study) {
     h(
       "div",
       { class: "fields" },
-      holdsRegions(study) ? field("Regions match if they", overlap) : barField(settings),
+      holdsRegions(study) ? field("Regions match if they", overlap) : !holdsVotes(study) && barField(settings),
       found.raters.length > 0 && ratersFields(study),
     ),
     candidatesOf(study) && candidatesView(study),
@@ -92,15 +92,16 @@ function gistOf(study) {
   const { settings, groups, filter } = study;
   const { gold } = rolesIn(study);
   const chosen = [
-    settings.bar !== "" && !holdsRegions(study) && `A bar of ${settings.bar}`,
-    gold !== undefined && `Gold: ${gold}`,
+    settings.bar !== "" && !holdsRegions(study) && !holdsVotes(study) && `A bar of ${settings.bar}`,
+    gold !== undefined && !holdsVotes(study) && `Gold: ${gold}`,
     candidatesOf(study) && `Candidates: ${candidatesOf(study).join(", ")}`,
     baselineOf(study) !== undefined && `Baseline: ${baselineOf(study)}`,
     groups.length > 0 && `By ${groups.join(" and ")}`,
     filter?.values.length > 0 && `Only ${filter.values.join(" or ")}`,
     ratersAreSampled(study) && "For a larger pool",
   ];
-  return chosen.filter(Boolean).join(". ") || "A bar, known answers, groups and more";
+  const offer = holdsVotes(study) ? "A model to judge, groups and more" : "A bar, known answers, groups and more";
+  return chosen.filter(Boolean).join(". ") || offer;
 }
 
 function ratersFields(study) {
@@ -117,7 +118,8 @@ function ratersFields(study) {
     placeholder: "0.1",
   });
   return [
-    field("Gold (known answers)", select(gold, among(gold === undefined ? free : [gold, ...free], "None"), pickGold)),
+    !holdsVotes(study) &&
+      field("Gold (known answers)", select(gold, among(gold === undefined ? free : [gold, ...free], "None"), pickGold)),
     !holdsRegions(study) &&
       field(
         "A model or new hire to judge",

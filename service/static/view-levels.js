@@ -17,17 +17,22 @@ export function levelsView(study) {
   const areScores = scheme.scale === "interval";
   const questions = found.questions.map(({ name }) => [name, name]);
   const needsAttention = Boolean(scheme.unsettled) || study.obstacle?.step === "scheme";
-  return step(
-    { id: "scheme", number: 3, title: "Confirm the levels", gist: gistOf(study), needsAttention },
+  const heading = { id: "scheme", number: 3, title: "Confirm the levels", gist: gistOf(study), needsAttention };
+  const picker =
     questions.length > 1 &&
-      h(
-        "div",
-        { class: "fields" },
-        field(
-          "Question",
-          select(question.name, questions, (name) => changeSettings({ question: name })),
-        ),
+    h(
+      "div",
+      { class: "fields" },
+      field(
+        "Question",
+        select(question.name, questions, (name) => changeSettings({ question: name })),
       ),
+    );
+  if (question.holds === "preferences")
+    return step(heading, picker, h("p", { class: "muted" }, "Votes and rankings have no levels to confirm."));
+  return step(
+    heading,
+    picker,
     question.holds !== "regions" && scaleView(study),
     obstacleView("scheme", study),
     doubtsView(study, edit),
@@ -58,7 +63,9 @@ function gistOf({ topics, question, scheme }) {
   const names = scheme.levels.map(({ name }) => name);
   const levels = names.length > MOST_LEVELS_IN_GIST ? counted(names.length, "level") : names.join(", ");
   const kind = question.holds === "regions" ? "Regions" : SCALES[scheme.scale]?.name;
-  return `${topics.length > 1 ? `“${question.name}”. ` : ""}${kind}: ${scheme.scale === "interval" ? rangeOf(scheme) : levels}`;
+  const named = topics.length > 1 ? `“${question.name}”. ` : "";
+  if (question.holds === "preferences") return `${named}Preferences between answers`;
+  return `${named}${kind}: ${scheme.scale === "interval" ? rangeOf(scheme) : levels}`;
 }
 
 function rangeOf({ levels }) {

@@ -31,6 +31,11 @@ const ROLES = {
   size: "Size",
   polygon: "Outline",
   text: "Text",
+  first: "Shown first",
+  second: "Shown second",
+  ranking: "Ranking",
+  first_length: "First answer's length",
+  second_length: "Second answer's length",
   ignore: "Ignored",
 };
 const COLUMNS_IN_VIEW = 6;
@@ -44,6 +49,7 @@ const ROLES_BY_LAYOUT = {
   counts: ["subject", "levels", "group", "cluster", "frequency"],
   table: ["levels", "label"],
   "raters-in-rows": ["rater", "subjects", "round"],
+  preferences: ["subject", "rater", "first", "second", "label", "ranking", "group", "cluster"],
   regions: ["subject", "rater", "label", "start", "end", "size", "polygon", "text"],
 };
 ROLES_BY_LAYOUT.records = ROLES_BY_LAYOUT.long;
@@ -99,8 +105,9 @@ function columnsView(study) {
   const ofLayout = format ? (ROLES_BY_LAYOUT[format] ?? OF_EXPORTS) : WITHOUT_LAYOUT;
   const offered = [...(isCrossed ? ["subject", "group", "cluster"] : ofLayout), "ignore"];
   const kind = (i) => (roles[i] === "ignore" ? "ignored" : undefined);
+  const nameOf = (role) => (format === "preferences" && role === "label" ? "Winner" : (ROLES[role] ?? role));
   const heading = ({ name }, i) => {
-    const choices = [...new Set([...offered, roles[i]])].map((role) => [role, ROLES[role] ?? role]);
+    const choices = [...new Set([...offered, roles[i]])].map((role) => [role, nameOf(role)]);
     const picker = select(roles[i], choices, (role) => giveRole(name, role, study), {
       "aria-label": `Role of ${name}`,
     });

@@ -23,6 +23,7 @@ def test_every_example_gives_its_result_in_one_click(person, page):
         "Subjects 44",
         "Subjects 28",
         "Checked 200",
+        "Comparisons 48",
         "0.43 “after” less “before”",
         "with 3 ratings each",
     ]

@@ -14,6 +14,10 @@ _WIDE = sheet(["item", "ann", "bo"], [(i, *row) for i, row in enumerate(_ROWS)])
 _SHEETS = {
     "icc": sheet(["item", "ann", "bo"], [(f"s{i}", 1.5 * i, 1.5 * i + i % 3) for i in range(30)]),
     "judges": sheet(["item", "ann", "bo", "model"], [(i, a, b, a) for i, (a, b) in enumerate(_ROWS)]),
+    "preferences": sheet(
+        ["question", "judge", "model_a", "model_b", "winner"],
+        [(i, rater, "old", "new", "AB"[x == "no"]) for i, row in enumerate(_ROWS) for rater, x in enumerate(row)],
+    ),
     "retest": sheet(
         ["item", "rater", "round", "label"],
         [(i, rater, turn + 1, row[turn]) for i, row in enumerate(_ROWS) for rater in ("ann", "bo") for turn in (0, 1)],
