@@ -6507,8 +6507,16 @@ components:
         scale:
           type: [string, 'null']
           description: From a Label Studio config.
+        off_scale:
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: number}
+            - {type: boolean}
+          description: The labels and levels whose names suggest that they have no place in an order.
         holds: {type: string, description: '`labels`, `numbers` (or not rated), `sets`, `text`, `regions` or `preferences`.'}
-      required: [name, labels, n_labels, multi_label, levels, scale, holds]
+      required: [name, labels, n_labels, multi_label, levels, scale, off_scale, holds]
     Rater:
       type: object
       properties:

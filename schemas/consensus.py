@@ -13,6 +13,10 @@ class ConsensusRequest(StudyRequest):
     )
     gold = Name("A rater whose labels are known to be right. They are final, and show which raters to trust.")
 
+    why_excluded = dict.fromkeys(
+        ("weights", "parents", "distances"), "A vote counts only for the level that it names, so leave it out."
+    )
+
     class Meta:
         exclude = (
             "table",

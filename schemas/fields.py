@@ -184,7 +184,8 @@ def load(schema: Schema, document: Any) -> tuple[dict[str, Any], list[Problem]]:
 def _unknown_fields(document: Iterable[str], schema: Schema) -> Iterator[Problem]:
     for name in document:
         if name in schema.exclude:
-            yield Problem(pointer_to(name), "unknown_field", f"This analysis does not take `{name}`.")
+            why = getattr(schema, "why_excluded", {}).get(name, "")
+            yield Problem(pointer_to(name), "unknown_field", f"This analysis does not take `{name}`. {why}".rstrip())
         elif name not in schema.fields:
             message = f"{show(name)} is not a field here; {did_you_mean(name, schema.fields)}"
             yield Problem(pointer_to(name), "unknown_field", message)

@@ -17,6 +17,7 @@ from kappa_service.results.base import Reading
 from kappa_service.results.problems import Choice, problem_entry
 from kappa_service.schemas.bulk import RecordsField
 from kappa_service.study.data import Data
+from kappa_service.study.kinds.off_scale import may_be_off_scale
 from kappa_service.study.labels import LabelReader
 from kappa_service.study.options import Options as StudyOptions
 from kappa_service.study.shapes import shaped
@@ -178,6 +179,7 @@ def _described(name: str, question: Question | None, source: Source, hints: Hint
     labels, n_labels = typed_labels(question, hints) if question and not (question.of_votes or is_text) else ([], 0)
     n_labels = len(question.labels.values) if question and is_text else n_labels
     rated = [entry.label for entry in labels if not entry.looks_not_rated]
+    names = [*implied.get("levels", ()), *(entry.label for entry in labels)]
     are_numbers = rated and all(type(label) in (int, float) for label in rated)
     holds = "text" if is_text else "sets" if implied.get("multi_label") else "numbers" if are_numbers else "labels"
     holds = "regions" if source.holds_regions(name) else "preferences" if source.holds_votes(name) else holds
@@ -188,5 +190,6 @@ def _described(name: str, question: Question | None, source: Source, hints: Hint
         multi_label=bool(implied.get("multi_label")),
         levels=implied.get("levels"),
         scale=implied.get("scale"),
+        off_scale=list(filter(may_be_off_scale, dict.fromkeys(names))),
         holds=holds,
     )

@@ -29,6 +29,7 @@ class Question(Result, kw_only=True):
     multi_label: bool
     levels: Annotated[list[Label] | None, "Where the file or a Label Studio config lists them."]
     scale: Annotated[str | None, "From a Label Studio config."]
+    off_scale: Annotated[list[Label], "The labels and levels whose names suggest that they have no place in an order."]
     holds: Annotated[str, "`labels`, `numbers` (or not rated), `sets`, `text`, `regions` or `preferences`."]
 
 

@@ -173,3 +173,8 @@ def test_a_level_that_may_be_no_grade_is_asked_about(name):
 )
 def test_a_plain_scale_is_not_asked_about(levels, scale):
     assert ks.report(rows_of(levels), levels=levels, scale=scale).primary.levels == levels
+
+
+def test_an_analysis_that_has_no_use_for_a_kind_says_why():
+    assert "A vote counts" in problem_of(ks.consensus, rows_of(ANIMALS), levels=ANIMALS, parents=PARENTS).message
+    assert "to be a number" in problem_of(ks.icc, rows_of([1, 2, "?"]), levels=[1, 2, "?"], off_scale=["?"]).message

@@ -77,10 +77,19 @@ def are_off_scale(options: Options) -> list[bool]:
     return [identity(level) in listed for level in options.levels or []]
 
 
-def seem_off_scale(levels: list[Label]) -> list[Label]:
+def _plain_name(level: Label) -> str:
+    name = str(loose(level))
+    return name if name in _NO_GRADE else name.translate(_PLAIN).strip() or name
+
+
+def may_be_off_scale(level: Label) -> bool:
+    """Judge a level by its name alone, for when the order is not known yet."""
+    return (name := _plain_name(level)) in _NO_GRADE or name in _DOUBT
+
+
+def _seem_off_scale(levels: list[Label]) -> list[Label]:
     """Return the levels whose names say that they are no grade. A word of doubt may be one, unless it is at an end."""
-    names = [str(loose(level)) for level in levels]
-    names = [name if name in _NO_GRADE else name.translate(_PLAIN).strip() or name for name in names]
+    names = list(map(_plain_name, levels))
     rest = [i for i, name in enumerate(names) if name not in _NO_GRADE]
     grades = set(rest) - {i for i in rest[:1] + rest[-1:] if names[i] in _DOUBT}
     return [level for i, level in enumerate(levels) if i not in grades] if len(grades) >= 2 else []
@@ -91,7 +100,7 @@ def off_scale_question(options: Options) -> Iterator[Problem]:
     gives_each_pair = options.distances is not None or np.ndim(options.weights) == 2  # type: ignore[arg-type]
     if options.off_scale is not None or gives_each_pair or scale_of(options) == "nominal":
         return
-    if doubtful := seem_off_scale(levels := options.levels or []):
+    if doubtful := _seem_off_scale(levels := options.levels or []):
         grades = [level for level in levels if level not in doubtful]
         choices = (
             Choice("A real answer, with no place in the order", {"off_scale": doubtful}),
