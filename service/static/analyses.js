@@ -66,7 +66,6 @@ export const ANALYSES = {
       return {
         ...(sides?.a.question ? { question: undefined } : named(study)),
         ...options,
-        raters_are: ratersAre(study),
         ...sides,
       };
     },
@@ -109,8 +108,6 @@ export function ratersAreSampled(study) {
   return isAsked ? (study.settings.ratersAreSampled ?? areScores) : undefined;
 }
 
-const ratersAre = (study) => ({ true: "sampled", false: "fixed" })[ratersAreSampled(study)];
-
 // The fields that say what one question's ratings are.
 function ratingOptions(study) {
   const { settings, scheme } = study;
@@ -126,8 +123,7 @@ function reportOptions(study) {
     ...ratingOptions(study),
     ...judgingOptions(study),
     null_kappa: numberIn(study.settings.bar),
-    // Left unsaid, it is what the tick shows, and the report warns if few raters make the choice matter.
-    raters_are: study.settings.ratersAreSampled === undefined ? undefined : ratersAre(study),
+    raters_are: { true: "sampled", false: "fixed" }[ratersAreSampled(study)],
   };
 }
 
