@@ -257,3 +257,35 @@ def test_argillas_rankings(has_ranks):
         json.dumps([{"id": n, "fields": {"text": f"Text {n}"}, "responses": own} for n, own in enumerate(responses)]),
         records,
     )
+
+
+def test_votes_on_two_criteria_are_not_taken_for_repeats():
+    rows = [[*HEADER, "aspect"], *([*row, "truth"] for row in sheet()[1:])]
+    rows += [[*row, "style"] for row in sheet(words=WORDS[::-1])[1:]]
+
+    check(rows, question="truth", **problem(rows, "report").choices[0].options)
+
+
+def test_a_rater_with_an_unknown_heading_is_asked_about():
+    rows = sheet(["question_id", "who", *HEADER[2:]], votes=IN_ONE_ORDER)
+
+    check(rows, IN_ONE_ORDER, **problem(rows, "report").choices[0].options)
+
+
+def test_a_judges_own_column_is_no_column_of_raters():
+    rows = [[i, "old", "new", "AB"[i % 2], "AB"[i % 3 > 0]] for i in range(30)]
+
+    assert read([["item", "model_a", "model_b", "human", "judge"], *rows], "report").panel == ["human", "judge"]
+
+
+def test_a_column_of_0_and_1_for_each_winner():
+    header = [*HEADER[:4], "winner_model_a", "winner_tie", "winner_model_b"]
+
+    check([header, *([*row[:4], *(int(row[4] == word) for word in WORDS)] for row in sheet()[1:])])
+
+
+def test_votes_listed_within_each_question():
+    votes = [dict(zip(HEADER, row, strict=True)) for row in sheet()[1:]]
+    lines = [{"question_id": i, "votes": [v for v in votes if v["question_id"] == i]} for i in range(40)]
+
+    check(as_lines(lines), levels=WORDS)

@@ -2,14 +2,29 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
+import numpy as np
+
+from kappa_service.lazy import lazy
 from kappa_service.problems import Choice, Problem, Refusal, counted, show, show_some
 from kappa_service.reading.choices import ask
+from kappa_service.reading.containers.nesting import is_nested, lists_in
 from kappa_service.reading.files import bad_file
-from kappa_service.reading.frame import FILE, Frame, as_text, constant, count_distinct, is_filled, match_name
+from kappa_service.reading.frame import (
+    FILE,
+    Frame,
+    as_text,
+    cells_that,
+    combined,
+    constant,
+    count_distinct,
+    is_filled,
+    match_name,
+)
 from kappa_service.reading.headings import has_role, is_about_ratings, is_attribute_name, is_id_name, is_rater_id_name
 from kappa_service.reading.inputs import Inputs, Reader
-from kappa_service.reading.layouts.stack import stacked_tables
+from kappa_service.reading.layouts.stack import stacked_tables, unnested
 from kappa_service.reading.long import Keys, raters_in
 from kappa_service.reading.paths import with_path_columns
 from kappa_service.reading.region_files.request_file import around_records
@@ -17,7 +32,10 @@ from kappa_service.reading.selection import without_skipped_rows
 from kappa_service.reading.source import ONLY_QUESTION, Hints, Question, Source
 from kappa_service.reading.votes.columns import KEYS, VoteColumns, subject_columns
 from kappa_service.reading.votes.sides import paired_headings
+from kappa_service.schemas.file_options import Condition
 from kappa_service.study.coded import Coded
+from kappa_service.study.kinds.votes import CHOICES
+from kappa_service.study.labels import as_number
 
 _WINNERS = ("winner", "choice", "preference", "preferred", "better", "vote", "verdict", "label", "result", "outcome")
 _RANKINGS = ("ranking", "rank", "ranks", "order")
@@ -32,18 +50,20 @@ class _Sheet:
         self.frame, self.hints = frame, hints
         self.names = [name for name in frame.columns if name not in ignored]
         self.columns = VoteColumns(frame, self.names, frame.columns.__getitem__, hints)
+        self.subject = self.columns.named("subject") if "subject" in hints.columns else subject_columns(self.names)
         raters = [name for name in self.names if has_role(name, "rater") or is_rater_id_name(name)]
         raters = [name for name in raters if not match_name(name, ["model"]) and not self._holds_winners(name)]
         self.rater = next(iter(self.columns.named("rater") or raters), None)
-        self.subject = self.columns.named("subject") if "subject" in hints.columns else subject_columns(self.names)
         self.rankings = self.columns.named("ranking") or list(filter(self._holds_rankings, self.names))
         self.winners = [name for key in ("choice", "winner", "label", "raters") for name in self.columns.named(key)]
         self.winners = self.winners or self._likely_winners()
 
     def _holds_winners(self, name: str) -> bool:
-        """Raters' ids may be 1 and 2, or A and B, but a column of them has no tie."""
+        """Raters' ids may be 1 and 2, or A and B. But then they have no tie, and share their subjects."""
         cells = self.frame.columns[name]
-        return "tie" in self.columns.readings(cells)[0].values and self.columns.holds_winners(cells)
+        if not self.columns.holds_winners(cells):
+            return False
+        return "tie" in self.columns.readings(cells)[0].values or len(self.subject_ids.values) == len(cells)
 
     def _holds_rankings(self, name: str) -> bool:
         cells = self.frame.columns[name].values[:20] if match_name(name, _RANKINGS) else []
@@ -64,6 +84,7 @@ class _Sheet:
         sure = [name for name in fitting if match_name(name, _WINNERS) or not columns.are_numbers([name])]
         return sure or fitting
 
+    @lazy
     def subject_ids(self) -> Coded:
         return self.columns.subject_ids(self.subject)
 
@@ -74,11 +95,27 @@ class _Sheet:
         return self.frame.files if len(self.winners) < 2 else None
 
 
+def _with_one_winner(frame: Frame) -> Frame:
+    """Join the columns of 0 and 1 that Chatbot Arena's files may have, such as `winner_model_a`, into one."""
+    names = [match_name(f"winner_{side}", frame.columns) for side in ("model_a", "tie", "model_b")]
+    if None in names or match_name("winner", frame.columns):
+        return frame
+    is_marked = [cells_that(frame.columns[str(name)], lambda cell: as_number(cell) == 1) for name in names]
+    codes = np.where(np.sum(is_marked, axis=0) == 1, np.argmax(is_marked, axis=0), 3)
+    others = frame.only(name for name in frame.columns if name not in names)
+    return others.with_columns({"winner": Coded(codes, [*CHOICES, "not one winner"]).trimmed()})
+
+
 def _sheet(inputs: Inputs) -> _Sheet:
     hints = inputs.hints
-    frame, paths = stacked_tables(inputs.required_tables(), hints)
+    # Records that hold a list of votes are expanded. Those that are votes themselves keep their conversations whole.
+    tables = [
+        table if any(match_name(name, (*_WINNERS, *_RANKINGS)) for name in table.names) else unnested(table, hints)
+        for table in inputs.required_tables()
+    ]
+    frame, paths = stacked_tables(tables, hints)
     frame = with_path_columns(frame, paths, hints.columns | {"where": list(hints.where)})
-    frame = without_skipped_rows(frame, hints)
+    frame = _with_one_winner(without_skipped_rows(frame, hints))
     if not len(frame):
         raise bad_file("The file has a header, but no rows.")
     if {"subject", "rater"} <= frame.columns.keys():  # A request's records name their own groups and clusters.
@@ -92,7 +129,8 @@ def _recognises(inputs: Inputs) -> bool:
     tables, hints = inputs.tables, inputs.hints
     if not tables or hints.needs_votes or not hints.columns.keys().isdisjoint(KEYS):
         return bool(tables)
-    names = tables[0].names
+    lists = lists_in(tables[0].first) if is_nested(tables[0]) else {}
+    names = [*tables[0].names, *(key for members in lists.values() for key in members[0])]
     if not (paired_headings(names, "systems") or paired_headings(names, "answers") or match_name("ranking", names)):
         return False
     sheet = _sheet(inputs)
@@ -105,7 +143,7 @@ def _recognises(inputs: Inputs) -> bool:
     is_sure = not (columns.systems and columns.are_numbers(columns.systems)) or match_name(
         sheet.winners[0], _WINNERS[:5]
     )
-    return bool(is_sure and ((may_send and columns.systems) or columns.sides_change(sheet.subject_ids())))
+    return bool(is_sure and ((may_send and columns.systems) or columns.sides_change(sheet.subject_ids)))
 
 
 def _read(inputs: Inputs) -> Source:
@@ -117,19 +155,30 @@ def _read(inputs: Inputs) -> Source:
     raters = sheet.raters()
     if not (sheet.subject or "subject" in hints.columns) and raters and len(raters.values) > 1:
         raise _ask_for_subject(sheet)
+    if not hints.format:
+        _ask_about_repeats(sheet, raters)
     cluster = columns.named("cluster") or sheet.subject[:-1] * bool(match_name("turn", sheet.subject[1:]))
     keys = Keys(tuple(sheet.subject), sheet.rater, next(iter(cluster), None))
     implied = around_records(inputs)[0]
 
-    def question(winners: list[str], rankings: list[str]) -> Question:
+    def question(winners: list[str], rankings: list[str], where: dict[str, Condition] | None = None) -> Question:
         only_rater = None if len(winners) > 1 else constant(inputs.tables[0].name, len(frame))
         choices, ranks = ({name: frame.columns[name] for name in names} for names in (winners, rankings))
-        return replace(columns.question(keys, raters or only_rater, choices, ranks), implied=implied)
+        own = replace(columns, hints=replace(hints, where=hints.where | where)) if where else columns
+        return replace(own.question(keys, raters or only_rater, choices, ranks), implied=implied)
 
     questions = {ONLY_QUESTION: partial(question, sheet.winners, sheet.rankings[:1])}
     if raters and len(sheet.winners) > 1:
         questions = {name: partial(question, [name], []) for name in sheet.winners}
-    roles = dict.fromkeys(sheet.subject, "subject") | dict.fromkeys(sheet.rankings[:1], "ranking")
+    for name in columns.named("question"):
+        of_one = partial(question, sheet.winners, sheet.rankings[:1])
+        criteria = filter(None, map(as_text, frame.columns[name].values))
+        questions = {criterion: partial(of_one, {name: Condition([criterion])}) for criterion in criteria}
+    roles = (
+        dict.fromkeys(columns.named("question"), "question")
+        | dict.fromkeys(sheet.subject, "subject")
+        | dict.fromkeys(sheet.rankings[:1], "ranking")
+    )
     roles |= dict.fromkeys(sheet.winners, "label" if raters or len(sheet.winners) < 2 else "raters")
     roles |= zip(columns.systems or (), KEYS, strict=False)
     roles |= zip(columns.lengths or (), KEYS[-2:], strict=False)
@@ -140,7 +189,7 @@ def _read(inputs: Inputs) -> Source:
     pinned |= {"label": sheet.winners} if sheet.winners else {}
     return Source(
         "preferences",
-        len(sheet.subject_ids().values),
+        len(sheet.subject_ids.values),
         raters_in(raters) if raters else [*(sheet.winners if len(sheet.winners) > 1 else [inputs.tables[0].name])],
         questions={},
         votes=dict(questions),
@@ -162,6 +211,28 @@ def _ask_for_subject(sheet: _Sheet) -> Refusal:
     return ask(message, [*choices[:7], Choice("Each row has a prompt of its own", {"columns": {"subject": []}})])
 
 
+def _ask_about_repeats(sheet: _Sheet, raters: Coded | None) -> None:
+    """Where a rater's rows often repeat a comparison, a column that tells them apart may be a criterion or a rater."""
+    frame, columns, hints = sheet.frame, sheet.columns, sheet.hints
+    names = [*(columns.systems or columns.answers or ()), *columns.named("question"), *hints.where]
+    others = [frame.columns[frame.find(name, "/where")] for name in names]
+    key = combined(sheet.subject_ids, *others, *([raters] if raters else []))
+    n_repeats = len(frame) - len(key.values)
+    for name in sheet.names if n_repeats >= len(frame) / 10 else ():
+        cells = frame.columns[name]
+        is_read = name in (*sheet.winners, *sheet.rankings) or has_role(name, "round") or match_name(name, ["run"])
+        if is_read or len(cells.values) > len(frame) / 2 or len(frame) - count_distinct(key, cells) > n_repeats / 10:
+            continue
+        meanings: dict[str, dict[str, Any]] = {
+            "names the rater": {} if sheet.rater else {"rater": name},
+            "names the question": {"question": name},
+            "is part of the subject": {"subject": [*sheet.subject, name]},
+            "only numbers repeated votes": {"ignore": [*hints.columns.get("ignore", ()), name]},
+        }
+        choices = [Choice(f"{show(name)} {words}", {"columns": roles}) for words, roles in meanings.items() if roles]
+        raise ask(f"Many rows repeat a comparison, and differ in {show(name)}. What does it hold?", choices)
+
+
 def _summary(sheet: _Sheet) -> str:
     sentences = [f"{counted(len(sheet.frame), 'row')} of preferences"]
     sentences += [f"The ranking is in {show(name)}" for name in sheet.rankings[:1]]
@@ -172,7 +243,10 @@ def _summary(sheet: _Sheet) -> str:
     return ". ".join([*sentences, f"A subject is {subject}, and a rater is {rater}."])
 
 
-_COLUMNS = ("subject", "rater", "raters", "label", "ignore", "group", "cluster", *KEYS)
+_COLUMNS = ("subject", "rater", "raters", "label", "question", "ignore", "group", "cluster", *KEYS)
 READER = Reader(
-    "preferences", _recognises, _read, frozenset({"where", "skip_rows", *(f"columns.{key}" for key in _COLUMNS)})
+    "preferences",
+    _recognises,
+    _read,
+    frozenset({"where", "skip_rows", "expand", *(f"columns.{key}" for key in _COLUMNS)}),
 )

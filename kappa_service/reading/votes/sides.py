@@ -32,7 +32,7 @@ def _words(text: str) -> list[str]:
 
 def paired_headings(names: Iterable[str], holding: str) -> list[Sides]:
     """Find the pairs of headings that suggest `systems`, `answers` or `lengths`, such as "model_a" and "model_b"."""
-    by_words = {tuple(_words(name.rpartition("data.")[2])): name for name in names}
+    by_words = {tuple(_words(name.rpartition(".")[2])): name for name in names}
     pairs = []
     for words, name in by_words.items():
         for mark, other in _MARKS:
