@@ -8,6 +8,8 @@ import numpy as np
 from benchmarks.calibration.simulation import ask, covers, width
 from benchmarks.harness import table
 
+_KEYS = ("subject", "rater", "first", "second", "choice", "first_length", "second_length")
+
 
 @dataclass(frozen=True)
 class Design:
@@ -87,4 +89,35 @@ def intervals(run):
             row(design.name, *cells)
 
 
-PARTS = [intervals]
+def _swayed(rng, n, taste):
+    """Two people and a judge who sees both orders. All like the longer answer, and the judge more so by `taste`."""
+    records = []
+    for subject in range(n):
+        lead, lengths = rng.normal(), rng.uniform(100, 900, 2).tolist()
+        for rater, order in (("ann", rng.choice([1, -1])), ("bo", rng.choice([1, -1])), ("judge", 1), ("judge", -1)):
+            liking = (0.3 + taste * (rater == "judge")) * np.sign(lengths[0] - lengths[1])
+            seen = order * (lead + liking) + 0.3 + 0.7 * rng.normal()
+            choice = "first" if seen > 0.3 else "second" if seen < -0.3 else "tie"
+            cells = (subject, rater, *"xy"[::order], choice, *lengths[::order])
+            records.append(dict(zip(_KEYS, cells, strict=True)))
+    return ask("preferences", {"records": records, "candidates": ["judge"]}).candidates[0]
+
+
+def _measure_habits(studies, rng, case):
+    truth, judges = _swayed(rng, 20_000, case[1]), [_swayed(rng, *case) for _ in range(studies)]
+    return [
+        f"{covers([judge.bootstrap_ci for judge in judges], truth.difference):.2f}",
+        f"{covers([judge.swap_consistency_ci for judge in judges], truth.swap_consistency):.2f}",
+        f"{covers([judge.longer_than_people for judge in judges], truth.longer_than_people.difference):.2f}",
+        f"{np.mean([any(lean.kind in ('longer', 'shorter') for lean in judge.leans) for judge in judges]):.2f}",
+    ]
+
+
+def habits(run):
+    cases = [(40, 0), (150, 0), (150, 0.5)]
+    with table("Prompts", "Extra liking for length", "Gap covers", "Swap", "Length", "Said to lean") as row:
+        for case, cells in zip(cases, run(_measure_habits, cases), strict=True):
+            row(*case, *cells)
+
+
+PARTS = [intervals, habits]

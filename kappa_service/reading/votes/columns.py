@@ -34,7 +34,7 @@ from kappa_service.reading.long import Keys, subjects_groups
 from kappa_service.reading.selection import kept
 from kappa_service.reading.source import Hints, Question
 from kappa_service.reading.tables import abridged
-from kappa_service.reading.votes.sides import Sides, paired_headings, sides_named
+from kappa_service.reading.votes.sides import ColumnPair, paired_headings, sides_named
 from kappa_service.results.base import Notice
 from kappa_service.study.coded import Coded, encode
 from kappa_service.study.kinds.votes import CHOICES
@@ -71,28 +71,28 @@ class VoteColumns:
         given = self.hints.columns.get(key, [])
         return [find_name(name, self.names, f"/columns/{key}") for name in ([given] if type(given) is str else given)]
 
-    def _named_pair(self, first: str, second: str) -> Sides | None:
+    def _named_pair(self, first: str, second: str) -> ColumnPair | None:
         if len(names := self.named(first) + self.named(second)) == 1:
             raise bad_file(f"Name both `columns.{first}` and `columns.{second}`.", "required")
-        return Sides(*names) if names else None
+        return ColumnPair(*names) if names else None
 
     @lazy
-    def systems(self) -> Sides | None:
+    def systems(self) -> ColumnPair | None:
         """The columns of the systems' names. Names are preferred to numbers, where a file has both."""
         pairs = [pair for pair in paired_headings(self.names, "systems") if self._are_opponents(pair)]
         return self._named_pair("first", "second") or min(pairs, key=self.are_numbers, default=None)
 
     @lazy
-    def answers(self) -> Sides | None:
+    def answers(self) -> ColumnPair | None:
         return next(iter(paired_headings(self.names, "answers")), None)
 
     @lazy
-    def lengths(self) -> Sides | None:
+    def lengths(self) -> ColumnPair | None:
         return self._named_pair("first_length", "second_length") or next(
             filter(self.are_numbers, paired_headings(self.names, "lengths")), None
         )
 
-    def _are_opponents(self, pair: Sides) -> bool:
+    def _are_opponents(self, pair: ColumnPair) -> bool:
         """Two models' labels stand under such headings too, but those are often the same."""
         both = side_by_side(list(map(self.cells, pair))).without_repeats()
         is_same = (both.codes[::2] == both.codes[1::2])[is_filled(both)[::2]]

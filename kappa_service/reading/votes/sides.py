@@ -18,7 +18,7 @@ _TIE = re.compile(r"tie|draw|equal|same|both|neither|no ?(preference|difference|
 _BEATS = re.compile(r"\W*([ab]) ?>+ ?[ab]\W*")
 
 
-class Sides(NamedTuple):
+class ColumnPair(NamedTuple):
     """Two columns whose headings differ only in the side that they name."""
 
     first: str
@@ -30,7 +30,7 @@ def _words(text: str) -> list[str]:
     return re.findall(r"[^\W\d_]+|\d+", spaced.casefold())
 
 
-def paired_headings(names: Iterable[str], holding: str) -> list[Sides]:
+def paired_headings(names: Iterable[str], holding: str) -> list[ColumnPair]:
     """Find the pairs of headings that suggest `systems`, `answers` or `lengths`, such as "model_a" and "model_b"."""
     by_words = {tuple(_words(name.rpartition(".")[2])): name for name in names}
     pairs = []
@@ -46,19 +46,19 @@ def paired_headings(names: Iterable[str], holding: str) -> list[Sides]:
                 else "answers" * (stem[-1] in _ANSWER)
             )
             if twin and twin != name and holds == holding:
-                pairs.append(Sides(name, twin))
+                pairs.append(ColumnPair(name, twin))
     return pairs
 
 
-def sides_named(cells: Sequence[Any], headings: Sides | None) -> list[str | None]:
+def sides_named(cells: Sequence[Any], headings: ColumnPair | None) -> list[str | None]:
     """Read each distinct cell as "first", "second" or "tie", or as None if it names no side."""
     spelt = [
         " ".join(word for word in _words(re.sub(r"\.0$", "", as_text(cell))) if word not in _FILLER) for cell in cells
     ]
-    meanings = {mark: side for marks in _MARKS for mark, side in zip(marks, Sides._fields, strict=True)}
+    meanings = {mark: side for marks in _MARKS for mark, side in zip(marks, ColumnPair._fields, strict=True)}
     # Beside 1 and 2, a 0 is a tie. Beside 1 alone it may be either side, which only headings can settle.
     meanings |= {"0": "tie", "1": "first"} if "2" in spelt else {"0": "", "1": "" if "0" in spelt else "first"}
-    for side, heading in zip(Sides._fields, headings or (), strict=False):
+    for side, heading in zip(ColumnPair._fields, headings or (), strict=False):
         meanings[" ".join(word for word in _words(heading) if word not in _FILLER)] = side
     meanings.pop("", None)
 
