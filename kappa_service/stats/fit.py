@@ -105,6 +105,7 @@ class Estimator:
     by_rater: bool = False  # needs to know who rated
     counts_levels: bool = False  # chance depends on the number of declared levels
     own_metric: bool = False  # takes its distance from the scale, and no weights
+    one_against_rest: bool = False  # One rating of each subject is set against the others, as a candidate's is.
     for_anonymous: Formula | None = None  # the formula for pseudo-subjects, whom no known rater rated
     last_against_rest: Formula | None = None  # for one rater's figure, where chance must not be Cohen's or Conger's
 

@@ -154,6 +154,12 @@ def test_a_twin_is_mostly_passed_and_a_candidate_at_the_margin_seldom(design):
     assert passed(at_margin) <= 0.05
 
 
+def test_a_twin_that_happens_to_match_the_majority_of_a_small_study_is_seldom_called_better():
+    design = Design("high agreement", 50, rho=0.95)
+    found = answers("judges", (design.study(np.random.default_rng(seed), 0) for seed in range(200)))
+    assert np.mean([answer.candidates[0].verdict == "better" for answer in found]) <= 0.025
+
+
 def alt_test_by_definition(table, score, epsilon):
     """Calderon, Reichart and Dror (2025), one subject at a time and with scipy's tests."""
     p_values, advantages = [], []

@@ -34,7 +34,7 @@ def _among_people(studies: Studies) -> Disagreement:
     return conger.disagreement(_people_and_candidate(studies)[0])
 
 
-AGAINST_PEOPLE = replace(conger.CONGER, disagreement=_against_people)
+AGAINST_PEOPLE = replace(conger.CONGER, disagreement=_against_people, one_against_rest=True)
 AMONG_PEOPLE = replace(conger.CONGER, disagreement=_among_people)
 
 
@@ -45,6 +45,6 @@ def beside_people(estimator: Estimator) -> tuple[Estimator, Estimator]:
         return AGAINST_PEOPLE, AMONG_PEOPLE
     own = replace(estimator, by_rater=True, for_anonymous=estimator.disagreement)
     return (
-        replace(own, disagreement=estimator.last_against_rest),
+        replace(own, disagreement=estimator.last_against_rest, one_against_rest=True),
         replace(own, disagreement=lambda studies: estimator.disagreement(_people_and_candidate(studies)[0])),
     )

@@ -56,7 +56,8 @@ def pseudo_subjects(estimator: Estimator, real: Ratings, levels: Ints, distance:
     if len(levels) == 1:  # a lone level gets a neighbour
         levels = min(levels[0], distance.size - 2) + np.arange(2)
     two_known_raters = estimator.by_rater and estimator.two_raters
-    m, in_split = (2, 2) if two_known_raters else _sizes(real, estimator.by_rater_set)
+    # However many people there are, a candidate can miss alone, as one of two raters does.
+    m, in_split = (2, 2) if two_known_raters or estimator.one_against_rest else _sizes(real, estimator.by_rater_set)
     pairs = levels[_level_pairs(len(levels), two_known_raters or in_split % 2 == 1)]
     (first, second), n = pairs.T, len(pairs)
     is_split, apart = first != second, distance.between(first, second)
