@@ -477,6 +477,50 @@ paths:
         '413': {$ref: '#/components/responses/Problem413'}
         '422': {$ref: '#/components/responses/Problem422'}
         '503': {$ref: '#/components/responses/Problem503'}
+  /v1/subjects:
+    post:
+      operationId: subjects
+      tags: [analyses]
+      summary: Each subject's agreement
+      description: From 0 to 1 across all its questions, whatever other subjects are sent, so that a tool can route it for
+        review. One subject is enough, and one rating is no error.
+      parameters:
+      - {$ref: '#/components/parameters/RequestId'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/SubjectsRequest'}
+            example:
+              subjects: [t1, t2]
+              raters: [ann, bo, cy]
+              questions:
+                topic:
+                  ratings:
+                  - [bug, bug, login]
+                  - [refund, null, null]
+                minutes:
+                  ratings:
+                  - [10, 12, 11]
+                  - [30, null, null]
+                  tolerance: 2
+          multipart/form-data:
+            schema: {$ref: '#/components/schemas/UploadWithoutLevels'}
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Subjects'}
+            text/csv:
+              schema: {type: string}
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+              schema: {type: string, format: binary}
+        '400': {$ref: '#/components/responses/Problem400'}
+        '401': {$ref: '#/components/responses/Problem401'}
+        '413': {$ref: '#/components/responses/Problem413'}
+        '422': {$ref: '#/components/responses/Problem422'}
+        '503': {$ref: '#/components/responses/Problem503'}
   /v1/compare:
     post:
       operationId: compare
@@ -1305,6 +1349,308 @@ components:
           description: The decimal mark, where a sheet has numbers such as 1,234 that could be either.
           type: string
           enum: [., ',']
+      additionalProperties: false
+    QuestionRequest:
+      type: object
+      properties:
+        ratings:
+          description: A row per subject with a cell per rater, or an object with a list per rater. null is not rated.
+          oneOf:
+          - type: array
+            items:
+              type: array
+              items:
+                anyOf:
+                - {type: string}
+                - {type: number}
+                - {type: boolean}
+                - type: array
+                  items:
+                    anyOf:
+                    - {type: string}
+                    - {type: number}
+                    - {type: boolean}
+                - {type: 'null'}
+          - type: object
+            additionalProperties:
+              type: array
+              items:
+                anyOf:
+                - {type: string}
+                - {type: number}
+                - {type: boolean}
+                - type: array
+                  items:
+                    anyOf:
+                    - {type: string}
+                    - {type: number}
+                    - {type: boolean}
+                - {type: 'null'}
+        records:
+          description: One rating each; or as `regions` or `preferences` takes them.
+          anyOf:
+          - type: array
+            items:
+              type: object
+              required: [subject, rater, label]
+              properties:
+                subject:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                rater:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                label:
+                  anyOf:
+                  - {type: string}
+                  - {type: number}
+                  - {type: boolean}
+                  - type: array
+                    items:
+                      anyOf:
+                      - {type: string}
+                      - {type: number}
+                      - {type: boolean}
+                  - {type: 'null'}
+                cluster:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                group:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                round:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+          - type: array
+            items:
+              type: object
+              required: [subject, rater, regions]
+              properties:
+                subject:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                rater:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                regions:
+                  type: array
+                  items:
+                    type: object
+                    description: '`start` and `end` (half-open), or `box`, or `polygon`. With one level, `label` may be left
+                      out.'
+                    properties:
+                      label:
+                        anyOf:
+                        - {type: string}
+                        - {type: number}
+                        - {type: boolean}
+                      start: {type: number}
+                      end: {type: number}
+                      box:
+                        type: array
+                        items: {type: number}
+                        minItems: 4
+                        maxItems: 4
+                        description: '[x1, y1, x2, y2]'
+                      polygon:
+                        type: array
+                        items:
+                          type: array
+                          items: {type: number}
+                          minItems: 2
+                          maxItems: 2
+                        minItems: 3
+                group:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                cluster:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+          - type: array
+            items:
+              type: object
+              required: [subject, rater]
+              properties:
+                subject:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                rater:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                cluster:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                group:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                first:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                second:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                choice:
+                  type: string
+                  enum: [first, tie, second]
+                ranking:
+                  type: array
+                  items:
+                    anyOf:
+                    - {type: string}
+                    - {type: integer}
+                    - type: array
+                      items:
+                        anyOf:
+                        - {type: string}
+                        - {type: integer}
+                first_length: {type: number, minimum: 0}
+                second_length: {type: number, minimum: 0}
+        counts:
+          description: A row per subject with a count per level.
+          type: array
+          items:
+            type: array
+            items: {type: integer, minimum: 0}
+        raters:
+          description: Names the columns or the sides of a table. Where the data name raters, picks and orders them.
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+        subjects:
+          description: 'Names the rows of `ratings` or `counts`. Default: the row''s index.'
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+        clusters:
+          description: A patient or document id per row. Standard errors and intervals then resample clusters.
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+        groups:
+          description: A site, week or language per row. The answer then has each group's figure too.
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+        levels:
+          description: Every level in the scale's order. Needed only for an order, and for `counts`.
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: number}
+            - {type: boolean}
+        scale:
+          description: '`text` is free text. Default: ordinal with `weights` or `off_scale`, else nominal.'
+          type: string
+          enum: [nominal, ordinal, interval, ratio, text]
+        unit:
+          description: 'What an edit of free text changes. Default: characters.'
+          type: string
+          enum: [characters, words]
+        weights:
+          description: 'Credit for near misses: a family, a list by distance such as [1, 0.8, 0.4, 0], or a symmetric agreement
+            matrix. Distance is by position, or by value on an interval or ratio scale. Default: unweighted.'
+          anyOf:
+          - type: string
+            enum: [unweighted, linear, quadratic, ordinal, radical, ratio, circular, bipolar]
+          - type: array
+            items: {type: number, minimum: 0, maximum: 1}
+          - type: array
+            items:
+              type: array
+              items: {type: number, minimum: 0, maximum: 1}
+        missing:
+          description: 'Values that mean not rated. null always does; a level never does. Default: ["","NA","NaN"].'
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: number}
+            - {type: boolean}
+        duplicates:
+          description: 'What to do when a rater gave one subject two labels. Default: "error".'
+          type: string
+          enum: [error, first, last]
+        merge:
+          description: 'Levels to join before computing, such as {"bad": ["poor", "awful"]}.'
+          type: object
+          additionalProperties:
+            type: array
+            items:
+              anyOf:
+              - {type: string}
+              - {type: number}
+              - {type: boolean}
+        multi_label: {description: 'Each rating is a list of levels, compared by the MASI distance. Default: false.', type: boolean}
+        parents:
+          description: 'A tree over the levels, such as {"cat": "animal"}. Levels that share an ancestor disagree only in
+            part, and the answer adds `by_depth`.'
+          type: object
+          additionalProperties:
+            anyOf:
+            - anyOf:
+              - {type: string}
+              - {type: number}
+              - {type: boolean}
+            - {type: 'null'}
+        off_scale:
+          description: Levels such as "cannot tell" that are real answers with no place in the order. [] says that there are
+            none.
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: number}
+            - {type: boolean}
+        distances:
+          description: Alpha's difference between each two levels, as a symmetric matrix with 0 for a match.
+          type: array
+          items:
+            type: array
+            items: {type: number, minimum: 0}
+        tolerance: {description: Two scores agree if they differ by this or less. On an ordinal scale it counts steps., type: number,
+          minimum: 0, maximum: 1.0e+18}
+        documents:
+          description: 'By subject: its `text` or its `length`; or an image''s `width` and `height`, for drawing.'
+          type: object
+          additionalProperties:
+            type: object
+            properties:
+              text: {type: string}
+              length: {type: number, minimum: 0}
+              width: {type: number, minimum: 0}
+              height: {type: number, minimum: 0}
+            additionalProperties: false
+        kind:
+          description: 'What the regions lie in. Default: `text` for spans with whole-number bounds, and `time` for other
+            spans.'
+          type: string
+          enum: [text, time, image]
+        overlap: {description: 'The least IoU of a match: 1 for exact, 0 for any overlap. Default: 0.5.', type: number, minimum: 0,
+          maximum: 1}
       additionalProperties: false
     BootstrapOptions:
       type: object
@@ -2689,6 +3035,313 @@ components:
             - {type: integer}
         limit: {description: 'The most subjects, and the most pairs of levels, to list. Default: 20.', type: integer, minimum: 1,
           maximum: 100000}
+      additionalProperties: false
+    SubjectsRequest:
+      type: object
+      properties:
+        ratings:
+          description: A row per subject with a cell per rater, or an object with a list per rater. null is not rated.
+          oneOf:
+          - type: array
+            items:
+              type: array
+              items:
+                anyOf:
+                - {type: string}
+                - {type: number}
+                - {type: boolean}
+                - type: array
+                  items:
+                    anyOf:
+                    - {type: string}
+                    - {type: number}
+                    - {type: boolean}
+                - {type: 'null'}
+          - type: object
+            additionalProperties:
+              type: array
+              items:
+                anyOf:
+                - {type: string}
+                - {type: number}
+                - {type: boolean}
+                - type: array
+                  items:
+                    anyOf:
+                    - {type: string}
+                    - {type: number}
+                    - {type: boolean}
+                - {type: 'null'}
+        records:
+          description: One rating each; or as `regions` or `preferences` takes them.
+          anyOf:
+          - type: array
+            items:
+              type: object
+              required: [subject, rater, label]
+              properties:
+                subject:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                rater:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                label:
+                  anyOf:
+                  - {type: string}
+                  - {type: number}
+                  - {type: boolean}
+                  - type: array
+                    items:
+                      anyOf:
+                      - {type: string}
+                      - {type: number}
+                      - {type: boolean}
+                  - {type: 'null'}
+                cluster:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                group:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                round:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+          - type: array
+            items:
+              type: object
+              required: [subject, rater, regions]
+              properties:
+                subject:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                rater:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                regions:
+                  type: array
+                  items:
+                    type: object
+                    description: '`start` and `end` (half-open), or `box`, or `polygon`. With one level, `label` may be left
+                      out.'
+                    properties:
+                      label:
+                        anyOf:
+                        - {type: string}
+                        - {type: number}
+                        - {type: boolean}
+                      start: {type: number}
+                      end: {type: number}
+                      box:
+                        type: array
+                        items: {type: number}
+                        minItems: 4
+                        maxItems: 4
+                        description: '[x1, y1, x2, y2]'
+                      polygon:
+                        type: array
+                        items:
+                          type: array
+                          items: {type: number}
+                          minItems: 2
+                          maxItems: 2
+                        minItems: 3
+                group:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                cluster:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+          - type: array
+            items:
+              type: object
+              required: [subject, rater]
+              properties:
+                subject:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                rater:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                cluster:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                group:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                first:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                second:
+                  anyOf:
+                  - {type: string}
+                  - {type: integer}
+                choice:
+                  type: string
+                  enum: [first, tie, second]
+                ranking:
+                  type: array
+                  items:
+                    anyOf:
+                    - {type: string}
+                    - {type: integer}
+                    - type: array
+                      items:
+                        anyOf:
+                        - {type: string}
+                        - {type: integer}
+                first_length: {type: number, minimum: 0}
+                second_length: {type: number, minimum: 0}
+        counts:
+          description: A row per subject with a count per level.
+          type: array
+          items:
+            type: array
+            items: {type: integer, minimum: 0}
+        raters:
+          description: Names the columns or the sides of a table. Where the data name raters, picks and orders them.
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+        subjects:
+          description: 'Names the rows of `ratings` or `counts`. Default: the row''s index.'
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+        clusters:
+          description: A patient or document id per row. Standard errors and intervals then resample clusters.
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+        groups:
+          description: A site, week or language per row. The answer then has each group's figure too.
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+        levels:
+          description: Every level in the scale's order. Needed only for an order, and for `counts`.
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: number}
+            - {type: boolean}
+        scale:
+          description: '`text` is free text. Default: ordinal with `weights` or `off_scale`, else nominal.'
+          type: string
+          enum: [nominal, ordinal, interval, ratio, text]
+        unit:
+          description: 'What an edit of free text changes. Default: characters.'
+          type: string
+          enum: [characters, words]
+        weights:
+          description: 'Credit for near misses: a family, a list by distance such as [1, 0.8, 0.4, 0], or a symmetric agreement
+            matrix. Distance is by position, or by value on an interval or ratio scale. Default: unweighted.'
+          anyOf:
+          - type: string
+            enum: [unweighted, linear, quadratic, ordinal, radical, ratio, circular, bipolar]
+          - type: array
+            items: {type: number, minimum: 0, maximum: 1}
+          - type: array
+            items:
+              type: array
+              items: {type: number, minimum: 0, maximum: 1}
+        missing:
+          description: 'Values that mean not rated. null always does; a level never does. Default: ["","NA","NaN"].'
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: number}
+            - {type: boolean}
+        duplicates:
+          description: 'What to do when a rater gave one subject two labels. Default: "error".'
+          type: string
+          enum: [error, first, last]
+        merge:
+          description: 'Levels to join before computing, such as {"bad": ["poor", "awful"]}.'
+          type: object
+          additionalProperties:
+            type: array
+            items:
+              anyOf:
+              - {type: string}
+              - {type: number}
+              - {type: boolean}
+        multi_label: {description: 'Each rating is a list of levels, compared by the MASI distance. Default: false.', type: boolean}
+        parents:
+          description: 'A tree over the levels, such as {"cat": "animal"}. Levels that share an ancestor disagree only in
+            part, and the answer adds `by_depth`.'
+          type: object
+          additionalProperties:
+            anyOf:
+            - anyOf:
+              - {type: string}
+              - {type: number}
+              - {type: boolean}
+            - {type: 'null'}
+        off_scale:
+          description: Levels such as "cannot tell" that are real answers with no place in the order. [] says that there are
+            none.
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: number}
+            - {type: boolean}
+        distances:
+          description: Alpha's difference between each two levels, as a symmetric matrix with 0 for a match.
+          type: array
+          items:
+            type: array
+            items: {type: number, minimum: 0}
+        tolerance: {description: Two scores agree if they differ by this or less. On an ordinal scale it counts steps., type: number,
+          minimum: 0, maximum: 1.0e+18}
+        documents:
+          description: 'By subject: its `text` or its `length`; or an image''s `width` and `height`, for drawing.'
+          type: object
+          additionalProperties:
+            type: object
+            properties:
+              text: {type: string}
+              length: {type: number, minimum: 0}
+              width: {type: number, minimum: 0}
+              height: {type: number, minimum: 0}
+            additionalProperties: false
+        kind:
+          description: 'What the regions lie in. Default: `text` for spans with whole-number bounds, and `time` for other
+            spans.'
+          type: string
+          enum: [text, time, image]
+        overlap: {description: 'The least IoU of a match: 1 for exact, 0 for any overlap. Default: 0.5.', type: number, minimum: 0,
+          maximum: 1}
+        questions:
+          description: 'By name, each question''s data and options. The fields beside `questions` hold for all of them. With
+            a file: each question''s own options, or false to leave it out.'
+          type: object
+          additionalProperties: {$ref: '#/components/schemas/QuestionRequest'}
       additionalProperties: false
     Side:
       type: object
@@ -6517,6 +7170,13 @@ components:
           description: The labels and levels whose names suggest that they have no place in an order.
         holds: {type: string, description: '`labels`, `numbers` (or not rated), `sets`, `text`, `regions` or `preferences`.'}
       required: [name, labels, n_labels, multi_label, levels, scale, off_scale, holds]
+    QuestionMeasure:
+      type: object
+      properties:
+        question: {type: string}
+        measure: {type: string, description: How two answers were compared. For a person; its wording may change.}
+        n_subjects: {type: integer, description: Subjects with a figure for it.}
+      required: [question, measure, n_subjects]
     Rater:
       type: object
       properties:
@@ -7372,6 +8032,57 @@ components:
           type: [number, 'null']
           description: Pairs of ratings.
       required: [distance, count]
+    SubjectAgreement:
+      type: object
+      properties:
+        subject:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        n_raters: {type: integer, description: 'Those who answered any of its questions, or submitted the task.'}
+        agreement:
+          type: [number, 'null']
+          description: 'From 0 to 1: the mean over its questions. null until two raters have answered.'
+        by_question:
+          type: object
+          additionalProperties:
+            type: [number, 'null']
+          description: null with fewer than two ratings, or where nobody marked a region.
+        group:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+          - {type: 'null'}
+        cluster:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+          - {type: 'null'}
+      required: [subject, n_raters, agreement, by_question]
+    Subjects:
+      type: object
+      properties:
+        headlines:
+          type: array
+          items: {$ref: '#/components/schemas/Headline'}
+          description: The figures that it leads with, the main one first. An answer within another has none.
+        warnings:
+          type: array
+          items: {$ref: '#/components/schemas/Notice'}
+          description: Empty for clean, ordinary data.
+        reading:
+          anyOf:
+          - {$ref: '#/components/schemas/Reading'}
+          - {type: 'null'}
+          description: In an answer made from a file.
+        questions:
+          type: array
+          items: {$ref: '#/components/schemas/QuestionMeasure'}
+        subjects:
+          type: array
+          items: {$ref: '#/components/schemas/SubjectAgreement'}
+          description: Every subject, in the order sent.
+      required: [warnings, questions, subjects]
     SubjectsByModel:
       type: object
       properties:

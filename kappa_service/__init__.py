@@ -36,6 +36,7 @@ if TYPE_CHECKING:
         retest,
         sample_size,
         scott,
+        subjects,
     )
 
 __version__ = "1.2.0"
@@ -63,6 +64,7 @@ __all__ = [
     "retest",
     "sample_size",
     "scott",
+    "subjects",
 ]
 
 

@@ -28,6 +28,7 @@ from kappa_service.results.regions import Regions
 from kappa_service.results.report import Report
 from kappa_service.results.retest import Retest
 from kappa_service.results.sample_size import SampleSize
+from kappa_service.results.subjects import Subjects
 
 Found_co = TypeVar("Found_co", bound=Answer, covariant=True)
 
@@ -130,6 +131,7 @@ report = _function("report", Report)
 pairwise = _function("pairwise", Pairwise)
 raters = _function("raters", Raters)
 disputed = _function("disputed", Disputed)
+subjects = _function("subjects", Subjects)
 compare = _function("compare", Comparison)
 retest = _function("retest", Retest)
 judges = _function("judges", Judges)

@@ -22,6 +22,7 @@ from kappa_service.schemas import requests
 from kappa_service.schemas.batch import BatchItem
 from kappa_service.schemas.fields import Part
 from kappa_service.schemas.file_options import FileOptions
+from kappa_service.schemas.subjects import QuestionRequest
 from kappa_service.service.errors import PROBLEM
 from kappa_service.service.result_schemas import JsonSchema, reference, schema_of
 
@@ -129,7 +130,7 @@ def spec_text() -> str:
     spec.components.parameter("RequestId", "header", dict(_REQUEST_ID))
     for name, form in _FORMS.items():
         spec.components.schema(name, form)
-    for schema in (BatchItem, FileOptions):
+    for schema in (BatchItem, FileOptions, QuestionRequest):
         spec.components.schema(schema.__name__, schema=schema)
     results: dict[str, JsonSchema] = {}
     for status, description in _FAILURES.items():

@@ -55,6 +55,7 @@ def analysis_flags(words: list[str]) -> argparse.Namespace:
         read, shown = (_listed, "A,B") if name in _LISTS else (str, "NAME")
         parser.add_argument(f"--{name}", type=read, action=_SetOptions, metavar=shown, help=about)
     parser.add_argument("--margin", type=_bar, action=_SetOptions, help="how far a candidate's kappa may fall short")
+    parser.add_argument("--tolerance", type=float, action=_SetOptions, help="how far apart two scores still agree")
     parser.add_argument("--options", type=_object, action=_SetOptions, metavar="JSON", help="any fields of the request")
     parser.add_argument("--config", metavar="XML", help="a Label Studio labelling config, which supplies the levels")
     parser.add_argument("--require", type=_bar, metavar="BAR", help="exit 1 unless the interval lies above this")

@@ -20,6 +20,7 @@ from kappa_service.analyses.regions.answer import regions
 from kappa_service.analyses.report.answer import read_for_report, report
 from kappa_service.analyses.retest import retest
 from kappa_service.analyses.sample_size import PlanOptions, sample_size
+from kappa_service.analyses.subjects.answer import read_questions, subjects
 from kappa_service.dispatch import examples
 from kappa_service.dispatch.analysis import CSV, HTML, XLSX, Analysis
 from kappa_service.dispatch.batch import batch
@@ -28,6 +29,7 @@ from kappa_service.render import images, reports, sheets, summaries
 from kappa_service.render.lists import MOST_IN_DOWNLOAD
 from kappa_service.render.preferences import preferences_chart, preferences_lines, preferences_page, preferences_rows
 from kappa_service.render.regions import regions_chart, regions_page
+from kappa_service.render.subjects import subjects_lines
 from kappa_service.results.base import Answer
 from kappa_service.results.batch import Batch
 from kappa_service.results.compare import Comparison
@@ -44,6 +46,7 @@ from kappa_service.results.regions import Regions
 from kappa_service.results.report import Report
 from kappa_service.results.retest import Retest
 from kappa_service.results.sample_size import SampleSize
+from kappa_service.results.subjects import Subjects
 from kappa_service.schemas import breakdowns
 from kappa_service.schemas.batch import BatchRequest
 from kappa_service.schemas.consensus import ConsensusRequest
@@ -53,6 +56,7 @@ from kappa_service.schemas.regions import RegionsRequest
 from kappa_service.schemas.requests import StudyRequest
 from kappa_service.schemas.sample_size import SampleSizeRequest
 from kappa_service.schemas.scores import IccRequest
+from kappa_service.schemas.subjects import SubjectsRequest
 from kappa_service.stats.estimators import ESTIMATORS, Estimator
 from kappa_service.study.data import Data
 from kappa_service.study.from_request import read_study
@@ -161,6 +165,20 @@ _ALL: list[Analysis[Any, Any]] = [
         # A sheet has no place to say that it was cut.
         defaults={kind: {"limit": breakdowns.MOST_LISTED} for kind in (CSV, XLSX)},
         example=examples.PANEL | {"limit": 3},
+    ),
+    Analysis(
+        name="subjects",
+        summary="Each subject's agreement",
+        description="From 0 to 1 across all its questions, whatever other subjects are sent, so that a tool can route "
+        "it for review. One subject is enough, and one rating is no error.",
+        request=SubjectsRequest(),
+        result=Subjects,
+        read=read_questions,
+        run=subjects,
+        lines=subjects_lines,
+        rows=lambda answer: answer.subjects,
+        example=examples.TASKS,
+        upload="UploadWithoutLevels",
     ),
     Analysis(
         name="compare",

@@ -32,6 +32,14 @@ OF_ESTIMATORS: dict[str, Fields] = {
 # These are the scores of Shrout and Fleiss (1979).
 SCORES: Fields = {"ratings": [[9, 2, 5, 8], [6, 1, 3, 2], [8, 4, 6, 8], [7, 1, 2, 6], [10, 5, 6, 9], [6, 2, 4, 7]]}
 SIDES: Fields = {"levels": ["yes", "no"], "a": {"table": [[45, 5], [5, 45]]}, "b": {"table": [[38, 12], [11, 39]]}}
+TASKS: Fields = {
+    "subjects": ["t1", "t2"],
+    "raters": ["ann", "bo", "cy"],
+    "questions": {
+        "topic": {"ratings": [["bug", "bug", "login"], ["refund", None, None]]},
+        "minutes": {"ratings": [[10, 12, 11], [30, None, None]], "tolerance": 2},
+    },
+}
 PLAN: Fields = {"prevalence": [0.8, 0.2], "kappa": 0.7, "n_raters": 2, "half_width": 0.1}
 READINGS: Fields = {
     "levels": [0, 1],

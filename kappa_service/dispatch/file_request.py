@@ -1,6 +1,6 @@
 """A file and its options as an ordinary request, with any problem pointed back at its row."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from kappa_service.dispatch.catalogue import ANALYSES, IN_A_BATCH
 from kappa_service.problems import refusal
@@ -22,13 +22,20 @@ class FileRequest(FileReading):
     def __init__(self, endpoint: str, files: Sequence[Upload | Table], options: Options, config: Upload | None):
         super().__init__(endpoint, files, options, config, _FIELDS)
 
-    def body(self, endpoint: str, question: Question, defaults: Options, own: Options) -> Options:
-        """The request. The caller's options outrank those that the file implies, which the endpoint may not take."""
+    def body(
+        self, endpoint: str, question: Question, defaults: Options, own: Options, withheld: Collection[str] = ()
+    ) -> Options:
+        """The request. The caller's options outrank those that the file implies, which the endpoint may not take.
+
+        `withheld` names those of the caller's options that are meant for the file's other questions.
+        """
         known = _FIELDS[endpoint]
         implied = {key: value for key, value in (defaults | question.defaults).items() if key in known}
         if endpoint == "icc":
             implied.pop("scale", None)
-        body = implied | without_file_options(self.own) | own
+        body = (
+            implied | {key: value for key, value in without_file_options(self.own).items() if key not in withheld} | own
+        )
         for key in {"missing", *(("levels", "scale") if question.of_votes else ())} - known.keys():
             body.pop(key, None)  # It has served to read the file.
         if type(body.get("missing")) is list and "" not in body["missing"]:

@@ -5,6 +5,7 @@ from pathlib import PureWindowsPath
 
 from kappa_service.dispatch.catalogue import ANALYSES
 from kappa_service.dispatch.each_question import every_question
+from kappa_service.dispatch.each_subject import every_subject
 from kappa_service.dispatch.file_request import FileRequest
 from kappa_service.dispatch.inspection import inspect
 from kappa_service.dispatch.sides import Parts, compare_files
@@ -73,12 +74,14 @@ def _answered(endpoint: str, parts: Parts, options: Options, config: Upload | No
     if "file" not in parts:
         raise refusal("/file", "required", "Send the file in a part named `file`.")
     with choices_over(options):
-        per_question = options.pop("questions", {}) if endpoint == "batch" else {}
+        per_question = options.pop("questions", {}) if endpoint in ("batch", "subjects") else {}
         request = FileRequest(endpoint, parts["file"], options, config)
         if endpoint == "inspect":
             return inspect(request).replace(headlines=[])
         if endpoint == "batch":
             return every_question(request, per_question)
+        if endpoint == "subjects":
+            return every_subject(request, per_question)
         name = request.question_name()
         request.keep_only(name)
         return request.answer(endpoint, name, defaults).replace(reading=request.reading(name))

@@ -18,6 +18,7 @@ from kappa_service.reading.readers import read_source
 from kappa_service.reading.source import ONLY_QUESTION, Hints, Question, Source
 from kappa_service.reading.suspect_cells import not_rated_by_default, only_ticks, stray_score
 from kappa_service.reading.tables import Table
+from kappa_service.reading.tools.annotations import NothingSubmitted
 from kappa_service.results.base import Notice, Reading
 
 _OWN_KINDS = ("regions", "preferences")
@@ -54,7 +55,7 @@ class FileReading:
             return self._read()
         except Refusal as error:
             first, *rest = error.problems
-            if first.pointer != "/file" or error.status != 422:
+            if first.pointer != "/file" or error.status != 422 or isinstance(error, NothingSubmitted):
                 raise
             raise Refusal([replace(first, choices=tuple(self._ways_out(first)) or None), *rest]) from None
 

@@ -12,7 +12,7 @@ from kappa_service.study.data import SHAPES
 Options = dict[str, Any]
 FieldsByEndpoint = Mapping[str, Collection[str]]  # the names of the fields of each endpoint's request
 
-TAKE_ANY_KIND = ("report", "batch", "inspect")  # of question: labels, regions and votes
+TAKE_ANY_KIND = ("report", "batch", "inspect", "subjects")  # of question: labels, regions and votes
 _FILE_OPTIONS = FileOptions()
 _LISTS = {"levels": Labels(""), "missing": Missing("")}
 _NAMING_RATERS = ("raters", "gold", "candidate", "candidates", "panel")
@@ -47,6 +47,7 @@ def hints_of(options: Options, endpoint: str, fields: FieldsByEndpoint) -> Hints
         needs_votes=endpoint == "preferences",
         takes_votes=endpoint in TAKE_ANY_KIND,
         needs_text=options.get("scale") == "text",
+        each_subject=endpoint == "subjects",
         needs_rounds=endpoint == "retest",
         needs_numbers=endpoint == "icc" or options.get("scale") in ("interval", "ratio"),
     )

@@ -21,6 +21,7 @@ from kappa_service.schemas.file_options import LAYOUTS, Condition
 from kappa_service.study.coded import Coded
 from kappa_service.study.labels import NOT_RATED, NOT_RATED_WORDS, LabelReader, as_number, loose
 from kappa_service.study.options import DEFAULT_MISSING
+from kappa_service.study.submissions import Submissions
 from kappa_service.study.values import is_label
 
 _MARKED_NUMBER = re.compile(r"[+-]?(\d+|\d{1,3}([.,' \xa0\u202f]\d{3})+)([.,]\d+)?", re.ASCII)
@@ -78,6 +79,7 @@ class Source:
     cells_of: Callable[[str], Coded] | None = None  # reads one of `fields`
     tables: list[Table] = field(default_factory=list)  # those that were read as sheets
     other_readings: list[Choice] = field(default_factory=list)  # offered beside its questions
+    submissions: Callable[[], Submissions] | None = None  # of a tool's export
 
     @property
     def is_of_sheets(self) -> bool:
@@ -128,6 +130,7 @@ class Hints:
     named_raters: frozenset[str] = frozenset()  # in `raters`, `gold`, `candidate`, `candidates` or `panel`
     names_gold: bool = False
     roles_taken: frozenset[str] = frozenset()  # of `gold` and `candidates`, the fields that the endpoint has
+    each_subject: bool = False  # Subjects are scored one by one, so a task is read alike whatever others come with it.
     needs_rounds: bool = False
     needs_numbers: bool = False
     needs_text: bool = False

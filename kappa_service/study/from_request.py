@@ -1,6 +1,7 @@
 """A request's data as a `Study`, checked against its levels, scale and weights."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -24,13 +25,7 @@ def read_study(data: Data, options: Options, takes_scores: bool = True, needs_ov
 
     `takes_scores` says whether ratings may come without `levels`, and `needs_overlap` whether two raters must meet.
     """
-    scale = scale_of(options)
-    refuse_any(_missing_parts(options, data.shapes, scale, takes_scores))
-    reader = LabelReader(options.levels, options.missing, options.merge)
-    refuse_any(kind_asked_for(options).option_problems(options))
-    refuse_any(off_scale_question(options))
-    refuse_any(_scale_problems(options, reader, scale))
-    sent, shape = shaped(data, options, reader), data.shapes[0]
+    sent, shape = read_as_sent(data, options, takes_scores), data.shapes[0]
     ratings, kept = _rated(sent, f"/{shape}", needs_overlap)
     sent.kind.check_size(ratings)
     rows = sent.rows[kept]
@@ -40,7 +35,7 @@ def read_study(data: Data, options: Options, takes_scores: bool = True, needs_ov
         shape=shape,
         kind=sent.kind,
         ratings=ratings,
-        scale=scale,
+        scale=scale_of(options),
         weights=sent.kind.default_weights if options.weights is None else options.weights,
         raters=sent.raters or [],
         rows=rows,
@@ -52,12 +47,24 @@ def read_study(data: Data, options: Options, takes_scores: bool = True, needs_ov
         groups=None if sent.groups is None else Factor(sent.groups.codes[rows], sent.groups.values),
         rounds=sent.rounds and sent.rounds.take(kept),
         n_unrated=float(sent.frequency.sum() - sent.frequency[used_keys(rows, len(sent.frequency))].sum()),
-        notices=reader.notices() + sent.notices,
+        notices=sent.notices,
     )
     if clusters is not None and study.has_overlap and not np.ptp(clusters[ratings.n_ratings >= 2]):
         pointer = study.pointer if study.shape == "records" else "/clusters"
         raise refusal(pointer, "invalid", "Every rated subject is in one cluster; standard errors need two or more.")
     return study.without_idle_raters()
+
+
+def read_as_sent(data: Data, options: Options, takes_scores: bool = True) -> Shaped:
+    """Check the data against the options, and return every subject, rated or not."""
+    scale = scale_of(options)
+    refuse_any(_missing_parts(options, data.shapes, scale, takes_scores))
+    reader = LabelReader(options.levels, options.missing, options.merge)
+    refuse_any(kind_asked_for(options).option_problems(options))
+    refuse_any(off_scale_question(options))
+    refuse_any(_scale_problems(options, reader, scale))
+    sent = shaped(data, options, reader)
+    return replace(sent, notices=reader.notices() + sent.notices)
 
 
 def _missing_parts(options: Options, shapes: list[str], scale: str, takes_scores: bool) -> Iterator[Problem]:

@@ -65,6 +65,9 @@ class Options:
     limit: int = 20
     min_overlap: int | None = None
 
+    # For each subject's agreement.
+    tolerance: float | None = None
+
     # For regions.
     kind: RegionKind | None = None
     overlap: float = 0.5

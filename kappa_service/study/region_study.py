@@ -40,6 +40,7 @@ class RegionStudy:
     notices: list[Notice]
     groups: Coded | None  # by subject
     clusters: Coded | None
+    seen: tuple[Ints, Ints]  # the subject and the rater of each of the panel's records, compared or not
 
     @property
     def sampling_unit(self) -> str:
@@ -50,7 +51,7 @@ class RegionStudy:
         return np.arange(marks.n_subjects) if self.clusters is None else self.clusters.codes[marks.subject_ids]
 
 
-def read_region_study(given: RegionRecords, options: Options) -> RegionStudy:
+def read_region_study(given: RegionRecords, options: Options, needs_overlap: bool = True) -> RegionStudy:
     if not given.subjects:
         raise refusal("/records", "wrong_shape", "The list is empty; expected a record for each subject and rater.")
     check_limit("regions", len(given.labels), "regions", _SPLIT, "/records")
@@ -59,6 +60,8 @@ def read_region_study(given: RegionRecords, options: Options) -> RegionStudy:
         checked_names(encode(given.raters), "/records/{}/rater".format),
     )
     raters, rater, gold = _raters(names, options)
+    if needs_overlap and len(raters) < 2:
+        raise refusal("/records", "rater_count", "These data have one rater; agreement needs two or more.")
     described = options.documents
     by_key = {spelling_key(name): document for name, document in described.items()} if respellings else {}
     documents = [described.get(str(name)) or by_key.get(spelling_key(name), {}) for name in subjects.values]
@@ -83,12 +86,12 @@ def read_region_study(given: RegionRecords, options: Options) -> RegionStudy:
             marks = with_gold
             message = f"No two raters but {show(raters[gold])} share a subject, so every figure is against that rater."
             notices.append(Notice("gold_in_panel", message))
-    if not marks.n_subjects:
+    if needs_overlap and not marks.n_subjects:
         message = (
             "No subject was seen by two raters, so there is nothing to compare. Check that raters share subject ids."
         )
         raise refusal("/records", "no_overlap", message)
-    notices += _about_lone_subjects(subjects, in_panel, marks)
+    notices += _about_lone_subjects(subjects, in_panel, marks) if needs_overlap else ()
     return RegionStudy(
         options,
         reader.kind,
@@ -103,6 +106,7 @@ def read_region_study(given: RegionRecords, options: Options) -> RegionStudy:
         notices,
         _of_subjects(subjects, given.groups, "group"),
         _of_subjects(subjects, given.clusters, "cluster"),
+        (subjects.codes[in_panel], rater[in_panel]),
     )
 
 
@@ -119,8 +123,6 @@ def _raters(ids: Coded, options: Options) -> tuple[list[Name], Ints, int | None]
     gold = None if options.gold is None else find_rater(options.gold, names, "/gold")
     if gold is not None and gold not in order:
         order.append(gold)
-    if len(order) < 2:
-        raise refusal("/records", "rater_count", "These data have one rater; agreement needs two or more.")
     place = np.full(len(names), -1)
     place[order] = np.arange(len(order))
     return [names[i] for i in order], place[ids.codes], None if gold is None else int(place[gold])

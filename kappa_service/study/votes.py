@@ -54,10 +54,11 @@ class PreferenceVotes:
     """Each array has an entry for each vote. A comparison is a subject with two systems, `a` and `b`, in any order."""
 
     options: Options
+    subjects: list[Name]
     systems: list[Name]
     raters: list[Name]
     groups: list[Name]
-    has_clusters: bool
+    clusters: list[Name]
     notices: list[Notice]
     subject: Ints
     comparison: Ints
@@ -72,6 +73,10 @@ class PreferenceVotes:
 
     def __len__(self) -> int:
         return len(self.subject)
+
+    @property
+    def has_clusters(self) -> bool:
+        return bool(self.clusters)
 
     def take(self, chosen: Flags | Ints) -> "PreferenceVotes":
         arrays: dict[str, Any] = {f.name: getattr(self, f.name)[chosen] for f in fields(self) if f.type == Ints}
@@ -151,10 +156,11 @@ def read_votes(records: VoteRecords, options: Options) -> PreferenceVotes:
     number[order] = np.arange(len(order))
     votes = PreferenceVotes(
         options,
+        subject.values,
         systems.values,
         [rater.values[i] for i in order],
         group.values if group else [],
-        cluster is not None,
+        cluster.values if cluster else [],
         notices + about_ids,
         subject=subject.codes,
         comparison=distinct(subject.codes * (pair.max() + 1) + pair, len(subject.values) * (pair.max() + 1))[1],

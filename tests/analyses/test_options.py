@@ -50,14 +50,15 @@ OPTIONS = {
     "min_overlap": 1000,
     "paired": False,
     "overlap": 0.9,
+    "tolerance": 1,
 }
 RECORD_KEYS = {"group": lambda subject: subject % 2, "cluster": lambda subject: subject // 4}
 # These choose what a study is and not how it is analysed, so one reader serves every analysis, and has its own tests.
 OF_THE_STUDY = {"ratings", "records", "table", "counts", "frequencies", "subjects", "clusters", "groups", "a", "b"}
-OF_THE_STUDY |= {"levels", "scale", "missing", "merge", "multi_label", "duplicates", "documents", "kind"}
+OF_THE_STUDY |= {"levels", "scale", "missing", "merge", "multi_label", "duplicates", "documents", "kind", "questions"}
 OF_THE_STUDY |= {"parents", "off_scale", "distances"}
 
-ON_REGIONS = ["regions"]
+ON_REGIONS = ["regions", "subjects"]
 ON_RATINGS = [name for name, analysis in IN_A_BATCH.items() if "ratings" in analysis.fields]
 
 
@@ -89,6 +90,8 @@ def _request(analysis, kind, option):
         request["raters"] = ["ann", "bo"]
     if analysis == "pairwise":
         request["bootstrap"] = True
+    if analysis == "subjects" and kind == "scores":
+        request["tolerance"] = 0.5
     if analysis == "judges":
         request["candidates"] = ["model"]
     if analysis == "compare":

@@ -28,6 +28,14 @@ class Counts:
 
 def count_matches(study: RegionStudy, marks: Marks) -> Counts:
     """Match the regions in `marks`, which are those of the study's panel or of everybody beside its gold rater."""
+    real = FullTally(marks, study.options.overlap, with_exact=study.kind == "text")
+    add_matches(study, real)
+    return Counts(marks, real, _by_chance(study, real) if marks.n_regions else None)
+
+
+def add_matches(study: RegionStudy, tally: Tally) -> None:
+    """Fill a tally with the matches among its regions, as the raters marked them."""
+    marks = tally.marks
 
     def check(limit: str, amount: float, what: str, subject: int, remedy: str) -> None:
         name = show(study.subjects[marks.subject_ids[subject]])
@@ -35,9 +43,8 @@ def count_matches(study: RegionStudy, marks: Marks) -> Counts:
 
     check("raters_per_subject", marks.n_raters.max(), "raters", int(marks.n_raters.argmax()), _FEWER_RATERS)
     check_limit("comparisons", marks.n_comparisons, "pairs of raters over all subjects", _FEWER_RATERS, "/records")
-    real = FullTally(marks, study.options.overlap, with_exact=study.kind == "text")
     if not marks.n_regions:
-        return Counts(marks, real, None)
+        return
 
     sweep = Sweep(marks.subject, marks.shapes.bounds)
     n_pairs = sweep.n_pairs
@@ -46,9 +53,7 @@ def count_matches(study: RegionStudy, marks: Marks) -> Counts:
     for links in links_of(marks, sweep):
         depth, region = links.deepest_pile()
         check("pile", depth, "regions of one rater on one place", int(marks.subject[region]), _REPEATS)
-        real.add(links)
-    del sweep
-    return Counts(marks, real, _by_chance(study, real))
+        tally.add(links)
 
 
 def _by_chance(study: RegionStudy, real: Tally) -> Tally | None:

@@ -42,6 +42,8 @@ def read_sheets(inputs: Inputs) -> Source:
     flat = [unnested(table, hints) for table in tables]
     profile = _profile(flat, hints)
     hints = profile.hints
+    if hints.each_subject and (keys := _keys_of_one_subject(profile)):
+        profile = profile.with_given(keys | profile.given)
     plan = decide(_proposals(profile), profile)
     frame = with_path_columns(profile.frame, profile.paths, plan.columns)
     source = _BY_FORMAT[plan.format].read(frame, plan, hints)
@@ -93,6 +95,14 @@ def _proposals(profile: Profile) -> list[Proposal]:
         if key not in nearest.roles
     )
     return [proposal for layout in layouts if given.keys() <= layout.roles for proposal in layout.propose(profile)]
+
+
+def _keys_of_one_subject(profile: Profile) -> dict[str, Any]:
+    """Go by the headings in a log of a single subject, whose cells cannot show which column names it."""
+    subjects, raters = ([c for c in profile.free if has_role(c.name, role)] for role in ("subject", "rater"))
+    subjects = [column for column in subjects if column.n_values == 1]
+    is_a_log = subjects and len(raters) == 1 and raters[0].n_values == len(profile)
+    return {"subject": [subjects[0].name], "rater": raters[0].name} if is_a_log and not profile.hints.format else {}
 
 
 def _is_a_study(hints: Hints, table: Table) -> bool:

@@ -49,6 +49,8 @@ from kappa_service.study.data import Grid
 _RATED = ("raters", "questions", "rounds")
 _OTHER_WORDS = Doubt(lambda *_: True, "It holds other labels than the rest, yet it follows them", "raters")
 _OTHER_TEXTS = Doubt(lambda *_: True, "It holds texts too, but they are unlike the others'", "ignore")
+_TOO_FEW = Doubt(lambda *_: True, "It has too few cells to show it, and no `levels` were sent", "raters")
+_CELLS_TO_TELL = 10  # In fewer, a rater may share no label with the others by chance.
 
 
 def propose(profile: Profile) -> Iterator[Proposal]:
@@ -148,6 +150,8 @@ def _raters_fork(profile: Profile, free: list[ColumnProfile]) -> Fork | None:
             doubts |= {column: _OTHER_TEXTS} if column.holds_texts else {}
         elif any(uses_other_words(column, rater) for rater in raters[:3]):
             doubts[column] = _OTHER_WORDS
+        elif hints.each_subject and not hints.knows_ratings and column.may_be_labels:
+            doubts |= {column: _TOO_FEW} if sum(n for _, n in column.examples) < _CELLS_TO_TELL else {}
     everyone = set(raters) | doubts.keys()
     least = 1 if given.keys() & {"gold", "candidates"} else 2
     if len(everyone) < least:  # candidates can be set against gold alone

@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from kappa_service.problems import counted, show_some
+from kappa_service.problems import Problem, Refusal, counted, show_some
 from kappa_service.reading.frame import Frame, find_name, match_name
 from kappa_service.reading.paths import PathParts
 from kappa_service.reading.source import Hints
@@ -24,6 +24,15 @@ Id = str | int | float
 Field = Callable[[], Coded]  # built on demand, since most fields are never needed and some hold whole documents
 
 
+class NothingSubmitted(Refusal):
+    """An export has no annotation that counts. That is no study, but its tasks can still be listed."""
+
+    def __init__(self, task_ids: Sequence[Any] = ()) -> None:
+        message = "Nobody has submitted an answer that counts in this export. Export it again once raters have."
+        super().__init__([Problem("/file", "no_overlap", message)])
+        self.task_ids = task_ids
+
+
 @dataclass
 class Annotations:
     """A row for each time that someone submitted a task."""
@@ -39,6 +48,7 @@ class Annotations:
     shown: list[str] = field(default_factory=list)  # those of `about` that raters saw, where that is known
     whole: dict[str, Field] = field(default_factory=dict)  # those of `about`, with their long texts not abridged
     n_unreached: int = 0  # tasks with no row
+    task_ids: Sequence[Any] = ()  # in the order of the files, with those tasks; empty if only rows tell of tasks
 
     def find(self, name: str, pointer: str) -> str:
         """Find a field by its name, or by that of the object that holds it too, as in "data.language"."""

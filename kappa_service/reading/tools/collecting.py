@@ -16,10 +16,8 @@ from kappa_service.reading.files import bad_file
 from kappa_service.reading.frame import FILE, Frame, check_cells, combined, constant, match_name, stacked
 from kappa_service.reading.paths import path_parts
 from kappa_service.reading.tables import LONGEST_KEPT, Table
-from kappa_service.reading.tools.annotations import Annotations, Field, comparable
+from kappa_service.reading.tools.annotations import Annotations, Field, NothingSubmitted, comparable
 from kappa_service.study.coded import Coded, encode
-
-_UNANSWERED = "Nobody has submitted an answer that counts in this export. Export it again once raters have."
 
 
 class ExportFiles:
@@ -109,8 +107,9 @@ class Collector:
         return columns
 
     def annotations(self) -> Annotations:
+        task_ids = [task_id for _, _, task_id in self._places]
         if not self._tasks:
-            raise bad_file(_UNANSWERED, "no_overlap")
+            raise NothingSubmitted(task_ids)
         tasks = Coded(np.array(self._tasks), list(range(len(self._data)))).trimmed()
         files, numbers, ids = zip(*map(self._places.__getitem__, tasks.values), strict=True)
         data, own = [self._data[task] for task in tasks.values], self._own
@@ -140,6 +139,7 @@ class Collector:
             list(self._times),
             whole={name: partial(task_field, key, _parsed) for name, key in about.items()},
             n_unreached=len(self._data) - len(data),
+            task_ids=task_ids,
         )
 
 
@@ -169,7 +169,7 @@ def beside(fields: dict[str, Any], prefix: str, more: Any) -> dict[str, Any]:
 
 def rows_where(frame: Frame, counts: Flags) -> Frame:
     if not counts.any():
-        raise bad_file(_UNANSWERED, "no_overlap")
+        raise NothingSubmitted
     return frame.take(counts.nonzero()[0])
 
 

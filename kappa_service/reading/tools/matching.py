@@ -45,7 +45,7 @@ def matched(annotations: Annotations, models: list[str], hints: Hints) -> Matche
         )
     tasks = _Tasks(annotations, models)
     given = list(map(tasks.find, hints.columns.get("subject", ())))
-    key = given or tasks.likeliest_key()
+    key = given or tasks.likeliest_key(hints.each_subject)
     subjects, repeats_are_tries = joined_ids(list(map(tasks.column, key))), True
     if "round" not in hints.columns and tasks.joins_a_raters_tasks(subjects):
         repeats_are_tries = not given or tasks.are_alike_within(subjects)
@@ -101,13 +101,13 @@ class _Tasks:
         varied = [name for name in about if count_distinct(self._files, self.column(name)) > n_tasks / 2]
         return [name for name in varied if as_number(self.column(name).values[0]) is None] or varied or about
 
-    def likeliest_key(self) -> list[str]:
+    def likeliest_key(self, may_share_none: bool) -> list[str]:
         """Choose the fields that name a subject: the tool's own id where it holds, or else the tasks' content."""
         own_id, about = self._annotations.id, self._annotations.about
         if own_id is None or not about:
             return [own_id] if own_id else about
         ids, is_one_file = self.column(own_id), len(self._files.values) == 1
-        if is_one_file and len(ids.values) == len(self._tasks.values) and self._n_shared(ids):
+        if is_one_file and len(ids.values) == len(self._tasks.values) and (may_share_none or self._n_shared(ids)):
             return [own_id]
         check = check_key(ids, self._key(self._content()), self._sources)
         if check.n_edited and check.holds and not self.joins_a_raters_tasks(ids):

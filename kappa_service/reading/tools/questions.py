@@ -22,13 +22,14 @@ from kappa_service.reading.frame import (
 from kappa_service.reading.long import ORDER, Keys, question_of, raters_in
 from kappa_service.reading.selection import kept
 from kappa_service.reading.source import Hints, Question, Source
-from kappa_service.reading.tools.annotations import STRUCTURED, Annotations, Asked, Export, left_out
+from kappa_service.reading.tools.annotations import STRUCTURED, Annotations, Asked, Export, comparable, left_out
 from kappa_service.reading.tools.matching import Matched, matched
 from kappa_service.reading.tools.shapes import RegionQuestion, drawn_question
 from kappa_service.reading.votes.exports import votes_in
 from kappa_service.results.base import Notice
 from kappa_service.study.coded import Coded, encode, flattened
 from kappa_service.study.labels import as_number
+from kappa_service.study.submissions import Submissions
 from kappa_service.study.values import is_label
 
 _COLUMNS = ("subject", "rater", "label", "ignore", "group", "cluster", "round", "first", "second", "choice", "winner")
@@ -81,7 +82,15 @@ def source_of(export: Export, format_name: str, hints: Hints) -> Source:
         roles=roles,
         fields=[name for name in annotations.fields if name not in hidden],
         cells_of=lambda name: annotations.fields[name](),
+        submissions=partial(_submissions, annotations, match, frame, hints),
     )
+
+
+def _submissions(annotations: Annotations, match: Matched, frame: Frame, hints: Hints) -> Submissions:
+    """List who submitted what. A task with no annotation is known only by its id, and `where` is not tried on it."""
+    subject, rater, *_ = kept(frame, hints).columns.values()
+    ids = annotations.task_ids if match.subject_fields == [annotations.id] and not hints.where else ()
+    return Submissions([each if type(each) in (int, str) else comparable(each) for each in ids], subject, rater)
 
 
 def _settle_kinds(export: Export, hints: Hints) -> None:
@@ -107,7 +116,7 @@ def _set_remarks_aside(export: Export, hints: Hints) -> None:
     has_others = (
         export.drawings or export.rankings or any(not (a.is_text or a.is_doubtful) for a in export.asked.values())
     )
-    for name, asked in texts.items() if has_others and not hints.needs_text else ():
+    for name, asked in texts.items() if has_others and not (hints.needs_text or hints.each_subject) else ():
         export.skipped[name], asked.is_doubtful = "free text", True
 
 
@@ -219,7 +228,7 @@ def _question(frame: Frame, rows: Ints, name: str, asked: Asked, hints: Hints) -
     if not hints.multi_label and all(len(cell) == 1 for cell in cells.values if type(cell) is list):
         cells = cells.mapped(lambda cell: cell[0] if type(cell) is list else cell)
     column = f"{name} " if name in frame.columns else name
-    is_text = asked.is_text and not hints.knows_ratings
+    is_text = asked.is_text and (hints.each_subject or not hints.knows_ratings)
     hints = replace(hints, needs_text=hints.needs_text or is_text)
     question = question_of(frame.with_columns({column: cells}), Keys(subject, rater), column, hints)
     implied = asked.implied() | ({"scale": "text"} if is_text else {})

@@ -35,6 +35,8 @@ def votes_in(
     has_sides = columns.systems or columns.answers
     if not (has_sides or hints.needs_votes):
         return dict(votes)
+    if hints.each_subject and not columns.sides_change(cells(subject)):  # Each task's raters saw the same sides.
+        return dict(votes)
     # Two tasks that show the same answers in opposite orders have only their prompt in common.
     of_one_order = {annotations.id, *(columns.systems or ()), *(columns.answers or ())}
     prompt = subject_columns(annotations.about) if has_sides and of_one_order.intersection(matched_on) else []

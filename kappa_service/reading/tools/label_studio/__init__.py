@@ -7,11 +7,12 @@ from kappa_service.reading.tools.collecting import ExportFiles, has_columns
 from kappa_service.reading.tools.label_studio.config import read_config
 from kappa_service.reading.tools.label_studio.controls import with_questions
 from kappa_service.reading.tools.label_studio.flat import FLAT_COLUMNS, read_flat
-from kappa_service.reading.tools.label_studio.tasks import TaskReader
+from kappa_service.reading.tools.label_studio.tasks import TaskReader, lists_annotations
 
 
 def recognises(inputs: Inputs) -> bool:
-    return _holds_tasks(inputs.tables[0]) or has_columns(inputs.tables[0], *FLAT_COLUMNS)
+    table = inputs.tables[0]
+    return _holds_tasks(table) or lists_annotations(table) or has_columns(table, *FLAT_COLUMNS)
 
 
 def _holds_tasks(table: Table) -> bool:

@@ -32,14 +32,15 @@ class Results:
     whole_field: Callable[[str], Coded]
     is_flat: bool = False
     doubtful: set[str] = field(default_factory=set)  # may be a task's field
+    scales: dict[str, str] = field(default_factory=dict)  # by control, for want of a config
 
 
 def with_questions(results: Results, config: Config | None) -> Export:
     """Add a question to the export for each control, or name the control as skipped."""
     export, drawn = results.export, {}
-    if config and not any(map(config.control, [*results.cells, *export.skipped])):
-        controls, answered = show_some(list(config.controls)), show_some(list(results.cells)) or "none"
-        message = f"The config has the controls {controls}, but the export has answers to {answered}."
+    if config and (answered := [*results.cells, *export.skipped]) and not any(map(config.control, answered)):
+        controls = show_some(list(config.controls))
+        message = f"The config has the controls {controls}, but the export has answers to {show_some(answered)}."
         raise refusal("/config", "invalid_file", f"{message} Send this project's config.")
     if config:
         export.annotations.shown = [name for name in export.annotations.about if name in config.shown_fields]
@@ -179,6 +180,8 @@ class _Answers:
 
     def _asked(self, cells: list[Any], has_parts: bool, implied: dict[str, Any]) -> Asked:
         control = self._control
+        if scale := self._results.scales.get(self._name):
+            implied = implied | {"scale": scale}
         return Asked(
             replace(self._cells, values=cells, is_text=True, has_repeats=True),
             is_multiple=control.is_multiple if control and control.tag == "choices" else None,

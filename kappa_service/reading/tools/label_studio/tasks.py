@@ -1,4 +1,4 @@
-"""The JSON export, and the API's list of tasks: each task with its annotations and predictions."""
+"""The JSON export, and the API's answers: tasks with their annotations and predictions, or annotations alone."""
 
 from collections.abc import Hashable, Iterator
 from operator import attrgetter
@@ -60,8 +60,24 @@ class _Task(msgspec.Struct, gc=False):
     predictions: list[_Prediction | Id] | None = None
 
 
+def lists_annotations(table: Table) -> bool:
+    return not table.is_sheet and {"task", "completed_by", "result"} <= set(table.names)
+
+
+def _gathered_by_task(table: Table) -> Iterator[tuple[int, Any]]:
+    """Yield a task for the annotations that name it, under the number of the first."""
+    tasks: dict[Any, tuple[int, dict[str, Any]]] = {}
+    for number, annotation in table.records(dict):
+        if type(task := annotation.get("task")) not in (int, str):
+            raise bad_file(f"{table.title}, item {number}, does not give the id of its `task`.")
+        tasks.setdefault(task, (number, {"id": task, "annotations": []}))[1]["annotations"].append(annotation)
+    return iter(tasks.values())
+
+
 def _tasks(table: Table) -> Iterator[tuple[int, Any]]:
     """Yield the tasks. Their fields stay JSON until they are needed, so those of other tables are turned into it."""
+    if lists_annotations(table):
+        return _gathered_by_task(table)
     if table.is_sheet or not ({"annotations", "data"} & set(table.names)):
         raise bad_file(f"{table.title} is not a Label Studio JSON export. Send each project's export in one format.")
     return table.records(_Task if isinstance(table, JsonRecords) else dict)
@@ -136,7 +152,10 @@ class TaskReader:
             message = f"The export lists {counted(self._n_bare, 'prediction')} by id alone."
             export.notices.append(cannot_tell(f"{message} To use them, export a snapshot with predictions."))
         cells = {name: column.without_repeats() for name, column in self._collector.answers().items()}
-        return Results(export, cells, _values, lambda name: annotations.whole[name]())
+        # One task's answers cannot show whether 3 and 4 are choices or scores, but their type does.
+        types = self._kinds if self._hints.each_subject else {}
+        scales = {name: "interval" if tag == "number" else "nominal" for name, tag in types if name}
+        return Results(export, cells, _values, lambda name: annotations.whole[name](), scales=scales)
 
 
 def _values(cell: Any) -> list[Value]:

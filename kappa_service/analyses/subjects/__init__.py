@@ -1,0 +1,1 @@
+"""How far the raters of each subject agree, for a tool that routes work."""

@@ -1,0 +1,161 @@
+"""`subjects` on a file: every question is scored, under those of the caller's options that suit it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, cast
+
+import numpy as np
+
+from kappa_service.analyses.subjects.answer import subjects
+from kappa_service.analyses.subjects.questions import OF_REGIONS, Scored, scored
+from kappa_service.dispatch.file_request import FileRequest
+from kappa_service.limits import check_limit
+from kappa_service.problems import (
+    Choice,
+    Problem,
+    Refusal,
+    did_you_mean,
+    pointer_to,
+    refusal,
+    refuse_any,
+    show,
+    show_some,
+)
+from kappa_service.reading.frame import cells_that
+from kappa_service.reading.options import Options, without_file_options
+from kappa_service.reading.remedies import placed
+from kappa_service.reading.source import Question, is_numeric
+from kappa_service.reading.tools.annotations import NothingSubmitted, comparable
+from kappa_service.results.base import Notice, Reading
+from kappa_service.results.subjects import Subjects
+from kappa_service.schemas.fields import load
+from kappa_service.schemas.subjects import Questions
+from kappa_service.study.coded import encode
+from kappa_service.study.kinds.base import NUMERIC_SCALES
+from kappa_service.study.submissions import Submissions
+
+_OF_LABELS = {"levels", "scale", "weights", "merge", "multi_label", "parents", "off_scale", "distances"}
+_OF_SOME_KINDS = _OF_LABELS | OF_REGIONS | {"unit", "tolerance", "missing", "duplicates"}
+
+
+@np.errstate(all="ignore")  # 0/0 is NaN, and is answered as null.
+def every_subject(request: FileRequest, per_question: Any) -> Subjects:
+    if type(per_question) is not dict or any(
+        type(own) is not dict and own is not False for own in per_question.values()
+    ):
+        message = 'Expected options by question, such as {"age": {"tolerance": 2}, "comment": false}.'
+        raise refusal("/questions", "invalid", message)
+    shared = without_file_options(request.own)
+    refuse_any(load(Questions.schema, shared)[1])
+    try:
+        source = request.source
+    except NothingSubmitted as error:
+        tasks = Submissions(list(map(comparable, error.task_ids)), encode([]), encode([]))
+        return subjects({}, tasks).replace(headlines=[], reading=Reading("Nobody has submitted an answer yet.", {}))
+    submissions = source.submissions() if source.submissions else None
+    names = (
+        request.names
+        if request.hints.question is None and (request.names or submissions)
+        else [request.question_name()]
+    )
+    check_limit("batch", len(names), "questions", "Leave some out with `columns`.", "/file")
+    questions = dict(_questions(request, names, per_question))
+
+    suited = {name: _suited_options(question, request) for name, question in questions.items()}
+    unsuited = (shared.keys() & _OF_SOME_KINDS).difference(*suited.values())
+    unknown = [name for name in per_question if name not in request.names and name not in source.skipped]
+    notices = request.notices() + [notice for question in questions.values() for notice in question.notices]
+    if submissions is None:
+        refuse_any(
+            Problem(
+                pointer_to("questions", name),
+                "invalid",
+                f"The file has no question {show(name)}; {did_you_mean(name, names)}",
+            )
+            for name in unknown
+        )
+        suited = {name: own | unsuited for name, own in suited.items()}  # Each question then takes or refuses them.
+    elif unused := [
+        *sorted(unsuited - {"missing", "duplicates"}),
+        *(f"questions.{name}" for name in unknown if per_question[name]),
+    ]:
+        # One task seldom has answers to all of a project's questions, so this is no error.
+        notices.append(Notice("options_unused", f"No question that is answered here uses {show_some(unused)}."))
+
+    scores = {
+        name: _scored(request, name, question, per_question.get(name, {}), _OF_SOME_KINDS - suited[name])
+        for name, question in questions.items()
+    }
+    hides_answers = source.skipped or request.hints.columns.keys() & {"label", "ignore"} or "missing" in shared
+    has_all_answers = (
+        len(questions) == len(request.names) and not hides_answers and request.hints.unanswered != "not-rated"
+    )
+    answer = subjects(scores, submissions and _of_picked_raters(submissions, request.hints.raters), has_all_answers)
+    warnings = list({notice.message: notice for notice in notices + answer.warnings}.values())
+    return answer.replace(headlines=[], warnings=warnings, reading=request.reading(request.hints.question and names[0]))
+
+
+def _questions(request: FileRequest, names: list[str], per_question: Options) -> Iterator[tuple[str, Question]]:
+    """Yield the questions that are wanted, and that somebody has answered."""
+    for name in names:
+        if (own := per_question.get(name, {})) is False:
+            continue
+        reading = request
+        if request.source.is_of_sheets and own.keys() & {"multi_label", "scale"}:  # These bear on how a cell is read.
+            reading = cast(FileRequest, request.under(Choice(name, request.reading().options | own)))
+        try:
+            # Answers on regions count as regions. Whether they are labels too depends on the other tasks.
+            yield name, request.source.regions[name]() if name in request.source.regions else reading.question(name)
+        except Refusal as error:
+            if error.problems[0].code != "no_overlap":
+                raise
+
+
+def _suited_options(question: Question, request: FileRequest) -> set[str]:
+    """Name the options that are meant for a question of this kind, if the caller gives them for the whole file."""
+    if question.of_votes:
+        return set() if request.source.questions else {"weights"}
+    if question.of_regions:
+        return OF_REGIONS | {"duplicates"} | (set() if request.source.questions else {"levels", "merge"})
+    scale, hints = question.implied.get("scale"), request.hints
+    if scale == "text":
+        return {"unit", "missing", "duplicates"}
+    suited = _OF_LABELS | {"missing", "duplicates"} | ({"unit"} if hints.needs_text else set())
+    cells = question.labels.values if "tolerance" in request.own and scale is None else [""]
+    are_numbers = scale is None and all(is_numeric(cell) or hints.looks_missing(cell) for cell in cells)
+    is_on_a_scale = scale in NUMERIC_SCALES or request.own.get("scale") == "ordinal"
+    return suited | ({"tolerance"} if is_on_a_scale or are_numbers else set())
+
+
+def _scored(request: FileRequest, name: str, question: Question, own: Options, withheld: set[str]) -> Scored:
+    paths = [cell for cell in question.labels.values if type(cell) is str and cell] if question.has_paths else []
+    body = request.body(
+        "subjects",
+        question,
+        {"levels": paths} if paths and "multi_label" not in question.defaults else {},
+        own,
+        withheld,
+    )
+    try:
+        with placed(question, body, "", request.source, request.hints):
+            fields, problems = load(Questions.schema, body)
+            refuse_any(problems)
+            return scored(fields)
+    except Refusal as error:
+        if len(request.names) == 1 and not own:
+            raise
+        raise Refusal((_of_question(name, problem) for problem in error.problems), error.status) from None
+
+
+def _of_question(name: str, problem: Problem) -> Problem:
+    """Name the question, and point a problem with an option at that question's own options."""
+    problem = replace(problem, message=f"In the question {show(name)}: {problem.message}")
+    return problem if problem.pointer.startswith("/file") else problem.under(pointer_to("questions", name))
+
+
+def _of_picked_raters(submissions: Submissions, picked: list[str] | None) -> Submissions:
+    if picked is None:
+        return submissions
+    rows = np.flatnonzero(cells_that(submissions.rater, lambda rater: str(rater) in picked))
+    subject, rater = (replace(column, codes=column.codes[rows]) for column in (submissions.subject, submissions.rater))
+    return replace(submissions, subject=subject, rater=rater)
