@@ -49,16 +49,8 @@ def processor_seconds(function, repeat):
 def against_evalica(votes):
     records, winners = as_records(votes), votes.winner.map(_WINNERS)
     ours = processor_seconds(lambda: kappa_service.preferences(records=records), 5)
-    with service() as server:
-        client, body = Client(server.port), json.dumps({"records": records}).encode()
-        client.timed("/v1/preferences", body)
-        before = server.processor_seconds()
-        for _ in range(20):
-            client.timed("/v1/preferences", body)
-        over_http = (server.processor_seconds() - before) / 20
-    with table(f"{len(votes):,} votes", "Processor seconds", "Times that over HTTP") as row:
-        row("The library, with every interval", f"{ours:.3f}", f"{ours / over_http:.1f}")
-        row("The same over HTTP", f"{over_http:.3f}", 1)
+    with table(f"{len(votes):,} votes", "Processor seconds", "Times ours") as row:
+        row("`preferences`, with every interval", f"{ours:.3f}", 1)
         for n in (200, 1000):
             arguments = evalica.bradley_terry, votes.left, votes.right, winners
             peer = processor_seconds(
@@ -67,7 +59,7 @@ def against_evalica(votes):
                 ),
                 2,
             )
-            row(f"evalica, {n:,} resamples", f"{peer:.2f}", f"{peer / over_http:.0f}")
+            row(f"evalica, {n:,} resamples", f"{peer:.2f}", f"{peer / ours:.0f}")
 
 
 def a_million_votes():

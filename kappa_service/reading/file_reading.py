@@ -177,7 +177,8 @@ class FileReading:
         for questions, holds in kinds:
             if other := (next(iter(questions), None) if asked is None else match_name(asked, questions)):
                 wanted = f", not {self.endpoint}" * (self.endpoint in _OWN_KINDS)
-                message = f"{show(other)} holds {holds}{wanted}. Send it to `report`, which takes any kind."
+                endpoint = "`preferences`" if questions is source.votes else "`report`, which takes any kind"
+                message = f"{show(other)} holds {holds}{wanted}. Send it to {endpoint}."
                 return refusal(pointer, "invalid", message)
         if asked is None:
             reasons = (notice.message for notice in self.notices())

@@ -8,6 +8,7 @@ import pytest
 from kappa_service import Refusal
 from kappa_service.dispatch.catalogue import IN_A_BATCH
 from kappa_service.results.base import to_json
+from tests.analyses.test_preferences import simulated
 
 
 def _grade(x):
@@ -63,6 +64,9 @@ ON_RATINGS = [name for name, analysis in IN_A_BATCH.items() if "ratings" in anal
 
 
 def _records(analysis, kind):
+    if kind == "votes":
+        yield from simulated(N_SUBJECTS, RATERS)
+        return
     rng = np.random.default_rng(0)
     truth = rng.uniform(-0.5, 3.5, N_SUBJECTS)
     for subject in range(N_SUBJECTS):
@@ -84,6 +88,8 @@ def _request(analysis, kind, option):
     request = {"records": records}
     if kind == "regions":
         request |= {"levels": ["x"], "documents": {str(subject): {"length": 60} for subject in range(N_SUBJECTS)}}
+    elif kind == "votes":
+        request["candidates"] = ["model", "di"]
     else:
         request |= KINDS[kind][0]
     if analysis in ("cohen", "scott"):
@@ -127,6 +133,7 @@ def _plain(analysis, kind, with_candidate):
 
 
 CELLS = [(analysis, kind) for analysis in ON_RATINGS for kind in KINDS] + [(name, "regions") for name in ON_REGIONS]
+CELLS += [("preferences", "votes")]
 
 
 def _does_not_apply(analysis, kind, option):
@@ -156,6 +163,6 @@ def test_an_option_is_used_or_refused(analysis, kind):
     assert (ignored, unexplained) == ([], [])
 
 
-@pytest.mark.parametrize("analysis", ON_RATINGS + ON_REGIONS)
+@pytest.mark.parametrize("analysis", [*ON_RATINGS, *ON_REGIONS, "preferences"])
 def test_the_table_has_every_option(analysis):
     assert IN_A_BATCH[analysis].fields.keys() - OPTIONS.keys() - OF_THE_STUDY == set()
