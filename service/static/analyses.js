@@ -54,7 +54,7 @@ export const ANALYSES = {
   consensus: {
     title: "Final labels",
     action: (study) => listsSubjects(study) && "Get the final labels",
-    options: (study) => ({ ...named(study), ...ratingOptions(study), ...withoutCandidates(study) }),
+    options: (study) => ({ ...named(study), ...ratingOptions(study), ...withoutCandidates(study), parents: undefined }),
     downloads: () => [list("consensus", "Final labels")],
   },
   compare: {

@@ -45,6 +45,22 @@ const pasted = (name, text) => ({ way: "paste", data: { name: `${name}.tsv`, tex
 
 const severity = ["none", "mild", "moderate", "severe"];
 
+const helpfulness = ["poor", "fair", "good"];
+
+const TRANSCRIPTS = `clip	Ann	Bo	Cy
+1	please move my flight to Tuesday	please move my flight to Thursday	please move my flight to Tuesday
+2	I was charged twice	I was charged twice	I was charged twice
+3	the parcel never arrived	the parcel never arrived	the pass will never arrive
+4	can I speak to a person	can I speak to a person	can I speak to the person
+5	my number is fifteen forty	my number is fifty fourteen	my number is fifteen fourteen
+6	thanks that is all for today	thanks that's all for today	thanks that is all for today
+7	the screen stays black	the screen stays black	the screen stays blank
+8	cancel the second order	cancel the second order	cancel the second order
+9	it is too late to collect it	it is too late to correct it	it's too late to collect it
+10	where do I enter the code	where do I enter the code	where do I enter the code
+11	send it to my work address	send it to my work address	send it to my old address
+12	I forgot my password again	I forgot my password again	I've forgotten my password again`;
+
 // An example fills in one `way` with `data` and `settings`, and asks for its `analysis`, or else for the report.
 export const EXAMPLES = [
   { name: "The prevalence paradox", way: "table", data: { counts: ["88", "5", "5", "2"] } },
@@ -107,6 +123,36 @@ export const EXAMPLES = [
       ),
     ),
   },
+  {
+    name: "A tree of topics",
+    settings: { scales: { rating: "tree" } },
+    ...pasted(
+      "topics example",
+      sheet(
+        ["Ann", "Bo", "Cy"],
+        ["billing > refund", "billing > charged twice", "delivery > late", "delivery > lost", "praise"],
+        "000 010 111 222 232 333 444 001 223 444 110 333 222 000 323 444 101 222 042 332 000 444 223 111 011 333 222 414 " +
+          "000 233 100 444 222 113 322 000 444 111 233 222 001 444",
+      ),
+    ),
+  },
+  {
+    name: "Grades, and “cannot tell”",
+    settings: {
+      scales: { rating: "ordinal" },
+      edits: { rating: { ...NO_EDITS, order: helpfulness, confirmed: helpfulness, placed: [["cannot tell", false]] } },
+    },
+    ...pasted(
+      "helpfulness example",
+      sheet(
+        ["Ann", "Bo"],
+        [...helpfulness, "cannot tell"],
+        "00 11 22 33 01 12 22 03 11 21 00 33 22 10 11 31 22 00 12 33 11 22 01 00 22 30 11 21 22 00 33 11 12 22 00 13 22 " +
+          "11 00 21 22 33 11 00 22",
+      ),
+    ),
+  },
+  { name: "Transcripts", settings: { reading: { scale: "text" } }, ...pasted("transcripts example", TRANSCRIPTS) },
   {
     name: "Before and after training",
     analysis: "compare",

@@ -4,6 +4,7 @@
 const MANY_SCORES = 20;
 const LONGEST_GRADING = 20;
 const MOSTLY = 0.8;
+const BRANCH = " > ";
 const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 
 // What a rating can be. `label` is absent where a scale is not offered, and `options` are its request's fields.
@@ -31,11 +32,33 @@ export const SCALES = {
       "Tags: a rating can hold several",
     options: { scale: "nominal", multi_label: true },
   },
+  tree: {
+    name: "A tree",
+    label: ({ holdsNumbers, scale }) => (scale === "tree" || !holdsNumbers) && "A tree, such as “animal > cat”",
+    options: { scale: "nominal" },
+  },
+  text: {
+    name: "Free text",
+    label: ({ holdsNumbers, scale }, format) =>
+      (scale === "text" || !(holdsNumbers || ["counts", "table", "one-hot"].includes(format))) &&
+      "Free text, such as transcripts",
+    options: { scale: "text" },
+  },
 };
 
 // `names` are pairs of a label's text and its level's name, or null for not rated. `added` are the names of levels
 // that nobody used. `confirmed` is an order that the person has vouched for. `before` is what undo returns to.
-export const NO_EDITS = { names: [], order: [], confirmed: [], added: [], accepted: [], before: undefined };
+// `placed` are pairs of a level's name and whether it is one of the grades. `unit` is that of free text.
+export const NO_EDITS = {
+  names: [],
+  order: [],
+  confirmed: [],
+  added: [],
+  accepted: [],
+  placed: [],
+  unit: "characters",
+  before: undefined,
+};
 
 export const isNumber = (text) => NUMBER.test(text);
 const total = (labels) => labels.reduce((sum, { count }) => sum + count, 0);
@@ -58,16 +81,24 @@ export function levelsOf(question, edits, chosenScale) {
   byName.delete(null);
 
   const scale = scaleOf(question, holdsNumbers, byName.size, chosenScale);
+  if (scale === "text") return { scale, unit: edits.unit, levels: [], notRated: [], doubts: [] };
   if (scale !== "interval") for (const name of edits.added) if (!byName.has(name)) byName.set(name, []);
-  const found = [...byName].map(([name, held]) => ({ name, labels: held, count: total(held) }));
+  // Undefined where the name suggests no grade, and the person has yet to say.
+  const isGrade = (name) =>
+    scale !== "ordinal" || (new Map(edits.placed).get(name) ?? (question.off_scale?.includes(name) ? undefined : true));
+  const found = [...byName].map(([name, held]) => ({ name, labels: held, count: total(held), isGrade: isGrade(name) }));
   const listed = question.levels?.map(String) ?? [];
-  const levels = inOrder(found, edits.order.length && (scale === "ordinal" || listed.length) ? edits.order : listed);
+  const ordered = inOrder(found, edits.order.length && (scale === "ordinal" || listed.length) ? edits.order : listed);
+  const grades = ordered.filter((level) => level.isGrade);
+  const levels = [...grades, ...ordered.filter((level) => !level.isGrade)];
 
-  const scheme = { levels, notRated, holdsNumbers, scale, listsLevels: scale !== "interval" || listed.length > 0 };
+  const listsLevels = scale !== "interval" || listed.length > 0;
+  const hasPaths = question.holds === "labels" && labels.some(({ text }) => text.includes(BRANCH));
+  const scheme = { levels, grades, notRated, holdsNumbers, hasPaths, scale, listsLevels };
   const doubts = doubtsAbout(scheme, edits);
   const vouched = [edits.confirmed, question.scale === "ordinal" ? listed : []];
   const needsOrder =
-    scale === "ordinal" && !rise(levels.map(gradeOf)) && !vouched.some((order) => follow(levels, order));
+    scale === "ordinal" && !rise(grades.map(gradeOf)) && !vouched.some((order) => follow(grades, order));
   // `unsettled` is the id of what the person has to see to first.
   const unsettled = !scale ? "scale" : doubts.length ? "doubts" : needsOrder ? "order" : undefined;
   return { ...scheme, doubts, needsOrder, unsettled };
@@ -89,7 +120,9 @@ function areMostlyNumbers(labels) {
 function scaleOf(question, holdsNumbers, nLevels, chosen) {
   if (question.holds === "regions") return "nominal";
   if (question.holds === "sets") return "tags";
+  if (question.holds === "text") return "text";
   if (chosen) return chosen;
+  if (question.levels?.some((level) => String(level).includes(BRANCH))) return "tree";
   if (!holdsNumbers) return question.scale === "ordinal" ? "ordinal" : "nominal";
   if (question.scale) return question.scale;
   return nLevels > MANY_SCORES ? "interval" : nLevels <= 2 ? "nominal" : undefined;
@@ -118,10 +151,11 @@ function inOrder(levels, order) {
   return placed;
 }
 
-function doubtsAbout({ levels, scale, holdsNumbers }, edits) {
+function doubtsAbout({ levels, grades, scale, holdsNumbers }, edits) {
   const levelOf = (label) => levels.find((level) => level.labels.some(({ text }) => text === String(label)));
   const doubts = levels.flatMap((level) => {
     const { name, labels, count } = level;
+    if (!level.isGrade) return level.isGrade === undefined ? [{ kind: "off scale", name, level }] : [];
     const isUntouched = labels.length === 1 && !labels[0].isEdited && !edits.accepted.includes(name);
     const meant = isUntouched && labels[0].typo_of !== undefined && levelOf(labels[0].typo_of);
     const mustBeNumber = scale === "interval" || (holdsNumbers && isUntouched && count > 0);
@@ -129,7 +163,7 @@ function doubtsAbout({ levels, scale, holdsNumbers }, edits) {
     if (meant) return [{ kind: "typo", name, level, meant }];
     return mustBeNumber && !isNumber(name) ? [{ kind: "word", name, level }] : [];
   });
-  const skipped = scale === "ordinal" ? skippedGrades(levels).filter((name) => !edits.accepted.includes(name)) : [];
+  const skipped = scale === "ordinal" ? skippedGrades(grades).filter((name) => !edits.accepted.includes(name)) : [];
   return skipped.length ? [...doubts, { kind: "skipped", name: skipped.join(", "), skipped }] : doubts;
 }
 
@@ -165,6 +199,7 @@ export function renamed(edits, { levels }, level, typed) {
     added: (isNew ? inPlace(edits.added) : edits.added).filter((other) => other !== level.name),
     order: keepsPlace ? inPlace(namesOf(levels)) : edits.order.filter((other) => other !== level.name),
     confirmed: keepsPlace ? inPlace(edits.confirmed) : edits.confirmed,
+    placed: edits.placed.map(([other, isGrade]) => [isNew && other === level.name ? name : other, isGrade]),
   });
 }
 
@@ -184,10 +219,24 @@ export const added = (edits, { levels }, texts) =>
 export const accepted = (edits, doubts) =>
   after(edits, { accepted: [...edits.accepted, ...doubts.flatMap(({ name, skipped }) => skipped ?? name)] });
 
+export const placed = (edits, { name }, isGrade) =>
+  after(edits, { placed: [...edits.placed, [name, isGrade]], accepted: [...edits.accepted, name] });
+
+export const withUnit = (edits, unit) => after(edits, { unit });
+
 export const notRatedIn = ({ notRated }) => notRated.flatMap(({ label, spellings = [] }) => [label, ...spellings]);
 
-// The request's fields that say all this.
-export function levelOptions({ levels, notRated, scale, listsLevels }) {
+// "a > b > c" lies under "a > b", and that under "a".
+function parentsOf(levels) {
+  const links = levels.flatMap(({ name }) => {
+    const paths = name.split(BRANCH).map((_, i, steps) => steps.slice(0, i + 1).join(BRANCH));
+    return paths.slice(1).map((path, i) => [path, paths[i]]);
+  });
+  return Object.fromEntries(links);
+}
+
+// The request's fields that say all this. An empty `parents` or `off_scale` keeps the server from deciding otherwise.
+export function levelOptions({ levels, notRated, scale, unit, hasPaths, listsLevels }) {
   const typed = new Set([...levels.flatMap(({ labels }) => labels), ...notRated].map(({ text }) => loosely(text)));
   // An added level must not catch a label of the same text that now means something else.
   const unused = (name) => (typed.has(loosely(name)) ? `${name} (unused)` : isNumber(name) ? Number(name) : name);
@@ -200,5 +249,8 @@ export function levelOptions({ levels, notRated, scale, listsLevels }) {
     ...SCALES[scale]?.options,
     levels: listsLevels ? members.flatMap(([, labels]) => labels) : undefined,
     merge: merged.length ? Object.fromEntries(merged) : undefined,
+    parents: scale === "tree" ? parentsOf(levels) : hasPaths ? {} : undefined,
+    off_scale: scale === "ordinal" ? members.flatMap(([, labels], i) => (levels[i].isGrade ? [] : labels)) : undefined,
+    unit,
   };
 }

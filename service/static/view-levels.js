@@ -2,7 +2,7 @@
 
 import { button, counted, field, form, select, step, tick } from "./controls.js";
 import { h } from "./dom.js";
-import { SCALES, accepted, added, confirmed, isNumber, moved, renamed } from "./levels.js";
+import { SCALES, accepted, added, confirmed, isNumber, moved, placed, renamed, withUnit } from "./levels.js";
 import { changeSettings, state, update } from "./state.js";
 import { obstacleView } from "./view-status.js";
 
@@ -10,11 +10,15 @@ const MOST_DOUBTS_SHOWN = 5;
 const MOST_LEVELS_IN_GIST = 8;
 const MOST_RATINGS_PLACED = 2;
 const SCORES_AT_EACH_END = 4;
+const ABOUT_TREES =
+  "Levels on one branch disagree only in part. " +
+  "To put a level on a branch, edit its name to its path, with “ > ” between the steps.";
 
 export function levelsView(study) {
   const { settings, found, question, edits, scheme } = study;
   const edit = (next) => changeSettings({ edits: { ...settings.edits, [question.name]: next } });
   const areScores = scheme.scale === "interval";
+  const isText = scheme.scale === "text";
   const questions = found.questions.map(({ name }) => [name, name]);
   const needsAttention = Boolean(scheme.unsettled) || study.obstacle?.step === "scheme";
   const heading = { id: "scheme", number: 3, title: "Confirm the levels", gist: gistOf(study), needsAttention };
@@ -36,6 +40,8 @@ export function levelsView(study) {
     question.holds !== "regions" && scaleView(study),
     obstacleView("scheme", study),
     doubtsView(study, edit),
+    scheme.scale === "tree" && h("p", { class: "muted" }, ABOUT_TREES),
+    isText && unitView(study, edit),
     areScores && h("p", { id: "range", class: "muted" }, `The scores run from ${rangeOf(scheme)}.`),
     h(
       "ol",
@@ -53,7 +59,7 @@ export function levelsView(study) {
     h(
       "div",
       { class: "row spread" },
-      !areScores && addView(study, edit),
+      !areScores && !isText && addView(study, edit),
       button("Undo", () => edits.before && edit(edits.before), { id: "undo", "aria-disabled": String(!edits.before) }),
     ),
   );
@@ -61,11 +67,24 @@ export function levelsView(study) {
 
 function gistOf({ topics, question, scheme }) {
   const names = scheme.levels.map(({ name }) => name);
-  const levels = names.length > MOST_LEVELS_IN_GIST ? counted(names.length, "level") : names.join(", ");
+  const listed = names.length > MOST_LEVELS_IN_GIST ? counted(names.length, "level") : names.join(", ");
   const kind = question.holds === "regions" ? "Regions" : SCALES[scheme.scale]?.name;
   const named = topics.length > 1 ? `“${question.name}”. ` : "";
   if (question.holds === "preferences") return `${named}Preferences between answers`;
-  return `${named}${kind}: ${scheme.scale === "interval" ? rangeOf(scheme) : levels}`;
+  const values = scheme.scale === "interval" ? rangeOf(scheme) : scheme.unit ? `by ${scheme.unit}` : listed;
+  return `${named}${kind}: ${values}`;
+}
+
+function unitView({ edits }, edit) {
+  const units = [
+    ["characters", "Characters"],
+    ["words", "Words"],
+  ];
+  const unit = select(edits.unit, units, (picked) => edit(withUnit(edits, picked)));
+  return [
+    h("p", { class: "muted" }, "Texts that need few edits to match get credit. Letter case and punctuation count."),
+    h("div", { class: "fields" }, field("Count the edits in", unit)),
+  ];
 }
 
 function rangeOf({ levels }) {
@@ -82,10 +101,12 @@ function atTheEnds({ levels, doubts }) {
 
 function scaleView({ settings, found, question, topics, scheme }) {
   const { holdsNumbers } = scheme;
-  // Cells that were split into tags can be joined again, but an export's lists cannot.
-  const isFixed = scheme.scale === "tags" && !settings.reading.multi_label && settings.scales[question.name] !== "tags";
+  // Cells that were read as tags or as text can be read again, but an export's lists and texts cannot.
+  const isAskedFor =
+    settings.reading.multi_label || settings.reading.scale || settings.scales[question.name] === "tags";
+  const isFixed = ["sets", "text"].includes(question.holds) && !isAskedFor;
   const choose = (scale) => {
-    const { multi_label, ...reading } = settings.reading;
+    const { multi_label, scale: _, ...reading } = settings.reading;
     const stillTags = multi_label ? topics.map((topic) => [topic.question.name, "tags"]) : [];
     changeSettings({
       scales: { ...Object.fromEntries(stillTags), ...settings.scales, [question.name]: scale },
@@ -99,7 +120,7 @@ function scaleView({ settings, found, question, topics, scheme }) {
     });
   const radio = ([scale, { label }]) => {
     const text = label(scheme, found.format);
-    const disabled = isFixed && scale !== "tags";
+    const disabled = isFixed && scale !== scheme.scale;
     return text && tick("radio", text, scheme.scale === scale, () => choose(scale), { name: "scale", disabled });
   };
   return h(
@@ -121,6 +142,7 @@ function doubtsView({ edits, scheme }, edit) {
     const { kind, name, level, meant, skipped } = doubt;
     const keep = canStay ? "It is a level" : isNumber(name) && "It is right";
     const used = level && `“${name}” (${counted(level.count, "rating")})`;
+    if (kind === "off scale") return offScaleView(level, { edits, scheme }, edit);
     const [words, action, next, refusal] = {
       typo: () => [
         `${used} looks like a slip for “${meant.name}”.`,
@@ -173,6 +195,21 @@ function doubtsView({ edits, scheme }, edit) {
   );
 }
 
+function offScaleView(level, { edits, scheme }, edit) {
+  return h(
+    "li",
+    { key: level.name },
+    h("p", null, `“${level.name}” (${counted(level.count, "rating")}) may have no place in the order.`),
+    h(
+      "div",
+      { class: "row" },
+      button("It is an answer, off the scale", () => edit(placed(edits, level, false))),
+      button("It means not rated", () => edit(renamed(edits, scheme, level, null))),
+      button("It is a grade", () => edit(placed(edits, level, true))),
+    ),
+  );
+}
+
 // Where a level's first rating stands, so that it can be looked up.
 function placeOf({ labels, count }) {
   const { file, row, column, rater } = labels.length === 1 ? (labels[0].first ?? {}) : {};
@@ -187,7 +224,7 @@ function levelView(level, study, edit) {
   const { name, labels, count } = level;
   if (state.renaming === name) return h("li", { key: name }, renameView(level, study, edit));
   const move = (sign, way, to) => {
-    const isPossible = to in scheme.levels;
+    const isPossible = to in scheme.grades;
     return button(sign, () => isPossible && edit(moved(edits, scheme, i, to)), {
       "aria-label": `Move ${name} ${way}`,
       "aria-disabled": String(!isPossible),
@@ -205,6 +242,7 @@ function levelView(level, study, edit) {
         "small",
         null,
         count ? counted(count, question.holds === "regions" ? "region" : "rating") : "unused",
+        level.isGrade === false && ", off the scale",
         count <= MOST_RATINGS_PLACED && placeOf(level) && `, ${placeOf(level)}`,
         others.length > 0 && `, with ${others.map((text) => `“${text}”`).join(", ")}`,
       ),
@@ -212,7 +250,7 @@ function levelView(level, study, edit) {
     h(
       "div",
       { class: "row" },
-      scheme.scale === "ordinal" && [move("↑", "up", i - 1), move("↓", "down", i + 1)],
+      scheme.scale === "ordinal" && level.isGrade && [move("↑", "up", i - 1), move("↓", "down", i + 1)],
       button("Edit", () => update({ renaming: name, focus: "new-name" }), {
         id: `edit-${i}`,
         "aria-label": `Edit ${name}`,
@@ -251,6 +289,11 @@ function renameView(level, { edits, scheme, question }, edit) {
       { class: "row" },
       h("button", null, "Save"),
       question.holds !== "regions" && button("It means not rated", () => rename(null)),
+      scheme.scale === "ordinal" &&
+        button(level.isGrade ? "It is off the scale" : "It is a grade", () => {
+          edit(placed(edits, level, !level.isGrade));
+          update({ ...back, focus: "undo" });
+        }),
       button("Cancel", () => update({ renaming: undefined, focus: `edit-${scheme.levels.indexOf(level)}` })),
     ),
   );

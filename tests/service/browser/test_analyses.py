@@ -24,6 +24,9 @@ def test_every_example_gives_its_result_in_one_click(person, page):
         "Subjects 28",
         "Checked 200",
         "Comparisons 48",
+        "Subjects 42",
+        "Subjects 45",
+        "Subjects 12",
         "0.43 “after” less “before”",
         "with 3 ratings each",
     ]
