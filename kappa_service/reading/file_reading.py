@@ -1,5 +1,6 @@
 """Reads an upload under the caller's options, as far as its questions, and gives each refusal a way out."""
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
@@ -136,6 +137,8 @@ class FileReading:
         question = self._builders[name]()
         self._builders[name] = lambda: question
         self.inputs.release()
+        if pyarrow := sys.modules.get("pyarrow"):  # Its allocator keeps what it has freed, where numpy cannot use it.
+            pyarrow.default_memory_pool().release_unused()
 
     def question_name(self) -> str:
         asked = self.hints.question

@@ -52,7 +52,9 @@ class PartnerChance:
         self._per_comparison = 1 / (r * (r - 1) if outsider is None else r)
         self._margin, self._donors = _margins(studies)
         self._n_margins = int(self._donors.margin.max()) + 1
-        self._n = studies.n[ratings.each(studies.study)]  # for each entry, the size of its study
+        n_of_rows = studies.n[studies.study]
+        # This is the size of each entry's study. For one study it takes no memory.
+        self._n = np.broadcast_to(studies.n, len(ratings.level)) if len(studies) == 1 else ratings.each(n_of_rows)
 
         donor_weight = ratings.weight[self._donors.entry] * self._donors.share
         self._donor_weight, self._workload = donor_weight, totals(self._donors.margin, donor_weight)
@@ -78,12 +80,14 @@ class PartnerChance:
         weight = ratings.each(ratings.frequency * self._per_comparison)
         of_margin = transposed(by_row(ratings, self._margin, weight, self._n_margins))
         margin, level, met = nonzero_cells(product(of_margin, by_row(compared, compared.level, compared.votes, k)))
-        donors = self._donors
-        all_keys = np.concatenate([donors.margin, self._margin, margin]) * k
-        all_keys += np.concatenate([ratings.level[donors.entry], ratings.level, level])
+        donors, n_entries = self._donors, len(self._margin)
+        # Without one-off raters the donors are the entries themselves, and a crowd has millions of those.
+        others = [] if donors.margin is self._margin else [donors.margin * k + ratings.level[donors.entry]]
+        all_keys = np.concatenate([self._margin * k + ratings.level, margin * k + level, *others])
         examples, cell = distinct(all_keys, self._n_margins * k)
         self._keys = all_keys[examples]
-        self._donor_cell, self._own_cell, met_cell = np.split(cell, np.cumsum([len(donors.margin), len(self._margin)]))
+        self._own_cell, met_cell, donor_cell = np.split(cell, [n_entries, n_entries + len(margin)])
+        self._donor_cell = donor_cell if others else self._own_cell
         self._cell_margin, self._cell_level = np.divmod(self._keys, k)
         self._held = totals(self._donor_cell, self._donor_weight, len(examples))
         self._met = totals(met_cell, met, len(examples))
@@ -217,7 +221,7 @@ def _margins(studies: Studies) -> tuple[Ints, _Donors]:
     is_one_off = (workload < 2 - 1e-9) & (workload < studies.n[study] * (1 - 1e-12))
     if not is_one_off.any():
         margin = distinct(margin, len(studies) * (m + 1))[1]
-        return margin, _Donors(entries, margin, np.ones(len(entries)))
+        return margin, _Donors(entries, margin, np.broadcast_to(1.0, len(entries)))
     pooled, regular = study * (m + 1) + m, np.flatnonzero(~is_one_off)
     own, pooled = np.split(distinct(np.concatenate([np.where(is_one_off, pooled, margin), pooled]))[1], 2)
     shares = np.concatenate([np.ones(len(regular)), ratings.each(1 / ratings.n_ratings)])
