@@ -20,6 +20,7 @@ types: .venv/dev.ok
 
 spec: .venv/run.ok
 	$(BIN)/python -m kappa_service.service.openapi > openapi.yaml
+	$(BIN)/python -m kappa_service.stub > kappa_service/__init__.pyi
 
 bench: .venv/bench.ok
 	$(BIN)/python -m benchmarks.peers

@@ -8,36 +8,10 @@ There is a function for each of the service's endpoints. Bad input raises `Refus
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from kappa_service.limits import LIMITS
 from kappa_service.problems import Refusal
-
-if TYPE_CHECKING:
-    from kappa_service.library import (
-        batch,
-        brennan_prediger,
-        cohen,
-        compare,
-        conger,
-        consensus,
-        disputed,
-        fleiss,
-        gwet,
-        icc,
-        inspect,
-        judges,
-        krippendorff,
-        pairwise,
-        preferences,
-        raters,
-        regions,
-        report,
-        retest,
-        sample_size,
-        scott,
-        subjects,
-    )
 
 __version__ = "1.2.0"
 __all__ = [
@@ -69,10 +43,12 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    """The functions load on first use, so that the command can apply its settings before numpy reads them."""
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.library"), name)
+    """Load the functions and result types on first use, so that the command can apply its settings before numpy."""
+    if name in __all__ or name[:1].isupper():
+        library = import_module(f"{__name__}.library")
+        if found := library.FUNCTIONS.get(name) or library.RESULTS.get(name):
+            return found
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

@@ -1,143 +1,100 @@
 """A function for each endpoint. They share the server's validation and analyses, so they give its answers."""
 
-import os
+from collections.abc import Callable, Iterator, Mapping
 from inspect import Parameter, Signature
-from pathlib import Path
-from typing import Any, Protocol, TypeVar, cast
+from typing import Any
 
-from kappa_service.dispatch.catalogue import ANALYSES, analysis_of
-from kappa_service.dispatch.python_data import as_request, columns_of, is_frame
+import numpy as np
+
+from kappa_service.dispatch.analysis import Analysis
+from kappa_service.dispatch.array_layouts import laid_out
+from kappa_service.dispatch.catalogue import ANALYSES
+from kappa_service.dispatch.presenter import LibraryPresenter
+from kappa_service.dispatch.python_data import as_request, by_rater
+from kappa_service.dispatch.python_files import is_file, sources_in, uploads_of
 from kappa_service.dispatch.uploads import answer_files
-from kappa_service.problems import refusal, show
-from kappa_service.reading.files import Upload
-from kappa_service.reading.tables import InMemory
-from kappa_service.render.page import framed
-from kappa_service.results.base import Answer
-from kappa_service.results.batch import Batch
-from kappa_service.results.compare import Comparison
-from kappa_service.results.consensus import Consensus
-from kappa_service.results.disputed import Disputed
-from kappa_service.results.estimate import Estimate
-from kappa_service.results.icc import IccAnswer
-from kappa_service.results.inspection import Inspection
-from kappa_service.results.judges import Judges
-from kappa_service.results.pairwise import Pairwise
-from kappa_service.results.preferences import Preferences
-from kappa_service.results.raters import Raters
-from kappa_service.results.regions import Regions
-from kappa_service.results.report import Report
-from kappa_service.results.retest import Retest
-from kappa_service.results.sample_size import SampleSize
-from kappa_service.results.subjects import Subjects
-
-Found_co = TypeVar("Found_co", bound=Answer, covariant=True)
+from kappa_service.problems import refusal
+from kappa_service.results.base import Answer, Result
+from kappa_service.schemas.file_options import FileOptions
 
 _DATA = (
-    "`data` is a path, a list of paths or a pandas DataFrame, read as an upload is, with the same options; or an array "
-    "with a row per subject and a column per rater. Or leave it out, and give the data as a keyword."
+    "`data` is a path, an open file, a list of those, a frame or a list of dicts, read as an upload is; or an array "
+    "with a row per subject and a column per rater; or a sequence for each rater. Or leave it out, and give the data "
+    "as a keyword."
 )
 
-
-class _Presenter:
-    def for_notebook(self, answer: Answer) -> str | None:
-        """Return HTML that shows the result in a notebook's cell, or None for one that has no picture."""
-        analysis = analysis_of(answer)
-        if analysis and analysis.page:
-            return framed(analysis.page(answer))
-        return analysis.chart(answer) if analysis and analysis.chart else None
+Answer.presenter = LibraryPresenter()
 
 
-Answer.presenter = _Presenter()
-
-
-class Function(Protocol[Found_co]):
-    def __call__(self, data: Any = None, /, **fields: Any) -> Found_co: ...
-
-
-def analyse(endpoint: str, data: Any = None, /, **fields: Any) -> Answer:
-    given = {"file": data} | {side: fields[side] for side in "ab" if side in fields and endpoint == "compare"}
-    parts = {name: sources for name, value in given.items() if (sources := _sources(value))}
-    if data is not None and "file" not in parts:
-        if "ratings" in fields:
+def analyse(endpoint: str, /, *data: Any, **fields: Any) -> Answer:
+    if endpoint == "compare" and len(data) == 2 and not fields.keys() & {"a", "b"}:
+        data, fields = (), fields | dict(zip("ab", data, strict=True))
+    first = _as_one(data)
+    given = {"file": first} | {side: fields[side] for side in "ab" if side in fields and endpoint == "compare"}
+    parts = {name: sources for name, value in given.items() if (sources := sources_in(value))}
+    is_array = isinstance(fields.get("ratings"), np.ndarray)
+    if first is not None and "file" not in parts:
+        if fields.get("ratings") is not None:
             raise refusal("/ratings", "invalid", "Give the ratings once: as the first argument, or as `ratings`.")
-        fields["ratings"] = data
+        fields["ratings"], is_array = first, True
     if not parts:
-        answer: Answer = ANALYSES[endpoint].answer(as_request(fields), is_disposable=True)
+        request = laid_out(as_request(fields)) if is_array else as_request(fields)
+        answer: Answer = ANALYSES[endpoint].answer(request, is_disposable=True)
         return answer
     config = fields.pop("config", None)
     options = as_request({name: value for name, value in fields.items() if name not in parts})
-    if config is not None and not isinstance(config, str | os.PathLike):
-        raise refusal("/config", "invalid", "Give the path of the labelling config.")
-    return answer_files(endpoint, parts, options, _read(Path(config), Path(config).name, "/config") if config else None)
+    if config is not None and not is_file(config):
+        raise refusal("/config", "invalid", "Give the labelling config as a path or an open file.")
+    return answer_files(endpoint, parts, options, uploads_of([config], "/config")[0] if config else None)
 
 
-def _sources(data: Any) -> list[Upload | InMemory]:
-    """Empty for anything but paths and DataFrames. A folder stands for the files in it, as a zip does."""
-    if is_frame(data):
-        return [InMemory(columns_of(data, with_index=True))]
-    listed = data if isinstance(data, list | tuple) else [data]
-    if not (listed and all(isinstance(item, str | os.PathLike) for item in listed)):
-        return []
-    paths = [file for item in listed for file in _files_at(Path(os.path.abspath(os.path.expanduser(item))))]
-    # Folders tell apart ann/export.json and bo/export.json.
-    common = os.path.commonpath([path.parent for path in paths])
-    return [_read(path, path.relative_to(common).as_posix(), "/file") for path in paths]
+def _as_one(data: tuple[Any, ...]) -> Any:
+    """Several arguments are several files, or a sequence for each rater."""
+    if len(data) < 2:
+        return next(iter(data), None)
+    return data if all(map(is_file, data)) else by_rater(data)
 
 
-def _files_at(path: Path) -> list[Path]:
-    inside = (file for file in path.rglob("*") if file.is_file()) if os.path.isdir(path) else ()
-    return sorted(file for file in inside if "/." not in f"/{file.relative_to(path).as_posix()}") or [path]
+def keywords_of(analysis: Analysis[Any, Any]) -> dict[str, Mapping[str, Any]]:
+    """Return the JSON Schema of each keyword of an analysis' function."""
+    fields = dict(analysis.fields or ANALYSES["report"].fields)
+    if analysis.name == "batch":
+        fields |= ANALYSES["report"].fields
+    keywords: dict[str, Mapping[str, Any]] = {name: field.metadata for name, field in fields.items()}
+    if analysis.name == "batch":
+        keywords["questions"] = {"description": "With a file: each question's own options, by name."}
+    if not analysis.upload:
+        return keywords
+    # These serve to read a file, whether or not the analysis takes them.
+    reading = {name: ANALYSES["report"].fields[name] for name in ("levels", "missing")} | FileOptions().fields
+    keywords |= {name: field.metadata for name, field in reading.items() if name not in keywords}
+    return keywords | {"config": {"description": "A Label Studio labelling config, which supplies the levels."}}
 
 
-def _read(path: Path, name: str, pointer: str) -> Upload:
-    # A name may be in any encoding. Escapes keep two such names apart, which matters where each file is a rater.
-    name = name.encode(errors="backslashreplace").decode().replace("\\udc", "\\x")
-    try:
-        return Upload(name, memoryview(path.read_bytes()))
-    except (OSError, ValueError) as error:
-        reason = error.strerror if isinstance(error, OSError) else "No file can have such a name"
-        raise refusal(pointer, "invalid_file", f"{show(name)} cannot be read: {reason}.") from error
+def _function(analysis: Analysis[Any, Any]) -> Callable[..., Answer]:
+    """Make an analysis' function, with its keywords in its signature and its help."""
 
+    def function(*data: Any, **fields: Any) -> Answer:
+        return analyse(analysis.name, *data, **fields)
 
-def _function(endpoint: str, result: type[Found_co]) -> Function[Found_co]:
-    """With the request's fields in its signature and its help."""
-
-    def function(data: Any = None, /, **fields: Any) -> Found_co:
-        return cast(Found_co, analyse(endpoint, data, **fields))
-
-    about = ANALYSES[endpoint]
-    fields = about.fields
-    listed = "\n".join(f"{name}: {field.metadata['description']}" for name, field in fields.items())
-    parameters = [
-        Parameter("data", Parameter.POSITIONAL_ONLY, default=None),
-        *(Parameter(name, Parameter.KEYWORD_ONLY, default=None) for name in fields),
-        Parameter("file_options", Parameter.VAR_KEYWORD),
-    ]
-    function.__name__ = function.__qualname__ = endpoint.replace("-", "_")
-    function.__doc__ = f"{about.summary}\n\n{about.description}\n\n{_DATA}\n\n{listed}"
-    function.__dict__["__signature__"] = Signature(parameters, return_annotation=result)
+    keywords = keywords_of(analysis)
+    listed = "\n".join(f"{name}: {spec['description']}" for name, spec in keywords.items())
+    parameters = [Parameter(name, Parameter.KEYWORD_ONLY, default=None) for name in keywords]
+    function.__module__ = "kappa_service"
+    function.__name__ = function.__qualname__ = analysis.name.replace("-", "_")
+    function.__doc__ = f"{analysis.summary}\n\n{analysis.description}\n\n{_DATA}\n\n{listed}"
+    function.__dict__["__signature__"] = Signature(
+        [Parameter("data", Parameter.VAR_POSITIONAL), *parameters], return_annotation=analysis.result
+    )
     return function
 
 
-cohen = _function("cohen", Estimate)
-scott = _function("scott", Estimate)
-fleiss = _function("fleiss", Estimate)
-conger = _function("conger", Estimate)
-gwet = _function("gwet", Estimate)
-brennan_prediger = _function("brennan-prediger", Estimate)
-krippendorff = _function("krippendorff", Estimate)
-icc = _function("icc", IccAnswer)
-report = _function("report", Report)
-pairwise = _function("pairwise", Pairwise)
-raters = _function("raters", Raters)
-disputed = _function("disputed", Disputed)
-subjects = _function("subjects", Subjects)
-compare = _function("compare", Comparison)
-retest = _function("retest", Retest)
-judges = _function("judges", Judges)
-preferences = _function("preferences", Preferences)
-consensus = _function("consensus", Consensus)
-regions = _function("regions", Regions)
-sample_size = _function("sample-size", SampleSize)
-batch = _function("batch", Batch)
-inspect = _function("inspect", Inspection)
+def _kinds_of(result: type[Result]) -> Iterator[type[Result]]:
+    yield result
+    for kind in result.__subclasses__():
+        yield from _kinds_of(kind)
+
+
+FUNCTIONS = {function.__name__: function for function in map(_function, ANALYSES.values())}
+# A refusal's own choices are not results, so that name is left out.
+RESULTS = {kind.__name__: kind for kind in _kinds_of(Result) if kind.__name__[0] != "_" and kind.__name__ != "Choice"}

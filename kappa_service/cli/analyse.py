@@ -14,10 +14,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import kappa_service
 from kappa_service.cli.progress import progress
-from kappa_service.dispatch.analysis import CSV, HTML, JSON, XLSX
+from kappa_service.dispatch.analysis import CSV, HTML, JSON, MARKDOWN, SVG, XLSX
 from kappa_service.dispatch.catalogue import ANALYSES, as_text, written
-from kappa_service.library import analyse, inspect
+from kappa_service.library import analyse
 from kappa_service.problems import Problem, Refusal, counted, refusal
 from kappa_service.results.base import Answer, to_json
 from kappa_service.results.batch import Batch
@@ -27,6 +28,7 @@ from kappa_service.words import decimal, name_of, span
 
 _ANSWERED, _BELOW_BAR, _BAD_INPUT = 0, 1, 2
 _LABELS_SHOWN = 40
+_SAVED, _PRINTED = {XLSX: "xlsx", HTML: "html", SVG: "svg"}, {CSV: "csv", MARKDOWN: "markdown"}
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -40,8 +42,8 @@ def run(flags: Namespace) -> int:
             _write(to_json(problem_document(error)) + b"\n")
         _say(*(line for problem in error.problems for line in _explained(problem, flags)))
         return _BAD_INPUT
-    if flags.json or flags.csv:
-        _write(written(answer, JSON if flags.json else CSV))
+    if printed := [kind for kind, flag in (_PRINTED | {JSON: "json"}).items() if getattr(flags, flag)]:
+        _write(written(answer, printed[0]))
     else:
         _write(_as_bytes(as_text(answer)))
     if isinstance(answer, Batch) and any(result.status != 200 for result in answer.results):
@@ -52,7 +54,7 @@ def run(flags: Namespace) -> int:
 
 def _answer(flags: Namespace) -> Answer:
     name, files = flags.analysis, flags.files
-    wanted = {kind: flag for kind, flag in ((XLSX, "xlsx"), (HTML, "html"), (CSV, "csv")) if getattr(flags, flag)}
+    wanted = {kind: flag for kind, flag in (_SAVED | _PRINTED).items() if getattr(flags, flag)}
     for kind, flag in wanted.items():
         if kind not in ANALYSES[name].media_types:
             others = ", ".join(other.name for other in ANALYSES.values() if kind in other.media_types)
@@ -63,9 +65,9 @@ def _answer(flags: Namespace) -> Answer:
         files, options = [], options | {"a": Path(files[0]), "b": Path(files[1])}
     with progress(f"Reading and analysing {counted(len(flags.files), 'file')}"):
         answer = analyse(name, files or None, **options)
-    for kind, path in ((HTML, flags.html), (XLSX, flags.xlsx)):
+    for kind, flag in _SAVED.items():
         try:
-            if path:
+            if path := getattr(flags, flag):
                 with progress(f"Writing {Path(path).name}"):
                     Path(path).write_bytes(written(answer, kind))
         except OSError as error:
@@ -95,7 +97,8 @@ def _explained(problem: Problem, flags: Namespace) -> Iterator[str]:
 def _labels_found(flags: Namespace) -> Iterator[str]:
     reading = {*FileOptions().fields, "config", "missing", "multi_label"}
     with suppress(Refusal):
-        found = inspect(flags.files, **{name: value for name, value in _options(flags).items() if name in reading})
+        options = {name: value for name, value in _options(flags).items() if name in reading}
+        found = kappa_service.inspect(flags.files, **options)
         for question in found.questions:
             if question.n_labels > _LABELS_SHOWN:
                 yield f"There are {question.n_labels:,} distinct labels. For continuous scores, add --scale interval."

@@ -62,6 +62,8 @@ def analysis_flags(words: list[str]) -> argparse.Namespace:
     output = parser.add_mutually_exclusive_group()
     output.add_argument("--json", action="store_true", help="print the whole answer, as the API gives it")
     output.add_argument("--csv", action="store_true", help="print the answer's main list as a sheet")
+    output.add_argument("--markdown", action="store_true", help="print a table and a methods paragraph for a paper")
+    parser.add_argument("--svg", metavar="OUT", help="also write the chart")
     parser.add_argument("--html", metavar="OUT", help="also write the report as a page")
     parser.add_argument("--xlsx", metavar="OUT", help="also write the main list as a workbook, where text stays text")
     return parser.parse_intermixed_args(_with_values_attached(words), argparse.Namespace(options={}))

@@ -19,6 +19,8 @@ Output = TypeVar("Output", bound=Answer)
 
 JSON, HTML, SVG, CSV = "application/json", "text/html", "image/svg+xml", "text/csv"
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+MARKDOWN = "text/markdown"
+SUFFIXES = {JSON: ".json", HTML: ".html", SVG: ".svg", CSV: ".csv", XLSX: ".xlsx", MARKDOWN: ".md"}
 _SHAPING_THE_STUDY = {*Data.__dataclass_fields__, "raters", "levels", "scale", "missing", "duplicates", "merge"}
 _SHAPING_THE_STUDY |= {"multi_label", "parents", "off_scale", "distances", "unit", "a", "b"}
 
@@ -37,6 +39,7 @@ class Analysis(Generic[Input, Output]):
     rows: Callable[[Output], Sequence[Row]] | None = None  # of its sheet
     page: Callable[[Output], str] | None = None
     chart: Callable[[Output], str] | None = None
+    markdown: Callable[[Output], str] | None = None  # a table and a methods paragraph, for a paper
     defaults: Mapping[str, Fields] = field(default_factory=dict)  # By media type, fields to put under the caller's own.
     example: Fields | None = None  # a request, for the spec
     upload: str | None = "Upload"  # the name of its form in the spec; None if it takes no file
@@ -66,7 +69,7 @@ class Analysis(Generic[Input, Output]):
     @property
     def media_types(self) -> list[str]:
         """What it can answer in, beside JSON."""
-        writers = {HTML: self.page, SVG: self.chart, CSV: self.rows, XLSX: self.rows}
+        writers = {HTML: self.page, SVG: self.chart, CSV: self.rows, XLSX: self.rows, MARKDOWN: self.markdown}
         return [kind for kind, write in writers.items() if write]
 
     def written(self, answer: Output, media_type: str) -> bytes:
@@ -75,5 +78,5 @@ class Analysis(Generic[Input, Output]):
             return sheet_text(self.rows(answer)).encode()
         if media_type == XLSX and self.rows:
             return sheet_workbook(self.rows(answer))
-        draw = {HTML: self.page, SVG: self.chart}.get(media_type)
+        draw = {HTML: self.page, SVG: self.chart, MARKDOWN: self.markdown}.get(media_type)
         return draw(answer).encode() if draw else to_json(answer) + b"\n"

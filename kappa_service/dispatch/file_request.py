@@ -1,6 +1,7 @@
 """A file and its options as an ordinary request, with any problem pointed back at its row."""
 
 from collections.abc import Collection, Sequence
+from typing import Any
 
 from kappa_service.dispatch.catalogue import ANALYSES, IN_A_BATCH
 from kappa_service.problems import refusal
@@ -14,6 +15,7 @@ from kappa_service.reading.tools.label_studio.config import parents_in
 from kappa_service.results.base import Answer, Notice
 
 _FIELDS = {name: analysis.fields for name, analysis in IN_A_BATCH.items()}
+_CELLS_SEEN = 100  # of records, to learn which columns their labels come from
 
 
 class FileRequest(FileReading):
@@ -31,6 +33,8 @@ class FileRequest(FileReading):
         """
         known = _FIELDS[endpoint]
         implied = {key: value for key, value in (defaults | question.defaults).items() if key in known}
+        if "levels" in known and "levels" not in implied and (levels := self._declared_levels(question)):
+            implied["levels"] = levels
         if endpoint == "icc":
             implied.pop("scale", None)
         body = (
@@ -45,6 +49,17 @@ class FileRequest(FileReading):
         for key in body.keys() & question.data.keys():
             raise refusal(f"/{key}", "invalid", f"The file supplies `{key}`; name its column in `columns` instead.")
         return body | question.data
+
+    def _declared_levels(self, question: Question) -> list[Any] | None:
+        """Return the levels that the types of a question's columns list, if they list the same."""
+        tables, data = self.inputs.opened_tables, question.data
+        is_typed = any(table.levels_of for table in tables) and self.source.is_of_sheets
+        if not (is_typed and data.keys() & {"ratings", "records"}) or question.of_regions or question.of_votes:
+            return None
+        cells = range(data["ratings"].lengths[0] if "ratings" in data else min(len(question.labels), _CELLS_SEEN))
+        columns = {question.spot_of(cell).column for cell in cells}
+        lists = [levels for table in tables for name, levels in table.levels_of.items() if name in columns]
+        return lists[0] if lists and lists.count(lists[0]) == len(lists) else None
 
     def answer(self, endpoint: str, name: str, defaults: Options, own: Options | None = None) -> Answer:
         question = self.question(name)

@@ -50,6 +50,7 @@ class Table(ABC):
     may_be_turned = False  # nothing in the file says which way up it is
     metadata: Mapping[bytes, bytes] = {}  # what the writer of an Arrow or Parquet table stored beside its schema
     notices: Sequence[Notice] = ()  # on rows that were left out
+    levels_of: Mapping[str, list[Any]] = {}  # by column, where its type lists the levels in their order
     first_block_end: int | None = None  # the last row above the first gap, in a sheet with more below it
 
     @abstractmethod

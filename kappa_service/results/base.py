@@ -4,7 +4,9 @@ A field's annotation holds its description. A field with a default is left out o
 """
 
 import math
-from collections.abc import Sequence
+import os
+import textwrap
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, ClassVar, Protocol, Self, TypeAlias
 
 import msgspec
@@ -47,6 +49,41 @@ class Result(msgspec.Struct, omit_defaults=True):
     def replace(self, **changes: Any) -> Self:
         return msgspec.structs.replace(self, **changes)
 
+    def __repr__(self) -> str:
+        """Name every field that holds something, with long values cut, so that any result fits on a screen."""
+        fields = (f"{name}={_in_brief(value)}".replace(" ", "\0") for name, value in _filled(self).items())
+        text = f"{type(self).__name__}({', '.join(fields)})"
+        lines = textwrap.fill(text, 120, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False)
+        return lines.replace("\0", " ")
+
+
+def _filled(result: Result) -> dict[str, Any]:
+    fields = msgspec.structs.asdict(result)
+    return {name: value for name, value in fields.items() if value is not None or name in ("kappa", "value")}
+
+
+def _in_brief(value: Any, room: int = 100) -> str:
+    if isinstance(value, float):
+        return f"{value:.4g}" if abs(value) < 1000 else repr(round(value, 1))
+    if isinstance(value, Result):
+        fields = (f"{name}={_in_brief(part)}" for name, part in _filled(value).items())
+        inside = _as_many_as_fit(fields, room) if isinstance(value, Limits | Headline | Notice) else "..."
+        return f"{type(value).__name__}({inside})"
+    if isinstance(value, list | tuple):
+        inside = _as_many_as_fit(map(_in_brief, value), 2 * room if len(value) == 1 else room // 2)
+        return f"[{inside} {len(value):,} in all]" if inside.endswith("...") else f"[{inside}]"
+    text = repr(value)
+    return text if len(text) <= room // 2 else f"{text[: room // 2]}...{text[-1]}"
+
+
+def _as_many_as_fit(parts: Iterable[str], room: int) -> str:
+    shown: list[str] = []
+    for part in parts:
+        if shown and sum(map(len, shown)) + len(part) > room:
+            return ", ".join([*shown, "..."])
+        shown.append(part)
+    return ", ".join(shown)
+
 
 class Notice(Result):
     code: Annotated[str, "Stable; see docs/warnings.md."]
@@ -76,6 +113,9 @@ class Presenter(Protocol):
     """Shows answers to a person. Results are plain data, so the library supplies this."""
 
     def for_notebook(self, answer: "Answer") -> str | None: ...
+    def as_number(self, answer: "Answer") -> float: ...
+    def as_frame(self, answer: "Answer") -> Any: ...
+    def save(self, answer: "Answer", path: str | os.PathLike[str]) -> None: ...
 
 
 class Answer(Result, kw_only=True):
@@ -92,6 +132,18 @@ class Answer(Result, kw_only=True):
     def _repr_html_(self) -> str | None:
         """How a notebook shows it."""
         return Answer.presenter.for_notebook(self)
+
+    def __float__(self) -> float:
+        """The first headline's value, or NaN where that is undefined."""
+        return Answer.presenter.as_number(self)
+
+    def to_frame(self) -> Any:
+        """Return the main list, as its sheet has it, in a pandas DataFrame."""
+        return Answer.presenter.as_frame(self)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write it as the name's suffix says: a page (.html), a chart (.svg), a list (.csv, .xlsx), .md or .json."""
+        Answer.presenter.save(self, path)
 
 
 class Heading(Answer, kw_only=True):

@@ -1,9 +1,11 @@
-"""Values of numpy, pandas and pyarrow in JSON's types, which are all that a study holds."""
+"""Values of numpy, pandas, polars and pyarrow in JSON's types, which are all that a study holds."""
 
 import datetime
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence, Set
 from decimal import Decimal
+from itertools import chain
+from operator import ne
 from types import NoneType
 from typing import Any
 
@@ -23,9 +25,8 @@ def plain(value: Any, depth: int = 0) -> Any:
         return None if math.isnan(value) else float(value)
     if depth > _DEEPEST:
         raise refusal("", "invalid", f"Lists and objects are nested more than {_DEEPEST} deep, or hold themselves.")
-    if isinstance(value, list | tuple | set | frozenset | range):
-        is_plain = _AS_THEY_ARE.issuperset(map(type, value))
-        return list(value) if is_plain else [plain(item, depth + 1) for item in value]
+    if isinstance(value, Sequence | Set) and not isinstance(value, str | bytes):
+        return list(value) if _are_plain(value) else [plain(item, depth + 1) for item in value]
     if isinstance(value, Mapping):
         return {str(key): plain(item, depth + 1) for key, item in value.items()}
     if type(value).__name__ in ("NAType", "NaTType"):
@@ -36,4 +37,20 @@ def plain(value: Any, depth: int = 0) -> Any:
         return value.isoformat().removesuffix("T00:00:00")
     if isinstance(value, np.floating):
         return plain(float(str(value)))  # the level 0.1, and not 0.10000000149
-    return plain(value.tolist(), depth + 1) if hasattr(value, "tolist") else str(value)
+    for name in ("tolist", "to_pylist", "to_list"):
+        if hasattr(value, name):
+            return plain(getattr(value, name)(), depth + 1)
+    return str(value)
+
+
+def _are_plain(items: Collection[Any]) -> bool:
+    """Tell whether cells, rows or records need no change. Checked in bulk, they are not copied one by one."""
+    kinds = set(map(type, items))
+    if kinds == {dict} and set(map(type, chain.from_iterable(items))) == {str}:
+        items = list(chain.from_iterable(map(dict.values, items)))
+    elif kinds == {list}:
+        items = list(chain.from_iterable(items))
+    else:
+        return kinds <= _AS_THEY_ARE
+    kinds = set(map(type, items))
+    return kinds - {float} <= _AS_THEY_ARE and not (float in kinds and any(map(ne, items, items)))  # NaN != NaN

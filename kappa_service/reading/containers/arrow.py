@@ -32,16 +32,29 @@ class ArrowTable(Table):
         if len(set(self.names)) < len(self.names):
             raise bad_file(f"{title} has two columns of one name. Give each its own.")
         self._table = table.cast(pyarrow.schema(map(_with_times_as_text, table.schema)))
+        self.levels_of = {name: levels for name in self.names if (levels := ordered_levels(table[name]))}
 
     def read(self, names: Sequence[str], abridge: Collection[str] = (), verbatim: bool = False) -> Frame:
         check_table_size(len(self._table) * len(names))
-        columns = {name: _coded(self._table[name]) for name in names}
+        columns = {name: coded_column(self._table[name]) for name in names}
         columns |= {name: columns[name].mapped(abridged) for name in names if name in abridge}
         return Frame(columns, np.arange(len(self._table)) + 1)
 
     def dicts(self) -> Iterator[tuple[int, dict[str, Any]]]:
         batches = self._table.to_batches(TOP_ROWS // 16)
         return enumerate((plain(record) for batch in batches for record in batch.to_pylist()), 1)
+
+
+def ordered_levels(column: Any) -> list[Any] | None:
+    """Return the levels of an ordered dictionary, which is what an Enum or an ordered Categorical becomes."""
+    if not (getattr(column.type, "ordered", False) and column.num_chunks):
+        return None
+    return _values(column.unify_dictionaries().chunk(0).dictionary)
+
+
+def _values(array: Any) -> list[Any]:
+    is_short_float = array.type in ("float16", "float32")  # Python's own float would turn 0.1 into 0.10000000149.
+    return list(plain(list(array.to_numpy(zero_copy_only=False)) if is_short_float else array.to_pylist()))
 
 
 def _with_times_as_text(field: Any) -> Any:
@@ -56,14 +69,14 @@ def _with_times_as_text(field: Any) -> Any:
     return field.with_type(pyarrow.large_string()) if types.is_temporal(kind) else field
 
 
-def _coded(column: Any) -> Coded:
+def coded_column(column: Any) -> Coded:
     """Code a column of any type. A null becomes None, as in JSON."""
     import pyarrow
 
     if pyarrow.types.is_nested(column.type) or not column.num_chunks:
         return encode(plain(column.to_pylist()))
     array = column.dictionary_encode().combine_chunks()
-    values = [*plain(array.dictionary.to_pylist()), None]
+    values = [*_values(array.dictionary), None]
     codes = np.from_dlpack(array.indices.cast(pyarrow.int64()).fill_null(len(values) - 1)).astype(np.intp)
     cells = Coded(codes, values, has_repeats=None in values[:-1])  # NaN is None too
     return cells.without_repeats().trimmed()
