@@ -79,10 +79,10 @@ def test_a_candidate_is_passed_failed_or_left_open(api):
 
 def test_the_further_subjects_that_it_asks_for_settle_the_question(api):
     table = grades(n=60)
-    open_question = judge(api, NOMINAL, table)
+    open_question = judge(api, NOMINAL, table, margin=0.1)
     times = 1 + open_question["more_subjects"] / 60
 
-    enough, too_few = (judge(api, NOMINAL, table, frequencies=[round(n)] * 60) for n in (times, times / 3))
+    enough, too_few = (judge(api, NOMINAL, table, margin=0.1, frequencies=[round(n)] * 60) for n in (times, times / 3))
 
     assert enough["can_stand_in"] is not None
     assert too_few["can_stand_in"] is None
