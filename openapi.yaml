@@ -1443,8 +1443,8 @@ components:
                   type: array
                   items:
                     type: object
-                    description: '`start` and `end` (half-open), or `box`, or `polygon`. With one level, `label` may be left
-                      out.'
+                    description: '`start` and `end` (half-open), `box`, `polygon`, `mask` or `point`. With one level, `label`
+                      may be left out.'
                     properties:
                       label:
                         anyOf:
@@ -1467,6 +1467,27 @@ components:
                           minItems: 2
                           maxItems: 2
                         minItems: 3
+                      mask:
+                        type: object
+                        description: COCO's run-length code, with `size` as [height, width].
+                        required: [size, counts]
+                        properties:
+                          size:
+                            type: array
+                            items: {type: integer, minimum: 0}
+                            minItems: 2
+                            maxItems: 2
+                          counts:
+                            anyOf:
+                            - {type: string}
+                            - type: array
+                              items: {type: integer, minimum: 0}
+                      point:
+                        type: array
+                        items: {type: number}
+                        minItems: 2
+                        maxItems: 3
+                        description: '[x, y] or [x, y, z]. The request needs a `radius`.'
                 group:
                   anyOf:
                   - {type: string}
@@ -1634,7 +1655,7 @@ components:
         tolerance: {description: Two scores agree if they differ by this or less. On an ordinal scale it counts steps., type: number,
           minimum: 0, maximum: 1.0e+18}
         documents:
-          description: 'By subject: its `text` or its `length`; or an image''s `width` and `height`, for drawing.'
+          description: 'By subject: its `text` or its `length`; or an image''s `width` and `height`.'
           type: object
           additionalProperties:
             type: object
@@ -1651,6 +1672,8 @@ components:
           enum: [text, time, image]
         overlap: {description: 'The least IoU of a match: 1 for exact, 0 for any overlap. Default: 0.5.', type: number, minimum: 0,
           maximum: 1}
+        radius: {description: 'For points: how far apart two may be, in their own units, and still match.', type: number,
+          minimum: 0, maximum: 10000000000000.0}
       additionalProperties: false
     BootstrapOptions:
       type: object
@@ -3129,8 +3152,8 @@ components:
                   type: array
                   items:
                     type: object
-                    description: '`start` and `end` (half-open), or `box`, or `polygon`. With one level, `label` may be left
-                      out.'
+                    description: '`start` and `end` (half-open), `box`, `polygon`, `mask` or `point`. With one level, `label`
+                      may be left out.'
                     properties:
                       label:
                         anyOf:
@@ -3153,6 +3176,27 @@ components:
                           minItems: 2
                           maxItems: 2
                         minItems: 3
+                      mask:
+                        type: object
+                        description: COCO's run-length code, with `size` as [height, width].
+                        required: [size, counts]
+                        properties:
+                          size:
+                            type: array
+                            items: {type: integer, minimum: 0}
+                            minItems: 2
+                            maxItems: 2
+                          counts:
+                            anyOf:
+                            - {type: string}
+                            - type: array
+                              items: {type: integer, minimum: 0}
+                      point:
+                        type: array
+                        items: {type: number}
+                        minItems: 2
+                        maxItems: 3
+                        description: '[x, y] or [x, y, z]. The request needs a `radius`.'
                 group:
                   anyOf:
                   - {type: string}
@@ -3320,7 +3364,7 @@ components:
         tolerance: {description: Two scores agree if they differ by this or less. On an ordinal scale it counts steps., type: number,
           minimum: 0, maximum: 1.0e+18}
         documents:
-          description: 'By subject: its `text` or its `length`; or an image''s `width` and `height`, for drawing.'
+          description: 'By subject: its `text` or its `length`; or an image''s `width` and `height`.'
           type: object
           additionalProperties:
             type: object
@@ -3337,6 +3381,8 @@ components:
           enum: [text, time, image]
         overlap: {description: 'The least IoU of a match: 1 for exact, 0 for any overlap. Default: 0.5.', type: number, minimum: 0,
           maximum: 1}
+        radius: {description: 'For points: how far apart two may be, in their own units, and still match.', type: number,
+          minimum: 0, maximum: 10000000000000.0}
         questions:
           description: 'By name, each question''s data and options. The fields beside `questions` hold for all of them. With
             a file: each question''s own options, or false to leave it out.'
@@ -4470,8 +4516,8 @@ components:
                 type: array
                 items:
                   type: object
-                  description: '`start` and `end` (half-open), or `box`, or `polygon`. With one level, `label` may be left
-                    out.'
+                  description: '`start` and `end` (half-open), `box`, `polygon`, `mask` or `point`. With one level, `label`
+                    may be left out.'
                   properties:
                     label:
                       anyOf:
@@ -4494,6 +4540,27 @@ components:
                         minItems: 2
                         maxItems: 2
                       minItems: 3
+                    mask:
+                      type: object
+                      description: COCO's run-length code, with `size` as [height, width].
+                      required: [size, counts]
+                      properties:
+                        size:
+                          type: array
+                          items: {type: integer, minimum: 0}
+                          minItems: 2
+                          maxItems: 2
+                        counts:
+                          anyOf:
+                          - {type: string}
+                          - type: array
+                            items: {type: integer, minimum: 0}
+                    point:
+                      type: array
+                      items: {type: number}
+                      minItems: 2
+                      maxItems: 3
+                      description: '[x, y] or [x, y, z]. The request needs a `radius`.'
               group:
                 anyOf:
                 - {type: string}
@@ -4503,7 +4570,7 @@ components:
                 - {type: string}
                 - {type: integer}
         documents:
-          description: 'By subject: its `text` or its `length`; or an image''s `width` and `height`, for drawing.'
+          description: 'By subject: its `text` or its `length`; or an image''s `width` and `height`.'
           type: object
           additionalProperties:
             type: object
@@ -4520,6 +4587,8 @@ components:
           enum: [text, time, image]
         overlap: {description: 'The least IoU of a match: 1 for exact, 0 for any overlap. Default: 0.5.', type: number, minimum: 0,
           maximum: 1}
+        radius: {description: 'For points: how far apart two may be, in their own units, and still match.', type: number,
+          minimum: 0, maximum: 10000000000000.0}
         raters:
           description: 'Picks and orders the raters. Default: all, by id.'
           type: array
@@ -4849,6 +4918,19 @@ components:
           type: [integer, 'null']
           description: Resamples that had no kappa and were left out.
       required: [lower, upper, confidence, method, resamples, seed, linearised]
+    Boundary:
+      type: object
+      properties:
+        mean:
+          type: [number, 'null']
+          description: From a point of either outline to the nearest point of the other.
+        mean_ci: {$ref: '#/components/schemas/ConfidenceInterval'}
+        hausdorff_95:
+          type: [number, 'null']
+          description: The greater of the two outlines' 95th percentiles of that distance.
+        hausdorff_95_ci: {$ref: '#/components/schemas/ConfidenceInterval'}
+        n_measured: {type: integer, description: 'Comparisons. In a study with more than 10,000, they are a random sample.'}
+      required: [mean, mean_ci, hausdorff_95, hausdorff_95_ci, n_measured]
     Candidate:
       type: object
       properties:
@@ -5470,6 +5552,26 @@ components:
             items: {$ref: '#/components/schemas/Steps'}
           - {type: 'null'}
           description: On an ordered scale.
+    Dice:
+      type: object
+      properties:
+        value:
+          type: [number, 'null']
+          description: Twice the area that both covered over the sum of their areas; large regions weigh more.
+        lower:
+          type: [number, 'null']
+        upper:
+          type: [number, 'null']
+        confidence: {type: number}
+        mean:
+          type: [number, 'null']
+          description: The mean of the comparisons' own Dice, which is 0 where only one rater marked anything.
+        mean_ci: {$ref: '#/components/schemas/ConfidenceInterval'}
+        n_both_marked: {type: integer}
+        n_one_empty: {type: integer}
+        n_both_empty: {type: integer, description: 'Comparisons that agree on absence. They have no Dice, and are in neither
+            figure.'}
+      required: [value, lower, upper, confidence, mean, mean_ci, n_both_marked, n_one_empty, n_both_empty]
     Disputed:
       type: object
       properties:
@@ -5858,7 +5960,7 @@ components:
           description: The other rater has no region there.
         other_bounds:
           type: [number, 'null']
-          description: The other rater has one there, but their IoU is below `overlap`.
+          description: The other rater has one there, with too low an IoU; or a point within two radii.
         other_label:
           type: [number, 'null']
           description: The other rater has a match for it only under another label.
@@ -5916,6 +6018,23 @@ components:
         chance:
           type: [number, 'null']
           description: The F1 with one rater's regions put elsewhere at random, as `chance_model` says.
+        dice:
+          anyOf:
+          - {$ref: '#/components/schemas/Dice'}
+          - {type: 'null'}
+          description: For boxes, polygons and masks.
+        boundary:
+          anyOf:
+          - {$ref: '#/components/schemas/Boundary'}
+          - {type: 'null'}
+          description: For boxes, polygons and masks.
+        mean_distance:
+          type: [number, 'null']
+          description: 'For points that match, with the same label: how far apart they are.'
+        mean_distance_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/ConfidenceInterval'}
+          - {type: 'null'}
         rater:
           anyOf:
           - {type: string}
@@ -6445,6 +6564,23 @@ components:
         chance:
           type: [number, 'null']
           description: The F1 with one rater's regions put elsewhere at random, as `chance_model` says.
+        dice:
+          anyOf:
+          - {$ref: '#/components/schemas/Dice'}
+          - {type: 'null'}
+          description: For boxes, polygons and masks.
+        boundary:
+          anyOf:
+          - {$ref: '#/components/schemas/Boundary'}
+          - {type: 'null'}
+          description: For boxes, polygons and masks.
+        mean_distance:
+          type: [number, 'null']
+          description: 'For points that match, with the same label: how far apart they are.'
+        mean_distance_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/ConfidenceInterval'}
+          - {type: 'null'}
         level:
           anyOf:
           - {type: string}
@@ -6620,7 +6756,12 @@ components:
                 type: array
                 items: {type: number}
           - {type: 'null'}
-          description: The outline of each part.
+          description: The outline of each part; of a mask, a sketch.
+        point:
+          anyOf:
+          - type: array
+            items: {type: number}
+          - {type: 'null'}
         agreement: {type: number, description: The share of the other raters who match it with the same label.}
         fault:
           anyOf:
@@ -7286,6 +7427,23 @@ components:
         chance:
           type: [number, 'null']
           description: The F1 with one rater's regions put elsewhere at random, as `chance_model` says.
+        dice:
+          anyOf:
+          - {$ref: '#/components/schemas/Dice'}
+          - {type: 'null'}
+          description: For boxes, polygons and masks.
+        boundary:
+          anyOf:
+          - {$ref: '#/components/schemas/Boundary'}
+          - {type: 'null'}
+          description: For boxes, polygons and masks.
+        mean_distance:
+          type: [number, 'null']
+          description: 'For points that match, with the same label: how far apart they are.'
+        mean_distance_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/ConfidenceInterval'}
+          - {type: 'null'}
         rater:
           anyOf:
           - {type: string}
@@ -7479,7 +7637,7 @@ components:
         kind:
           type: string
           enum: [text, time, image]
-          description: Spans of text, stretches of time, or boxes and polygons.
+          description: Spans of text, stretches of time, or regions and points of images.
         levels:
           type: array
           items:
@@ -7488,7 +7646,12 @@ components:
             - {type: number}
             - {type: boolean}
           description: After `merge`.
-        overlap: {type: number, description: The least IoU of a match.}
+        overlap:
+          type: [number, 'null']
+          description: The least IoU of a match; null for points.
+        radius:
+          type: [number, 'null']
+          description: 'For points: the greatest distance of a match.'
         panel:
           type: array
           items:
@@ -7509,6 +7672,23 @@ components:
         mean_iou:
           type: [number, 'null']
           description: Of the matches within each label, and those across labels among the rest.
+        dice:
+          anyOf:
+          - {$ref: '#/components/schemas/Dice'}
+          - {type: 'null'}
+          description: For boxes, polygons and masks.
+        boundary:
+          anyOf:
+          - {$ref: '#/components/schemas/Boundary'}
+          - {type: 'null'}
+          description: For boxes, polygons and masks.
+        mean_distance:
+          type: [number, 'null']
+          description: 'For points that match, with the same label: how far apart they are.'
+        mean_distance_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/ConfidenceInterval'}
+          - {type: 'null'}
         chance_model: {type: string, description: How each `chance` was found.}
         disagreement: {$ref: '#/components/schemas/Faults'}
         labels:
@@ -7595,6 +7775,23 @@ components:
         by_level:
           type: array
           items: {$ref: '#/components/schemas/LevelF1'}
+        dice:
+          anyOf:
+          - {$ref: '#/components/schemas/Dice'}
+          - {type: 'null'}
+          description: For boxes, polygons and masks.
+        boundary:
+          anyOf:
+          - {$ref: '#/components/schemas/Boundary'}
+          - {type: 'null'}
+          description: For boxes, polygons and masks.
+        mean_distance:
+          type: [number, 'null']
+          description: 'For points that match, with the same label: how far apart they are.'
+        mean_distance_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/ConfidenceInterval'}
+          - {type: 'null'}
       required: [group, n_subjects, n_regions, labelled, found, exact, disagreement, by_level]
     Repeatability:
       type: object

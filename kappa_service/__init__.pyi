@@ -98,6 +98,8 @@ from kappa_service.results.raters import Overuse as Overuse
 from kappa_service.results.raters import Rater as Rater
 from kappa_service.results.raters import RaterInGroup as RaterInGroup
 from kappa_service.results.raters import Raters as Raters
+from kappa_service.results.regions import Boundary as Boundary
+from kappa_service.results.regions import Dice as Dice
 from kappa_service.results.regions import DisputedRegions as DisputedRegions
 from kappa_service.results.regions import F1 as F1
 from kappa_service.results.regions import Faults as Faults
@@ -105,6 +107,7 @@ from kappa_service.results.regions import GoldF1 as GoldF1
 from kappa_service.results.regions import LabelConfusion as LabelConfusion
 from kappa_service.results.regions import LevelF1 as LevelF1
 from kappa_service.results.regions import MarkedRegion as MarkedRegion
+from kappa_service.results.regions import MeasuredF1 as MeasuredF1
 from kappa_service.results.regions import PairF1 as PairF1
 from kappa_service.results.regions import RaterF1 as RaterF1
 from kappa_service.results.regions import RaterRegions as RaterRegions
@@ -780,6 +783,7 @@ def subjects(
     documents: Any = None,
     kind: Literal["text", "time", "image"] | None = None,
     overlap: float | None = None,
+    radius: float | None = None,
     questions: Any = None,
     question: Any = None,
     format: Literal["wide", "long", "counts", "table", "records", "votes", "one-hot", "raters-in-rows", "file-per-rater", "label-studio", "argilla", "doccano", "prodigy", "mturk", "toloka", "rayyan", "regions", "coco", "cvat", "brat", "conll", "preferences"] | None = None,
@@ -1055,6 +1059,7 @@ def regions(
     documents: Any = None,
     kind: Literal["text", "time", "image"] | None = None,
     overlap: float | None = None,
+    radius: float | None = None,
     raters: Any = None,
     gold: Any = None,
     merge: Any = None,

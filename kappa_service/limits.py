@@ -26,6 +26,8 @@ class SizeLimits:
     cells: int = 20_000_000
     regions: int = 2_000_000
     vertices: int = 5_000_000
+    pixels: int = 100_000_000
+    runs: int = 15_000_000
     raters_per_subject: int = 1_000
     comparisons: int = 10_000_000
     overlaps: int = 50_000_000

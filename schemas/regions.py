@@ -59,12 +59,13 @@ class RegionsRequest(Schema):
     records = RegionRecordsField(
         "One for each subject that a rater saw. `regions: []` is seen, with nothing marked; no record is not seen."
     )
-    documents = Documents("By subject: its `text` or its `length`; or an image's `width` and `height`, for drawing.")
+    documents = Documents("By subject: its `text` or its `length`; or an image's `width` and `height`.")
     kind = Keyword(
         "What the regions lie in. Default: `text` for spans with whole-number bounds, and `time` for other spans.",
         ("text", "time", "image"),
     )
     overlap = Between("The least IoU of a match: 1 for exact, 0 for any overlap.", 0, 1, load_default=0.5)
+    radius = Between("For points: how far apart two may be, in their own units, and still match.", 0, 1e13)
     raters = DistinctNames("Picks and orders the raters. Default: all, by id.")
     gold = Name("The rater whose regions are taken as true. They are left out of the other figures.")
     merge = Merge('Levels to join before computing, such as {"place": ["LOC", "GPE"]}.')

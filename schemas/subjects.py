@@ -42,7 +42,7 @@ class QuestionRequest(StudyRequest):
     tolerance = Between(
         "Two scores agree if they differ by this or less. On an ordinal scale it counts steps.", 0, 1e18
     )
-    documents, kind, overlap = (_REGION_FIELDS[name] for name in ("documents", "kind", "overlap"))
+    documents, kind, overlap, radius = (_REGION_FIELDS[name] for name in ("documents", "kind", "overlap", "radius"))
 
     class Meta:
         exclude = (

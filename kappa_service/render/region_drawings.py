@@ -142,7 +142,7 @@ class Timeline:
 
 
 class Viewport:
-    """The image itself is never loaded."""
+    """A blank frame, since the image itself is never loaded. Points in three dimensions are seen along z."""
 
     def __init__(self, subject: DisputedRegions, tags: Tags | None) -> None:
         self._left, self._top, right, bottom = subject.window
@@ -160,6 +160,8 @@ class Viewport:
         return round((x - self._left) * self._scale, 1), round((y - self._top) * self._scale, 1)
 
     def _rings(self, region: MarkedRegion) -> list[list[tuple[float, float]]]:
+        if region.point:
+            return [[self._point(*region.point[:2])]]
         if region.box:
             x1, y1, x2, y2 = region.box
             return [[self._point(x1, y1), self._point(x2, y1), self._point(x2, y2), self._point(x1, y2)]]
@@ -171,6 +173,8 @@ class Viewport:
         for region in sorted(regions, key=lambda region: -region.agreement):
             rings = self._rings(region)
             path = "".join("M" + " ".join(f"{x:g} {y:g}" for x, y in ring) + "Z" for ring in rings)
+            if region.point:
+                path = f"{path[:-1]}m-3 0a3 3 0 0 0 6 0a3 3 0 0 0 -6 0"  # a small circle
             outlines.append(f'<path class="{tone(region)}" d="{path}"/>')
             if tags:
                 x, y = min(rings[0], key=sum)

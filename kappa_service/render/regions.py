@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
-from kappa_service.analyses.regions.answer import NOUNS
+from kappa_service.analyses.regions.answer import noun_for
 from kappa_service.problems import counted
 from kappa_service.render import region_drawings, svg
 from kappa_service.render.axis import Axis
@@ -12,10 +13,11 @@ from kappa_service.render.dots import Dot, DotPlot
 from kappa_service.render.lists import ENOUGH_TO_RANK, MOST_ROWS, Cut, shortlist
 from kappa_service.render.page import render_page
 from kappa_service.results.base import Limits
-from kappa_service.results.regions import F1, DisputedRegions, MarkedRegion, Regions
-from kappa_service.words import decimal, for_people, name_of, percent, rater_name
+from kappa_service.results.regions import F1, DisputedRegions, MarkedRegion, MeasuredF1, Regions, RegionsInGroup
+from kappa_service.words import amount, decimal, for_people, name_of, percent, rater_name
 
 SUBJECTS_DRAWN = 10
+_MEASURES_OF_A_KIND = 8
 _REGIONS_LISTED = 6  # under each drawing
 _FAULT_NAMES = {"missed": "Not marked by another rater", "other_bounds": "Other bounds", "other_label": "Other label"}
 _UNIT_SCALE = Axis(0, 1, 0.2)
@@ -23,13 +25,14 @@ Row = TypeVar("Row", bound=F1)
 
 
 def regions_page(answer: Regions) -> str:
+    charts = _Charts(answer)
     return render_page(
         "regions.html",
         answer,
-        charts=_Charts(answer),
+        charts=charts,
         drawings=region_drawings,
         tags=region_drawings.Tags(answer.disputed[:SUBJECTS_DRAWN]),
-        noun=NOUNS[answer.kind],
+        noun=charts.noun,
         fault_names=_FAULT_NAMES,
     )
 
@@ -37,10 +40,11 @@ def regions_page(answer: Regions) -> str:
 def regions_chart(answer: Regions) -> str:
     charts = _Charts(answer)
     plots = [charts.matches(), *([charts.levels()] if len(answer.levels) > 1 else []), charts.raters()]
-    title = f"Agreement on {NOUNS[answer.kind]}s"
+    plots += charts.measures()
+    title = f"Agreement on {charts.noun}s"
     facts = (
         f"{counted(answer.n_subjects, 'subject')}, {counted(answer.n_raters, 'rater')}. "
-        f"F1 is the share of one rater's {NOUNS[answer.kind]}s that another matches."
+        f"F1 is the share of one rater's {charts.noun}s that another matches."
     )
     parts = [svg.heading(f"{title}: {decimal(answer.labelled.f1)}"), svg.caption(facts)]
     notes = [svg.caption(for_people(warning.message)) for warning in answer.warnings]
@@ -52,9 +56,46 @@ def _dot(label: str, row: F1, *notes: str, detail: str = "", is_total: bool = Fa
     return Dot(label, row.f1, limits, (decimal(row.chance), *notes), detail, absent="no regions", is_total=is_total)
 
 
+def _distances(title: str, dots: list[Dot], *notes: str) -> DotPlot:
+    scale = Axis.around([0, *(dot.limits.upper or dot.value for dot in dots if dot.limits)])
+    return DotPlot(title, "Mean distance", dots, notes, scale=scale, write=amount, write_limits=amount)
+
+
 @dataclass(frozen=True)
 class _Charts:
     answer: Regions
+
+    @property
+    def noun(self) -> str:
+        return noun_for(self.answer.kind, self.answer.radius)
+
+    def measures(self) -> list[DotPlot]:
+        """Plot Dice and the distances of the whole study, and of its levels, raters and groups with the lowest F1."""
+        answer = self.answer
+        rows: list[tuple[str, str, Regions | MeasuredF1 | RegionsInGroup]] = [("All", "", answer)]
+        for detail, named in (
+            ("level", [(name_of(row.level), row.f1, row) for row in answer.by_level if len(answer.levels) > 1]),
+            ("rater", [(rater_name(row.rater), row.f1, row) for row in answer.raters if answer.n_raters > 2]),
+            ("against gold", [(rater_name(row.rater), row.f1, row) for row in answer.against_gold or ()]),
+            ("group", [(name_of(row.group), row.labelled.f1, row) for row in answer.groups or ()]),
+        ):
+            lowest = sorted(named, key=lambda entry: 2 if entry[1] is None else entry[1])[:_MEASURES_OF_A_KIND]
+            rows += [(name, detail, row) for name, _, row in lowest]
+        overlaps, outlines, points = [], [], []
+        for name, detail, row in rows:
+            dot = partial(Dot, name, detail=detail, absent="none", is_total=not detail)
+            if row.dice and row.boundary:
+                notes = (decimal(row.dice.mean), f"{row.dice.n_one_empty:,}", f"{row.dice.n_both_empty:,}")
+                overlaps.append(dot(row.dice.value, Limits(row.dice.lower, row.dice.upper), notes))
+                outlines.append(dot(row.boundary.mean, row.boundary.mean_ci, (amount(row.boundary.hausdorff_95),)))
+            if row.mean_distance_ci:
+                points.append(dot(row.mean_distance, row.mean_distance_ci))
+        plots = [
+            DotPlot("Area in common", "Dice", overlaps, ("By image", "One empty", "Both empty"), scale=_UNIT_SCALE),
+            _distances("Between outlines", outlines, "Hausdorff 95%"),
+            _distances("Between matched points", points),
+        ]
+        return [plot for plot in plots if any(dot.value is not None for dot in plot.dots)]
 
     def matches(self) -> DotPlot:
         answer = self.answer
@@ -67,14 +108,17 @@ class _Charts:
 
     def faults(self) -> DotPlot:
         shares = {name: getattr(self.answer.disagreement, fault) for fault, name in _FAULT_NAMES.items()}
-        dots = [Dot(name, share) for name, share in shares.items()][: 3 if len(self.answer.levels) > 1 else 2]
-        title, scale = f"Of all {NOUNS[self.answer.kind]}s", Axis(0, max(shares.values()), 1)
+        names = {"Other bounds": "Just outside the radius"} if self.answer.radius else {}
+        dots = [Dot(names.get(name, name), share) for name, share in shares.items()][
+            : 3 if len(self.answer.levels) > 1 else 2
+        ]
+        title, scale = f"Of all {self.noun}s", Axis(0, max(shares.values()), 1)
         return DotPlot("Kind of disagreement", title, dots, scale=scale, write=percent, as_bars=True)
 
     def coefficients(self) -> DotPlot | None:
         unit = "characters" if self.answer.kind == "text" else "moments"
         named = [
-            (f"Labels of matched {NOUNS[self.answer.kind]}s", "Scott's pi", self.answer.labels),
+            (f"Labels of matched {self.noun}s", "Scott's pi", self.answer.labels),
             (f"Which {unit} are marked", "Krippendorff's alpha", self.answer.extent),
         ]
         dots = [Dot(label, found.kappa, found.bootstrap_ci, detail=name) for label, name, found in named if found]
@@ -85,7 +129,7 @@ class _Charts:
             "Level",
             self.answer.by_level,
             lambda row: name_of(row.level),
-            (f"{NOUNS[self.answer.kind].title()}s", lambda row: row.n_regions),
+            (f"{self.noun.title()}s", lambda row: row.n_regions),
             {"Missed": lambda row: percent(row.disagreement.missed)},
         )
 
@@ -179,4 +223,4 @@ def _extremes(region: MarkedRegion) -> list[float]:
     if region.polygons:
         xs, ys = zip(*(point for ring in region.polygons for point in ring), strict=True)
         return [min(xs), min(ys), max(xs), max(ys)]
-    return region.box or [region.start or 0, region.end or 0]
+    return region.point or region.box or [region.start or 0, region.end or 0]

@@ -26,6 +26,7 @@ _FIGURES = ("n_subjects", "n_raters", "exact_agreement", "p_o", "p_e", "kappa", 
 _OTHER_FIGURES = ("difference", "labelled", "found", "intra", "inter", "n_disputed")
 _NOT_IN_A_CELL = ("table", "by_level", "groups", "raters", "confusions")
 _ONLY_IF_FILLED = ("group", "cluster", "test", "benchmark", "against_baseline", "self_agreement", "corrected")
+_ONLY_OF_IMAGES = ("dice", "boundary", "mean_distance", "mean_distance_ci")
 _MOST_LEVELS_IN_COLUMNS = 200
 _HOW_RESAMPLED = {*BootstrapInterval.__struct_fields__} - {*Limits.__struct_fields__}
 _MAY_BE_SETS = ("label", "majority", "plurality")
@@ -150,7 +151,7 @@ def _columns(prefix: str, entries: Sequence[Row | None]) -> Iterator[tuple[str, 
             continue
         cells: list[Any] = [getattr(entry, name, None) for entry in entries]
         kinds = set(map(type, cells))
-        if name in _ONLY_IF_FILLED and kinds == {type(None)}:
+        if name in (*_ONLY_IF_FILLED, *_ONLY_OF_IMAGES) and kinds == {type(None)}:
             continue
         if any(issubclass(kind, Row) for kind in kinds):
             yield from _columns(f"{prefix}{name}.", cells)

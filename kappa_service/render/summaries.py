@@ -17,11 +17,11 @@ from kappa_service.results.inspection import Inspection
 from kappa_service.results.judges import Candidate, Judged, Judges
 from kappa_service.results.pairwise import Pairwise
 from kappa_service.results.raters import Raters
-from kappa_service.results.regions import Regions
+from kappa_service.results.regions import LevelF1, Regions
 from kappa_service.results.report import Report
 from kappa_service.results.retest import Retest
 from kappa_service.results.sample_size import SampleSize
-from kappa_service.words import decimal, name_of, percent, rater_name, signed, span
+from kappa_service.words import amount, decimal, name_of, percent, rater_name, signed, span
 
 _ROWS_SHOWN = 12
 
@@ -85,6 +85,11 @@ def of_retest(answer: Retest) -> Paragraphs:
 def of_regions(answer: Regions) -> Paragraphs:
     yield _size(answer)
     yield _scored("By level", [(name_of(row.level), row.f1, Limits(row.lower, row.upper)) for row in answer.by_level])
+    rows: list[tuple[str, Regions | LevelF1]] = [("All", answer)]
+    rows += [(name_of(row.level), row) for row in answer.by_level if len(answer.levels) > 1]
+    yield _scored("Dice", [(name, d.value, Limits(d.lower, d.upper)) for name, row in rows if (d := row.dice)])
+    yield table("Boundary distance", [(name, amount(row.boundary.mean)) for name, row in rows if row.boundary])
+    yield table("Mean distance", [(name, amount(row.mean_distance)) for name, row in rows if row.mean_distance_ci])
     groups = [(name_of(group.group), group.labelled) for group in answer.groups or ()]
     yield _scored("By group", [(name, f1.f1, Limits(f1.lower, f1.upper)) for name, f1 in groups])
     yield advice.messages(answer)

@@ -1,4 +1,4 @@
-"""Agreement on spans, time segments, boxes and polygons."""
+"""Agreement on spans, time segments, boxes, polygons, masks and points."""
 
 from typing import Annotated, Literal
 
@@ -19,15 +19,51 @@ class F1(Result, kw_only=True):
     chance: Annotated[Figure, "The F1 with one rater's regions put elsewhere at random, as `chance_model` says."]
 
 
+class Dice(Result, kw_only=True):
+    """A comparison is of two raters, one image and one label. It takes all that each covered with that label."""
+
+    value: Annotated[Figure, "Twice the area that both covered over the sum of their areas; large regions weigh more."]
+    lower: Figure
+    upper: Figure
+    confidence: float
+    mean: Annotated[Figure, "The mean of the comparisons' own Dice, which is 0 where only one rater marked anything."]
+    mean_ci: ConfidenceInterval
+    n_both_marked: int
+    n_one_empty: int
+    n_both_empty: Annotated[int, "Comparisons that agree on absence. They have no Dice, and are in neither figure."]
+
+
+class Boundary(Result, kw_only=True):
+    """Distances between two raters' outlines of a label, in pixels, averaged over comparisons where both marked it."""
+
+    mean: Annotated[Figure, "From a point of either outline to the nearest point of the other."]
+    mean_ci: ConfidenceInterval
+    hausdorff_95: Annotated[Figure, "The greater of the two outlines' 95th percentiles of that distance."]
+    hausdorff_95_ci: ConfidenceInterval
+    n_measured: Annotated[int, "Comparisons. In a study with more than 10,000, they are a random sample."]
+
+
+DiceField = Annotated[Dice | None, "For boxes, polygons and masks."]
+BoundaryField = Annotated[Boundary | None, "For boxes, polygons and masks."]
+DistanceField = Annotated[Figure, "For points that match, with the same label: how far apart they are."]
+
+
+class MeasuredF1(F1, kw_only=True):
+    dice: DiceField = None
+    boundary: BoundaryField = None
+    mean_distance: DistanceField = None
+    mean_distance_ci: ConfidenceInterval | None = None
+
+
 class Faults(Result, kw_only=True):
     """Shares of the regions, which add up to 1 less the labelled F1."""
 
     missed: Annotated[Figure, "The other rater has no region there."]
-    other_bounds: Annotated[Figure, "The other rater has one there, but their IoU is below `overlap`."]
+    other_bounds: Annotated[Figure, "The other rater has one there, with too low an IoU; or a point within two radii."]
     other_label: Annotated[Figure, "The other rater has a match for it only under another label."]
 
 
-class LevelF1(F1, kw_only=True):
+class LevelF1(MeasuredF1, kw_only=True):
     level: Label
     n_regions: int
     disagreement: Faults
@@ -38,14 +74,14 @@ class PairF1(F1, kw_only=True):
     n_subjects: Annotated[int, "Subjects that both saw."]
 
 
-class RaterF1(F1, kw_only=True):
+class RaterF1(MeasuredF1, kw_only=True):
     rater: Name
     n_subjects: int
     n_regions: int
     regions_ratio: Annotated[Figure, "This rater's regions for each one that another marked in the same subjects."]
 
 
-class GoldF1(F1, kw_only=True):
+class GoldF1(MeasuredF1, kw_only=True):
     rater: Name
     n_subjects: Annotated[int, "Subjects that this rater and the gold rater both saw."]
     precision: Annotated[Figure, "The share of this rater's regions that match a gold one and have its label."]
@@ -65,7 +101,8 @@ class MarkedRegion(Result, kw_only=True):
     end: Figure = None
     quote: Annotated[str | None, "The span's text, cut short if it is long."] = None
     box: list[float] | None = None
-    polygons: Annotated[list[list[list[float]]] | None, "The outline of each part."] = None
+    polygons: Annotated[list[list[list[float]]] | None, "The outline of each part; of a mask, a sketch."] = None
+    point: list[float] | None = None
     agreement: Annotated[float, "The share of the other raters who match it with the same label."]
     fault: Annotated[Fault | None, "How most of the rest differ; null if all agree."]
 
@@ -101,12 +138,17 @@ class RegionsInGroup(OfGroup, kw_only=True):
     exact: F1 | None
     disagreement: Faults
     by_level: list[LevelF1]
+    dice: DiceField = None
+    boundary: BoundaryField = None
+    mean_distance: DistanceField = None
+    mean_distance_ci: ConfidenceInterval | None = None
 
 
 class Regions(Answer, kw_only=True):
-    kind: Annotated[RegionKind, "Spans of text, stretches of time, or boxes and polygons."]
+    kind: Annotated[RegionKind, "Spans of text, stretches of time, or regions and points of images."]
     levels: Annotated[list[Label], "After `merge`."]
-    overlap: Annotated[float, "The least IoU of a match."]
+    overlap: Annotated[Figure, "The least IoU of a match; null for points."]
+    radius: Annotated[Figure, "For points: the greatest distance of a match."] = None
     panel: Annotated[list[Name], "The raters in every figure but `against_gold`."]
     n_subjects: Annotated[int, "Subjects that two or more of the panel saw."]
     n_raters: Annotated[int, "Raters of those subjects."]
@@ -115,6 +157,10 @@ class Regions(Answer, kw_only=True):
     found: Annotated[F1, "Matched, whatever the label."]
     exact: Annotated[F1 | None, "For spans of text: equal bounds and label."]
     mean_iou: Annotated[Figure, "Of the matches within each label, and those across labels among the rest."]
+    dice: DiceField = None
+    boundary: BoundaryField = None
+    mean_distance: DistanceField = None
+    mean_distance_ci: ConfidenceInterval | None = None
     chance_model: Annotated[str, "How each `chance` was found."]
     disagreement: Faults
     labels: Annotated[Coefficient | None, "Scott's pi on the matched pairs' labels; null with one level or no match."]

@@ -71,6 +71,7 @@ class Options:
     # For regions.
     kind: RegionKind | None = None
     overlap: float = 0.5
+    radius: float | None = None
     documents: Mapping[str, dict[str, Any]] = field(default_factory=dict)
 
     @classmethod

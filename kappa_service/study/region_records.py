@@ -4,7 +4,7 @@ import math
 from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from kappa_service.results.base import Label, Name
 
@@ -19,9 +19,19 @@ def turned(points: Iterable[Point], degrees: float, about: Point) -> list[Point]
     return [(x0 + (x - x0) * cos - (y - y0) * sin, y0 + (x - x0) * sin + (y - y0) * cos) for x, y in points]
 
 
+class RunLengths(NamedTuple):
+    """A mask as the lengths of its runs of unmarked and marked pixels in turn, and the size of its image."""
+
+    height: float
+    width: float
+    counts: Any  # numbers, or COCO's string of them
+    by_rows: bool = False  # COCO's runs go down each column
+    window: tuple[int, int, int, int] | None = None  # the left, top, width and height of the part that the runs fill
+
+
 @dataclass
 class RegionRecords:
-    """Call `seen` for a rater and a subject, then `span`, `box` or `polygon` for each region that they marked there.
+    """Call `seen` for a rater and a subject, then `span`, `box`, `mask` and so on for each region that they marked.
 
     Nothing is checked until the request is read, and problems then point to /records/I/regions/J.
     """
@@ -33,10 +43,12 @@ class RegionRecords:
     sizes: list[int] = field(default_factory=list)  # regions in each record
     labels: list[Any] = field(default_factory=list)
     spans: "array[float]" = field(default_factory=lambda: array("d"))  # start, end
-    boxes: "array[float]" = field(default_factory=lambda: array("d"))  # x1, y1, x2, y2; zeros for a polygon
+    boxes: "array[float]" = field(default_factory=lambda: array("d"))  # x1, y1, x2, y2; zeros if not a box
     ring_regions: list[int] = field(default_factory=list)  # the region that each outline belongs to
     ring_sizes: list[int] = field(default_factory=list)
     vertices: "array[float]" = field(default_factory=lambda: array("d"))  # x, y
+    masks: dict[int, RunLengths] = field(default_factory=dict)  # by region
+    points: list[Sequence[float]] = field(default_factory=list)  # x, y and perhaps z
     other_keys: set[str] = field(default_factory=set)  # in JSON, and not used
     is_text: bool = False  # from a format without types, where "1" is how the number 1 is written
 
@@ -74,6 +86,14 @@ class RegionRecords:
             self.ring_regions.append(len(self.labels))
             self.ring_sizes.append((len(self.vertices) - before) // 2)
         self.box(label, *NO_BOX)
+
+    def mask(self, label: Label | None, mask: RunLengths) -> None:
+        self.masks[len(self.labels)] = mask
+        self.box(label, *NO_BOX)
+
+    def point(self, label: Label | None, *coordinates: float) -> None:
+        self.points.append(coordinates)
+        self._count(label)
 
     def _count(self, label: Label | None) -> None:
         self.labels.append(label)

@@ -66,7 +66,7 @@ def read_region_study(given: RegionRecords, options: Options, needs_overlap: boo
     by_key = {spelling_key(name): document for name, document in described.items()} if respellings else {}
     documents = [described.get(str(name)) or by_key.get(spelling_key(name), {}) for name in subjects.values]
 
-    reader = ShapeReader(given, subjects.codes, documents, options.kind)
+    reader = ShapeReader(given, subjects.codes, documents, options)
     labels = LabelReader(options.levels, [], options.merge)
     level = _levels(given, labels, reader, rater >= 0)
     shapes = reader.shapes()

@@ -92,6 +92,8 @@ def _about_faults(answer: Regions, noun: str) -> str:
     share = f"{percent(most / (missed + bounds + label))} of the disagreement"
     if most == missed:
         return f"Say what must be marked and what must not: {share} is {noun}s that another rater did not mark at all."
+    if most == bounds and answer.radius is not None:
+        return f"Say just where a point belongs: {share} is points that lie between one and two radii apart."
     if most == bounds:
         rule = "how tightly to draw a region" if answer.kind == "image" else f"where a {noun} starts and ends"
         return f"Say {rule}: {share} is {noun}s in the same place with other bounds."

@@ -1,4 +1,4 @@
-"""Agreement on what raters marked inside a subject: spans of text, stretches of time, boxes and polygons."""
+"""Agreement on what raters marked inside a subject: spans of text, stretches of time, shapes, masks and points."""
 
 from collections.abc import Iterator
 
@@ -12,11 +12,17 @@ from kappa_service.analyses.regions.counts import chance_model, count_matches
 from kappa_service.analyses.regions.disputed import disputed_subjects
 from kappa_service.problems import counted, show_some
 from kappa_service.results.base import Notice
-from kappa_service.results.regions import F1, Regions
+from kappa_service.results.regions import RegionKind, Regions
+from kappa_service.stats.regions.masks import Masks
 from kappa_service.study.region_study import RegionStudy
 
-NOUNS = {"text": "span", "time": "segment", "image": "region"}
+_NOUNS = {"text": "span", "time": "segment", "image": "region"}
 _FEW_SUBJECTS = 10  # the fewest at which the intervals' coverage is known
+
+
+def noun_for(kind: RegionKind, radius: float | None) -> str:
+    """Return what a region is called in sentences."""
+    return _NOUNS[kind] if radius is None else "point"
 
 
 def regions(study: RegionStudy) -> Regions:
@@ -32,7 +38,8 @@ def regions(study: RegionStudy) -> Regions:
     answer = Regions(
         kind=study.kind,
         levels=study.levels,
-        overlap=study.options.overlap,
+        overlap=study.options.overlap if study.options.radius is None else None,
+        radius=study.options.radius,
         panel=[rater.rater for rater in raters],
         n_subjects=marks.n_subjects,
         n_raters=len(raters),
@@ -41,6 +48,7 @@ def regions(study: RegionStudy) -> Regions:
         found=breakdowns.overall(lambda tally: tally.any_label),
         exact=breakdowns.overall(lambda tally: tally.exact) if study.kind == "text" else None,
         mean_iou=breakdowns.mean_iou(),
+        **breakdowns.measures.by_part(np.zeros(marks.n_subjects, np.intp), 1)[0],
         chance_model=chance_model(study),
         disagreement=breakdowns.faults(np.zeros(marks.n_regions, np.intp), 1)[0],
         labels=label_agreement(study, counts.real),
@@ -56,21 +64,24 @@ def regions(study: RegionStudy) -> Regions:
         n_clusters=None if study.clusters is None else len(np.unique(study.units(marks))),
         groups=None if study.groups is None else breakdowns.by_group(study.groups),
         advice=[],
-        methods=_methods(study, len(raters), labelled),
+        methods="",
         version=__version__,
         warnings=[],
     )
+    answer.methods = " ".join([_methods(study, answer), *_on_measures(study, answer)])
     answer.warnings = [*_about_figures(study, answer, n_pairs_left_out), *study.notices]
-    answer.advice = regions_advice(study, counts, with_gold, answer, NOUNS[study.kind])
+    answer.advice = regions_advice(study, counts, with_gold, answer, noun_for(answer.kind, answer.radius))
     return answer
 
 
-def _methods(study: RegionStudy, n_raters: int, labelled: F1) -> str:
+def _methods(study: RegionStudy, answer: Regions) -> str:
     """Write the sentences that a paper's methods section needs."""
-    overlap, marks = study.options.overlap, study.marks
+    overlap, marks, labelled = study.options.overlap, study.marks, answer.labelled
     rule = {0.0: "any overlap", 1.0: "equal bounds"}.get(overlap, f"an intersection over union of {overlap:g} or more")
+    rule = rule if answer.radius is None else f"a distance of {answer.radius:g} or less"
+    noun = noun_for(answer.kind, answer.radius)
     sentence = (
-        f"{counted(n_raters, 'rater')} marked {counted(marks.n_regions, NOUNS[study.kind])} in "
+        f"{counted(answer.n_raters, 'rater')} marked {counted(marks.n_regions, noun)} in "
         f"{counted(marks.n_subjects, 'subject')}. For each pair of raters these were matched one to one within "
         f"each label, given {rule}."
     )
@@ -84,6 +95,22 @@ def _methods(study: RegionStudy, n_raters: int, labelled: F1) -> str:
         details.append(f"{labelled.chance:.2f} expected by chance")
     details.append(f"kappa-service {__version__}")
     return f"{sentence} The pairwise F1 was {labelled.f1:.2f} ({'; '.join(details)})."
+
+
+def _on_measures(study: RegionStudy, answer: Regions) -> Iterator[str]:
+    """Write the methods' sentences on Dice and on distances."""
+    if answer.mean_distance is not None:
+        yield f"Matched points lay {answer.mean_distance:.3g} apart on average."
+    if (dice := answer.dice) and dice.value is not None:
+        limits = "" if dice.lower is None else f" ({dice.lower:.2f} to {dice.upper:.2f})"
+        yield f"Dice, pooled over images and labels, was {dice.value:.2f}{limits}."
+    if (boundary := answer.boundary) and boundary.mean is not None:
+        yield (
+            f"Where two raters both marked a label, their outlines lay {boundary.mean:.3g} apart on average, with a "
+            f"mean 95% Hausdorff distance of {boundary.hausdorff_95:.3g}."
+        )
+    if isinstance(study.marks.shapes, Masks):
+        yield "All regions were compared as pixels."
 
 
 def _about_figures(study: RegionStudy, answer: Regions, n_pairs_left_out: int) -> Iterator[Notice]:

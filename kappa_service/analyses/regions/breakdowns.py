@@ -7,6 +7,7 @@ import numpy as np
 
 from kappa_service.analyses.common.by_group import in_natural_order
 from kappa_service.analyses.regions.counts import Counts
+from kappa_service.analyses.regions.measures import measures_of
 from kappa_service.arrays import Floats, Ints, distinct, totals
 from kappa_service.limits import check_limit
 from kappa_service.results.base import ConfidenceInterval, Figure, figure, figures
@@ -33,6 +34,7 @@ class Breakdowns:
     def __init__(self, study: RegionStudy, counts: Counts) -> None:
         self.study, self.counts, self.marks = study, counts, counts.marks
         self.confidence = study.options.confidence
+        self.measures = measures_of(study, counts)
         self._region_weight = self.marks.weight[self.marks.subject]
 
     def _ratios(self, subject: Ints, group: Ints, n_groups: int, matched: Floats, regions: Floats) -> Ratios:
@@ -83,6 +85,7 @@ class Breakdowns:
         any_label = self._by_part(lambda tally: tally.any_label, part, n)
         exact = self._by_part(lambda tally: tally.exact, part, n) if self.study.kind == "text" else [None] * n
         faults, by_level = self.faults(part[marks.subject], n), self.by_level(part, n)
+        measured = self.measures.by_part(part, n)
         n_subjects, n_regions = (np.bincount(codes, minlength=n).tolist() for codes in (part, part[marks.subject]))
         return [
             RegionsInGroup(
@@ -94,6 +97,7 @@ class Breakdowns:
                 exact=exact[i],
                 disagreement=faults[i],
                 by_level=by_level[i * k : (i + 1) * k],
+                **measured[i],
             )
             for group in listed
             if n_subjects[i := group.code]
@@ -103,7 +107,11 @@ class Breakdowns:
         """Return the weighted mean IoU of the matches, with the same label or another, or None if there are none."""
         real = self.counts.real
         n_matches = (real.labelled + real.other_label) @ self._region_weight / 2
-        return min(float(real.iou @ self.marks.weight / n_matches), 1.0) if n_matches else None
+        return (
+            min(float(real.iou @ self.marks.weight / n_matches), 1.0)
+            if n_matches and self.study.options.radius is None
+            else None
+        )
 
     def faults(self, group: Ints, n_groups: int) -> list[Faults]:
         """Given each region's `group`, split what each group's labelled F1 lacks of 1 into the three faults."""
@@ -117,7 +125,8 @@ class Breakdowns:
     def by_level(self, part: Ints | None = None, n_parts: int = 1) -> list[LevelF1]:
         """Return the F1 of each level's own regions; or, given each subject's `part`, of each level in each part."""
         marks, k = self.marks, len(self.study.levels)
-        cell = marks.level if part is None else part[marks.subject] * k + marks.level
+        part = np.zeros(marks.n_subjects, np.intp) if part is None else part
+        cell, measured = part[marks.subject] * k + marks.level, self.measures.by_part(part, n_parts, by_level=True)
         example, row = distinct(marks.subject * k + marks.level, marks.n_subjects * k)
         f1s = self._f1s(
             marks.subject[example],
@@ -128,8 +137,10 @@ class Breakdowns:
         )
         n_regions, faults = np.bincount(cell, minlength=n_parts * k).tolist(), self.faults(cell, n_parts * k)
         return [
-            LevelF1(**f1, level=level, n_regions=n, disagreement=own)
-            for f1, level, n, own in zip(f1s, self.study.levels * n_parts, n_regions, faults, strict=True)
+            LevelF1(**f1, **more, level=level, n_regions=n, disagreement=own)
+            for f1, more, level, n, own in zip(
+                f1s, measured, self.study.levels * n_parts, n_regions, faults, strict=True
+            )
         ]
 
     def raters(self) -> list[RaterF1]:
@@ -147,10 +158,11 @@ class Breakdowns:
         n_subjects, n_regions, n_others = (
             totals(marks.rater, values, len(names)) for values in (None, marks.size.astype(float), others)
         )
-        ratio = figures(_share(n_regions, n_others))
+        ratio, measured = figures(_share(n_regions, n_others)), self.measures.by_rater()
         return [
             RaterF1(
                 **f1s[i],
+                **measured[i],
                 rater=names[i],
                 n_subjects=int(n_subjects[i]),
                 n_regions=int(n_regions[i]),
@@ -197,9 +209,11 @@ class Breakdowns:
         f1s = self._f1s(subject, rater, len(names), lambda tally: 2 * tally.by_comparison[rows], n_own + n_gold)
         matched, n_subjects = self.counts.real.by_comparison[rows], np.bincount(rater)
         precision, recall = (self._ratios(subject, rater, len(names), matched, n) for n in (n_own, n_gold))
+        measured = self.measures.against(gold)
         return [
             GoldF1(
                 **f1s[i],
+                **measured[i],
                 rater=names[i],
                 n_subjects=int(n_subjects[i]),
                 precision=figure(precision.value[i]),

@@ -13,7 +13,7 @@ from kappa_service.stats.regions.tally import FullTally, Tally, links_of
 from kappa_service.stats.regions.words import Words
 from kappa_service.study.region_study import RegionStudy
 
-_FEWER_RATERS = "Pick fewer raters with `raters`, or send the subjects in parts."
+FEWER_RATERS = "Pick fewer raters with `raters`, or send the subjects in parts."
 _REPEATS = "Remove repeated regions, such as a detector's boxes before non-maximum suppression."
 
 
@@ -41,18 +41,19 @@ def add_matches(study: RegionStudy, tally: Tally) -> None:
         name = show(study.subjects[marks.subject_ids[subject]])
         check_limit(limit, amount, f"{what} in subject {name}", remedy, "/records")
 
-    check("raters_per_subject", marks.n_raters.max(), "raters", int(marks.n_raters.argmax()), _FEWER_RATERS)
-    check_limit("comparisons", marks.n_comparisons, "pairs of raters over all subjects", _FEWER_RATERS, "/records")
+    check("raters_per_subject", marks.n_raters.max(), "raters", int(marks.n_raters.argmax()), FEWER_RATERS)
+    check_limit("comparisons", marks.n_comparisons, "pairs of raters over all subjects", FEWER_RATERS, "/records")
     if not marks.n_regions:
         return
 
+    remedy = _REPEATS if study.options.radius is None else "Lower `radius`, or remove repeated points."
     sweep = Sweep(marks.subject, marks.shapes.bounds)
     n_pairs = sweep.n_pairs
-    check("subject_overlaps", n_pairs.max(), "pairs of regions that may overlap", int(n_pairs.argmax()), _REPEATS)
-    check_limit("overlaps", n_pairs.sum(), "pairs of regions that may overlap", _FEWER_RATERS, "/records")
+    check("subject_overlaps", n_pairs.max(), "pairs of regions that may overlap", int(n_pairs.argmax()), remedy)
+    check_limit("overlaps", n_pairs.sum(), "pairs of regions that may overlap", FEWER_RATERS, "/records")
     for links in links_of(marks, sweep):
         depth, region = links.deepest_pile()
-        check("pile", depth, "regions of one rater on one place", int(marks.subject[region]), _REPEATS)
+        check("pile", depth, "regions of one rater on one place", int(marks.subject[region]), remedy)
         tally.add(links)
 
 
@@ -95,6 +96,8 @@ def _texts(study: RegionStudy, marks: Marks) -> list[str]:
 
 def chance_model(study: RegionStudy) -> str:
     """Say in words how the study's chance levels were simulated."""
+    if study.options.radius is not None:
+        return "One rater's points take the places of points from other subjects, drawn at random within each label."
     if study.kind == "image":
         return "One rater's regions take the outlines of regions from other images, drawn at random within each label."
     model = "One rater's spans are moved to random places in their subject, keeping their lengths and labels."

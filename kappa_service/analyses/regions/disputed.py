@@ -6,6 +6,7 @@ import numpy as np
 
 from kappa_service.arrays import Flags, Floats, Ints, totals
 from kappa_service.results.regions import DisputedRegions, Fault, MarkedRegion, RaterRegions
+from kappa_service.stats.regions.points import Points
 from kappa_service.stats.regions.tally import FullTally
 from kappa_service.study.region_study import RegionStudy
 
@@ -119,6 +120,9 @@ class _Subject:
             agreement=agreement,
             fault=_FAULTS[self.fault[index]] if agreement < 1 else None,
         )
+        if isinstance(self.marks.shapes, Points):
+            region.point = self.marks.shapes.coordinates[self.first + index].tolist()
+            return region
         if self.study.kind == "image":
             region.polygons = self.marks.shapes.outline(self.first + index)
             region.box = None if region.polygons else box

@@ -28,7 +28,7 @@ class SpanRoom:
 
 
 class Scattered:
-    """Random draws of every subject. Spans move within their `room`; boxes and polygons have none, and swap images."""
+    """Random draws of every subject. Spans move within their `room`; regions of images have none, and swap images."""
 
     def __init__(self, marks: Marks, room: SpanRoom | None) -> None:
         n_compared = int(marks.subject_size @ (marks.n_raters - 1))
@@ -43,7 +43,7 @@ class Scattered:
             source = region.copy()
             source[is_moved] = _lenders(marks, region[is_moved], rng)
             draw, region, is_moved = draw[source >= 0], region[source >= 0], is_moved[source >= 0]
-            self._shapes = marks.shapes.take(source[source >= 0])
+            self._shapes = marks.shapes.roughly().take(source[source >= 0])
         else:
             self._shapes = _moved_along(marks, draw, region, is_moved, room, rng)
         self._marks, self._region, self._is_moved = marks, region, is_moved

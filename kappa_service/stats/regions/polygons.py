@@ -6,9 +6,13 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from kappa_service.arrays import Flags, Floats, Ints
+from kappa_service.arrays import Flags, Floats, Ints, ranges, starts_of, totals, uneven_chunks
 from kappa_service.lazy import lazy
-from kappa_service.stats.regions.shapes import Shapes
+from kappa_service.stats.regions.shapes import Contours, Shapes
+
+_STRETCHES_A_RING = 48  # at least, for measuring the distance between two outlines
+_FEW_VERTICES = 64
+_ROUGHNESS = 0.015  # how far a rough outline may stray, as a share of the square root of its area
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,9 +40,18 @@ class Polygons(Shapes):
             geometry[region] = shapely.union_all(parts[ends[region] - n_parts[region] : ends[region]])
         return cls(shapely.bounds(geometry).T.copy(), geometry, is_box)
 
+    @classmethod
+    def of_boxes(cls, bounds: Floats) -> "Polygons":
+        return cls(bounds, np.asarray(shapely.box(*bounds)), np.ones(bounds.shape[1], bool))
+
     @lazy
     def area(self) -> Floats:
         return np.asarray(shapely.area(self.geometry))
+
+    @lazy
+    def detail(self) -> Ints:  # type: ignore[override]
+        n_parts = shapely.get_num_geometries(self.geometry)
+        return np.asarray(shapely.get_num_coordinates(self.geometry) + _STRETCHES_A_RING * n_parts, np.intp)
 
     def take(self, chosen: Ints) -> "Polygons":
         return Polygons(self.bounds.take(chosen, axis=1), self.geometry[chosen], self.is_box[chosen])
@@ -52,13 +65,65 @@ class Polygons(Shapes):
     def outline(self, index: int) -> list[list[list[float]]] | None:
         if self.is_box[index]:
             return None
-        parts = shapely.get_parts(shapely.get_parts(self.geometry[index]))  # a collection may hold a multipolygon
+        parts = _polygons_in(self.geometry[[index]])[0]
         return [shapely.get_coordinates(ring)[:-1].tolist() for ring in shapely.get_rings(parts)]
 
-    def iou(self, first: Ints, second: Ints) -> Floats:
-        iou = self.greatest_iou(first, second)
-        inexact = (iou > 0) & ~(self.is_box[first] & self.is_box[second])
-        first, second = first[inexact], second[inexact]
-        shared = shapely.area(shapely.intersection(self.geometry[first], self.geometry[second]))
-        iou[inexact] = np.minimum(shared / (self.area[first] + self.area[second] - shared), 1)
-        return iou
+    def roughly(self) -> "Polygons":
+        detailed = np.flatnonzero(shapely.get_num_coordinates(self.geometry) > _FEW_VERTICES)
+        tolerance = _ROUGHNESS * np.sqrt(self.area[detailed])
+        rough = shapely.make_valid(shapely.simplify(self.geometry[detailed], tolerance, preserve_topology=False))
+        is_alike = abs(shapely.area(rough) / self.area[detailed] - 1) < 0.1  # a thin shape may collapse
+        geometry = self.geometry.copy()
+        geometry[detailed[is_alike]] = rough[is_alike]
+        return Polygons(self.bounds, geometry, self.is_box)
+
+    def shared(self, first: Ints, second: Ints) -> Floats:
+        shared = self.shared_by_bounds(first, second)
+        inexact = np.flatnonzero((shared > 0) & ~(self.is_box[first] & self.is_box[second]))
+        for part in uneven_chunks(self.detail[first[inexact]] + self.detail[second[inexact]]):
+            pairs = inexact[part]
+            shared[pairs] = shapely.area(
+                shapely.intersection(self.geometry[first[pairs]], self.geometry[second[pairs]])
+            )
+        return shared
+
+    def pieces(self, layer: Ints) -> tuple["Polygons", Ints]:
+        n_shapes = np.bincount(layer)
+        first = starts_of(n_shapes)[:-1]
+        geometry, several = self.geometry[first], np.flatnonzero(n_shapes > 1)
+        if len(several):
+            parts, shape = _polygons_in(self.geometry[n_shapes[layer] > 1])
+            joined = np.asarray(
+                shapely.multipolygons(parts, indices=np.arange(len(several)).repeat(n_shapes[several])[shape])
+            )
+            for meeting in np.flatnonzero(~shapely.is_valid(joined)):
+                joined[meeting] = shapely.union_all(shapely.get_parts(joined[meeting]))
+            geometry[several] = joined
+        is_box = self.is_box[first] & (n_shapes == 1)
+        return Polygons(shapely.bounds(geometry).T.copy(), geometry, is_box), np.arange(len(first))
+
+    def segments(self) -> tuple[Ints, Ints, Floats, Floats]:
+        """Return the sides of all the outlines, those of holes too: each side's shape and ring, and its two ends."""
+        parts, shape = _polygons_in(self.geometry)
+        rings, part = shapely.get_rings(parts, return_index=True)
+        points, ring = shapely.get_coordinates(rings, return_index=True)
+        sides = np.flatnonzero((ring[1:] == ring[:-1]) & (points[1:] != points[:-1]).any(axis=1))
+        return shape[part[ring[sides]]], ring[sides], points[sides], points[sides + 1]
+
+    def contours(self) -> Contours:
+        shape, ring, start, stop = self.segments()
+        step = (stop - start).T
+        length = np.hypot(*step)
+        n_cuts = np.ceil(_STRETCHES_A_RING * length / totals(ring, length)[ring]).astype(np.intp)
+        along = (ranges(np.zeros_like(n_cuts), n_cuts) + 0.5) / n_cuts.repeat(n_cuts)
+        centre = start.T.repeat(n_cuts, axis=1) + along * step.repeat(n_cuts, axis=1)
+        starts = starts_of(totals(shape, n_cuts).astype(np.intp))
+        return Contours(starts, centre, (length / n_cuts).repeat(n_cuts), (step / length).repeat(n_cuts, axis=1))
+
+
+def _polygons_in(geometry: NDArray[np.object_]) -> tuple[NDArray[np.object_], Ints]:
+    """Return the simple polygons in some shapes, and the shape of each. Mending an outline may leave stray lines."""
+    members, shape = shapely.get_parts(geometry, return_index=True)
+    parts, member = shapely.get_parts(members, return_index=True)  # a collection may hold a multipolygon
+    has_area = shapely.area(parts) > 0
+    return parts[has_area], shape[member[has_area]]

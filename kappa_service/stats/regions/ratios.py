@@ -1,9 +1,9 @@
-"""F1, precision and recall as ratios of sums over subjects, with their intervals."""
+"""F1, precision, recall, Dice and mean distances as ratios of sums over subjects, with their intervals."""
 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import betaincinv
+from scipy.special import betaincinv, gammaincinv, ndtri, stdtrit
 
 from kappa_service.arrays import Floats, Ints, totals
 
@@ -17,7 +17,9 @@ class Ratios:
     upper: Floats
 
 
-def ratios(group: Ints, matched: Floats, regions: Floats, n_groups: int, confidence: float) -> Ratios:
+def ratios(
+    group: Ints, matched: Floats, regions: Floats, n_groups: int, confidence: float, least_added: float = 2
+) -> Ratios:
     """Return for each group the ratio p = sum(matched) / sum(regions) over its rows, with its confidence limits.
 
     A row is all that one subject gives to one group. The regions of a subject agree or differ together, so the
@@ -28,7 +30,8 @@ def ratios(group: Ints, matched: Floats, regions: Floats, n_groups: int, confide
     A small sample often lacks the rare subject on which raters differ wholly. So the lower limit is found with part of
     such a subject added, and the upper with part of one on which they agree: a third of a typical subject, but no less
     than one pair of regions. Each limit is a quantile of the beta distribution with the resulting p and v. Where every
-    subject has one pair of regions, that is the Clopper-Pearson interval.
+    subject has one pair of regions, that is the Clopper-Pearson interval. Areas have no such unit, so Dice sets
+    `least_added` to 0.
     """
 
     def total(values: Floats) -> Floats:
@@ -46,6 +49,35 @@ def ratios(group: Ints, matched: Floats, regions: Floats, n_groups: int, confide
         n_subjects, size = total((regions > 0).astype(float)), total(regions)
         value = (total(matched) / size).clip(0, 1)
         typical_size = total(regions**2) / size  # of the subject that a region lies in
-        added = (2 / typical_size).clip(_LEAST_ADDED, 1)
+        added = (least_added / typical_size).clip(_LEAST_ADDED, 1)
         tail = (1 - confidence) / 2
         return Ratios(value, np.minimum(limit(0, tail), value), np.maximum(limit(1, 1 - tail), value))
+
+
+def mean_distances(group: Ints, summed: Floats, pairs: Floats, far: float, n_groups: int, confidence: float) -> Ratios:
+    """Return for each group the mean distance sum(summed) / sum(pairs) over its rows, with its confidence limits.
+
+    This is `ratios` for a figure with no upper bound. Distances are skewed, so each limit is a quantile of a gamma
+    distribution, as in Fay and Feuer's interval for a weighted sum of rates. The part of a subject that is added lies
+    at no distance for the lower limit, and at the distance `far` for the upper. The variance is widened as by
+    Student's t, for the number of equal subjects that the rows are worth.
+    """
+
+    def total(values: Floats) -> Floats:
+        return totals(group, values, n_groups)
+
+    def limit(added_distance: float, probability: float) -> Floats:
+        new_size = size + _LEAST_ADDED * typical_size
+        mean = (value * size + _LEAST_ADDED * typical_size * added_distance) / new_size
+        spread = (
+            total((summed - mean[group] * pairs) ** 2) + _LEAST_ADDED * (typical_size * (added_distance - mean)) ** 2
+        )
+        shape = (mean * new_size) ** 2 / (spread * widening)
+        quantile = np.where(spread > 0, gammaincinv(shape, probability) * mean / shape, mean)
+        return np.where(total((pairs > 0).astype(float)) < 2, np.nan, quantile)
+
+    with np.errstate(divide="ignore", invalid="ignore"):
+        size, tail = total(pairs), (1 - confidence) / 2
+        value, typical_size = total(summed) / size, total(pairs**2) / size
+        widening = (stdtrit(np.maximum(size / typical_size - 1, 2), tail) / ndtri(tail)) ** 2
+        return Ratios(value, np.minimum(limit(0, tail), value), np.maximum(limit(far, 1 - tail), value))

@@ -7,6 +7,7 @@ import numpy as np
 from kappa_service.arrays import Floats, Ints
 from kappa_service.stats.regions.links import Links, Matches
 from kappa_service.stats.regions.marks import Marks
+from kappa_service.stats.regions.points import Points
 from kappa_service.stats.regions.sweep import Sweep
 
 
@@ -57,11 +58,15 @@ class FullTally(Tally):
         super().__init__(marks, overlap, with_exact)
         self.other_label, self.other_bounds = np.zeros((2, marks.n_regions))
         self.iou = np.zeros(marks.n_subjects)  # summed over the matches, with the same label or another
+        # For points, 1 - IoU measures distance. It is summed over the labelled matches.
+        self.gap, self.gap_by_comparison = np.zeros(marks.n_regions), np.zeros(marks.n_comparisons)
         self._n_levels = int(marks.level.max(initial=0)) + 1
         self._cells, self._cell_counts = [np.zeros(0, np.intp)], [np.zeros(0)]
 
     def add(self, links: Links) -> Ints:
         labelled = super().add(links)
+        if isinstance(self.marks.shapes, Points):
+            self._add_gaps(links.matches(labelled))
         relabelled = links.match(self.overlap, among=links.left_by(labelled))
         matched = np.concatenate([labelled, relabelled])
         self._count(self.other_label, links.matches(relabelled))
@@ -76,6 +81,12 @@ class FullTally(Tally):
         self._cells.append(cells)
         self._cell_counts.append(counts.astype(float))
         return labelled
+
+    def _add_gaps(self, matches: Matches) -> None:
+        records = self.marks.record[matches.first], self.marks.record[matches.second]
+        np.add.at(self.gap, matches.first, 1 - matches.iou)
+        np.add.at(self.gap, matches.second, 1 - matches.iou)
+        np.add.at(self.gap_by_comparison, self.marks.comparison(*records), 1 - matches.iou)
 
     def faults(self, regions: slice = slice(None)) -> tuple[Floats, Floats, Floats]:
         """Return for each region the other raters who missed it, gave it other bounds, and gave it another label."""
