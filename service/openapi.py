@@ -2,6 +2,7 @@
 
 import copy
 import sys
+from collections import defaultdict
 from typing import Any
 
 import msgspec
@@ -11,8 +12,8 @@ from apispec.ext.marshmallow import MarshmallowPlugin
 from marshmallow import fields
 
 from kappa_service import __version__
-from kappa_service.dispatch.analysis import JSON, XLSX, Analysis
-from kappa_service.dispatch.catalogue import ANALYSES
+from kappa_service.dispatch.analysis import JSON, Analysis
+from kappa_service.dispatch.catalogue import ANALYSES, IN_A_BATCH
 from kappa_service.results.estimate import Estimate
 from kappa_service.results.preferences import Preferences
 from kappa_service.results.problems import ProblemDocument
@@ -24,7 +25,8 @@ from kappa_service.schemas.fields import Part
 from kappa_service.schemas.file_options import FileOptions
 from kappa_service.schemas.subjects import QuestionRequest
 from kappa_service.service.errors import PROBLEM
-from kappa_service.service.result_schemas import JsonSchema, reference, schema_of
+from kappa_service.service.result_schemas import JsonSchema, ResultSchemas, reference
+from kappa_service.service.shared_shapes import share_shapes
 
 _ABOUT = (
     "How well do raters agree? Send ratings or a table with an explicit list of levels, and get kappa with both "
@@ -89,18 +91,18 @@ def _own_fields(converter: Any, field: fields.Field[Any], ret: dict[str, Any], *
     return {"oneOf": [{"type": "boolean"}, part]} if isinstance(field, requests.Bootstrap) else part
 
 
-def _operation(name: str, about: Analysis[Any, Any], results: dict[str, JsonSchema]) -> dict[str, Any]:
+def _operation(name: str, about: Analysis[Any, Any], results: ResultSchemas) -> dict[str, Any]:
     bodies: dict[str, Any] = {}
     if about.request:
         bodies[JSON] = {"schema": about.request, "example": copy.deepcopy(about.example)}
     if about.upload:
         bodies["multipart/form-data"] = {"schema": reference(about.upload)}
-    # A file's question may be one of regions, or of preferences.
-    answer = schema_of(Report | Regions | Preferences if about.result is Report else about.result, results)
-    answers: dict[str, Any] = {JSON: {"schema": answer}}
-    answers |= {kind: {"schema": {"type": "string"}} for kind in about.media_types}
-    if XLSX in answers:
-        answers[XLSX]["schema"]["format"] = "binary"
+    answer = results.of_answer(about.result)
+    if about.result is Report:  # A file's question may be one of regions, or of preferences.
+        answer = {"anyOf": [answer, results.of_answer(Regions), results.of_answer(Preferences)]}
+    # Generators join all of a response's media types into one type, so any but JSON would make the answer a string too.
+    others = ", ".join(f"`{kind}`" for kind in about.media_types)
+    description = "The answer." + f" With an `Accept` header it also comes as {others}." * bool(others)
     return {
         "operationId": name.replace("-", "_"),
         "tags": ["estimators" if about.result is Estimate else "analyses"],
@@ -108,9 +110,33 @@ def _operation(name: str, about: Analysis[Any, Any], results: dict[str, JsonSche
         "description": about.description,
         "parameters": ["RequestId"],
         "requestBody": {"required": True, "content": bodies},
-        "responses": {"200": {"description": "The answer.", "content": answers}}
+        "responses": {"200": {"description": description, "content": {JSON: {"schema": answer}}}}
         | {status: f"Problem{status}" for status in _FAILURES},
     }
+
+
+def _batch_schemas() -> dict[str, JsonSchema]:
+    """Give a batch's requests and results a form for each type of body, which `endpoint` and `status` tell apart."""
+    by_request: defaultdict[str, list[str]] = defaultdict(list)
+    by_answer: defaultdict[str, list[str]] = defaultdict(list)
+    for name, about in IN_A_BATCH.items():
+        by_request[type(about.request).__name__] += [name, f"/v1/{name}"]
+        by_answer[about.result.__name__].append(name)
+
+    def form(body: str, **keys: JsonSchema) -> JsonSchema:
+        properties = {"id": dict(BatchItem().fields["id"].metadata), **keys, "body": reference(body)}
+        required = [key for key in properties if key != "id" or "status" in keys]
+        return {"type": "object", "properties": properties, "required": required}
+
+    items = {body: form(body, endpoint={"type": "string", "enum": names}) for body, names in by_request.items()}
+    results = {
+        body: form(body, status={"type": "integer", "const": 200}, endpoint={"type": "string", "enum": names})
+        for body, names in by_answer.items()
+    }
+    results["ProblemDocument"] = form("ProblemDocument", status={"type": "integer", "enum": list(map(int, _FAILURES))})
+    unions = {"BatchItem": items, "BatchResult": results}
+    schemas = {name: {"oneOf": [reference(f"{body}InBatch") for body in own]} for name, own in unions.items()}
+    return schemas | {f"{body}InBatch": schema for body, schema in (items | results).items()}
 
 
 def _plain(name: str, summary: str, media_type: str, kind: str) -> dict[str, Any]:
@@ -130,20 +156,22 @@ def spec_text() -> str:
     spec.components.parameter("RequestId", "header", dict(_REQUEST_ID))
     for name, form in _FORMS.items():
         spec.components.schema(name, form)
-    for schema in (BatchItem, FileOptions, QuestionRequest):
+    for schema in (FileOptions, QuestionRequest):
         spec.components.schema(schema.__name__, schema=schema)
-    results: dict[str, JsonSchema] = {}
+    results = ResultSchemas({about.result for about in ANALYSES.values()})
+    results.components |= _batch_schemas()
     for status, description in _FAILURES.items():
-        content = {PROBLEM: {"schema": schema_of(ProblemDocument, results)}}
+        content = {PROBLEM: {"schema": results.of(ProblemDocument)}}
         spec.components.response(f"Problem{status}", {"description": description, "content": content})
     for name, about in ANALYSES.items():
         spec.path(f"/v1/{name}", operations={"post": _operation(name, about, results)})
-    for name, result in sorted(results.items()):
+    for name, result in sorted(results.components.items()):
         spec.components.schema(name, result)
     spec.path("/healthz", operations=_plain("health", "Is the server up?", JSON, "object"))
     spec.path("/metrics", operations=_plain("metrics", "Prometheus metrics", "text/plain", "string"))
     # The round trip through JSON undoes shared objects, which YAML would write as aliases.
     document = msgspec.json.decode(msgspec.json.encode(spec.to_dict()))
+    share_shapes(document["components"]["schemas"])
     document = {key: document[key] for key in ("openapi", "info", "security", "paths", "components")}
     return yaml.safe_dump(document, sort_keys=False, width=120, default_flow_style=None)
 

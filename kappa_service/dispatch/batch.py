@@ -28,22 +28,23 @@ def gathered(results: list[BatchResult]) -> Batch:
     return Batch(results=results, advice=batch_advice(results), candidates=by_criteria(results), warnings=[])
 
 
-def result(name: Name, answer: Callable[[], Answer]) -> BatchResult:
+def result(name: Name, answer: Callable[[], tuple[str, Answer]]) -> BatchResult:
+    """Run one request of a batch. `answer` returns the endpoint that answered, and its answer."""
     try:
-        return BatchResult(id=name, status=200, body=answer())
+        endpoint, body = answer()
     except Refusal as error:
         return BatchResult(id=name, status=error.status, body=problem_document(error))
+    return BatchResult(id=name, status=200, endpoint=endpoint, body=body)
 
 
 def _id(item: Any, position: int) -> Any:
     return item["id"] if type(item) is dict and is_name(item.get("id")) else position
 
 
-def _answer(analyses: Analyses, document: Any) -> Answer:
+def _answer(analyses: Analyses, document: Any) -> tuple[str, Answer]:
     item, problems = load(_ITEM, document)
     refuse_any(problems)
     name = str(item["endpoint"]).removeprefix("/").removeprefix("v1/")
     if name not in analyses:
         raise refusal("/endpoint", "invalid", f"{show(name)} is not an analysis; {did_you_mean(name, analyses)}")
-    answer: Answer = analyses[name].answer(item["body"])
-    return answer
+    return name, analyses[name].answer(item["body"])

@@ -5,6 +5,7 @@ from typing import Any, cast
 
 from kappa_service.analyses.headlines import of_batch
 from kappa_service.dispatch.batch import gathered, result
+from kappa_service.dispatch.catalogue import analysis_of
 from kappa_service.dispatch.file_request import FileRequest
 from kappa_service.limits import check_limit
 from kappa_service.problems import Choice, Problem, did_you_mean, pointer_to, refusal, refuse_any, show
@@ -37,6 +38,11 @@ def every_question(request: FileRequest, per_question: Any) -> Batch:
         as_sets = cast(FileRequest, request.under(Choice("As sets", request.reading().options | own)))
         return as_sets.answer("report", name, {})
 
-    results = [result(name, partial(report, name)) for name in names]
+    def with_its_endpoint(name: str) -> tuple[str, Answer]:
+        answer = report(name)
+        analysis = analysis_of(answer)  # A question may hold regions or preferences.
+        return analysis.name if analysis else "report", answer
+
+    results = [result(name, partial(with_its_endpoint, name)) for name in names]
     answer = gathered(results)
     return answer.replace(headlines=of_batch(answer), warnings=request.notices(), reading=request.reading())

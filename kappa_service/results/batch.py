@@ -9,9 +9,12 @@ from kappa_service.results.problems import ProblemDocument
 
 
 class BatchResult(Result, kw_only=True):
+    """The spec has a form of it for each type of answer."""
+
     id: Name
     status: int
-    body: Annotated[Answer | ProblemDocument, "The endpoint's answer, or its problem document."]
+    endpoint: str | None = None  # the one that answered, which tells the type of `body`
+    body: Answer | ProblemDocument
 
 
 class Batch(Answer, kw_only=True):

@@ -1,11 +1,13 @@
 """Whether a candidate can stand in for the people."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal, TypeAlias
 
 from kappa_service.results.base import ConfidenceInterval, Figure, Heading, Label, Name, Result
 from kappa_service.results.groups import GroupStart
 from kappa_service.results.intervals import BootstrapInterval, ZTest
 from kappa_service.results.method import LeftOut
+
+CandidateVerdict: TypeAlias = Literal["worse", "better", "inconclusive"]
 
 
 class AltTest(Result, kw_only=True):
@@ -144,7 +146,7 @@ class Judged(Result, kw_only=True):
     se: Figure
     test: ZTest | None
     bootstrap_ci: Annotated[BootstrapInterval | None, "The interval of `difference`."]
-    verdict: Annotated[str | None, "`worse`, `better` or `inconclusive`, by the interval."]
+    verdict: Annotated[CandidateVerdict | None, "By the interval."]
     margin: Annotated[Figure, "The one that applies to it, from the people's kappa on its subjects."]
     can_stand_in: Annotated[bool | None, "null where the data do not settle it. `message` has the reason."]
     more_subjects: Annotated[int | None, "About how many more would settle `can_stand_in`, if any would."]

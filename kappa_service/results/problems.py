@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from kappa_service.problems import Problem, Refusal, counted
 from kappa_service.results.base import Result
+from kappa_service.results.codes import ErrorCode
 
 
 class Choice(Result):
@@ -16,7 +17,7 @@ class Choice(Result):
 
 class ProblemEntry(Result, kw_only=True):
     pointer: Annotated[str, "A JSON Pointer into the request."]
-    code: Annotated[str, "Stable; see docs/warnings.md."]
+    code: Annotated[ErrorCode, "Stable; see docs/warnings.md."]
     message: str
     row: Annotated[int | None, "In an uploaded file, counted from 1."] = None
     column: Annotated[str | None, "In an uploaded file."] = None

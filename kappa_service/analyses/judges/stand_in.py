@@ -20,7 +20,8 @@ from kappa_service.analyses.method import Method
 from kappa_service.arrays import Flags, totals
 from kappa_service.problems import counted, show_some
 from kappa_service.results.base import Figure, Label, figure
-from kappa_service.results.intervals import BootstrapInterval
+from kappa_service.results.intervals import BootstrapInterval, Verdict
+from kappa_service.results.judges import CandidateVerdict
 from kappa_service.stats.breakdowns.levels import LevelSplit
 from kappa_service.stats.estimators import Estimator
 from kappa_service.stats.estimators.candidate import AGAINST_PEOPLE, AMONG_PEOPLE, beside_people
@@ -30,7 +31,11 @@ from kappa_service.stats.influence import Fit
 # By default a candidate may fall 0.1 short, but never by more than a fifth of what the people achieve.
 LARGEST_MARGIN, MARGIN_SHARE = 0.1, 0.2
 
-_VERDICTS = {"below": "worse", "above": "better", "inconclusive": "inconclusive"}
+_VERDICTS: dict[Verdict, CandidateVerdict] = {
+    "below": "worse",
+    "above": "better",
+    "inconclusive": "inconclusive",
+}
 _NO_DIFFERENCE = DifferenceFields(difference=None, se=None, test=None, bootstrap_ci=None)
 FEWEST_UNITS = 10  # subjects or clusters. With fewer, a classic bootstrap's interval can have no width.
 _POWER = 0.8
@@ -45,7 +50,7 @@ class Judgement:
     kappa_candidate_ci: BootstrapInterval | None = None
     kappa_others: Figure = None
     difference: DifferenceFields = field(default_factory=_NO_DIFFERENCE.copy)
-    verdict: str | None = None
+    verdict: CandidateVerdict | None = None
     margin: Figure = None
     can_stand_in: bool | None = None
     more_subjects: int | None = None

@@ -72,7 +72,7 @@ def _refuse_options(names: Collection[str], kind: str) -> None:
 def _of_ratings(data: Data, options: Options) -> Scored:
     if (grid := data.ratings) and grid.lengths.max(initial=0) < 2 and not options.raters:
         data = replace(data, ratings=replace(grid, is_anonymous=True))  # A study would be refused for its one column.
-    options = _with_a_scale(data.records.label if data.records else grid and grid.cells, options)
+    options = _with_a_scale(data.records.label if data.records else grid.cells if grid else None, options)
     sent = read_as_sent(data, options)
     ratings, kept = sent.ratings.where(sent.ratings.level != NOT_RATED)
     subject, paired = sent.rows[kept], np.flatnonzero(ratings.n_ratings >= 2)
