@@ -40,59 +40,59 @@ _OF_SOME_KINDS = _OF_LABELS | OF_REGIONS | {"unit", "tolerance", "missing", "dup
 
 @np.errstate(all="ignore")  # 0/0 is NaN, and is answered as null.
 def every_subject(request: FileRequest, per_question: Any) -> Subjects:
-    if type(per_question) is not dict or any(
-        type(own) is not dict and own is not False for own in per_question.values()
-    ):
+    if type(per_question) is not dict or not all(type(own) is dict or own is False for own in per_question.values()):
         message = 'Expected options by question, such as {"age": {"tolerance": 2}, "comment": false}.'
         raise refusal("/questions", "invalid", message)
-    shared = without_file_options(request.own)
-    refuse_any(load(Questions.schema, shared)[1])
+    refuse_any(load(Questions.schema, without_file_options(request.own))[1])
     try:
         source = request.source
     except NothingSubmitted as error:
         tasks = Submissions(list(map(comparable, error.task_ids)), encode([]), encode([]))
-        return subjects({}, tasks).replace(headlines=[], reading=Reading("Nobody has submitted an answer yet.", {}))
-    submissions = source.submissions() if source.submissions else None
-    names = (
-        request.names
-        if request.hints.question is None and (request.names or submissions)
-        else [request.question_name()]
-    )
+        return subjects({}, tasks).replace(reading=Reading("Nobody has submitted an answer yet.", {}))
+    submissions = _of_picked_raters(source.submissions(), request.hints.raters) if source.submissions else None
+    takes_all = request.hints.question is None and (request.names or submissions)
+    names = request.names if takes_all else [request.question_name()]
     check_limit("batch", len(names), "questions", "Leave some out with `columns`.", "/file")
     questions = dict(_questions(request, names, per_question))
-
-    suited = {name: _suited_options(question, request) for name, question in questions.items()}
-    unsuited = (shared.keys() & _OF_SOME_KINDS).difference(*suited.values())
-    unknown = [name for name in per_question if name not in request.names and name not in source.skipped]
-    notices = request.notices() + [notice for question in questions.values() for notice in question.notices]
-    if submissions is None:
-        refuse_any(
-            Problem(
-                pointer_to("questions", name),
-                "invalid",
-                f"The file has no question {show(name)}; {did_you_mean(name, names)}",
-            )
-            for name in unknown
-        )
-        suited = {name: own | unsuited for name, own in suited.items()}  # Each question then takes or refuses them.
-    elif unused := [
-        *sorted(unsuited - {"missing", "duplicates"}),
-        *(f"questions.{name}" for name in unknown if per_question[name]),
-    ]:
-        # One task seldom has answers to all of a project's questions, so this is no error.
-        notices.append(Notice("options_unused", f"No question that is answered here uses {show_some(unused)}."))
-
+    withheld, notices = _routed(request, questions, per_question)
     scores = {
-        name: _scored(request, name, question, per_question.get(name, {}), _OF_SOME_KINDS - suited[name])
+        name: _scored(request, name, question, per_question.get(name, {}), withheld[name])
         for name, question in questions.items()
     }
-    hides_answers = source.skipped or request.hints.columns.keys() & {"label", "ignore"} or "missing" in shared
-    has_all_answers = (
-        len(questions) == len(request.names) and not hides_answers and request.hints.unanswered != "not-rated"
+    notices += request.notices() + [notice for question in questions.values() for notice in question.notices]
+    has_all_answers = len(questions) == len(request.names) and not _may_hide_answers(request)
+    answer = subjects(scores, submissions, has_all_answers, notices)
+    return answer.replace(reading=request.reading(None if takes_all else names[0]))
+
+
+def _may_hide_answers(request: FileRequest) -> bool:
+    """Say whether an annotation that gives no rating may be anything other than blank."""
+    hints = request.hints
+    leaves_out = request.source.skipped or hints.columns.keys() & {"label", "ignore"} or "missing" in request.own
+    return bool(leaves_out) or hints.unanswered == "not-rated"
+
+
+def _routed(
+    request: FileRequest, questions: dict[str, Question], per_question: Options
+) -> tuple[dict[str, set[str]], list[Notice]]:
+    """Name for each question the options that are meant for other questions, and warn of any that none will use."""
+    suited = {name: _suited_options(question, request) for name, question in questions.items()}
+    unsuited = (request.own.keys() & _OF_SOME_KINDS).difference(*suited.values())
+    unknown = [name for name in per_question if name not in request.names and name not in request.source.skipped]
+    if request.source.submissions is None:
+        for name in unknown:
+            message = f"The file has no question {show(name)}; {did_you_mean(name, request.names)}"
+            raise refusal(pointer_to("questions", name), "invalid", message)
+        # Each question takes or refuses an option that seems to suit none.
+        return {name: _OF_SOME_KINDS - own - unsuited for name, own in suited.items()}, []
+    # One task seldom has answers to all of a project's questions, so in an export this is no error.
+    unused = sorted(unsuited - {"missing", "duplicates"}) + [
+        f"questions.{name}" for name in unknown if per_question[name]
+    ]
+    notices = (
+        [Notice("options_unused", f"No question that is answered here uses {show_some(unused)}.")] if unused else []
     )
-    answer = subjects(scores, submissions and _of_picked_raters(submissions, request.hints.raters), has_all_answers)
-    warnings = list({notice.message: notice for notice in notices + answer.warnings}.values())
-    return answer.replace(headlines=[], warnings=warnings, reading=request.reading(request.hints.question and names[0]))
+    return {name: _OF_SOME_KINDS - own for name, own in suited.items()}, notices
 
 
 def _questions(request: FileRequest, names: list[str], per_question: Options) -> Iterator[tuple[str, Question]]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from kappa_service.analyses.subjects.questions import Scored, scored
 from kappa_service.arrays import Floats, Ints, distinct, totals
+from kappa_service.lazy import lazy
 from kappa_service.limits import check_limit
 from kappa_service.problems import Refusal, pointer_to
 from kappa_service.results.base import Notice, figures
@@ -37,14 +38,9 @@ def read_questions(fields: Fields) -> dict[str, Scored]:
 class _Roll:
     """The subjects of all the questions, in the order in which they come. 7 and "7" are one id."""
 
-    def __init__(self, tasks: Sequence[Any] | None) -> None:
-        self.names: list[Any] = []
-        self._number: dict[str, int] = {}
-        self._last: tuple[Sequence[Any], Ints] = ((), np.zeros(0, np.intp))
-        self._has_tasks = False
-        if tasks is not None:
-            self.numbers(tasks)
-            self._has_tasks = True
+    def __init__(self, first: Sequence[Any], are_tasks: bool) -> None:
+        self.names, self._are_tasks = list(first), are_tasks
+        self._last = first, np.arange(len(first))
 
     def numbers(self, subjects: Sequence[Any]) -> Ints:
         """Return each subject's place in `names`, adding those that are new."""
@@ -52,11 +48,15 @@ class _Roll:
             self._last = subjects, np.fromiter(map(self._place, subjects), np.intp, len(subjects))
         return self._last[1]
 
+    @lazy
+    def _number(self) -> dict[str, int]:
+        return {str(name): place for place, name in enumerate(self.names)}
+
     def _place(self, subject: Any) -> int:
         key = str(subject)
         if key not in self._number:
             # An export's reader names each item of a task "task / item".
-            if self._has_tasks and (task := key.rpartition(" / ")[0]) in self._number:
+            if self._are_tasks and (task := key.rpartition(" / ")[0]) in self._number:
                 return self._number[task]
             self._number[key] = len(self.names)
             self.names.append(subject)
@@ -64,18 +64,21 @@ class _Roll:
 
 
 def subjects(
-    questions: Mapping[str, Scored], submissions: Submissions | None = None, has_all_answers: bool = True
+    questions: Mapping[str, Scored],
+    submissions: Submissions | None = None,
+    has_all_answers: bool = True,
+    notices: Sequence[Notice] = (),
 ) -> Subjects:
     """List every subject with the mean of its questions' figures.
 
     Raters who all left a subject blank agree, unless they may have answered a question that is not among these.
     """
-    roll = _Roll(None if submissions is None else [*submissions.tasks, *submissions.subject.values])
-    submitted = (
-        [(roll.numbers(submissions.subject.values)[submissions.subject.codes], submissions.rater)]
-        if submissions
-        else []
-    )
+    if submissions is None:
+        roll, submitted = _Roll(next((own.subjects for own in questions.values()), ()), are_tasks=False), []
+    else:
+        tasks = {str(task): task for task in [*submissions.tasks, *submissions.subject.values]}
+        roll = _Roll(list(tasks.values()), are_tasks=True)
+        submitted = [(roll.numbers(submissions.subject.values)[submissions.subject.codes], submissions.rater)]
     places = [(question, roll.numbers(question.subjects)) for question in questions.values()]
     n = len(roll.names)
     check_limit("cells", n * len(questions), "figures of subjects by questions", "Send the subjects in parts.")
@@ -99,7 +102,7 @@ def subjects(
         _names_by_subject([(question.clusters, place) for question, place in places], n),
         strict=True,
     )
-    notices: list[Notice] = [notice for question in questions.values() for notice in question.notices]
+    notices = [*notices, *(notice for question in questions.values() for notice in question.notices)]
     return Subjects(
         questions=[
             QuestionMeasure(question=name, measure=question.measure, n_subjects=int(count))
@@ -116,6 +119,7 @@ def subjects(
             )
             for name, count, mean, own, group, cluster in rows
         ],
+        headlines=[],
         warnings=list({notice.message: notice for notice in notices}.values()),
     )
 
