@@ -28,16 +28,10 @@ paths:
             schema: {$ref: '#/components/schemas/Upload'}
       responses:
         '200':
-          description: The answer.
+          description: The answer. With an `Accept` header it also comes as `image/svg+xml`, `text/csv`, `application/vnd.openxmlformats-officedocument.spreadsheetml.sheet`.
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Estimate'}
-            image/svg+xml:
-              schema: {type: string}
-            text/csv:
-              schema: {type: string}
-            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
-              schema: {type: string, format: binary}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -67,16 +61,10 @@ paths:
             schema: {$ref: '#/components/schemas/Upload'}
       responses:
         '200':
-          description: The answer.
+          description: The answer. With an `Accept` header it also comes as `image/svg+xml`, `text/csv`, `application/vnd.openxmlformats-officedocument.spreadsheetml.sheet`.
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Estimate'}
-            image/svg+xml:
-              schema: {type: string}
-            text/csv:
-              schema: {type: string}
-            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
-              schema: {type: string, format: binary}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -107,16 +95,10 @@ paths:
             schema: {$ref: '#/components/schemas/Upload'}
       responses:
         '200':
-          description: The answer.
+          description: The answer. With an `Accept` header it also comes as `image/svg+xml`, `text/csv`, `application/vnd.openxmlformats-officedocument.spreadsheetml.sheet`.
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Estimate'}
-            image/svg+xml:
-              schema: {type: string}
-            text/csv:
-              schema: {type: string}
-            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
-              schema: {type: string, format: binary}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -147,16 +129,10 @@ paths:
             schema: {$ref: '#/components/schemas/Upload'}
       responses:
         '200':
-          description: The answer.
+          description: The answer. With an `Accept` header it also comes as `image/svg+xml`, `text/csv`, `application/vnd.openxmlformats-officedocument.spreadsheetml.sheet`.
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Estimate'}
-            image/svg+xml:
-              schema: {type: string}
-            text/csv:
-              schema: {type: string}
-            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
-              schema: {type: string, format: binary}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -184,16 +160,10 @@ paths:
             schema: {$ref: '#/components/schemas/Upload'}
       responses:
         '200':
-          description: The answer.
+          description: The answer. With an `Accept` header it also comes as `image/svg+xml`, `text/csv`, `application/vnd.openxmlformats-officedocument.spreadsheetml.sheet`.
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Estimate'}
-            image/svg+xml:
-              schema: {type: string}
-            text/csv:
-              schema: {type: string}
-            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
-              schema: {type: string, format: binary}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -221,16 +191,10 @@ paths:
             schema: {$ref: '#/components/schemas/Upload'}
       responses:
         '200':
-          description: The answer.
+          description: The answer. With an `Accept` header it also comes as `image/svg+xml`, `text/csv`, `application/vnd.openxmlformats-officedocument.spreadsheetml.sheet`.
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Estimate'}
-            image/svg+xml:
-              schema: {type: string}
-            text/csv:
-              schema: {type: string}
-            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
-              schema: {type: string, format: binary}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -265,16 +229,10 @@ paths:
             schema: {$ref: '#/components/schemas/Upload'}
       responses:
         '200':
-          description: The answer.
+          description: The answer. With an `Accept` header it also comes as `image/svg+xml`, `text/csv`, `application/vnd.openxmlformats-officedocument.spreadsheetml.sheet`.
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Estimate'}
-            image/svg+xml:
-              schema: {type: string}
-            text/csv:
-              schema: {type: string}
-            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
-              schema: {type: string, format: binary}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -305,16 +263,10 @@ paths:
             schema: {$ref: '#/components/schemas/UploadWithoutLevels'}
       responses:
         '200':
-          description: The answer.
+          description: The answer. With an `Accept` header it also comes as `image/svg+xml`, `text/csv`, `application/vnd.openxmlformats-officedocument.spreadsheetml.sheet`.
           content:
             application/json:
               schema: {$ref: '#/components/schemas/IccAnswer'}
-            image/svg+xml:
-              schema: {type: string}
-            text/csv:
-              schema: {type: string}
-            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
-              schema: {type: string, format: binary}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -344,7 +296,7 @@ paths:
             schema: {$ref: '#/components/schemas/Upload'}
       responses:
         '200':
-          description: The answer.
+          description: The answer. With an `Accept` header it also comes as `text/html`, `image/svg+xml`, `text/csv`, `application/vnd.openxmlformats-officedocument.spreadsheetml.sheet`.
           content:
             application/json:
               schema:
@@ -352,14 +304,6 @@ paths:
                 - {$ref: '#/components/schemas/Report'}
                 - {$ref: '#/components/schemas/Regions'}
                 - {$ref: '#/components/schemas/Preferences'}
-            text/html:
-              schema: {type: string}
-            image/svg+xml:
-              schema: {type: string}
-            text/csv:
-              schema: {type: string}
-            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
-              schema: {type: string, format: binary}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -388,16 +332,10 @@ paths:
             schema: {$ref: '#/components/schemas/Upload'}
       responses:
         '200':
-          description: The answer.
+          description: The answer. With an `Accept` header it also comes as `image/svg+xml`, `text/csv`, `application/vnd.openxmlformats-officedocument.spreadsheetml.sheet`.
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Pairwise'}
-            image/svg+xml:
-              schema: {type: string}
-            text/csv:
-              schema: {type: string}
-            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
-              schema: {type: string, format: binary}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -427,14 +365,10 @@ paths:
             schema: {$ref: '#/components/schemas/Upload'}
       responses:
         '200':
-          description: The answer.
+          description: The answer. With an `Accept` header it also comes as `text/csv`, `application/vnd.openxmlformats-officedocument.spreadsheetml.sheet`.
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Raters'}
-            text/csv:
-              schema: {type: string}
-            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
-              schema: {type: string, format: binary}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -464,14 +398,10 @@ paths:
             schema: {$ref: '#/components/schemas/Upload'}
       responses:
         '200':
-          description: The answer.
+          description: The answer. With an `Accept` header it also comes as `text/csv`, `application/vnd.openxmlformats-officedocument.spreadsheetml.sheet`.
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Disputed'}
-            text/csv:
-              schema: {type: string}
-            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
-              schema: {type: string, format: binary}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -508,14 +438,10 @@ paths:
             schema: {$ref: '#/components/schemas/UploadWithoutLevels'}
       responses:
         '200':
-          description: The answer.
+          description: The answer. With an `Accept` header it also comes as `text/csv`, `application/vnd.openxmlformats-officedocument.spreadsheetml.sheet`.
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Subjects'}
-            text/csv:
-              schema: {type: string}
-            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
-              schema: {type: string, format: binary}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -548,12 +474,10 @@ paths:
             schema: {$ref: '#/components/schemas/ComparedUploads'}
       responses:
         '200':
-          description: The answer.
+          description: The answer. With an `Accept` header it also comes as `text/html`.
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Comparison'}
-            text/html:
-              schema: {type: string}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -603,18 +527,10 @@ paths:
             schema: {$ref: '#/components/schemas/RetestUpload'}
       responses:
         '200':
-          description: The answer.
+          description: The answer. With an `Accept` header it also comes as `text/html`, `image/svg+xml`, `text/csv`, `application/vnd.openxmlformats-officedocument.spreadsheetml.sheet`.
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Retest'}
-            text/html:
-              schema: {type: string}
-            image/svg+xml:
-              schema: {type: string}
-            text/csv:
-              schema: {type: string}
-            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
-              schema: {type: string, format: binary}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -645,18 +561,10 @@ paths:
             schema: {$ref: '#/components/schemas/JudgesUpload'}
       responses:
         '200':
-          description: The answer.
+          description: The answer. With an `Accept` header it also comes as `text/html`, `image/svg+xml`, `text/csv`, `application/vnd.openxmlformats-officedocument.spreadsheetml.sheet`.
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Judges'}
-            text/html:
-              schema: {type: string}
-            image/svg+xml:
-              schema: {type: string}
-            text/csv:
-              schema: {type: string}
-            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
-              schema: {type: string, format: binary}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -692,18 +600,10 @@ paths:
             schema: {$ref: '#/components/schemas/PreferencesUpload'}
       responses:
         '200':
-          description: The answer.
+          description: The answer. With an `Accept` header it also comes as `text/html`, `image/svg+xml`, `text/csv`, `application/vnd.openxmlformats-officedocument.spreadsheetml.sheet`.
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Preferences'}
-            text/html:
-              schema: {type: string}
-            image/svg+xml:
-              schema: {type: string}
-            text/csv:
-              schema: {type: string}
-            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
-              schema: {type: string, format: binary}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -732,16 +632,10 @@ paths:
             schema: {$ref: '#/components/schemas/Upload'}
       responses:
         '200':
-          description: The answer.
+          description: The answer. With an `Accept` header it also comes as `text/html`, `text/csv`, `application/vnd.openxmlformats-officedocument.spreadsheetml.sheet`.
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Consensus'}
-            text/html:
-              schema: {type: string}
-            text/csv:
-              schema: {type: string}
-            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
-              schema: {type: string, format: binary}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -780,18 +674,10 @@ paths:
             schema: {$ref: '#/components/schemas/RegionsUpload'}
       responses:
         '200':
-          description: The answer.
+          description: The answer. With an `Accept` header it also comes as `text/html`, `image/svg+xml`, `text/csv`, `application/vnd.openxmlformats-officedocument.spreadsheetml.sheet`.
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Regions'}
-            text/html:
-              schema: {type: string}
-            image/svg+xml:
-              schema: {type: string}
-            text/csv:
-              schema: {type: string}
-            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
-              schema: {type: string, format: binary}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -817,12 +703,10 @@ paths:
               half_width: 0.1
       responses:
         '200':
-          description: The answer.
+          description: The answer. With an `Accept` header it also comes as `text/html`.
           content:
             application/json:
               schema: {$ref: '#/components/schemas/SampleSize'}
-            text/html:
-              schema: {type: string}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -863,18 +747,10 @@ paths:
             schema: {$ref: '#/components/schemas/Upload'}
       responses:
         '200':
-          description: The answer.
+          description: The answer. With an `Accept` header it also comes as `text/html`, `image/svg+xml`, `text/csv`, `application/vnd.openxmlformats-officedocument.spreadsheetml.sheet`.
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Batch'}
-            text/html:
-              schema: {type: string}
-            image/svg+xml:
-              schema: {type: string}
-            text/csv:
-              schema: {type: string}
-            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
-              schema: {type: string, format: binary}
         '400': {$ref: '#/components/responses/Problem400'}
         '401': {$ref: '#/components/responses/Problem401'}
         '413': {$ref: '#/components/responses/Problem413'}
@@ -1006,22 +882,6 @@ components:
           description: 'JSON: the endpoint''s request without its data, and any fields of FileOptions.'
           examples: ['{"levels": ["yes", "no"]}']
         config: {type: string, format: binary, description: 'A Label Studio labelling config, which supplies levels and scales.'}
-    BatchItem:
-      type: object
-      properties:
-        id:
-          description: 'Echoed in the result. Default: the request''s index.'
-          anyOf:
-          - {type: string}
-          - {type: integer}
-        endpoint:
-          description: An analysis, such as `cohen` or `/v1/cohen`.
-          anyOf:
-          - {type: string}
-          - {type: integer}
-        body: {description: That endpoint's request., type: object, additionalProperties: true}
-      required: [body, endpoint]
-      additionalProperties: false
     Columns:
       type: object
       properties:
@@ -1087,24 +947,9 @@ components:
             anyOf:
             - {type: string}
             - {type: integer}
-        questions:
-          description: For each of several questions, its column by rater; or with raters in rows, by subject.
-          type: object
-          additionalProperties:
-            type: object
-            additionalProperties:
-              anyOf:
-              - {type: string}
-              - {type: integer}
-        rounds:
-          description: 'In a wide sheet where raters read again: for each round, its column by rater.'
-          type: object
-          additionalProperties:
-            type: object
-            additionalProperties:
-              anyOf:
-              - {type: string}
-              - {type: integer}
+        questions: {description: 'For each of several questions, its column by rater; or with raters in rows, by subject.',
+          $ref: '#/components/schemas/ColumnsByRater'}
+        rounds: {description: 'In a wide sheet where raters read again: for each round, its column by rater.', $ref: '#/components/schemas/ColumnsByRater'}
         levels:
           description: The columns that are headed by a level, and hold counts or 0 and 1.
           type: array
@@ -1371,176 +1216,16 @@ components:
                     - {type: number}
                     - {type: boolean}
                 - {type: 'null'}
-          - type: object
-            additionalProperties:
-              type: array
-              items:
-                anyOf:
-                - {type: string}
-                - {type: number}
-                - {type: boolean}
-                - type: array
-                  items:
-                    anyOf:
-                    - {type: string}
-                    - {type: number}
-                    - {type: boolean}
-                - {type: 'null'}
+          - {$ref: '#/components/schemas/RatingsByRater'}
         records:
           description: One rating each; or as `regions` or `preferences` takes them.
           anyOf:
           - type: array
-            items:
-              type: object
-              required: [subject, rater, label]
-              properties:
-                subject:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                rater:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                label:
-                  anyOf:
-                  - {type: string}
-                  - {type: number}
-                  - {type: boolean}
-                  - type: array
-                    items:
-                      anyOf:
-                      - {type: string}
-                      - {type: number}
-                      - {type: boolean}
-                  - {type: 'null'}
-                cluster:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                group:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                round:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
+            items: {$ref: '#/components/schemas/RatingRecord'}
           - type: array
-            items:
-              type: object
-              required: [subject, rater, regions]
-              properties:
-                subject:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                rater:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                regions:
-                  type: array
-                  items:
-                    type: object
-                    description: '`start` and `end` (half-open), `box`, `polygon`, `mask` or `point`. With one level, `label`
-                      may be left out.'
-                    properties:
-                      label:
-                        anyOf:
-                        - {type: string}
-                        - {type: number}
-                        - {type: boolean}
-                      start: {type: number}
-                      end: {type: number}
-                      box:
-                        type: array
-                        items: {type: number}
-                        minItems: 4
-                        maxItems: 4
-                        description: '[x1, y1, x2, y2]'
-                      polygon:
-                        type: array
-                        items:
-                          type: array
-                          items: {type: number}
-                          minItems: 2
-                          maxItems: 2
-                        minItems: 3
-                      mask:
-                        type: object
-                        description: COCO's run-length code, with `size` as [height, width].
-                        required: [size, counts]
-                        properties:
-                          size:
-                            type: array
-                            items: {type: integer, minimum: 0}
-                            minItems: 2
-                            maxItems: 2
-                          counts:
-                            anyOf:
-                            - {type: string}
-                            - type: array
-                              items: {type: integer, minimum: 0}
-                      point:
-                        type: array
-                        items: {type: number}
-                        minItems: 2
-                        maxItems: 3
-                        description: '[x, y] or [x, y, z]. The request needs a `radius`.'
-                group:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                cluster:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
+            items: {$ref: '#/components/schemas/RegionRecord'}
           - type: array
-            items:
-              type: object
-              required: [subject, rater]
-              properties:
-                subject:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                rater:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                cluster:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                group:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                first:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                second:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                choice:
-                  type: string
-                  enum: [first, tie, second]
-                ranking:
-                  type: array
-                  items:
-                    anyOf:
-                    - {type: string}
-                    - {type: integer}
-                    - type: array
-                      items:
-                        anyOf:
-                        - {type: string}
-                        - {type: integer}
-                first_length: {type: number, minimum: 0}
-                second_length: {type: number, minimum: 0}
+            items: {$ref: '#/components/schemas/VoteRecord'}
         counts:
           description: A row per subject with a count per level.
           type: array
@@ -1583,20 +1268,13 @@ components:
             - {type: string}
             - {type: number}
             - {type: boolean}
-        scale:
-          description: '`text` is free text. Default: ordinal with `weights` or `off_scale`, else nominal.'
-          type: string
-          enum: [nominal, ordinal, interval, ratio, text]
-        unit:
-          description: 'What an edit of free text changes. Default: characters.'
-          type: string
-          enum: [characters, words]
+        scale: {description: '`text` is free text. Default: ordinal with `weights` or `off_scale`, else nominal.', $ref: '#/components/schemas/Scale'}
+        unit: {description: 'What an edit of free text changes. Default: characters.', $ref: '#/components/schemas/Unit'}
         weights:
           description: 'Credit for near misses: a family, a list by distance such as [1, 0.8, 0.4, 0], or a symmetric agreement
             matrix. Distance is by position, or by value on an interval or ratio scale. Default: unweighted.'
           anyOf:
-          - type: string
-            enum: [unweighted, linear, quadratic, ordinal, radical, ratio, circular, bipolar]
+          - {$ref: '#/components/schemas/WeightFamily'}
           - type: array
             items: {type: number, minimum: 0, maximum: 1}
           - type: array
@@ -1611,32 +1289,11 @@ components:
             - {type: string}
             - {type: number}
             - {type: boolean}
-        duplicates:
-          description: 'What to do when a rater gave one subject two labels. Default: "error".'
-          type: string
-          enum: [error, first, last]
-        merge:
-          description: 'Levels to join before computing, such as {"bad": ["poor", "awful"]}.'
-          type: object
-          additionalProperties:
-            type: array
-            items:
-              anyOf:
-              - {type: string}
-              - {type: number}
-              - {type: boolean}
+        duplicates: {description: 'What to do when a rater gave one subject two labels. Default: "error".', $ref: '#/components/schemas/Duplicates'}
+        merge: {description: 'Levels to join before computing, such as {"bad": ["poor", "awful"]}.', $ref: '#/components/schemas/Merge'}
         multi_label: {description: 'Each rating is a list of levels, compared by the MASI distance. Default: false.', type: boolean}
-        parents:
-          description: 'A tree over the levels, such as {"cat": "animal"}. Levels that share an ancestor disagree only in
-            part, and the answer adds `by_depth`.'
-          type: object
-          additionalProperties:
-            anyOf:
-            - anyOf:
-              - {type: string}
-              - {type: number}
-              - {type: boolean}
-            - {type: 'null'}
+        parents: {description: 'A tree over the levels, such as {"cat": "animal"}. Levels that share an ancestor disagree
+            only in part, and the answer adds `by_depth`.', $ref: '#/components/schemas/Parents'}
         off_scale:
           description: Levels such as "cannot tell" that are real answers with no place in the order. [] says that there are
             none.
@@ -1654,22 +1311,9 @@ components:
             items: {type: number, minimum: 0}
         tolerance: {description: Two scores agree if they differ by this or less. On an ordinal scale it counts steps., type: number,
           minimum: 0, maximum: 1.0e+18}
-        documents:
-          description: 'By subject: its `text` or its `length`; or an image''s `width` and `height`.'
-          type: object
-          additionalProperties:
-            type: object
-            properties:
-              text: {type: string}
-              length: {type: number, minimum: 0}
-              width: {type: number, minimum: 0}
-              height: {type: number, minimum: 0}
-            additionalProperties: false
-        kind:
-          description: 'What the regions lie in. Default: `text` for spans with whole-number bounds, and `time` for other
-            spans.'
-          type: string
-          enum: [text, time, image]
+        documents: {description: 'By subject: its `text` or its `length`; or an image''s `width` and `height`.', $ref: '#/components/schemas/Documents'}
+        kind: {description: 'What the regions lie in. Default: `text` for spans with whole-number bounds, and `time` for other
+            spans.', $ref: '#/components/schemas/RegionKind'}
         overlap: {description: 'The least IoU of a match: 1 for exact, 0 for any overlap. Default: 0.5.', type: number, minimum: 0,
           maximum: 1}
         radius: {description: 'For points: how far apart two may be, in their own units, and still match.', type: number,
@@ -1707,60 +1351,11 @@ components:
                     - {type: number}
                     - {type: boolean}
                 - {type: 'null'}
-          - type: object
-            additionalProperties:
-              type: array
-              items:
-                anyOf:
-                - {type: string}
-                - {type: number}
-                - {type: boolean}
-                - type: array
-                  items:
-                    anyOf:
-                    - {type: string}
-                    - {type: number}
-                    - {type: boolean}
-                - {type: 'null'}
+          - {$ref: '#/components/schemas/RatingsByRater'}
         records:
           description: One rating each, in any order. Raters are ordered by id, and other keys are ignored.
           type: array
-          items:
-            type: object
-            required: [subject, rater, label]
-            properties:
-              subject:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              rater:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              label:
-                anyOf:
-                - {type: string}
-                - {type: number}
-                - {type: boolean}
-                - type: array
-                  items:
-                    anyOf:
-                    - {type: string}
-                    - {type: number}
-                    - {type: boolean}
-                - {type: 'null'}
-              cluster:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              group:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              round:
-                anyOf:
-                - {type: string}
-                - {type: integer}
+          items: {$ref: '#/components/schemas/RatingRecord'}
         table:
           description: k x k counts for two raters, the first rater in rows.
           type: array
@@ -1813,20 +1408,13 @@ components:
             - {type: string}
             - {type: number}
             - {type: boolean}
-        scale:
-          description: '`text` is free text. Default: ordinal with `weights` or `off_scale`, else nominal.'
-          type: string
-          enum: [nominal, ordinal, interval, ratio, text]
-        unit:
-          description: 'What an edit of free text changes. Default: characters.'
-          type: string
-          enum: [characters, words]
+        scale: {description: '`text` is free text. Default: ordinal with `weights` or `off_scale`, else nominal.', $ref: '#/components/schemas/Scale'}
+        unit: {description: 'What an edit of free text changes. Default: characters.', $ref: '#/components/schemas/Unit'}
         weights:
           description: 'Credit for near misses: a family, a list by distance such as [1, 0.8, 0.4, 0], or a symmetric agreement
             matrix. Distance is by position, or by value on an interval or ratio scale. Default: unweighted.'
           anyOf:
-          - type: string
-            enum: [unweighted, linear, quadratic, ordinal, radical, ratio, circular, bipolar]
+          - {$ref: '#/components/schemas/WeightFamily'}
           - type: array
             items: {type: number, minimum: 0, maximum: 1}
           - type: array
@@ -1841,37 +1429,13 @@ components:
             - {type: string}
             - {type: number}
             - {type: boolean}
-        missing_rule:
-          description: '`paired` leaves out subjects with one rating. `gwet` lets them into p_e, as irrCAC does. Default:
-            "paired".'
-          type: string
-          enum: [paired, gwet]
-        duplicates:
-          description: 'What to do when a rater gave one subject two labels. Default: "error".'
-          type: string
-          enum: [error, first, last]
-        merge:
-          description: 'Levels to join before computing, such as {"bad": ["poor", "awful"]}.'
-          type: object
-          additionalProperties:
-            type: array
-            items:
-              anyOf:
-              - {type: string}
-              - {type: number}
-              - {type: boolean}
+        missing_rule: {description: '`paired` leaves out subjects with one rating. `gwet` lets them into p_e, as irrCAC does.
+            Default: "paired".', $ref: '#/components/schemas/MissingRule'}
+        duplicates: {description: 'What to do when a rater gave one subject two labels. Default: "error".', $ref: '#/components/schemas/Duplicates'}
+        merge: {description: 'Levels to join before computing, such as {"bad": ["poor", "awful"]}.', $ref: '#/components/schemas/Merge'}
         multi_label: {description: 'Each rating is a list of levels, compared by the MASI distance. Default: false.', type: boolean}
-        parents:
-          description: 'A tree over the levels, such as {"cat": "animal"}. Levels that share an ancestor disagree only in
-            part, and the answer adds `by_depth`.'
-          type: object
-          additionalProperties:
-            anyOf:
-            - anyOf:
-              - {type: string}
-              - {type: number}
-              - {type: boolean}
-            - {type: 'null'}
+        parents: {description: 'A tree over the levels, such as {"cat": "animal"}. Levels that share an ancestor disagree
+            only in part, and the answer adds `by_depth`.', $ref: '#/components/schemas/Parents'}
         off_scale:
           description: Levels such as "cannot tell" that are real answers with no place in the order. [] says that there are
             none.
@@ -1893,15 +1457,9 @@ components:
           oneOf:
           - {type: boolean}
           - {$ref: '#/components/schemas/BootstrapOptions'}
-        raters_are:
-          description: '`fixed`: the SE and the interval hold for these raters. `sampled`: for others from the same pool too.
-            Default: fixed, but sampled for ICC2, whose model that is.'
-          type: string
-          enum: [fixed, sampled]
-        benchmark:
-          description: Adds the Landis-Koch band, and the probability of each band.
-          type: string
-          enum: [landis-koch]
+        raters_are: {description: '`fixed`: the SE and the interval hold for these raters. `sampled`: for others from the
+            same pool too. Default: fixed, but sampled for ICC2, whose model that is.', $ref: '#/components/schemas/RatersAre'}
+        benchmark: {description: 'Adds the Landis-Koch band, and the probability of each band.', $ref: '#/components/schemas/BenchmarkName'}
         null_kappa: {description: 'The bar to test against. `test.verdict` says on which side of it the interval lies. Default:
             0.', type: number, minimum: -1, maximum: 1}
       additionalProperties: false
@@ -1926,60 +1484,11 @@ components:
                     - {type: number}
                     - {type: boolean}
                 - {type: 'null'}
-          - type: object
-            additionalProperties:
-              type: array
-              items:
-                anyOf:
-                - {type: string}
-                - {type: number}
-                - {type: boolean}
-                - type: array
-                  items:
-                    anyOf:
-                    - {type: string}
-                    - {type: number}
-                    - {type: boolean}
-                - {type: 'null'}
+          - {$ref: '#/components/schemas/RatingsByRater'}
         records:
           description: One rating each, in any order. Raters are ordered by id, and other keys are ignored.
           type: array
-          items:
-            type: object
-            required: [subject, rater, label]
-            properties:
-              subject:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              rater:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              label:
-                anyOf:
-                - {type: string}
-                - {type: number}
-                - {type: boolean}
-                - type: array
-                  items:
-                    anyOf:
-                    - {type: string}
-                    - {type: number}
-                    - {type: boolean}
-                - {type: 'null'}
-              cluster:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              group:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              round:
-                anyOf:
-                - {type: string}
-                - {type: integer}
+          items: {$ref: '#/components/schemas/RatingRecord'}
         table:
           description: k x k counts for two raters, the first rater in rows.
           type: array
@@ -2040,8 +1549,7 @@ components:
           description: 'Credit for near misses: a family, a list by distance such as [1, 0.8, 0.4, 0], or a symmetric agreement
             matrix. Distance is by position, or by value on an interval or ratio scale. Default: unweighted.'
           anyOf:
-          - type: string
-            enum: [unweighted, linear, quadratic, ordinal, radical, ratio, circular, bipolar]
+          - {$ref: '#/components/schemas/WeightFamily'}
           - type: array
             items: {type: number, minimum: 0, maximum: 1}
           - type: array
@@ -2056,25 +1564,10 @@ components:
             - {type: string}
             - {type: number}
             - {type: boolean}
-        missing_rule:
-          description: '`paired` leaves out subjects with one rating. `gwet` lets them into p_e, as irrCAC does. Default:
-            "paired".'
-          type: string
-          enum: [paired, gwet]
-        duplicates:
-          description: 'What to do when a rater gave one subject two labels. Default: "error".'
-          type: string
-          enum: [error, first, last]
-        merge:
-          description: 'Levels to join before computing, such as {"bad": ["poor", "awful"]}.'
-          type: object
-          additionalProperties:
-            type: array
-            items:
-              anyOf:
-              - {type: string}
-              - {type: number}
-              - {type: boolean}
+        missing_rule: {description: '`paired` leaves out subjects with one rating. `gwet` lets them into p_e, as irrCAC does.
+            Default: "paired".', $ref: '#/components/schemas/MissingRule'}
+        duplicates: {description: 'What to do when a rater gave one subject two labels. Default: "error".', $ref: '#/components/schemas/Duplicates'}
+        merge: {description: 'Levels to join before computing, such as {"bad": ["poor", "awful"]}.', $ref: '#/components/schemas/Merge'}
         multi_label: {description: 'Each rating is a list of levels, compared by the MASI distance. Default: false.', type: boolean}
         confidence: {description: 'The level of every interval. Default: 0.95.', type: number, minimum: 0.5, maximum: 0.9999}
         bootstrap:
@@ -2082,15 +1575,9 @@ components:
           oneOf:
           - {type: boolean}
           - {$ref: '#/components/schemas/BootstrapOptions'}
-        raters_are:
-          description: '`fixed`: the SE and the interval hold for these raters. `sampled`: for others from the same pool too.
-            Default: fixed, but sampled for ICC2, whose model that is.'
-          type: string
-          enum: [fixed, sampled]
-        benchmark:
-          description: Adds the Landis-Koch band, and the probability of each band.
-          type: string
-          enum: [landis-koch]
+        raters_are: {description: '`fixed`: the SE and the interval hold for these raters. `sampled`: for others from the
+            same pool too. Default: fixed, but sampled for ICC2, whose model that is.', $ref: '#/components/schemas/RatersAre'}
+        benchmark: {description: 'Adds the Landis-Koch band, and the probability of each band.', $ref: '#/components/schemas/BenchmarkName'}
         null_kappa: {description: 'The bar to test against. `test.verdict` says on which side of it the interval lies. Default:
             0.', type: number, minimum: -1, maximum: 1}
       additionalProperties: false
@@ -2126,60 +1613,11 @@ components:
                     - {type: number}
                     - {type: boolean}
                 - {type: 'null'}
-          - type: object
-            additionalProperties:
-              type: array
-              items:
-                anyOf:
-                - {type: string}
-                - {type: number}
-                - {type: boolean}
-                - type: array
-                  items:
-                    anyOf:
-                    - {type: string}
-                    - {type: number}
-                    - {type: boolean}
-                - {type: 'null'}
+          - {$ref: '#/components/schemas/RatingsByRater'}
         records:
           description: One rating each, in any order. Raters are ordered by id, and other keys are ignored.
           type: array
-          items:
-            type: object
-            required: [subject, rater, label]
-            properties:
-              subject:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              rater:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              label:
-                anyOf:
-                - {type: string}
-                - {type: number}
-                - {type: boolean}
-                - type: array
-                  items:
-                    anyOf:
-                    - {type: string}
-                    - {type: number}
-                    - {type: boolean}
-                - {type: 'null'}
-              cluster:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              group:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              round:
-                anyOf:
-                - {type: string}
-                - {type: integer}
+          items: {$ref: '#/components/schemas/RatingRecord'}
         table:
           description: k x k counts for two raters, the first rater in rows.
           type: array
@@ -2232,20 +1670,13 @@ components:
             - {type: string}
             - {type: number}
             - {type: boolean}
-        scale:
-          description: '`text` is free text. Default: ordinal with `weights` or `off_scale`, else nominal.'
-          type: string
-          enum: [nominal, ordinal, interval, ratio, text]
-        unit:
-          description: 'What an edit of free text changes. Default: characters.'
-          type: string
-          enum: [characters, words]
+        scale: {description: '`text` is free text. Default: ordinal with `weights` or `off_scale`, else nominal.', $ref: '#/components/schemas/Scale'}
+        unit: {description: 'What an edit of free text changes. Default: characters.', $ref: '#/components/schemas/Unit'}
         weights:
           description: 'Credit for near misses: a family, a list by distance such as [1, 0.8, 0.4, 0], or a symmetric agreement
             matrix. Distance is by position, or by value on an interval or ratio scale. Default: unweighted.'
           anyOf:
-          - type: string
-            enum: [unweighted, linear, quadratic, ordinal, radical, ratio, circular, bipolar]
+          - {$ref: '#/components/schemas/WeightFamily'}
           - type: array
             items: {type: number, minimum: 0, maximum: 1}
           - type: array
@@ -2260,37 +1691,13 @@ components:
             - {type: string}
             - {type: number}
             - {type: boolean}
-        missing_rule:
-          description: '`paired` leaves out subjects with one rating. `gwet` lets them into p_e, as irrCAC does. Default:
-            "paired".'
-          type: string
-          enum: [paired, gwet]
-        duplicates:
-          description: 'What to do when a rater gave one subject two labels. Default: "error".'
-          type: string
-          enum: [error, first, last]
-        merge:
-          description: 'Levels to join before computing, such as {"bad": ["poor", "awful"]}.'
-          type: object
-          additionalProperties:
-            type: array
-            items:
-              anyOf:
-              - {type: string}
-              - {type: number}
-              - {type: boolean}
+        missing_rule: {description: '`paired` leaves out subjects with one rating. `gwet` lets them into p_e, as irrCAC does.
+            Default: "paired".', $ref: '#/components/schemas/MissingRule'}
+        duplicates: {description: 'What to do when a rater gave one subject two labels. Default: "error".', $ref: '#/components/schemas/Duplicates'}
+        merge: {description: 'Levels to join before computing, such as {"bad": ["poor", "awful"]}.', $ref: '#/components/schemas/Merge'}
         multi_label: {description: 'Each rating is a list of levels, compared by the MASI distance. Default: false.', type: boolean}
-        parents:
-          description: 'A tree over the levels, such as {"cat": "animal"}. Levels that share an ancestor disagree only in
-            part, and the answer adds `by_depth`.'
-          type: object
-          additionalProperties:
-            anyOf:
-            - anyOf:
-              - {type: string}
-              - {type: number}
-              - {type: boolean}
-            - {type: 'null'}
+        parents: {description: 'A tree over the levels, such as {"cat": "animal"}. Levels that share an ancestor disagree
+            only in part, and the answer adds `by_depth`.', $ref: '#/components/schemas/Parents'}
         off_scale:
           description: Levels such as "cannot tell" that are real answers with no place in the order. [] says that there are
             none.
@@ -2312,21 +1719,12 @@ components:
           oneOf:
           - {type: boolean}
           - {$ref: '#/components/schemas/BootstrapOptions'}
-        raters_are:
-          description: '`fixed`: the SE and the interval hold for these raters. `sampled`: for others from the same pool too.
-            Default: fixed, but sampled for ICC2, whose model that is.'
-          type: string
-          enum: [fixed, sampled]
-        benchmark:
-          description: Adds the Landis-Koch band, and the probability of each band.
-          type: string
-          enum: [landis-koch]
+        raters_are: {description: '`fixed`: the SE and the interval hold for these raters. `sampled`: for others from the
+            same pool too. Default: fixed, but sampled for ICC2, whose model that is.', $ref: '#/components/schemas/RatersAre'}
+        benchmark: {description: 'Adds the Landis-Koch band, and the probability of each band.', $ref: '#/components/schemas/BenchmarkName'}
         null_kappa: {description: 'The bar to test against. `test.verdict` says on which side of it the interval lies. Default:
             0.', type: number, minimum: -1, maximum: 1}
-        estimator:
-          description: 'The coefficient. Default: chosen from the design of the study.'
-          type: string
-          enum: [cohen, scott, fleiss, conger, gwet, brennan-prediger, krippendorff]
+        estimator: {description: 'The coefficient. Default: chosen from the design of the study.', $ref: '#/components/schemas/Estimator'}
         gold:
           description: The rater whose labels are taken as true. They do not count as one of the raters.
           anyOf:
@@ -2375,60 +1773,11 @@ components:
                     - {type: number}
                     - {type: boolean}
                 - {type: 'null'}
-          - type: object
-            additionalProperties:
-              type: array
-              items:
-                anyOf:
-                - {type: string}
-                - {type: number}
-                - {type: boolean}
-                - type: array
-                  items:
-                    anyOf:
-                    - {type: string}
-                    - {type: number}
-                    - {type: boolean}
-                - {type: 'null'}
+          - {$ref: '#/components/schemas/RatingsByRater'}
         records:
           description: One rating each, in any order. Raters are ordered by id, and other keys are ignored.
           type: array
-          items:
-            type: object
-            required: [subject, rater, label]
-            properties:
-              subject:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              rater:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              label:
-                anyOf:
-                - {type: string}
-                - {type: number}
-                - {type: boolean}
-                - type: array
-                  items:
-                    anyOf:
-                    - {type: string}
-                    - {type: number}
-                    - {type: boolean}
-                - {type: 'null'}
-              cluster:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              group:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              round:
-                anyOf:
-                - {type: string}
-                - {type: integer}
+          items: {$ref: '#/components/schemas/RatingRecord'}
         table:
           description: k x k counts for two raters, the first rater in rows.
           type: array
@@ -2481,20 +1830,13 @@ components:
             - {type: string}
             - {type: number}
             - {type: boolean}
-        scale:
-          description: '`text` is free text. Default: ordinal with `weights` or `off_scale`, else nominal.'
-          type: string
-          enum: [nominal, ordinal, interval, ratio, text]
-        unit:
-          description: 'What an edit of free text changes. Default: characters.'
-          type: string
-          enum: [characters, words]
+        scale: {description: '`text` is free text. Default: ordinal with `weights` or `off_scale`, else nominal.', $ref: '#/components/schemas/Scale'}
+        unit: {description: 'What an edit of free text changes. Default: characters.', $ref: '#/components/schemas/Unit'}
         weights:
           description: 'Credit for near misses: a family, a list by distance such as [1, 0.8, 0.4, 0], or a symmetric agreement
             matrix. Distance is by position, or by value on an interval or ratio scale. Default: unweighted.'
           anyOf:
-          - type: string
-            enum: [unweighted, linear, quadratic, ordinal, radical, ratio, circular, bipolar]
+          - {$ref: '#/components/schemas/WeightFamily'}
           - type: array
             items: {type: number, minimum: 0, maximum: 1}
           - type: array
@@ -2509,37 +1851,13 @@ components:
             - {type: string}
             - {type: number}
             - {type: boolean}
-        missing_rule:
-          description: '`paired` leaves out subjects with one rating. `gwet` lets them into p_e, as irrCAC does. Default:
-            "paired".'
-          type: string
-          enum: [paired, gwet]
-        duplicates:
-          description: 'What to do when a rater gave one subject two labels. Default: "error".'
-          type: string
-          enum: [error, first, last]
-        merge:
-          description: 'Levels to join before computing, such as {"bad": ["poor", "awful"]}.'
-          type: object
-          additionalProperties:
-            type: array
-            items:
-              anyOf:
-              - {type: string}
-              - {type: number}
-              - {type: boolean}
+        missing_rule: {description: '`paired` leaves out subjects with one rating. `gwet` lets them into p_e, as irrCAC does.
+            Default: "paired".', $ref: '#/components/schemas/MissingRule'}
+        duplicates: {description: 'What to do when a rater gave one subject two labels. Default: "error".', $ref: '#/components/schemas/Duplicates'}
+        merge: {description: 'Levels to join before computing, such as {"bad": ["poor", "awful"]}.', $ref: '#/components/schemas/Merge'}
         multi_label: {description: 'Each rating is a list of levels, compared by the MASI distance. Default: false.', type: boolean}
-        parents:
-          description: 'A tree over the levels, such as {"cat": "animal"}. Levels that share an ancestor disagree only in
-            part, and the answer adds `by_depth`.'
-          type: object
-          additionalProperties:
-            anyOf:
-            - anyOf:
-              - {type: string}
-              - {type: number}
-              - {type: boolean}
-            - {type: 'null'}
+        parents: {description: 'A tree over the levels, such as {"cat": "animal"}. Levels that share an ancestor disagree
+            only in part, and the answer adds `by_depth`.', $ref: '#/components/schemas/Parents'}
         off_scale:
           description: Levels such as "cannot tell" that are real answers with no place in the order. [] says that there are
             none.
@@ -2561,10 +1879,7 @@ components:
           oneOf:
           - {type: boolean}
           - {$ref: '#/components/schemas/BootstrapOptions'}
-        benchmark:
-          description: Adds the Landis-Koch band, and the probability of each band.
-          type: string
-          enum: [landis-koch]
+        benchmark: {description: 'Adds the Landis-Koch band, and the probability of each band.', $ref: '#/components/schemas/BenchmarkName'}
         null_kappa: {description: 'The bar to test against. `test.verdict` says on which side of it the interval lies. Default:
             0.', type: number, minimum: -1, maximum: 1}
         min_overlap: {description: 'Leave out pairs that share fewer subjects. Default: 1.', type: integer, minimum: 1, maximum: 1000000000000000}
@@ -2601,60 +1916,11 @@ components:
                     - {type: number}
                     - {type: boolean}
                 - {type: 'null'}
-          - type: object
-            additionalProperties:
-              type: array
-              items:
-                anyOf:
-                - {type: string}
-                - {type: number}
-                - {type: boolean}
-                - type: array
-                  items:
-                    anyOf:
-                    - {type: string}
-                    - {type: number}
-                    - {type: boolean}
-                - {type: 'null'}
+          - {$ref: '#/components/schemas/RatingsByRater'}
         records:
           description: One rating each, in any order. Raters are ordered by id, and other keys are ignored.
           type: array
-          items:
-            type: object
-            required: [subject, rater, label]
-            properties:
-              subject:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              rater:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              label:
-                anyOf:
-                - {type: string}
-                - {type: number}
-                - {type: boolean}
-                - type: array
-                  items:
-                    anyOf:
-                    - {type: string}
-                    - {type: number}
-                    - {type: boolean}
-                - {type: 'null'}
-              cluster:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              group:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              round:
-                anyOf:
-                - {type: string}
-                - {type: integer}
+          items: {$ref: '#/components/schemas/RatingRecord'}
         table:
           description: k x k counts for two raters, the first rater in rows.
           type: array
@@ -2707,20 +1973,13 @@ components:
             - {type: string}
             - {type: number}
             - {type: boolean}
-        scale:
-          description: '`text` is free text. Default: ordinal with `weights` or `off_scale`, else nominal.'
-          type: string
-          enum: [nominal, ordinal, interval, ratio, text]
-        unit:
-          description: 'What an edit of free text changes. Default: characters.'
-          type: string
-          enum: [characters, words]
+        scale: {description: '`text` is free text. Default: ordinal with `weights` or `off_scale`, else nominal.', $ref: '#/components/schemas/Scale'}
+        unit: {description: 'What an edit of free text changes. Default: characters.', $ref: '#/components/schemas/Unit'}
         weights:
           description: 'Credit for near misses: a family, a list by distance such as [1, 0.8, 0.4, 0], or a symmetric agreement
             matrix. Distance is by position, or by value on an interval or ratio scale. Default: unweighted.'
           anyOf:
-          - type: string
-            enum: [unweighted, linear, quadratic, ordinal, radical, ratio, circular, bipolar]
+          - {$ref: '#/components/schemas/WeightFamily'}
           - type: array
             items: {type: number, minimum: 0, maximum: 1}
           - type: array
@@ -2735,37 +1994,13 @@ components:
             - {type: string}
             - {type: number}
             - {type: boolean}
-        missing_rule:
-          description: '`paired` leaves out subjects with one rating. `gwet` lets them into p_e, as irrCAC does. Default:
-            "paired".'
-          type: string
-          enum: [paired, gwet]
-        duplicates:
-          description: 'What to do when a rater gave one subject two labels. Default: "error".'
-          type: string
-          enum: [error, first, last]
-        merge:
-          description: 'Levels to join before computing, such as {"bad": ["poor", "awful"]}.'
-          type: object
-          additionalProperties:
-            type: array
-            items:
-              anyOf:
-              - {type: string}
-              - {type: number}
-              - {type: boolean}
+        missing_rule: {description: '`paired` leaves out subjects with one rating. `gwet` lets them into p_e, as irrCAC does.
+            Default: "paired".', $ref: '#/components/schemas/MissingRule'}
+        duplicates: {description: 'What to do when a rater gave one subject two labels. Default: "error".', $ref: '#/components/schemas/Duplicates'}
+        merge: {description: 'Levels to join before computing, such as {"bad": ["poor", "awful"]}.', $ref: '#/components/schemas/Merge'}
         multi_label: {description: 'Each rating is a list of levels, compared by the MASI distance. Default: false.', type: boolean}
-        parents:
-          description: 'A tree over the levels, such as {"cat": "animal"}. Levels that share an ancestor disagree only in
-            part, and the answer adds `by_depth`.'
-          type: object
-          additionalProperties:
-            anyOf:
-            - anyOf:
-              - {type: string}
-              - {type: number}
-              - {type: boolean}
-            - {type: 'null'}
+        parents: {description: 'A tree over the levels, such as {"cat": "animal"}. Levels that share an ancestor disagree
+            only in part, and the answer adds `by_depth`.', $ref: '#/components/schemas/Parents'}
         off_scale:
           description: Levels such as "cannot tell" that are real answers with no place in the order. [] says that there are
             none.
@@ -2787,16 +2022,10 @@ components:
           oneOf:
           - {type: boolean}
           - {$ref: '#/components/schemas/BootstrapOptions'}
-        benchmark:
-          description: Adds the Landis-Koch band, and the probability of each band.
-          type: string
-          enum: [landis-koch]
+        benchmark: {description: 'Adds the Landis-Koch band, and the probability of each band.', $ref: '#/components/schemas/BenchmarkName'}
         null_kappa: {description: 'The bar to test against. `test.verdict` says on which side of it the interval lies. Default:
             0.', type: number, minimum: -1, maximum: 1}
-        estimator:
-          description: 'The coefficient. Default: chosen from the design of the study.'
-          type: string
-          enum: [cohen, scott, fleiss, conger, gwet, brennan-prediger, krippendorff]
+        estimator: {description: 'The coefficient. Default: chosen from the design of the study.', $ref: '#/components/schemas/Estimator'}
         gold:
           description: The rater whose labels are taken as true. They do not count as one of the raters.
           anyOf:
@@ -2843,60 +2072,11 @@ components:
                     - {type: number}
                     - {type: boolean}
                 - {type: 'null'}
-          - type: object
-            additionalProperties:
-              type: array
-              items:
-                anyOf:
-                - {type: string}
-                - {type: number}
-                - {type: boolean}
-                - type: array
-                  items:
-                    anyOf:
-                    - {type: string}
-                    - {type: number}
-                    - {type: boolean}
-                - {type: 'null'}
+          - {$ref: '#/components/schemas/RatingsByRater'}
         records:
           description: One rating each, in any order. Raters are ordered by id, and other keys are ignored.
           type: array
-          items:
-            type: object
-            required: [subject, rater, label]
-            properties:
-              subject:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              rater:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              label:
-                anyOf:
-                - {type: string}
-                - {type: number}
-                - {type: boolean}
-                - type: array
-                  items:
-                    anyOf:
-                    - {type: string}
-                    - {type: number}
-                    - {type: boolean}
-                - {type: 'null'}
-              cluster:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              group:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              round:
-                anyOf:
-                - {type: string}
-                - {type: integer}
+          items: {$ref: '#/components/schemas/RatingRecord'}
         table:
           description: k x k counts for two raters, the first rater in rows.
           type: array
@@ -2949,20 +2129,13 @@ components:
             - {type: string}
             - {type: number}
             - {type: boolean}
-        scale:
-          description: '`text` is free text. Default: ordinal with `weights` or `off_scale`, else nominal.'
-          type: string
-          enum: [nominal, ordinal, interval, ratio, text]
-        unit:
-          description: 'What an edit of free text changes. Default: characters.'
-          type: string
-          enum: [characters, words]
+        scale: {description: '`text` is free text. Default: ordinal with `weights` or `off_scale`, else nominal.', $ref: '#/components/schemas/Scale'}
+        unit: {description: 'What an edit of free text changes. Default: characters.', $ref: '#/components/schemas/Unit'}
         weights:
           description: 'Credit for near misses: a family, a list by distance such as [1, 0.8, 0.4, 0], or a symmetric agreement
             matrix. Distance is by position, or by value on an interval or ratio scale. Default: unweighted.'
           anyOf:
-          - type: string
-            enum: [unweighted, linear, quadratic, ordinal, radical, ratio, circular, bipolar]
+          - {$ref: '#/components/schemas/WeightFamily'}
           - type: array
             items: {type: number, minimum: 0, maximum: 1}
           - type: array
@@ -2977,37 +2150,13 @@ components:
             - {type: string}
             - {type: number}
             - {type: boolean}
-        missing_rule:
-          description: '`paired` leaves out subjects with one rating. `gwet` lets them into p_e, as irrCAC does. Default:
-            "paired".'
-          type: string
-          enum: [paired, gwet]
-        duplicates:
-          description: 'What to do when a rater gave one subject two labels. Default: "error".'
-          type: string
-          enum: [error, first, last]
-        merge:
-          description: 'Levels to join before computing, such as {"bad": ["poor", "awful"]}.'
-          type: object
-          additionalProperties:
-            type: array
-            items:
-              anyOf:
-              - {type: string}
-              - {type: number}
-              - {type: boolean}
+        missing_rule: {description: '`paired` leaves out subjects with one rating. `gwet` lets them into p_e, as irrCAC does.
+            Default: "paired".', $ref: '#/components/schemas/MissingRule'}
+        duplicates: {description: 'What to do when a rater gave one subject two labels. Default: "error".', $ref: '#/components/schemas/Duplicates'}
+        merge: {description: 'Levels to join before computing, such as {"bad": ["poor", "awful"]}.', $ref: '#/components/schemas/Merge'}
         multi_label: {description: 'Each rating is a list of levels, compared by the MASI distance. Default: false.', type: boolean}
-        parents:
-          description: 'A tree over the levels, such as {"cat": "animal"}. Levels that share an ancestor disagree only in
-            part, and the answer adds `by_depth`.'
-          type: object
-          additionalProperties:
-            anyOf:
-            - anyOf:
-              - {type: string}
-              - {type: number}
-              - {type: boolean}
-            - {type: 'null'}
+        parents: {description: 'A tree over the levels, such as {"cat": "animal"}. Levels that share an ancestor disagree
+            only in part, and the answer adds `by_depth`.', $ref: '#/components/schemas/Parents'}
         off_scale:
           description: Levels such as "cannot tell" that are real answers with no place in the order. [] says that there are
             none.
@@ -3029,16 +2178,10 @@ components:
           oneOf:
           - {type: boolean}
           - {$ref: '#/components/schemas/BootstrapOptions'}
-        benchmark:
-          description: Adds the Landis-Koch band, and the probability of each band.
-          type: string
-          enum: [landis-koch]
+        benchmark: {description: 'Adds the Landis-Koch band, and the probability of each band.', $ref: '#/components/schemas/BenchmarkName'}
         null_kappa: {description: 'The bar to test against. `test.verdict` says on which side of it the interval lies. Default:
             0.', type: number, minimum: -1, maximum: 1}
-        estimator:
-          description: 'The coefficient. Default: chosen from the design of the study.'
-          type: string
-          enum: [cohen, scott, fleiss, conger, gwet, brennan-prediger, krippendorff]
+        estimator: {description: 'The coefficient. Default: chosen from the design of the study.', $ref: '#/components/schemas/Estimator'}
         gold:
           description: The rater whose labels are taken as true. They do not count as one of the raters.
           anyOf:
@@ -3080,176 +2223,16 @@ components:
                     - {type: number}
                     - {type: boolean}
                 - {type: 'null'}
-          - type: object
-            additionalProperties:
-              type: array
-              items:
-                anyOf:
-                - {type: string}
-                - {type: number}
-                - {type: boolean}
-                - type: array
-                  items:
-                    anyOf:
-                    - {type: string}
-                    - {type: number}
-                    - {type: boolean}
-                - {type: 'null'}
+          - {$ref: '#/components/schemas/RatingsByRater'}
         records:
           description: One rating each; or as `regions` or `preferences` takes them.
           anyOf:
           - type: array
-            items:
-              type: object
-              required: [subject, rater, label]
-              properties:
-                subject:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                rater:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                label:
-                  anyOf:
-                  - {type: string}
-                  - {type: number}
-                  - {type: boolean}
-                  - type: array
-                    items:
-                      anyOf:
-                      - {type: string}
-                      - {type: number}
-                      - {type: boolean}
-                  - {type: 'null'}
-                cluster:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                group:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                round:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
+            items: {$ref: '#/components/schemas/RatingRecord'}
           - type: array
-            items:
-              type: object
-              required: [subject, rater, regions]
-              properties:
-                subject:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                rater:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                regions:
-                  type: array
-                  items:
-                    type: object
-                    description: '`start` and `end` (half-open), `box`, `polygon`, `mask` or `point`. With one level, `label`
-                      may be left out.'
-                    properties:
-                      label:
-                        anyOf:
-                        - {type: string}
-                        - {type: number}
-                        - {type: boolean}
-                      start: {type: number}
-                      end: {type: number}
-                      box:
-                        type: array
-                        items: {type: number}
-                        minItems: 4
-                        maxItems: 4
-                        description: '[x1, y1, x2, y2]'
-                      polygon:
-                        type: array
-                        items:
-                          type: array
-                          items: {type: number}
-                          minItems: 2
-                          maxItems: 2
-                        minItems: 3
-                      mask:
-                        type: object
-                        description: COCO's run-length code, with `size` as [height, width].
-                        required: [size, counts]
-                        properties:
-                          size:
-                            type: array
-                            items: {type: integer, minimum: 0}
-                            minItems: 2
-                            maxItems: 2
-                          counts:
-                            anyOf:
-                            - {type: string}
-                            - type: array
-                              items: {type: integer, minimum: 0}
-                      point:
-                        type: array
-                        items: {type: number}
-                        minItems: 2
-                        maxItems: 3
-                        description: '[x, y] or [x, y, z]. The request needs a `radius`.'
-                group:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                cluster:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
+            items: {$ref: '#/components/schemas/RegionRecord'}
           - type: array
-            items:
-              type: object
-              required: [subject, rater]
-              properties:
-                subject:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                rater:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                cluster:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                group:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                first:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                second:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                choice:
-                  type: string
-                  enum: [first, tie, second]
-                ranking:
-                  type: array
-                  items:
-                    anyOf:
-                    - {type: string}
-                    - {type: integer}
-                    - type: array
-                      items:
-                        anyOf:
-                        - {type: string}
-                        - {type: integer}
-                first_length: {type: number, minimum: 0}
-                second_length: {type: number, minimum: 0}
+            items: {$ref: '#/components/schemas/VoteRecord'}
         counts:
           description: A row per subject with a count per level.
           type: array
@@ -3292,20 +2275,13 @@ components:
             - {type: string}
             - {type: number}
             - {type: boolean}
-        scale:
-          description: '`text` is free text. Default: ordinal with `weights` or `off_scale`, else nominal.'
-          type: string
-          enum: [nominal, ordinal, interval, ratio, text]
-        unit:
-          description: 'What an edit of free text changes. Default: characters.'
-          type: string
-          enum: [characters, words]
+        scale: {description: '`text` is free text. Default: ordinal with `weights` or `off_scale`, else nominal.', $ref: '#/components/schemas/Scale'}
+        unit: {description: 'What an edit of free text changes. Default: characters.', $ref: '#/components/schemas/Unit'}
         weights:
           description: 'Credit for near misses: a family, a list by distance such as [1, 0.8, 0.4, 0], or a symmetric agreement
             matrix. Distance is by position, or by value on an interval or ratio scale. Default: unweighted.'
           anyOf:
-          - type: string
-            enum: [unweighted, linear, quadratic, ordinal, radical, ratio, circular, bipolar]
+          - {$ref: '#/components/schemas/WeightFamily'}
           - type: array
             items: {type: number, minimum: 0, maximum: 1}
           - type: array
@@ -3320,32 +2296,11 @@ components:
             - {type: string}
             - {type: number}
             - {type: boolean}
-        duplicates:
-          description: 'What to do when a rater gave one subject two labels. Default: "error".'
-          type: string
-          enum: [error, first, last]
-        merge:
-          description: 'Levels to join before computing, such as {"bad": ["poor", "awful"]}.'
-          type: object
-          additionalProperties:
-            type: array
-            items:
-              anyOf:
-              - {type: string}
-              - {type: number}
-              - {type: boolean}
+        duplicates: {description: 'What to do when a rater gave one subject two labels. Default: "error".', $ref: '#/components/schemas/Duplicates'}
+        merge: {description: 'Levels to join before computing, such as {"bad": ["poor", "awful"]}.', $ref: '#/components/schemas/Merge'}
         multi_label: {description: 'Each rating is a list of levels, compared by the MASI distance. Default: false.', type: boolean}
-        parents:
-          description: 'A tree over the levels, such as {"cat": "animal"}. Levels that share an ancestor disagree only in
-            part, and the answer adds `by_depth`.'
-          type: object
-          additionalProperties:
-            anyOf:
-            - anyOf:
-              - {type: string}
-              - {type: number}
-              - {type: boolean}
-            - {type: 'null'}
+        parents: {description: 'A tree over the levels, such as {"cat": "animal"}. Levels that share an ancestor disagree
+            only in part, and the answer adds `by_depth`.', $ref: '#/components/schemas/Parents'}
         off_scale:
           description: Levels such as "cannot tell" that are real answers with no place in the order. [] says that there are
             none.
@@ -3363,22 +2318,9 @@ components:
             items: {type: number, minimum: 0}
         tolerance: {description: Two scores agree if they differ by this or less. On an ordinal scale it counts steps., type: number,
           minimum: 0, maximum: 1.0e+18}
-        documents:
-          description: 'By subject: its `text` or its `length`; or an image''s `width` and `height`.'
-          type: object
-          additionalProperties:
-            type: object
-            properties:
-              text: {type: string}
-              length: {type: number, minimum: 0}
-              width: {type: number, minimum: 0}
-              height: {type: number, minimum: 0}
-            additionalProperties: false
-        kind:
-          description: 'What the regions lie in. Default: `text` for spans with whole-number bounds, and `time` for other
-            spans.'
-          type: string
-          enum: [text, time, image]
+        documents: {description: 'By subject: its `text` or its `length`; or an image''s `width` and `height`.', $ref: '#/components/schemas/Documents'}
+        kind: {description: 'What the regions lie in. Default: `text` for spans with whole-number bounds, and `time` for other
+            spans.', $ref: '#/components/schemas/RegionKind'}
         overlap: {description: 'The least IoU of a match: 1 for exact, 0 for any overlap. Default: 0.5.', type: number, minimum: 0,
           maximum: 1}
         radius: {description: 'For points: how far apart two may be, in their own units, and still match.', type: number,
@@ -3410,60 +2352,11 @@ components:
                     - {type: number}
                     - {type: boolean}
                 - {type: 'null'}
-          - type: object
-            additionalProperties:
-              type: array
-              items:
-                anyOf:
-                - {type: string}
-                - {type: number}
-                - {type: boolean}
-                - type: array
-                  items:
-                    anyOf:
-                    - {type: string}
-                    - {type: number}
-                    - {type: boolean}
-                - {type: 'null'}
+          - {$ref: '#/components/schemas/RatingsByRater'}
         records:
           description: One rating each, in any order. Raters are ordered by id, and other keys are ignored.
           type: array
-          items:
-            type: object
-            required: [subject, rater, label]
-            properties:
-              subject:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              rater:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              label:
-                anyOf:
-                - {type: string}
-                - {type: number}
-                - {type: boolean}
-                - type: array
-                  items:
-                    anyOf:
-                    - {type: string}
-                    - {type: number}
-                    - {type: boolean}
-                - {type: 'null'}
-              cluster:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              group:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              round:
-                anyOf:
-                - {type: string}
-                - {type: integer}
+          items: {$ref: '#/components/schemas/RatingRecord'}
         table:
           description: k x k counts for two raters, the first rater in rows.
           type: array
@@ -3542,60 +2435,11 @@ components:
                     - {type: number}
                     - {type: boolean}
                 - {type: 'null'}
-          - type: object
-            additionalProperties:
-              type: array
-              items:
-                anyOf:
-                - {type: string}
-                - {type: number}
-                - {type: boolean}
-                - type: array
-                  items:
-                    anyOf:
-                    - {type: string}
-                    - {type: number}
-                    - {type: boolean}
-                - {type: 'null'}
+          - {$ref: '#/components/schemas/RatingsByRater'}
         records:
           description: One rating each, in any order. Raters are ordered by id, and other keys are ignored.
           type: array
-          items:
-            type: object
-            required: [subject, rater, label]
-            properties:
-              subject:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              rater:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              label:
-                anyOf:
-                - {type: string}
-                - {type: number}
-                - {type: boolean}
-                - type: array
-                  items:
-                    anyOf:
-                    - {type: string}
-                    - {type: number}
-                    - {type: boolean}
-                - {type: 'null'}
-              cluster:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              group:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              round:
-                anyOf:
-                - {type: string}
-                - {type: integer}
+          items: {$ref: '#/components/schemas/RatingRecord'}
         table:
           description: k x k counts for two raters, the first rater in rows.
           type: array
@@ -3648,20 +2492,13 @@ components:
             - {type: string}
             - {type: number}
             - {type: boolean}
-        scale:
-          description: '`text` is free text. Default: ordinal with `weights` or `off_scale`, else nominal.'
-          type: string
-          enum: [nominal, ordinal, interval, ratio, text]
-        unit:
-          description: 'What an edit of free text changes. Default: characters.'
-          type: string
-          enum: [characters, words]
+        scale: {description: '`text` is free text. Default: ordinal with `weights` or `off_scale`, else nominal.', $ref: '#/components/schemas/Scale'}
+        unit: {description: 'What an edit of free text changes. Default: characters.', $ref: '#/components/schemas/Unit'}
         weights:
           description: 'Credit for near misses: a family, a list by distance such as [1, 0.8, 0.4, 0], or a symmetric agreement
             matrix. Distance is by position, or by value on an interval or ratio scale. Default: unweighted.'
           anyOf:
-          - type: string
-            enum: [unweighted, linear, quadratic, ordinal, radical, ratio, circular, bipolar]
+          - {$ref: '#/components/schemas/WeightFamily'}
           - type: array
             items: {type: number, minimum: 0, maximum: 1}
           - type: array
@@ -3676,37 +2513,13 @@ components:
             - {type: string}
             - {type: number}
             - {type: boolean}
-        missing_rule:
-          description: '`paired` leaves out subjects with one rating. `gwet` lets them into p_e, as irrCAC does. Default:
-            "paired".'
-          type: string
-          enum: [paired, gwet]
-        duplicates:
-          description: 'What to do when a rater gave one subject two labels. Default: "error".'
-          type: string
-          enum: [error, first, last]
-        merge:
-          description: 'Levels to join before computing, such as {"bad": ["poor", "awful"]}.'
-          type: object
-          additionalProperties:
-            type: array
-            items:
-              anyOf:
-              - {type: string}
-              - {type: number}
-              - {type: boolean}
+        missing_rule: {description: '`paired` leaves out subjects with one rating. `gwet` lets them into p_e, as irrCAC does.
+            Default: "paired".', $ref: '#/components/schemas/MissingRule'}
+        duplicates: {description: 'What to do when a rater gave one subject two labels. Default: "error".', $ref: '#/components/schemas/Duplicates'}
+        merge: {description: 'Levels to join before computing, such as {"bad": ["poor", "awful"]}.', $ref: '#/components/schemas/Merge'}
         multi_label: {description: 'Each rating is a list of levels, compared by the MASI distance. Default: false.', type: boolean}
-        parents:
-          description: 'A tree over the levels, such as {"cat": "animal"}. Levels that share an ancestor disagree only in
-            part, and the answer adds `by_depth`.'
-          type: object
-          additionalProperties:
-            anyOf:
-            - anyOf:
-              - {type: string}
-              - {type: number}
-              - {type: boolean}
-            - {type: 'null'}
+        parents: {description: 'A tree over the levels, such as {"cat": "animal"}. Levels that share an ancestor disagree
+            only in part, and the answer adds `by_depth`.', $ref: '#/components/schemas/Parents'}
         off_scale:
           description: Levels such as "cannot tell" that are real answers with no place in the order. [] says that there are
             none.
@@ -3728,21 +2541,12 @@ components:
           oneOf:
           - {type: boolean}
           - {$ref: '#/components/schemas/BootstrapOptions'}
-        raters_are:
-          description: '`fixed`: the SE and the interval hold for these raters. `sampled`: for others from the same pool too.
-            Default: fixed, but sampled for ICC2, whose model that is.'
-          type: string
-          enum: [fixed, sampled]
-        benchmark:
-          description: Adds the Landis-Koch band, and the probability of each band.
-          type: string
-          enum: [landis-koch]
+        raters_are: {description: '`fixed`: the SE and the interval hold for these raters. `sampled`: for others from the
+            same pool too. Default: fixed, but sampled for ICC2, whose model that is.', $ref: '#/components/schemas/RatersAre'}
+        benchmark: {description: 'Adds the Landis-Koch band, and the probability of each band.', $ref: '#/components/schemas/BenchmarkName'}
         null_kappa: {description: 'The bar to test against. `test.verdict` says on which side of it the interval lies. Default:
             0.', type: number, minimum: -1, maximum: 1}
-        estimator:
-          description: 'The coefficient. Default: chosen from the design of the study.'
-          type: string
-          enum: [cohen, scott, fleiss, conger, gwet, brennan-prediger, krippendorff]
+        estimator: {description: 'The coefficient. Default: chosen from the design of the study.', $ref: '#/components/schemas/Estimator'}
         gold:
           description: The rater whose labels are taken as true. They do not count as one of the raters.
           anyOf:
@@ -3787,60 +2591,11 @@ components:
                     - {type: number}
                     - {type: boolean}
                 - {type: 'null'}
-          - type: object
-            additionalProperties:
-              type: array
-              items:
-                anyOf:
-                - {type: string}
-                - {type: number}
-                - {type: boolean}
-                - type: array
-                  items:
-                    anyOf:
-                    - {type: string}
-                    - {type: number}
-                    - {type: boolean}
-                - {type: 'null'}
+          - {$ref: '#/components/schemas/RatingsByRater'}
         records:
           description: One rating each, in any order. Raters are ordered by id, and other keys are ignored.
           type: array
-          items:
-            type: object
-            required: [subject, rater, label]
-            properties:
-              subject:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              rater:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              label:
-                anyOf:
-                - {type: string}
-                - {type: number}
-                - {type: boolean}
-                - type: array
-                  items:
-                    anyOf:
-                    - {type: string}
-                    - {type: number}
-                    - {type: boolean}
-                - {type: 'null'}
-              cluster:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              group:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              round:
-                anyOf:
-                - {type: string}
-                - {type: integer}
+          items: {$ref: '#/components/schemas/RatingRecord'}
         table:
           description: k x k counts for two raters, the first rater in rows.
           type: array
@@ -3893,20 +2648,13 @@ components:
             - {type: string}
             - {type: number}
             - {type: boolean}
-        scale:
-          description: '`text` is free text. Default: ordinal with `weights` or `off_scale`, else nominal.'
-          type: string
-          enum: [nominal, ordinal, interval, ratio, text]
-        unit:
-          description: 'What an edit of free text changes. Default: characters.'
-          type: string
-          enum: [characters, words]
+        scale: {description: '`text` is free text. Default: ordinal with `weights` or `off_scale`, else nominal.', $ref: '#/components/schemas/Scale'}
+        unit: {description: 'What an edit of free text changes. Default: characters.', $ref: '#/components/schemas/Unit'}
         weights:
           description: 'Credit for near misses: a family, a list by distance such as [1, 0.8, 0.4, 0], or a symmetric agreement
             matrix. Distance is by position, or by value on an interval or ratio scale. Default: unweighted.'
           anyOf:
-          - type: string
-            enum: [unweighted, linear, quadratic, ordinal, radical, ratio, circular, bipolar]
+          - {$ref: '#/components/schemas/WeightFamily'}
           - type: array
             items: {type: number, minimum: 0, maximum: 1}
           - type: array
@@ -3921,37 +2669,13 @@ components:
             - {type: string}
             - {type: number}
             - {type: boolean}
-        missing_rule:
-          description: '`paired` leaves out subjects with one rating. `gwet` lets them into p_e, as irrCAC does. Default:
-            "paired".'
-          type: string
-          enum: [paired, gwet]
-        duplicates:
-          description: 'What to do when a rater gave one subject two labels. Default: "error".'
-          type: string
-          enum: [error, first, last]
-        merge:
-          description: 'Levels to join before computing, such as {"bad": ["poor", "awful"]}.'
-          type: object
-          additionalProperties:
-            type: array
-            items:
-              anyOf:
-              - {type: string}
-              - {type: number}
-              - {type: boolean}
+        missing_rule: {description: '`paired` leaves out subjects with one rating. `gwet` lets them into p_e, as irrCAC does.
+            Default: "paired".', $ref: '#/components/schemas/MissingRule'}
+        duplicates: {description: 'What to do when a rater gave one subject two labels. Default: "error".', $ref: '#/components/schemas/Duplicates'}
+        merge: {description: 'Levels to join before computing, such as {"bad": ["poor", "awful"]}.', $ref: '#/components/schemas/Merge'}
         multi_label: {description: 'Each rating is a list of levels, compared by the MASI distance. Default: false.', type: boolean}
-        parents:
-          description: 'A tree over the levels, such as {"cat": "animal"}. Levels that share an ancestor disagree only in
-            part, and the answer adds `by_depth`.'
-          type: object
-          additionalProperties:
-            anyOf:
-            - anyOf:
-              - {type: string}
-              - {type: number}
-              - {type: boolean}
-            - {type: 'null'}
+        parents: {description: 'A tree over the levels, such as {"cat": "animal"}. Levels that share an ancestor disagree
+            only in part, and the answer adds `by_depth`.', $ref: '#/components/schemas/Parents'}
         off_scale:
           description: Levels such as "cannot tell" that are real answers with no place in the order. [] says that there are
             none.
@@ -3973,21 +2697,12 @@ components:
           oneOf:
           - {type: boolean}
           - {$ref: '#/components/schemas/BootstrapOptions'}
-        raters_are:
-          description: '`fixed`: the SE and the interval hold for these raters. `sampled`: for others from the same pool too.
-            Default: fixed, but sampled for ICC2, whose model that is.'
-          type: string
-          enum: [fixed, sampled]
-        benchmark:
-          description: Adds the Landis-Koch band, and the probability of each band.
-          type: string
-          enum: [landis-koch]
+        raters_are: {description: '`fixed`: the SE and the interval hold for these raters. `sampled`: for others from the
+            same pool too. Default: fixed, but sampled for ICC2, whose model that is.', $ref: '#/components/schemas/RatersAre'}
+        benchmark: {description: 'Adds the Landis-Koch band, and the probability of each band.', $ref: '#/components/schemas/BenchmarkName'}
         null_kappa: {description: 'The bar to test against. `test.verdict` says on which side of it the interval lies. Default:
             0.', type: number, minimum: -1, maximum: 1}
-        estimator:
-          description: 'The coefficient. Default: chosen from the design of the study.'
-          type: string
-          enum: [cohen, scott, fleiss, conger, gwet, brennan-prediger, krippendorff]
+        estimator: {description: 'The coefficient. Default: chosen from the design of the study.', $ref: '#/components/schemas/Estimator'}
       additionalProperties: false
     JudgesRequest:
       type: object
@@ -4021,60 +2736,11 @@ components:
                     - {type: number}
                     - {type: boolean}
                 - {type: 'null'}
-          - type: object
-            additionalProperties:
-              type: array
-              items:
-                anyOf:
-                - {type: string}
-                - {type: number}
-                - {type: boolean}
-                - type: array
-                  items:
-                    anyOf:
-                    - {type: string}
-                    - {type: number}
-                    - {type: boolean}
-                - {type: 'null'}
+          - {$ref: '#/components/schemas/RatingsByRater'}
         records:
           description: One rating each, in any order. Raters are ordered by id, and other keys are ignored.
           type: array
-          items:
-            type: object
-            required: [subject, rater, label]
-            properties:
-              subject:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              rater:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              label:
-                anyOf:
-                - {type: string}
-                - {type: number}
-                - {type: boolean}
-                - type: array
-                  items:
-                    anyOf:
-                    - {type: string}
-                    - {type: number}
-                    - {type: boolean}
-                - {type: 'null'}
-              cluster:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              group:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              round:
-                anyOf:
-                - {type: string}
-                - {type: integer}
+          items: {$ref: '#/components/schemas/RatingRecord'}
         table:
           description: k x k counts for two raters, the first rater in rows.
           type: array
@@ -4121,20 +2787,13 @@ components:
             - {type: string}
             - {type: number}
             - {type: boolean}
-        scale:
-          description: '`text` is free text. Default: ordinal with `weights` or `off_scale`, else nominal.'
-          type: string
-          enum: [nominal, ordinal, interval, ratio, text]
-        unit:
-          description: 'What an edit of free text changes. Default: characters.'
-          type: string
-          enum: [characters, words]
+        scale: {description: '`text` is free text. Default: ordinal with `weights` or `off_scale`, else nominal.', $ref: '#/components/schemas/Scale'}
+        unit: {description: 'What an edit of free text changes. Default: characters.', $ref: '#/components/schemas/Unit'}
         weights:
           description: 'Credit for near misses: a family, a list by distance such as [1, 0.8, 0.4, 0], or a symmetric agreement
             matrix. Distance is by position, or by value on an interval or ratio scale. Default: unweighted.'
           anyOf:
-          - type: string
-            enum: [unweighted, linear, quadratic, ordinal, radical, ratio, circular, bipolar]
+          - {$ref: '#/components/schemas/WeightFamily'}
           - type: array
             items: {type: number, minimum: 0, maximum: 1}
           - type: array
@@ -4149,37 +2808,13 @@ components:
             - {type: string}
             - {type: number}
             - {type: boolean}
-        missing_rule:
-          description: '`paired` leaves out subjects with one rating. `gwet` lets them into p_e, as irrCAC does. Default:
-            "paired".'
-          type: string
-          enum: [paired, gwet]
-        duplicates:
-          description: 'What to do when a rater gave one subject two labels. Default: "error".'
-          type: string
-          enum: [error, first, last]
-        merge:
-          description: 'Levels to join before computing, such as {"bad": ["poor", "awful"]}.'
-          type: object
-          additionalProperties:
-            type: array
-            items:
-              anyOf:
-              - {type: string}
-              - {type: number}
-              - {type: boolean}
+        missing_rule: {description: '`paired` leaves out subjects with one rating. `gwet` lets them into p_e, as irrCAC does.
+            Default: "paired".', $ref: '#/components/schemas/MissingRule'}
+        duplicates: {description: 'What to do when a rater gave one subject two labels. Default: "error".', $ref: '#/components/schemas/Duplicates'}
+        merge: {description: 'Levels to join before computing, such as {"bad": ["poor", "awful"]}.', $ref: '#/components/schemas/Merge'}
         multi_label: {description: 'Each rating is a list of levels, compared by the MASI distance. Default: false.', type: boolean}
-        parents:
-          description: 'A tree over the levels, such as {"cat": "animal"}. Levels that share an ancestor disagree only in
-            part, and the answer adds `by_depth`.'
-          type: object
-          additionalProperties:
-            anyOf:
-            - anyOf:
-              - {type: string}
-              - {type: number}
-              - {type: boolean}
-            - {type: 'null'}
+        parents: {description: 'A tree over the levels, such as {"cat": "animal"}. Levels that share an ancestor disagree
+            only in part, and the answer adds `by_depth`.', $ref: '#/components/schemas/Parents'}
         off_scale:
           description: Levels such as "cannot tell" that are real answers with no place in the order. [] says that there are
             none.
@@ -4238,50 +2873,7 @@ components:
           description: 'One vote each: the systems `first` and `second` in the order shown, and the `choice`. Or a `ranking`
             from the best, in which an inner list is a tie. A rater may vote on a pair several times, in either order.'
           type: array
-          items:
-            type: object
-            required: [subject, rater]
-            properties:
-              subject:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              rater:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              cluster:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              group:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              first:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              second:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              choice:
-                type: string
-                enum: [first, tie, second]
-              ranking:
-                type: array
-                items:
-                  anyOf:
-                  - {type: string}
-                  - {type: integer}
-                  - type: array
-                    items:
-                      anyOf:
-                      - {type: string}
-                      - {type: integer}
-              first_length: {type: number, minimum: 0}
-              second_length: {type: number, minimum: 0}
+          items: {$ref: '#/components/schemas/VoteRecord'}
         candidates:
           description: Raters, such as model judges, to set against the people.
           type: array
@@ -4334,60 +2926,11 @@ components:
                     - {type: number}
                     - {type: boolean}
                 - {type: 'null'}
-          - type: object
-            additionalProperties:
-              type: array
-              items:
-                anyOf:
-                - {type: string}
-                - {type: number}
-                - {type: boolean}
-                - type: array
-                  items:
-                    anyOf:
-                    - {type: string}
-                    - {type: number}
-                    - {type: boolean}
-                - {type: 'null'}
+          - {$ref: '#/components/schemas/RatingsByRater'}
         records:
           description: One rating each, in any order. Raters are ordered by id, and other keys are ignored.
           type: array
-          items:
-            type: object
-            required: [subject, rater, label]
-            properties:
-              subject:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              rater:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              label:
-                anyOf:
-                - {type: string}
-                - {type: number}
-                - {type: boolean}
-                - type: array
-                  items:
-                    anyOf:
-                    - {type: string}
-                    - {type: number}
-                    - {type: boolean}
-                - {type: 'null'}
-              cluster:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              group:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              round:
-                anyOf:
-                - {type: string}
-                - {type: integer}
+          items: {$ref: '#/components/schemas/RatingRecord'}
         counts:
           description: A row per subject with a count per level.
           type: array
@@ -4434,14 +2977,8 @@ components:
             - {type: string}
             - {type: number}
             - {type: boolean}
-        scale:
-          description: '`text` is free text. Default: ordinal with `weights` or `off_scale`, else nominal.'
-          type: string
-          enum: [nominal, ordinal, interval, ratio, text]
-        unit:
-          description: 'What an edit of free text changes. Default: characters.'
-          type: string
-          enum: [characters, words]
+        scale: {description: '`text` is free text. Default: ordinal with `weights` or `off_scale`, else nominal.', $ref: '#/components/schemas/Scale'}
+        unit: {description: 'What an edit of free text changes. Default: characters.', $ref: '#/components/schemas/Unit'}
         missing:
           description: 'Values that mean not rated. null always does; a level never does. Default: ["","NA","NaN"].'
           type: array
@@ -4450,20 +2987,8 @@ components:
             - {type: string}
             - {type: number}
             - {type: boolean}
-        duplicates:
-          description: 'What to do when a rater gave one subject two labels. Default: "error".'
-          type: string
-          enum: [error, first, last]
-        merge:
-          description: 'Levels to join before computing, such as {"bad": ["poor", "awful"]}.'
-          type: object
-          additionalProperties:
-            type: array
-            items:
-              anyOf:
-              - {type: string}
-              - {type: number}
-              - {type: boolean}
+        duplicates: {description: 'What to do when a rater gave one subject two labels. Default: "error".', $ref: '#/components/schemas/Duplicates'}
+        merge: {description: 'Levels to join before computing, such as {"bad": ["poor", "awful"]}.', $ref: '#/components/schemas/Merge'}
         multi_label: {description: 'Each rating is a list of levels, compared by the MASI distance. Default: false.', type: boolean}
         off_scale:
           description: Levels such as "cannot tell" that are real answers with no place in the order. [] says that there are
@@ -4500,91 +3025,10 @@ components:
           description: 'One for each subject that a rater saw. `regions: []` is seen, with nothing marked; no record is not
             seen.'
           type: array
-          items:
-            type: object
-            required: [subject, rater, regions]
-            properties:
-              subject:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              rater:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              regions:
-                type: array
-                items:
-                  type: object
-                  description: '`start` and `end` (half-open), `box`, `polygon`, `mask` or `point`. With one level, `label`
-                    may be left out.'
-                  properties:
-                    label:
-                      anyOf:
-                      - {type: string}
-                      - {type: number}
-                      - {type: boolean}
-                    start: {type: number}
-                    end: {type: number}
-                    box:
-                      type: array
-                      items: {type: number}
-                      minItems: 4
-                      maxItems: 4
-                      description: '[x1, y1, x2, y2]'
-                    polygon:
-                      type: array
-                      items:
-                        type: array
-                        items: {type: number}
-                        minItems: 2
-                        maxItems: 2
-                      minItems: 3
-                    mask:
-                      type: object
-                      description: COCO's run-length code, with `size` as [height, width].
-                      required: [size, counts]
-                      properties:
-                        size:
-                          type: array
-                          items: {type: integer, minimum: 0}
-                          minItems: 2
-                          maxItems: 2
-                        counts:
-                          anyOf:
-                          - {type: string}
-                          - type: array
-                            items: {type: integer, minimum: 0}
-                    point:
-                      type: array
-                      items: {type: number}
-                      minItems: 2
-                      maxItems: 3
-                      description: '[x, y] or [x, y, z]. The request needs a `radius`.'
-              group:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-              cluster:
-                anyOf:
-                - {type: string}
-                - {type: integer}
-        documents:
-          description: 'By subject: its `text` or its `length`; or an image''s `width` and `height`.'
-          type: object
-          additionalProperties:
-            type: object
-            properties:
-              text: {type: string}
-              length: {type: number, minimum: 0}
-              width: {type: number, minimum: 0}
-              height: {type: number, minimum: 0}
-            additionalProperties: false
-        kind:
-          description: 'What the regions lie in. Default: `text` for spans with whole-number bounds, and `time` for other
-            spans.'
-          type: string
-          enum: [text, time, image]
+          items: {$ref: '#/components/schemas/RegionRecord'}
+        documents: {description: 'By subject: its `text` or its `length`; or an image''s `width` and `height`.', $ref: '#/components/schemas/Documents'}
+        kind: {description: 'What the regions lie in. Default: `text` for spans with whole-number bounds, and `time` for other
+            spans.', $ref: '#/components/schemas/RegionKind'}
         overlap: {description: 'The least IoU of a match: 1 for exact, 0 for any overlap. Default: 0.5.', type: number, minimum: 0,
           maximum: 1}
         radius: {description: 'For points: how far apart two may be, in their own units, and still match.', type: number,
@@ -4601,20 +3045,8 @@ components:
           anyOf:
           - {type: string}
           - {type: integer}
-        merge:
-          description: 'Levels to join before computing, such as {"place": ["LOC", "GPE"]}.'
-          type: object
-          additionalProperties:
-            type: array
-            items:
-              anyOf:
-              - {type: string}
-              - {type: number}
-              - {type: boolean}
-        duplicates:
-          description: 'What to do when a rater has two different records of one subject. Default: "error".'
-          type: string
-          enum: [error, first, last]
+        merge: {description: 'Levels to join before computing, such as {"place": ["LOC", "GPE"]}.', $ref: '#/components/schemas/Merge'}
+        duplicates: {description: 'What to do when a rater has two different records of one subject. Default: "error".', $ref: '#/components/schemas/Duplicates'}
         confidence: {description: 'The level of every interval. Default: 0.95.', type: number, minimum: 0.5, maximum: 0.9999}
         bootstrap:
           description: false, or the options of the intervals of `labels` and `extent`. On by default.
@@ -4651,8 +3083,7 @@ components:
           description: 'Credit for near misses: a family, a list by distance such as [1, 0.8, 0.4, 0], or a symmetric agreement
             matrix. Distance is by position, or by value on an interval or ratio scale. Default: unweighted.'
           anyOf:
-          - type: string
-            enum: [unweighted, linear, quadratic, ordinal, radical, ratio, circular, bipolar]
+          - {$ref: '#/components/schemas/WeightFamily'}
           - type: array
             items: {type: number, minimum: 0, maximum: 1}
           - type: array
@@ -4835,17 +3266,40 @@ components:
             items: {$ref: '#/components/schemas/CandidateByCriteria'}
           - {type: 'null'}
           description: Each candidate on each request that judged any.
-      required: [warnings, results, advice]
+      required: [headlines, warnings, results, advice]
+    BatchItem:
+      oneOf:
+      - {$ref: '#/components/schemas/StudyRequestInBatch'}
+      - {$ref: '#/components/schemas/IccRequestInBatch'}
+      - {$ref: '#/components/schemas/ReportRequestInBatch'}
+      - {$ref: '#/components/schemas/PairwiseRequestInBatch'}
+      - {$ref: '#/components/schemas/RatersRequestInBatch'}
+      - {$ref: '#/components/schemas/DisputedRequestInBatch'}
+      - {$ref: '#/components/schemas/SubjectsRequestInBatch'}
+      - {$ref: '#/components/schemas/CompareRequestInBatch'}
+      - {$ref: '#/components/schemas/RetestRequestInBatch'}
+      - {$ref: '#/components/schemas/JudgesRequestInBatch'}
+      - {$ref: '#/components/schemas/PreferencesRequestInBatch'}
+      - {$ref: '#/components/schemas/ConsensusRequestInBatch'}
+      - {$ref: '#/components/schemas/RegionsRequestInBatch'}
+      - {$ref: '#/components/schemas/SampleSizeRequestInBatch'}
     BatchResult:
-      type: object
-      properties:
-        id:
-          anyOf:
-          - {type: string}
-          - {type: integer}
-        status: {type: integer}
-        body: {type: object, additionalProperties: true, description: 'The endpoint''s answer, or its problem document.'}
-      required: [id, status, body]
+      oneOf:
+      - {$ref: '#/components/schemas/EstimateInBatch'}
+      - {$ref: '#/components/schemas/IccAnswerInBatch'}
+      - {$ref: '#/components/schemas/ReportInBatch'}
+      - {$ref: '#/components/schemas/PairwiseInBatch'}
+      - {$ref: '#/components/schemas/RatersInBatch'}
+      - {$ref: '#/components/schemas/DisputedInBatch'}
+      - {$ref: '#/components/schemas/SubjectsInBatch'}
+      - {$ref: '#/components/schemas/ComparisonInBatch'}
+      - {$ref: '#/components/schemas/RetestInBatch'}
+      - {$ref: '#/components/schemas/JudgesInBatch'}
+      - {$ref: '#/components/schemas/PreferencesInBatch'}
+      - {$ref: '#/components/schemas/ConsensusInBatch'}
+      - {$ref: '#/components/schemas/RegionsInBatch'}
+      - {$ref: '#/components/schemas/SampleSizeInBatch'}
+      - {$ref: '#/components/schemas/ProblemDocumentInBatch'}
     Benchmark:
       type: object
       properties:
@@ -4974,8 +3428,10 @@ components:
           - {type: 'null'}
           description: The interval of `difference`.
         verdict:
-          type: [string, 'null']
-          description: '`worse`, `better` or `inconclusive`, by the interval.'
+          anyOf:
+          - {$ref: '#/components/schemas/CandidateVerdict'}
+          - {type: 'null'}
+          description: By the interval.
         margin:
           type: [number, 'null']
           description: The one that applies to it, from the people's kappa on its subjects.
@@ -5081,8 +3537,10 @@ components:
           - {type: 'null'}
           description: The interval of `difference`.
         verdict:
-          type: [string, 'null']
-          description: '`worse`, `better` or `inconclusive`, by the interval.'
+          anyOf:
+          - {$ref: '#/components/schemas/CandidateVerdict'}
+          - {type: 'null'}
+          description: By the interval.
         margin:
           type: [number, 'null']
           description: The one that applies to it, from the people's kappa on its subjects.
@@ -5149,8 +3607,7 @@ components:
       type: object
       properties:
         label: {type: string, description: For a person.}
-        options: {type: object, additionalProperties: true, description: 'Replace these keys in your own options, and send
-            the file again.'}
+        options: {description: 'Replace these keys in your own options, and send the file again.', $ref: '#/components/schemas/Options'}
         n_subjects:
           type: [integer, 'null']
           description: The subjects in the file under this reading, rated or not.
@@ -5161,19 +3618,10 @@ components:
     Coefficient:
       type: object
       properties:
-        headlines:
-          type: array
-          items: {$ref: '#/components/schemas/Headline'}
-          description: The figures that it leads with, the main one first. An answer within another has none.
         warnings:
           type: array
           items: {$ref: '#/components/schemas/Notice'}
           description: Empty for clean, ordinary data.
-        reading:
-          anyOf:
-          - {$ref: '#/components/schemas/Reading'}
-          - {type: 'null'}
-          description: In an answer made from a file.
         scale: {type: string}
         weights:
           anyOf:
@@ -5264,6 +3712,19 @@ components:
           items: {type: string}
           description: Its first cells as text, cut to 200 characters; one for each of `rows`.
       required: [name, role, cells]
+    CompareRequestInBatch:
+      type: object
+      properties:
+        id:
+          description: 'Echoed in the result. Default: the request''s index.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        endpoint:
+          type: string
+          enum: [compare, /v1/compare]
+        body: {$ref: '#/components/schemas/CompareRequest'}
+      required: [endpoint, body]
     Comparison:
       type: object
       properties:
@@ -5297,12 +3758,12 @@ components:
         paired: {type: boolean}
         a:
           anyOf:
-          - {$ref: '#/components/schemas/Estimate'}
-          - {$ref: '#/components/schemas/IccAnswer'}
+          - {$ref: '#/components/schemas/NestedEstimate'}
+          - {$ref: '#/components/schemas/NestedIccAnswer'}
         b:
           anyOf:
-          - {$ref: '#/components/schemas/Estimate'}
-          - {$ref: '#/components/schemas/IccAnswer'}
+          - {$ref: '#/components/schemas/NestedEstimate'}
+          - {$ref: '#/components/schemas/NestedIccAnswer'}
         method_a: {$ref: '#/components/schemas/MethodUsed', description: 'Both sides have one coefficient, but each has its
             own panel.'}
         method_b: {$ref: '#/components/schemas/MethodUsed'}
@@ -5312,7 +3773,21 @@ components:
             items: {$ref: '#/components/schemas/ComparisonInGroup'}
           - {type: 'null'}
           description: 'With `groups`: those in which both sides have a figure.'
-      required: [warnings, difference, se, test, bootstrap_ci, estimator, paired, a, b, method_a, method_b]
+      required: [headlines, warnings, difference, se, test, bootstrap_ci, estimator, paired, a, b, method_a, method_b]
+    ComparisonInBatch:
+      type: object
+      properties:
+        id:
+          description: 'Echoed in the result. Default: the request''s index.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        status: {type: integer, const: 200}
+        endpoint:
+          type: string
+          enum: [compare]
+        body: {$ref: '#/components/schemas/Comparison'}
+      required: [id, status, endpoint, body]
     ComparisonInGroup:
       type: object
       properties:
@@ -5421,7 +3896,35 @@ components:
           type: array
           items: {$ref: '#/components/schemas/RaterAccuracy'}
           description: Empty where raters are unknown.
-      required: [warnings, method, rationale, scale, levels, n_subjects, n_raters, n_ratings, gold, advice, subjects, raters]
+      required: [headlines, warnings, method, rationale, scale, levels, n_subjects, n_raters, n_ratings, gold, advice, subjects,
+        raters]
+    ConsensusInBatch:
+      type: object
+      properties:
+        id:
+          description: 'Echoed in the result. Default: the request''s index.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        status: {type: integer, const: 200}
+        endpoint:
+          type: string
+          enum: [consensus]
+        body: {$ref: '#/components/schemas/Consensus'}
+      required: [id, status, endpoint, body]
+    ConsensusRequestInBatch:
+      type: object
+      properties:
+        id:
+          description: 'Echoed in the result. Default: the request''s index.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        endpoint:
+          type: string
+          enum: [consensus, /v1/consensus]
+        body: {$ref: '#/components/schemas/ConsensusRequest'}
+      required: [endpoint, body]
     Corrected:
       type: object
       properties:
@@ -5634,7 +4137,7 @@ components:
         overall:
           anyOf:
           - {$ref: '#/components/schemas/Coefficient'}
-          - {$ref: '#/components/schemas/IccAnswer'}
+          - {$ref: '#/components/schemas/NestedIccAnswer'}
           - {type: 'null'}
           description: The study's coefficient; in a report, see `primary`.
         groups:
@@ -5643,8 +4146,22 @@ components:
             items: {$ref: '#/components/schemas/DisputedInGroup'}
           - {type: 'null'}
           description: 'With `groups`: those with a subject that was rated twice.'
-      required: [warnings, scale, weights, metric, levels, n_subjects, n_raters, n_ratings, n_disputed, subjects, n_confusions,
-        confusions]
+      required: [headlines, warnings, scale, weights, metric, levels, n_subjects, n_raters, n_ratings, n_disputed, subjects,
+        n_confusions, confusions]
+    DisputedInBatch:
+      type: object
+      properties:
+        id:
+          description: 'Echoed in the result. Default: the request''s index.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        status: {type: integer, const: 200}
+        endpoint:
+          type: string
+          enum: [disputed]
+        body: {$ref: '#/components/schemas/Disputed'}
+      required: [id, status, endpoint, body]
     DisputedInGroup:
       type: object
       properties:
@@ -5688,6 +4205,19 @@ components:
           items: {$ref: '#/components/schemas/RaterRegions'}
           description: 'Of up to 12 raters: the regions in the window and the unmatched ones outside it, 100 at most.'
       required: [subject, f1, n_raters, n_regions, n_unmatched, window, is_excerpt, marks]
+    DisputedRequestInBatch:
+      type: object
+      properties:
+        id:
+          description: 'Echoed in the result. Default: the request''s index.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        endpoint:
+          type: string
+          enum: [disputed, /v1/disputed]
+        body: {$ref: '#/components/schemas/DisputedRequest'}
+      required: [endpoint, body]
     DisputedSubject:
       type: object
       properties:
@@ -5782,6 +4312,12 @@ components:
           - {type: 'null'}
           description: 'For two raters: the first score over the second.'
       required: [sem, sem_ci, smallest_detectable_change, smallest_detectable_change_ci]
+    ErrorCode:
+      type: string
+      enum: [ambiguous, busy, cancelled, duplicate_level, duplicate_rating, internal, invalid, invalid_file, invalid_json,
+        invalid_region, invalid_weights, limit, method_not_allowed, no_overlap, no_ratings, no_rounds, not_found, rater_count,
+        required, timeout, unauthorized, unknown_field, unknown_label, wrong_shape]
+      description: A later version may add to these.
     ErrorInRange:
       type: object
       properties:
@@ -5933,9 +4469,21 @@ components:
           - {$ref: '#/components/schemas/Homogeneity'}
           - {type: 'null'}
           description: Do the groups differ?
-      required: [warnings, scale, weights, metric, levels, n_subjects, n_raters, n_ratings, kappa, se_unrestricted, bootstrap_ci,
-        p_o, p_o_ci, exact_agreement, p_e, estimator, se_null, test, wald_ci, benchmark, by_level, by_level_estimator, table,
-        diagnostics]
+      required: [headlines, warnings, scale, weights, metric, levels, n_subjects, n_raters, n_ratings, kappa, se_unrestricted,
+        bootstrap_ci, p_o, p_o_ci, exact_agreement, p_e, estimator, se_null, test, wald_ci, benchmark, by_level, by_level_estimator,
+        table, diagnostics]
+    EstimateInBatch:
+      type: object
+      properties:
+        id:
+          description: 'Echoed in the result. Default: the request''s index.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        status: {type: integer, const: 200}
+        endpoint: {$ref: '#/components/schemas/Estimator'}
+        body: {$ref: '#/components/schemas/Estimate'}
+      required: [id, status, endpoint, body]
     F1:
       type: object
       properties:
@@ -6246,8 +4794,22 @@ components:
           - {$ref: '#/components/schemas/Homogeneity'}
           - {type: 'null'}
           description: Do the groups differ?
-      required: [warnings, scale, weights, metric, levels, n_subjects, n_raters, n_ratings, estimator, form, kappa, se_unrestricted,
-        bootstrap_ci, raters_are, test, confidence, k, icc, measurement]
+      required: [headlines, warnings, scale, weights, metric, levels, n_subjects, n_raters, n_ratings, estimator, form, kappa,
+        se_unrestricted, bootstrap_ci, raters_are, test, confidence, k, icc, measurement]
+    IccAnswerInBatch:
+      type: object
+      properties:
+        id:
+          description: 'Echoed in the result. Default: the request''s index.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        status: {type: integer, const: 200}
+        endpoint:
+          type: string
+          enum: [icc]
+        body: {$ref: '#/components/schemas/IccAnswer'}
+      required: [id, status, endpoint, body]
     IccForm:
       type: object
       properties:
@@ -6301,6 +4863,19 @@ components:
           - {$ref: '#/components/schemas/IccForm'}
           - {type: 'null'}
       required: [ICC1, ICC2, ICC3, ICC1k, ICC2k, ICC3k]
+    IccRequestInBatch:
+      type: object
+      properties:
+        id:
+          description: 'Echoed in the result. Default: the request''s index.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        endpoint:
+          type: string
+          enum: [icc, /v1/icc]
+        body: {$ref: '#/components/schemas/IccRequest'}
+      required: [endpoint, body]
     Inspection:
       type: object
       properties:
@@ -6363,7 +4938,8 @@ components:
           type: array
           items: {$ref: '#/components/schemas/ProblemEntry'}
           description: What stands in the way of an analysis. The reading is a guess until then.
-      required: [warnings, format, n_subjects, raters, models, questions, columns, rows, fields, field_values, choices, problems]
+      required: [headlines, warnings, format, n_subjects, raters, models, questions, columns, rows, fields, field_values,
+        choices, problems]
     Judges:
       type: object
       properties:
@@ -6433,8 +5009,35 @@ components:
           type: array
           items: {$ref: '#/components/schemas/Candidate'}
           description: In the order asked.
-      required: [warnings, scale, weights, metric, levels, n_subjects, n_raters, n_ratings, estimator, panel, left_out, kappa,
-        bootstrap_ci, margin, candidates]
+      required: [headlines, warnings, scale, weights, metric, levels, n_subjects, n_raters, n_ratings, estimator, panel, left_out,
+        kappa, bootstrap_ci, margin, candidates]
+    JudgesInBatch:
+      type: object
+      properties:
+        id:
+          description: 'Echoed in the result. Default: the request''s index.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        status: {type: integer, const: 200}
+        endpoint:
+          type: string
+          enum: [judges]
+        body: {$ref: '#/components/schemas/Judges'}
+      required: [id, status, endpoint, body]
+    JudgesRequestInBatch:
+      type: object
+      properties:
+        id:
+          description: 'Echoed in the result. Default: the request''s index.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        endpoint:
+          type: string
+          enum: [judges, /v1/judges]
+        body: {$ref: '#/components/schemas/JudgesRequest'}
+      required: [endpoint, body]
     LabelConfusion:
       type: object
       properties:
@@ -6505,9 +5108,7 @@ components:
           anyOf:
           - {type: string}
           - {type: integer}
-        role:
-          type: string
-          enum: [gold, candidate, tie-breaker, not on the panel]
+        role: {$ref: '#/components/schemas/Role'}
       required: [rater, role]
     LengthGap:
       type: object
@@ -6670,19 +5271,10 @@ components:
     ListedPairs:
       type: object
       properties:
-        headlines:
-          type: array
-          items: {$ref: '#/components/schemas/Headline'}
-          description: The figures that it leads with, the main one first. An answer within another has none.
         warnings:
           type: array
           items: {$ref: '#/components/schemas/Notice'}
           description: Empty for clean, ordinary data.
-        reading:
-          anyOf:
-          - {$ref: '#/components/schemas/Reading'}
-          - {type: 'null'}
-          description: In an answer made from a file.
         scale: {type: string}
         weights:
           anyOf:
@@ -6852,10 +5444,498 @@ components:
           items: {type: string}
           description: A sentence for each choice.
       required: [estimator, weights, panel, left_out, is_crowd, reasons]
+    NestedDisputed:
+      type: object
+      properties:
+        warnings:
+          type: array
+          items: {$ref: '#/components/schemas/Notice'}
+          description: Empty for clean, ordinary data.
+        scale: {type: string}
+        weights:
+          anyOf:
+          - {type: string}
+          - type: array
+            items: {type: number}
+          - type: array
+            items:
+              type: array
+              items: {type: number}
+          - {type: 'null'}
+          description: null where `metric` applies.
+        metric:
+          type: [string, 'null']
+          description: Alpha's metric, `masi` for sets of levels, or `character-edit` or `word-edit`.
+        levels:
+          anyOf:
+          - type: array
+            items:
+              anyOf:
+              - {type: string}
+              - {type: number}
+              - {type: boolean}
+          - {type: 'null'}
+          description: After `merge`; null for continuous scores and free text.
+        n_subjects: {type: integer, description: Subjects with two or more ratings.}
+        n_raters: {type: integer, description: 'Raters with a rating; where they are unknown, the most ratings of a subject.'}
+        n_ratings: {type: integer, description: Ratings of those subjects.}
+        n_disputed: {type: integer, description: Subjects with any disagreement.}
+        subjects:
+          type: array
+          items: {$ref: '#/components/schemas/DisputedSubject'}
+          description: Worst first. Empty for a `table`, which has no subjects.
+        n_confusions: {type: integer, description: Pairs of levels that were ever confused.}
+        confusions:
+          type: array
+          items: {$ref: '#/components/schemas/Confusion'}
+          description: Most frequent first.
+        method:
+          anyOf:
+          - {$ref: '#/components/schemas/MethodUsed'}
+          - {type: 'null'}
+          description: In a report, see its own `method`.
+        overall:
+          anyOf:
+          - {$ref: '#/components/schemas/Coefficient'}
+          - {$ref: '#/components/schemas/NestedIccAnswer'}
+          - {type: 'null'}
+          description: The study's coefficient; in a report, see `primary`.
+        groups:
+          anyOf:
+          - type: array
+            items: {$ref: '#/components/schemas/DisputedInGroup'}
+          - {type: 'null'}
+          description: 'With `groups`: those with a subject that was rated twice.'
+      required: [warnings, scale, weights, metric, levels, n_subjects, n_raters, n_ratings, n_disputed, subjects, n_confusions,
+        confusions]
+    NestedEstimate:
+      type: object
+      properties:
+        warnings:
+          type: array
+          items: {$ref: '#/components/schemas/Notice'}
+          description: Empty for clean, ordinary data.
+        scale: {type: string}
+        weights:
+          anyOf:
+          - {type: string}
+          - type: array
+            items: {type: number}
+          - type: array
+            items:
+              type: array
+              items: {type: number}
+          - {type: 'null'}
+          description: null where `metric` applies.
+        metric:
+          type: [string, 'null']
+          description: Alpha's metric, `masi` for sets of levels, or `character-edit` or `word-edit`.
+        levels:
+          anyOf:
+          - type: array
+            items:
+              anyOf:
+              - {type: string}
+              - {type: number}
+              - {type: boolean}
+          - {type: 'null'}
+          description: After `merge`; null for continuous scores and free text.
+        n_subjects: {type: integer, description: Subjects with two or more ratings.}
+        n_raters: {type: integer, description: 'Raters with a rating; where they are unknown, the most ratings of a subject.'}
+        n_ratings: {type: integer, description: Ratings of those subjects.}
+        kappa:
+          type: [number, 'null']
+          description: (p_o - p_e) / (1 - p_e); null where that is 0/0.
+        se_unrestricted:
+          type: [number, 'null']
+          description: For the Wald interval and for comparisons.
+        bootstrap_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/BootstrapInterval'}
+          - {type: 'null'}
+          description: The interval to report.
+        p_o:
+          type: [number, 'null']
+          description: Observed agreement.
+        p_o_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/ConfidenceInterval'}
+          - {type: 'null'}
+          description: For these raters; null on continuous scores.
+        exact_agreement:
+          type: [number, 'null']
+          description: How often two ratings of a subject are the very same, whatever the weights; null on continuous scores.
+        p_e:
+          type: [number, 'null']
+          description: Agreement expected by chance.
+        estimator: {type: string}
+        se_null:
+          type: [number, 'null']
+          description: The spread under chance alone; for the test only. null where chance is sampled.
+        test:
+          anyOf:
+          - {$ref: '#/components/schemas/ZTest'}
+          - {type: 'null'}
+          description: null when its SE is 0.
+        wald_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/WaldInterval'}
+          - {type: 'null'}
+          description: null when its SE is 0.
+        benchmark:
+          anyOf:
+          - {$ref: '#/components/schemas/Benchmark'}
+          - {type: 'null'}
+          description: null unless it was asked for and there is a kappa.
+        n_clusters:
+          type: [integer, 'null']
+        sampling_error:
+          type: [number, 'null']
+          description: 'Where chance is sampled, as for many texts: at most this SE from that.'
+        by_level:
+          type: array
+          items: {$ref: '#/components/schemas/LevelFigures'}
+          description: Each level against the rest, unweighted.
+        by_level_estimator: {type: string, description: 'The same as `estimator`, but `fleiss` for conger on a very large
+            crowd.'}
+        table:
+          anyOf:
+          - type: array
+            items:
+              type: array
+              items: {type: integer}
+          - {type: 'null'}
+          description: For two known raters and up to 200 levels; the first rater is in rows.
+        diagnostics: {$ref: '#/components/schemas/Diagnostics'}
+        by_depth:
+          anyOf:
+          - type: array
+            items: {$ref: '#/components/schemas/DepthFigures'}
+          - {type: 'null'}
+          description: 'With `parents`: unweighted, with labels cut to each depth.'
+        groups:
+          anyOf:
+          - type: array
+            items: {$ref: '#/components/schemas/Group'}
+          - {type: 'null'}
+          description: 'With `groups`: each one''s figure, in their natural order.'
+        within_groups:
+          anyOf:
+          - {$ref: '#/components/schemas/WithinGroups'}
+          - {type: 'null'}
+          description: With chance taken within each group.
+        homogeneity:
+          anyOf:
+          - {$ref: '#/components/schemas/Homogeneity'}
+          - {type: 'null'}
+          description: Do the groups differ?
+      required: [warnings, scale, weights, metric, levels, n_subjects, n_raters, n_ratings, kappa, se_unrestricted, bootstrap_ci,
+        p_o, p_o_ci, exact_agreement, p_e, estimator, se_null, test, wald_ci, benchmark, by_level, by_level_estimator, table,
+        diagnostics]
+    NestedIccAnswer:
+      type: object
+      properties:
+        warnings:
+          type: array
+          items: {$ref: '#/components/schemas/Notice'}
+          description: Empty for clean, ordinary data.
+        scale: {type: string}
+        weights:
+          anyOf:
+          - {type: string}
+          - type: array
+            items: {type: number}
+          - type: array
+            items:
+              type: array
+              items: {type: number}
+          - {type: 'null'}
+          description: null where `metric` applies.
+        metric:
+          type: [string, 'null']
+          description: Alpha's metric, `masi` for sets of levels, or `character-edit` or `word-edit`.
+        levels:
+          anyOf:
+          - type: array
+            items:
+              anyOf:
+              - {type: string}
+              - {type: number}
+              - {type: boolean}
+          - {type: 'null'}
+          description: After `merge`; null for continuous scores and free text.
+        n_subjects: {type: integer, description: Subjects with two or more ratings.}
+        n_raters: {type: integer, description: 'Raters with a rating; where they are unknown, the most ratings of a subject.'}
+        n_ratings: {type: integer, description: Ratings of those subjects.}
+        estimator: {type: string}
+        form: {type: string, description: 'The form to report: ICC2, or ICC1 where raters are unknown or have very few ratings
+            each.'}
+        kappa:
+          type: [number, 'null']
+          description: The value of `form`.
+        se_unrestricted:
+          type: [number, 'null']
+          description: The jackknife SE of `form`.
+        bootstrap_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/BootstrapInterval'}
+          - {type: 'null'}
+          description: The interval of `form`, under the name that a kappa's has.
+        raters_are: {type: string, description: 'Whom that interval holds for: `sampled` (others like them) or `fixed` (these
+            only).'}
+        fixed_raters_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/ConfidenceInterval'}
+          - {type: 'null'}
+          description: ICC2's interval for these raters only.
+        test:
+          anyOf:
+          - {$ref: '#/components/schemas/ZTest'}
+          - {type: 'null'}
+        benchmark:
+          anyOf:
+          - {$ref: '#/components/schemas/Benchmark'}
+          - {type: 'null'}
+        confidence:
+          type: [number, 'null']
+        n_clusters:
+          type: [integer, 'null']
+        k:
+          type: [number, 'null']
+          description: The ratings averaged in ICC1k, ICC2k and ICC3k; with gaps, a mean.
+        icc: {$ref: '#/components/schemas/IccForms'}
+        measurement: {$ref: '#/components/schemas/Measurement'}
+        groups:
+          anyOf:
+          - type: array
+            items: {$ref: '#/components/schemas/Group'}
+          - {type: 'null'}
+          description: 'With `groups`: each one''s figure, in their natural order.'
+        within_groups:
+          anyOf:
+          - {$ref: '#/components/schemas/WithinGroups'}
+          - {type: 'null'}
+          description: With chance taken within each group.
+        homogeneity:
+          anyOf:
+          - {$ref: '#/components/schemas/Homogeneity'}
+          - {type: 'null'}
+          description: Do the groups differ?
+      required: [warnings, scale, weights, metric, levels, n_subjects, n_raters, n_ratings, estimator, form, kappa, se_unrestricted,
+        bootstrap_ci, raters_are, test, confidence, k, icc, measurement]
+    NestedJudges:
+      type: object
+      properties:
+        warnings:
+          type: array
+          items: {$ref: '#/components/schemas/Notice'}
+          description: Empty for clean, ordinary data.
+        scale: {type: string}
+        weights:
+          anyOf:
+          - {type: string}
+          - type: array
+            items: {type: number}
+          - type: array
+            items:
+              type: array
+              items: {type: number}
+          - {type: 'null'}
+          description: null where `metric` applies.
+        metric:
+          type: [string, 'null']
+          description: Alpha's metric, `masi` for sets of levels, or `character-edit` or `word-edit`.
+        levels:
+          anyOf:
+          - type: array
+            items:
+              anyOf:
+              - {type: string}
+              - {type: number}
+              - {type: boolean}
+          - {type: 'null'}
+          description: After `merge`; null for continuous scores and free text.
+        n_subjects: {type: integer, description: Subjects with two or more ratings.}
+        n_raters: {type: integer, description: 'Raters with a rating; where they are unknown, the most ratings of a subject.'}
+        n_ratings: {type: integer, description: Ratings of those subjects.}
+        estimator: {type: string}
+        panel:
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+          description: The people.
+        left_out:
+          type: array
+          items: {$ref: '#/components/schemas/LeftOut'}
+          description: Every other rater, and why.
+        kappa:
+          type: [number, 'null']
+          description: The people among themselves, as in `report`; null if no two share a subject.
+        bootstrap_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/BootstrapInterval'}
+          - {type: 'null'}
+          description: The people's own band.
+        margin: {type: number, description: 'How far below the people''s kappa a candidate may fall, and still stand in.'}
+        candidates:
+          type: array
+          items: {$ref: '#/components/schemas/Candidate'}
+          description: In the order asked.
+      required: [warnings, scale, weights, metric, levels, n_subjects, n_raters, n_ratings, estimator, panel, left_out, kappa,
+        bootstrap_ci, margin, candidates]
+    NestedRaters:
+      type: object
+      properties:
+        warnings:
+          type: array
+          items: {$ref: '#/components/schemas/Notice'}
+          description: Empty for clean, ordinary data.
+        scale: {type: string}
+        weights:
+          anyOf:
+          - {type: string}
+          - type: array
+            items: {type: number}
+          - type: array
+            items:
+              type: array
+              items: {type: number}
+          - {type: 'null'}
+          description: null where `metric` applies.
+        metric:
+          type: [string, 'null']
+          description: Alpha's metric, `masi` for sets of levels, or `character-edit` or `word-edit`.
+        levels:
+          anyOf:
+          - type: array
+            items:
+              anyOf:
+              - {type: string}
+              - {type: number}
+              - {type: boolean}
+          - {type: 'null'}
+          description: After `merge`; null for continuous scores and free text.
+        n_subjects: {type: integer, description: Subjects with two or more ratings.}
+        n_raters: {type: integer, description: 'Raters with a rating; where they are unknown, the most ratings of a subject.'}
+        n_ratings: {type: integer, description: Ratings of those subjects.}
+        estimator: {type: string}
+        kappa:
+          type: [number, 'null']
+          description: The headline figure of `report`.
+        overall:
+          anyOf:
+          - {$ref: '#/components/schemas/Coefficient'}
+          - {$ref: '#/components/schemas/NestedIccAnswer'}
+          - {type: 'null'}
+          description: That figure with its interval; in a report, `primary`.
+        gold:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+          - {type: 'null'}
+        raters:
+          type: array
+          items: {$ref: '#/components/schemas/Rater'}
+          description: All but the gold standard. A report on many keeps those with the lowest kappas.
+        n_not_listed: {type: integer, description: Raters whom a report cut from the list.}
+        stand_in:
+          anyOf:
+          - {$ref: '#/components/schemas/StandIn'}
+          - {type: 'null'}
+        method:
+          anyOf:
+          - {$ref: '#/components/schemas/MethodUsed'}
+          - {type: 'null'}
+          description: In a report, see its own `method`.
+      required: [warnings, scale, weights, metric, levels, n_subjects, n_raters, n_ratings, estimator, kappa, gold, raters,
+        stand_in]
+    NestedRetest:
+      type: object
+      properties:
+        warnings:
+          type: array
+          items: {$ref: '#/components/schemas/Notice'}
+          description: Empty for clean, ordinary data.
+        scale: {type: string}
+        weights:
+          anyOf:
+          - {type: string}
+          - type: array
+            items: {type: number}
+          - type: array
+            items:
+              type: array
+              items: {type: number}
+          - {type: 'null'}
+          description: null where `metric` applies.
+        metric:
+          type: [string, 'null']
+          description: Alpha's metric, `masi` for sets of levels, or `character-edit` or `word-edit`.
+        levels:
+          anyOf:
+          - type: array
+            items:
+              anyOf:
+              - {type: string}
+              - {type: number}
+              - {type: boolean}
+          - {type: 'null'}
+          description: After `merge`; null for continuous scores and free text.
+        n_subjects: {type: integer, description: Subjects with two or more ratings.}
+        n_raters: {type: integer, description: 'Raters with a rating; where they are unknown, the most ratings of a subject.'}
+        n_ratings: {type: integer, description: Ratings of those subjects.}
+        rounds:
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+        raters:
+          type: array
+          items: {$ref: '#/components/schemas/Repeatability'}
+        n_not_listed:
+          type: [integer, 'null']
+          description: In a report on many raters, those left out of `raters`.
+        intra:
+          anyOf:
+          - {$ref: '#/components/schemas/RoundsAgreement'}
+          - {type: 'null'}
+          description: Raters against themselves, all together; but not gold or candidates.
+        inter:
+          anyOf:
+          - {$ref: '#/components/schemas/RoundsAgreement'}
+          - {type: 'null'}
+          description: Between raters within rounds; null if they share too few.
+        method:
+          anyOf:
+          - {$ref: '#/components/schemas/MethodUsed'}
+          - {type: 'null'}
+          description: That of `inter`, which is the headline of `report`.
+        advice:
+          anyOf:
+          - type: array
+            items: {$ref: '#/components/schemas/Advice'}
+          - {type: 'null'}
+          description: What to fix first. In a report, see its own `advice`.
+        groups:
+          anyOf:
+          - type: array
+            items: {$ref: '#/components/schemas/RetestInGroup'}
+          - {type: 'null'}
+          description: 'With groups: each one''s figures.'
+      required: [warnings, scale, weights, metric, levels, n_subjects, n_raters, n_ratings, rounds, raters, intra, inter,
+        method]
     Notice:
       type: object
       properties:
-        code: {type: string, description: Stable; see docs/warnings.md.}
+        code:
+          type: string
+          allOf:
+          - {$ref: '#/components/schemas/WarningCode'}
+          - {type: string}
+          description: Stable; see docs/warnings.md.
         message: {type: string, description: For a person; its wording may change.}
       required: [code, message]
     Offset:
@@ -7077,8 +6157,35 @@ components:
           items: {$ref: '#/components/schemas/Pair'}
           description: In rater order.
         summary: {$ref: '#/components/schemas/PairSummary'}
-      required: [warnings, scale, weights, metric, levels, n_subjects, n_raters, n_ratings, estimator, raters, min_overlap,
-        pairs, summary]
+      required: [headlines, warnings, scale, weights, metric, levels, n_subjects, n_raters, n_ratings, estimator, raters,
+        min_overlap, pairs, summary]
+    PairwiseInBatch:
+      type: object
+      properties:
+        id:
+          description: 'Echoed in the result. Default: the request''s index.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        status: {type: integer, const: 200}
+        endpoint:
+          type: string
+          enum: [pairwise]
+        body: {$ref: '#/components/schemas/Pairwise'}
+      required: [id, status, endpoint, body]
+    PairwiseRequestInBatch:
+      type: object
+      properties:
+        id:
+          description: 'Echoed in the result. Default: the request''s index.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        endpoint:
+          type: string
+          enum: [pairwise, /v1/pairwise]
+        body: {$ref: '#/components/schemas/PairwiseRequest'}
+      required: [endpoint, body]
     Panel:
       type: object
       properties:
@@ -7213,8 +6320,22 @@ components:
             items: {$ref: '#/components/schemas/PreferencesInGroup'}
           - {type: 'null'}
           description: With groups, in their natural order.
-      required: [warnings, scale, weights, metric, levels, n_subjects, n_raters, n_ratings, estimator, panel, left_out, kappa,
-        bootstrap_ci, margin, candidates, n_comparisons, p_o, p_e, se_unrestricted, without_ties, people, raters, systems]
+      required: [headlines, warnings, scale, weights, metric, levels, n_subjects, n_raters, n_ratings, estimator, panel, left_out,
+        kappa, bootstrap_ci, margin, candidates, n_comparisons, p_o, p_e, se_unrestricted, without_ties, people, raters, systems]
+    PreferencesInBatch:
+      type: object
+      properties:
+        id:
+          description: 'Echoed in the result. Default: the request''s index.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        status: {type: integer, const: 200}
+        endpoint:
+          type: string
+          enum: [preferences]
+        body: {$ref: '#/components/schemas/Preferences'}
+      required: [id, status, endpoint, body]
     PreferencesInGroup:
       type: object
       properties:
@@ -7243,6 +6364,19 @@ components:
           type: array
           items: {$ref: '#/components/schemas/System'}
       required: [group, n_subjects, n_comparisons, p_o, p_e, kappa, se_unrestricted, bootstrap_ci, systems]
+    PreferencesRequestInBatch:
+      type: object
+      properties:
+        id:
+          description: 'Echoed in the result. Default: the request''s index.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        endpoint:
+          type: string
+          enum: [preferences, /v1/preferences]
+        body: {$ref: '#/components/schemas/PreferencesRequest'}
+      required: [endpoint, body]
     ProblemDocument:
       type: object
       properties:
@@ -7255,11 +6389,29 @@ components:
           items: {$ref: '#/components/schemas/ProblemEntry'}
           description: Up to 20.
       required: [type, title, status, detail, errors]
+    ProblemDocumentInBatch:
+      type: object
+      properties:
+        id:
+          description: 'Echoed in the result. Default: the request''s index.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        status:
+          type: integer
+          enum: [400, 401, 413, 422, 503]
+        body: {$ref: '#/components/schemas/ProblemDocument'}
+      required: [id, status, body]
     ProblemEntry:
       type: object
       properties:
         pointer: {type: string, description: A JSON Pointer into the request.}
-        code: {type: string, description: Stable; see docs/warnings.md.}
+        code:
+          type: string
+          allOf:
+          - {$ref: '#/components/schemas/ErrorCode'}
+          - {type: string}
+          description: Stable; see docs/warnings.md.
         message: {type: string}
         row:
           type: [integer, 'null']
@@ -7327,8 +6479,7 @@ components:
           - {type: integer}
         role:
           anyOf:
-          - type: string
-            enum: [gold, candidate, tie-breaker, not on the panel]
+          - {$ref: '#/components/schemas/Role'}
           - {type: 'null'}
           description: Why this rater is not on the panel.
         n_subjects: {type: integer, description: 'Subjects shared with the panel, or with the gold standard.'}
@@ -7581,7 +6732,7 @@ components:
         overall:
           anyOf:
           - {$ref: '#/components/schemas/Coefficient'}
-          - {$ref: '#/components/schemas/IccAnswer'}
+          - {$ref: '#/components/schemas/NestedIccAnswer'}
           - {type: 'null'}
           description: That figure with its interval; in a report, `primary`.
         gold:
@@ -7603,14 +6754,40 @@ components:
           - {$ref: '#/components/schemas/MethodUsed'}
           - {type: 'null'}
           description: In a report, see its own `method`.
-      required: [warnings, scale, weights, metric, levels, n_subjects, n_raters, n_ratings, estimator, kappa, gold, raters,
-        stand_in]
+      required: [headlines, warnings, scale, weights, metric, levels, n_subjects, n_raters, n_ratings, estimator, kappa, gold,
+        raters, stand_in]
+    RatersInBatch:
+      type: object
+      properties:
+        id:
+          description: 'Echoed in the result. Default: the request''s index.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        status: {type: integer, const: 200}
+        endpoint:
+          type: string
+          enum: [raters]
+        body: {$ref: '#/components/schemas/Raters'}
+      required: [id, status, endpoint, body]
+    RatersRequestInBatch:
+      type: object
+      properties:
+        id:
+          description: 'Echoed in the result. Default: the request''s index.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        endpoint:
+          type: string
+          enum: [raters, /v1/raters]
+        body: {$ref: '#/components/schemas/RatersRequest'}
+      required: [endpoint, body]
     Reading:
       type: object
       properties:
         summary: {type: string, description: 'How the file was read, for a person to check.'}
-        options: {type: object, additionalProperties: true, description: 'Sent over your own options, these give the same
-            reading with nothing detected.'}
+        options: {description: 'Sent over your own options, these give the same reading with nothing detected.', $ref: '#/components/schemas/Options'}
         files:
           anyOf:
           - type: array
@@ -7634,10 +6811,7 @@ components:
           - {$ref: '#/components/schemas/Reading'}
           - {type: 'null'}
           description: In an answer made from a file.
-        kind:
-          type: string
-          enum: [text, time, image]
-          description: Spans of text, stretches of time, or regions and points of images.
+        kind: {description: 'Spans of text, stretches of time, or regions and points of images.', $ref: '#/components/schemas/RegionKind'}
         levels:
           type: array
           items:
@@ -7750,9 +6924,23 @@ components:
         question:
           type: [string, 'null']
           description: The question that was read, if a file named it.
-      required: [warnings, kind, levels, overlap, panel, n_subjects, n_raters, n_regions, labelled, found, exact, mean_iou,
-        chance_model, disagreement, labels, confusions, extent, by_level, pairs, min_overlap, raters, gold, against_gold,
+      required: [headlines, warnings, kind, levels, overlap, panel, n_subjects, n_raters, n_regions, labelled, found, exact,
+        mean_iou, chance_model, disagreement, labels, confusions, extent, by_level, pairs, min_overlap, raters, gold, against_gold,
         disputed, advice, methods, version]
+    RegionsInBatch:
+      type: object
+      properties:
+        id:
+          description: 'Echoed in the result. Default: the request''s index.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        status: {type: integer, const: 200}
+        endpoint:
+          type: string
+          enum: [regions]
+        body: {$ref: '#/components/schemas/Regions'}
+      required: [id, status, endpoint, body]
     RegionsInGroup:
       type: object
       properties:
@@ -7793,6 +6981,19 @@ components:
           - {$ref: '#/components/schemas/ConfidenceInterval'}
           - {type: 'null'}
       required: [group, n_subjects, n_regions, labelled, found, exact, disagreement, by_level]
+    RegionsRequestInBatch:
+      type: object
+      properties:
+        id:
+          description: 'Echoed in the result. Default: the request''s index.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        endpoint:
+          type: string
+          enum: [regions, /v1/regions]
+        body: {$ref: '#/components/schemas/RegionsRequest'}
+      required: [endpoint, body]
     Repeatability:
       type: object
       properties:
@@ -7841,8 +7042,8 @@ components:
           description: In an answer made from a file.
         primary:
           anyOf:
-          - {$ref: '#/components/schemas/Estimate'}
-          - {$ref: '#/components/schemas/IccAnswer'}
+          - {$ref: '#/components/schemas/NestedEstimate'}
+          - {$ref: '#/components/schemas/NestedIccAnswer'}
           description: The headline figure; the ICC for continuous scores. On a sparse table its `test.p_value` is `test.p_exact`.
         advice:
           type: array
@@ -7868,8 +7069,8 @@ components:
           items:
             anyOf:
             - {$ref: '#/components/schemas/Coefficient'}
-            - {$ref: '#/components/schemas/Estimate'}
-            - {$ref: '#/components/schemas/IccAnswer'}
+            - {$ref: '#/components/schemas/NestedEstimate'}
+            - {$ref: '#/components/schemas/NestedIccAnswer'}
           description: Figures to read beside it.
         pair_table:
           anyOf:
@@ -7886,21 +7087,21 @@ components:
           description: null where raters are unknown.
         raters:
           anyOf:
-          - {$ref: '#/components/schemas/Raters'}
+          - {$ref: '#/components/schemas/NestedRaters'}
           - {type: 'null'}
           description: null where raters are unknown.
         disputed:
           anyOf:
-          - {$ref: '#/components/schemas/Disputed'}
+          - {$ref: '#/components/schemas/NestedDisputed'}
           - {type: 'null'}
         retest:
           anyOf:
-          - {$ref: '#/components/schemas/Retest'}
+          - {$ref: '#/components/schemas/NestedRetest'}
           - {type: 'null'}
           description: 'With rounds: each rater against themself.'
         judges:
           anyOf:
-          - {$ref: '#/components/schemas/Judges'}
+          - {$ref: '#/components/schemas/NestedJudges'}
           - {type: 'null'}
           description: With `candidates`.
         groups:
@@ -7924,7 +7125,35 @@ components:
         question:
           type: [string, 'null']
           description: The question that was read, if a file named it.
-      required: [warnings, primary, advice, rationale, method, others, pair_table, pairwise, raters, disputed, methods, version]
+      required: [headlines, warnings, primary, advice, rationale, method, others, pair_table, pairwise, raters, disputed,
+        methods, version]
+    ReportInBatch:
+      type: object
+      properties:
+        id:
+          description: 'Echoed in the result. Default: the request''s index.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        status: {type: integer, const: 200}
+        endpoint:
+          type: string
+          enum: [report]
+        body: {$ref: '#/components/schemas/Report'}
+      required: [id, status, endpoint, body]
+    ReportRequestInBatch:
+      type: object
+      properties:
+        id:
+          description: 'Echoed in the result. Default: the request''s index.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        endpoint:
+          type: string
+          enum: [report, /v1/report]
+        body: {$ref: '#/components/schemas/ReportRequest'}
+      required: [endpoint, body]
     Retest:
       type: object
       properties:
@@ -8008,8 +7237,22 @@ components:
             items: {$ref: '#/components/schemas/RetestInGroup'}
           - {type: 'null'}
           description: 'With groups: each one''s figures.'
-      required: [warnings, scale, weights, metric, levels, n_subjects, n_raters, n_ratings, rounds, raters, intra, inter,
-        method]
+      required: [headlines, warnings, scale, weights, metric, levels, n_subjects, n_raters, n_ratings, rounds, raters, intra,
+        inter, method]
+    RetestInBatch:
+      type: object
+      properties:
+        id:
+          description: 'Echoed in the result. Default: the request''s index.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        status: {type: integer, const: 200}
+        endpoint:
+          type: string
+          enum: [retest]
+        body: {$ref: '#/components/schemas/Retest'}
+      required: [id, status, endpoint, body]
     RetestInGroup:
       type: object
       properties:
@@ -8034,6 +7277,19 @@ components:
           - {$ref: '#/components/schemas/RoundsAgreement'}
           - {type: 'null'}
       required: [group, n_subjects, raters, intra, inter]
+    RetestRequestInBatch:
+      type: object
+      properties:
+        id:
+          description: 'Echoed in the result. Default: the request''s index.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        endpoint:
+          type: string
+          enum: [retest, /v1/retest]
+        body: {$ref: '#/components/schemas/RetestRequest'}
+      required: [endpoint, body]
     RoundsAgreement:
       type: object
       properties:
@@ -8095,7 +7351,34 @@ components:
         n_ratings:
           type: [number, 'null']
         assumptions: {$ref: '#/components/schemas/Assumptions'}
-      required: [warnings, n_subjects, by_model, n_ratings, assumptions]
+      required: [headlines, warnings, n_subjects, by_model, n_ratings, assumptions]
+    SampleSizeInBatch:
+      type: object
+      properties:
+        id:
+          description: 'Echoed in the result. Default: the request''s index.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        status: {type: integer, const: 200}
+        endpoint:
+          type: string
+          enum: [sample-size]
+        body: {$ref: '#/components/schemas/SampleSize'}
+      required: [id, status, endpoint, body]
+    SampleSizeRequestInBatch:
+      type: object
+      properties:
+        id:
+          description: 'Echoed in the result. Default: the request''s index.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        endpoint:
+          type: string
+          enum: [sample-size, /v1/sample-size]
+        body: {$ref: '#/components/schemas/SampleSizeRequest'}
+      required: [endpoint, body]
     SampledRaters:
       type: object
       properties:
@@ -8165,8 +7448,10 @@ components:
           - {type: 'null'}
           description: The interval of `difference`.
         verdict:
-          type: [string, 'null']
-          description: '`worse`, `better` or `inconclusive`, by the interval.'
+          anyOf:
+          - {$ref: '#/components/schemas/CandidateVerdict'}
+          - {type: 'null'}
+          description: By the interval.
         margin:
           type: [number, 'null']
           description: The one that applies to it, from the people's kappa on its subjects.
@@ -8229,6 +7514,20 @@ components:
           type: [number, 'null']
           description: Pairs of ratings.
       required: [distance, count]
+    StudyRequestInBatch:
+      type: object
+      properties:
+        id:
+          description: 'Echoed in the result. Default: the request''s index.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        endpoint:
+          type: string
+          enum: [cohen, /v1/cohen, scott, /v1/scott, fleiss, /v1/fleiss, conger, /v1/conger, gwet, /v1/gwet, brennan-prediger,
+            /v1/brennan-prediger, krippendorff, /v1/krippendorff]
+        body: {$ref: '#/components/schemas/StudyRequest'}
+      required: [endpoint, body]
     SubjectAgreement:
       type: object
       properties:
@@ -8279,7 +7578,7 @@ components:
           type: array
           items: {$ref: '#/components/schemas/SubjectAgreement'}
           description: Every subject, in the order sent.
-      required: [warnings, questions, subjects]
+      required: [headlines, warnings, questions, subjects]
     SubjectsByModel:
       type: object
       properties:
@@ -8287,6 +7586,33 @@ components:
         latent_score: {type: integer, description: 'If raters cut a noisy score into levels, so that some subjects are borderline.'}
         clear_or_not: {type: integer, description: 'If some subjects are clear to every rater, and on the rest they all guess.'}
       required: [guessing, latent_score, clear_or_not]
+    SubjectsInBatch:
+      type: object
+      properties:
+        id:
+          description: 'Echoed in the result. Default: the request''s index.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        status: {type: integer, const: 200}
+        endpoint:
+          type: string
+          enum: [subjects]
+        body: {$ref: '#/components/schemas/Subjects'}
+      required: [id, status, endpoint, body]
+    SubjectsRequestInBatch:
+      type: object
+      properties:
+        id:
+          description: 'Echoed in the result. Default: the request''s index.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        endpoint:
+          type: string
+          enum: [subjects, /v1/subjects]
+        body: {$ref: '#/components/schemas/SubjectsRequest'}
+      required: [endpoint, body]
     System:
       type: object
       properties:
@@ -8487,8 +7813,10 @@ components:
           - {type: 'null'}
           description: The interval of `difference`.
         verdict:
-          type: [string, 'null']
-          description: '`worse`, `better` or `inconclusive`, by the interval.'
+          anyOf:
+          - {$ref: '#/components/schemas/CandidateVerdict'}
+          - {type: 'null'}
+          description: By the interval.
         margin:
           type: [number, 'null']
           description: The one that applies to it, from the people's kappa on its subjects.
@@ -8587,6 +7915,20 @@ components:
           type: [number, 'null']
         confidence: {type: number}
       required: [lower, upper, confidence]
+    WarningCode:
+      type: string
+      enum: [answers_left_out, between_groups, cells_in_doubt, chance_sampled, checks_selected, columns_left_out, constant_rater,
+        documents_missing, duplicates_merged, empty_regions, error_depends_on_size, export_incomplete, extra_ratings_on_disputes,
+        far_scores, few_raters, files_differ, files_skipped, fragments_joined, gold_in_panel, groups_unchecked, incomplete_subjects,
+        independence_assumed, influential_subject, keys_ignored, labels_normalised, labels_not_rated, levels_differ, levels_out_of_order,
+        likely_typos, list_cut, more_raters_than_subjects, near_chance, negative_kappa, no_gold, not_repeated, nothing_ticked,
+        offsets_converted, options_unused, order_assumed, ordinal_unweighted, pairs_left_out, panel_too_small, partly_paired,
+        periods_spanned, prevalence_differs, questions_skipped, rater_bias, rater_offset, raters_not_compared, raters_unknown,
+        regions_clipped, regions_skipped, round_drift, rounds_as_raters, rounds_merged, rounds_numbered, rounds_pooled, rows_left_out,
+        second_reading_selected, section_left_out, selected_subjects, separate_panels, skewed_prevalence, small_overlap, small_sample,
+        tie_breaker, tied_votes, unbeaten_systems, undefined, unlinked_systems, unseen_or_empty, unused_levels, weak_panel,
+        weights_on_nominal, whitespace_trimmed]
+      description: A later version may add to these.
     WithinGroups:
       type: object
       properties:
@@ -8637,6 +7979,241 @@ components:
           description: 'Two raters, no clusters: the chance of a kappa at least as far from 0, given both margins. It comes
             from random tables where there are too many to list, and is an upper bound below 0.0001.'
       required: [z, p_value]
+    ColumnsByRater:
+      type: object
+      additionalProperties:
+        type: object
+        additionalProperties:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+    RatingsByRater:
+      type: object
+      additionalProperties:
+        type: array
+        items:
+          anyOf:
+          - {type: string}
+          - {type: number}
+          - {type: boolean}
+          - type: array
+            items:
+              anyOf:
+              - {type: string}
+              - {type: number}
+              - {type: boolean}
+          - {type: 'null'}
+    RatingRecord:
+      type: object
+      required: [subject, rater, label]
+      properties:
+        subject:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        rater:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        label:
+          anyOf:
+          - {type: string}
+          - {type: number}
+          - {type: boolean}
+          - type: array
+            items:
+              anyOf:
+              - {type: string}
+              - {type: number}
+              - {type: boolean}
+          - {type: 'null'}
+        cluster:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        group:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        round:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+    RegionRecord:
+      type: object
+      required: [subject, rater, regions]
+      properties:
+        subject:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        rater:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        regions:
+          type: array
+          items:
+            type: object
+            description: '`start` and `end` (half-open), `box`, `polygon`, `mask` or `point`. With one level, `label` may
+              be left out.'
+            properties:
+              label:
+                anyOf:
+                - {type: string}
+                - {type: number}
+                - {type: boolean}
+              start: {type: number}
+              end: {type: number}
+              box:
+                type: array
+                items: {type: number}
+                minItems: 4
+                maxItems: 4
+                description: '[x1, y1, x2, y2]'
+              polygon:
+                type: array
+                items:
+                  type: array
+                  items: {type: number}
+                  minItems: 2
+                  maxItems: 2
+                minItems: 3
+              mask:
+                type: object
+                description: COCO's run-length code, with `size` as [height, width].
+                required: [size, counts]
+                properties:
+                  size:
+                    type: array
+                    items: {type: integer, minimum: 0}
+                    minItems: 2
+                    maxItems: 2
+                  counts:
+                    anyOf:
+                    - {type: string}
+                    - type: array
+                      items: {type: integer, minimum: 0}
+              point:
+                type: array
+                items: {type: number}
+                minItems: 2
+                maxItems: 3
+                description: '[x, y] or [x, y, z]. The request needs a `radius`.'
+        group:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        cluster:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+    VoteRecord:
+      type: object
+      required: [subject, rater]
+      properties:
+        subject:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        rater:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        cluster:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        group:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        first:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        second:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        choice:
+          type: string
+          enum: [first, tie, second]
+        ranking:
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+            - type: array
+              items:
+                anyOf:
+                - {type: string}
+                - {type: integer}
+        first_length: {type: number, minimum: 0}
+        second_length: {type: number, minimum: 0}
+    Scale:
+      type: string
+      enum: [nominal, ordinal, interval, ratio, text]
+    Unit:
+      type: string
+      enum: [characters, words]
+    WeightFamily:
+      type: string
+      enum: [unweighted, linear, quadratic, ordinal, radical, ratio, circular, bipolar]
+    Duplicates:
+      type: string
+      enum: [error, first, last]
+    Merge:
+      type: object
+      additionalProperties:
+        type: array
+        items:
+          anyOf:
+          - {type: string}
+          - {type: number}
+          - {type: boolean}
+    Parents:
+      type: object
+      additionalProperties:
+        anyOf:
+        - anyOf:
+          - {type: string}
+          - {type: number}
+          - {type: boolean}
+        - {type: 'null'}
+    Documents:
+      type: object
+      additionalProperties:
+        type: object
+        properties:
+          text: {type: string}
+          length: {type: number, minimum: 0}
+          width: {type: number, minimum: 0}
+          height: {type: number, minimum: 0}
+        additionalProperties: false
+    RegionKind:
+      type: string
+      enum: [text, time, image]
+    MissingRule:
+      type: string
+      enum: [paired, gwet]
+    RatersAre:
+      type: string
+      enum: [fixed, sampled]
+    BenchmarkName:
+      type: string
+      enum: [landis-koch]
+    Estimator:
+      type: string
+      enum: [cohen, scott, fleiss, conger, gwet, brennan-prediger, krippendorff]
+    CandidateVerdict:
+      type: string
+      enum: [worse, better, inconclusive]
+    Options: {type: object, additionalProperties: true}
+    Role:
+      type: string
+      enum: [gold, candidate, tie-breaker, not on the panel]
   responses:
     Problem400:
       description: The body is not JSON.

@@ -14,6 +14,7 @@ from kappa_service.arrays import Flags
 from kappa_service.problems import counted
 from kappa_service.reading.frame import combined, count_distinct
 from kappa_service.results.base import Notice
+from kappa_service.results.codes import WarningCode
 from kappa_service.study.coded import Coded
 
 MOST_EDITED = 0.2  # the share of the shared subjects whose text may have been corrected between two raters
@@ -38,7 +39,7 @@ class KeyCheck:
         """Tell whether the content differs on few enough subjects, and in such a way, that edits explain it."""
         return not self.has_moved and self.n_edited <= MOST_EDITED * self.n_shared
 
-    def notices(self, key_name: str, code: str) -> list[Notice]:
+    def notices(self, key_name: str, code: WarningCode) -> list[Notice]:
         """Warn of the subjects that were taken for edited. `key_name` is the key as the message should show it."""
         message = (
             f"The rows with one {key_name} differ in their content, for {counted(self.n_edited, 'subject')}. The rest "

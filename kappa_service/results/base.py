@@ -13,6 +13,7 @@ import msgspec
 import numpy as np
 
 from kappa_service.arrays import Floats
+from kappa_service.results.codes import WarningCode
 
 Figure: TypeAlias = float | None  # None where the figure does not exist; never NaN
 Label: TypeAlias = str | float | bool
@@ -86,7 +87,7 @@ def _as_many_as_fit(parts: Iterable[str], room: int) -> str:
 
 
 class Notice(Result):
-    code: Annotated[str, "Stable; see docs/warnings.md."]
+    code: Annotated[WarningCode, "Stable; see docs/warnings.md."]
     message: Annotated[str, "For a person; its wording may change."]
 
 
