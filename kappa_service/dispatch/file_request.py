@@ -13,6 +13,7 @@ from kappa_service.reading.source import ONLY_QUESTION, Question
 from kappa_service.reading.tables import Table
 from kappa_service.reading.tools.label_studio.config import parents_in
 from kappa_service.results.base import Answer, Notice
+from kappa_service.stats.estimators import ESTIMATORS
 
 _FIELDS = {name: analysis.fields for name, analysis in IN_A_BATCH.items()}
 _CELLS_SEEN = 100  # of records, to learn which columns their labels come from
@@ -46,6 +47,8 @@ class FileRequest(FileReading):
             body["missing"] = [*body["missing"], ""]  # a blank cell is a sheet's null
         if question.has_paths and "parents" in known and _takes_a_tree(body):
             body["parents"] = parents_in(body["levels"])
+            if body["parents"] and endpoint in (*ESTIMATORS, "pairwise"):  # These choose no partial credit unasked.
+                body["weights"] = "unweighted"
         for key in body.keys() & question.data.keys():
             raise refusal(f"/{key}", "invalid", f"The file supplies `{key}`; name its column in `columns` instead.")
         return body | question.data

@@ -43,11 +43,12 @@ export function levelsView(study) {
     scheme.scale === "tree" && h("p", { class: "muted" }, ABOUT_TREES),
     isText && unitView(study, edit),
     areScores && h("p", { id: "range", class: "muted" }, `The scores run from ${rangeOf(scheme)}.`),
-    h(
-      "ol",
-      { id: "levels" },
-      (areScores ? atTheEnds(scheme) : scheme.levels).map((level) => levelView(level, study, edit)),
-    ),
+    !isText &&
+      h(
+        "ol",
+        { id: "levels" },
+        (areScores ? atTheEnds(scheme) : scheme.levels).map((level) => levelView(level, study, edit)),
+      ),
     scheme.needsOrder &&
       h(
         "div",

@@ -136,11 +136,14 @@ def taxonomy(tmp_path, levels, name="export.json"):
 @pytest.mark.parametrize("levels", [LEAVES, ["animal", *LEAVES]])
 def test_a_taxonomy_gives_its_tree_and_the_inner_nodes_that_were_chosen(tmp_path, levels):
     rows, path, config = taxonomy(tmp_path, levels)
-    expected = ks.gwet(rows, levels=levels, parents={leaf: leaf.split(" > ")[0] for leaf in LEAVES})
-    for answer in (ks.gwet(path, **config), ks.gwet(path, levels=levels)):
-        assert (answer.levels, answer.kappa, answer.by_depth) == (levels, expected.kappa, expected.by_depth)
+    tree = {"levels": levels, "parents": {leaf: leaf.split(" > ")[0] for leaf in LEAVES}}
+    for analysis in (ks.gwet, ks.krippendorff):
+        expected = levels, analysis(rows, levels=levels).kappa, analysis(rows, **tree).by_depth
+        for answer in (analysis(path, **config), analysis(path, levels=levels)):
+            assert (answer.levels, answer.kappa, answer.by_depth) == expected
+    assert ks.report(path, **config).primary.kappa == ks.conger(rows, **tree).kappa
     for flat in ({"weights": "unweighted"}, {"parents": {}}):
-        assert ks.gwet(path, **config | flat).kappa == ks.gwet(rows, levels=levels).kappa
+        assert ks.report(path, **config | flat).primary.kappa == ks.conger(rows, levels=levels).kappa
     assert ks.consensus(path, **config).levels == levels
 
 
@@ -148,4 +151,4 @@ def test_two_exports_that_chose_other_inner_nodes_can_be_compared(tmp_path):
     _, first, config = taxonomy(tmp_path, LEAVES, "first.json")
     second = taxonomy(tmp_path, ["animal", *LEAVES], "second.json")[1]
     answer = ks.compare(a=first, b=second, **config)
-    assert answer.b.kappa == pytest.approx(ks.conger(second, **config).kappa)
+    assert answer.b.kappa == pytest.approx(ks.report(second, **config).primary.kappa)

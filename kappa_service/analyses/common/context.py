@@ -221,7 +221,8 @@ class Context:
     def check_suits(self, estimator: Estimator) -> None:
         """Refuse an estimator that does not fit the study's kind of rating, its raters or its weights."""
         study = self.study
-        if estimator.own_metric and self.options.weights is not None:
+        # On a tree, `unweighted` is how to ask any coefficient for no partial credit.
+        if estimator.own_metric and self.options.weights is not None and not self.options.parents:
             message = "Alpha takes its metric from `scale` (nominal, ordinal, interval or ratio)."
             raise refusal("/weights", "invalid_weights", f"{message} For weights, use fleiss.")
         study.kind.check_suits(estimator)

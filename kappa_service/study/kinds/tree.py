@@ -26,9 +26,9 @@ class Tree(WithOwnDistance):
     default_weights = "tree"
     why_weights = "The levels form a tree, so two that share an ancestor disagree only in part."
 
-    def __init__(self, levels: list[Label], lineages: list[Lineage]) -> None:
+    def __init__(self, levels: list[Label], lineages: list[Lineage], gives_credit: bool) -> None:
         super().__init__(levels, np.arange(1.0, len(levels) + 1))
-        self._lineages = lineages
+        self._lineages, self._gives_credit = lineages, gives_credit  # Without credit, it only gives `by_depth`.
 
     @classmethod
     def option_problems(cls, options: Options) -> Iterator[Problem]:
@@ -45,7 +45,7 @@ class Tree(WithOwnDistance):
         for node, level in zip(declared, reader.merged_index, strict=True):
             members[level].append(_lineage(node, parents))
         lineages = [_joined(as_key(level), own, parents) for level, own in zip(reader.levels, members, strict=True)]
-        return cls(reader.levels, lineages)
+        return cls(reader.levels, lineages, gives_credit=options.weights is None)
 
     @lazy
     def by_depth(self) -> list[Ints]:
@@ -61,16 +61,17 @@ class Tree(WithOwnDistance):
         return metrics.in_tree(self.by_depth, np.array(list(map(len, self._lineages))))
 
     def metric(self, scale: str, totals: Floats) -> Distance:
-        return self._distance
+        return self._distance if self._gives_credit else super().metric(scale, totals)
+
+    def metric_name(self, scale: str) -> str:
+        return "tree" if self._gives_credit else scale
 
     def metric_in_words(self, scale: str) -> str:
-        return "the distance in the tree of levels (Wu and Palmer 1994)"
+        return f"the {self.metric_name(scale)} metric"
 
     def scale_in_words(self, scale: str) -> str:
-        return (
-            f"{len(self.levels):,} categories in a tree of depth {len(self.by_depth)}, where two agree by the share "
-            "of their paths from the top that they have in common"
-        )
+        credit = ", where two agree by the share of their paths that they have in common (Wu and Palmer 1994)"
+        return f"{len(self.levels):,} categories in a tree of depth {len(self.by_depth)}{credit * self._gives_credit}"
 
 
 def _stray_children(parents: Mapping[str, str], levels: list[str]) -> Iterator[Problem]:
