@@ -136,6 +136,26 @@ def test_questions_of_every_kind_in_one_request(api):
     assert (blank["agreement"], blank["by_question"]["names"], lone["agreement"]) == (1, None, None)
 
 
+def _mask(*counts):
+    return {"mask": {"size": [4, 4], "counts": list(counts)}}
+
+
+@pytest.mark.parametrize(
+    ("options", "ann", "bo", "expected"),
+    [
+        ({}, [_mask(0, 8, 8)], [_mask(0, 6, 10), _mask(12, 4)], 2 / 3),
+        ({"overlap": 0.8}, [_mask(0, 8, 8)], [_mask(0, 6, 10)], 0),
+        ({"radius": 5}, [{"point": [0, 0]}, {"point": [50, 50]}], [{"point": [3, 4]}, {"point": [56, 50]}], 1 / 2),
+        ({}, [{"box": [0, 0, 2, 2], "label": "cat"}], [{"box": [0, 0, 2, 2], "label": "dog"}], 0),
+    ],
+)
+def test_masks_points_and_boxes(api, options, ann, bo, expected):
+    records = [{"subject": 1, "rater": "ann", "regions": ann}, {"subject": 1, "rater": "bo", "regions": bo}]
+
+    assert agreements(api.subjects(records=records, **options)) == [approx(expected)]
+    assert agreements(api.subjects(records=records[:1], **options)) == [None]
+
+
 @pytest.mark.parametrize(
     ("body", "pointer"),
     [

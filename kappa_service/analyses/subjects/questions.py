@@ -30,7 +30,7 @@ from kappa_service.study.region_study import read_region_study
 from kappa_service.study.values import is_label
 from kappa_service.study.votes import VoteRecords, read_votes
 
-OF_REGIONS = {"overlap", "kind", "documents"}
+OF_REGIONS = {"overlap", "kind", "documents", "radius"}
 _OF_ANY_KIND = {"records", "raters"}
 _UNUSED_LEVEL = "(unused)"  # It keeps the list from being empty before the first rating, or one long after `merge`.
 
@@ -162,8 +162,9 @@ def _of_regions(records: RegionRecords, options: Options) -> Scored:
     if marks.n_subjects:
         add_matches(study, tally)
     matched, is_marked = totals(marks.subject, tally.labelled, marks.n_subjects) * marks.weight, marks.subject_size > 0
+    rule = f"within {options.radius:g}" if options.radius else f"at an overlap of {options.overlap:g}"
     return Scored(
-        f"the F1 of regions with the same label, at an overlap of {options.overlap:g}",
+        f"the F1 of regions with the same label, {rule}",
         study.subjects,
         marks.subject_ids[is_marked],
         matched[is_marked] / marks.subject_size[is_marked],
