@@ -1282,16 +1282,16 @@ components:
               type: array
               items: {type: number, minimum: 0, maximum: 1}
         missing:
-          description: 'Values that mean not rated. null always does; a level never does. Default: ["","NA","NaN"].'
+          description: Values that mean not rated. null always does; a level never does.
           type: array
           items:
             anyOf:
             - {type: string}
             - {type: number}
             - {type: boolean}
-        duplicates: {description: 'What to do when a rater gave one subject two labels. Default: "error".', $ref: '#/components/schemas/Duplicates'}
+        duplicates: {description: What to do when a rater gave one subject two labels., $ref: '#/components/schemas/Duplicates'}
         merge: {description: 'Levels to join before computing, such as {"bad": ["poor", "awful"]}.', $ref: '#/components/schemas/Merge'}
-        multi_label: {description: 'Each rating is a list of levels, compared by the MASI distance. Default: false.', type: boolean}
+        multi_label: {description: 'Each rating is a list of levels, compared by the MASI distance.', type: boolean}
         parents: {description: 'A tree over the levels, such as {"cat": "animal"}. Levels that share an ancestor disagree
             only in part, and the answer adds `by_depth`.', $ref: '#/components/schemas/Parents'}
         off_scale:
@@ -1314,8 +1314,7 @@ components:
         documents: {description: 'By subject: its `text` or its `length`; or an image''s `width` and `height`.', $ref: '#/components/schemas/Documents'}
         kind: {description: 'What the regions lie in. Default: `text` for spans with whole-number bounds, and `time` for other
             spans.', $ref: '#/components/schemas/RegionKind'}
-        overlap: {description: 'The least IoU of a match: 1 for exact, 0 for any overlap. Default: 0.5.', type: number, minimum: 0,
-          maximum: 1}
+        overlap: {description: 'The least IoU of a match: 1 for exact, 0 for any overlap.', type: number, minimum: 0, maximum: 1}
         radius: {description: 'For points: how far apart two may be, in their own units, and still match.', type: number,
           minimum: 0, maximum: 10000000000000.0}
       additionalProperties: false
@@ -2289,16 +2288,16 @@ components:
               type: array
               items: {type: number, minimum: 0, maximum: 1}
         missing:
-          description: 'Values that mean not rated. null always does; a level never does. Default: ["","NA","NaN"].'
+          description: Values that mean not rated. null always does; a level never does.
           type: array
           items:
             anyOf:
             - {type: string}
             - {type: number}
             - {type: boolean}
-        duplicates: {description: 'What to do when a rater gave one subject two labels. Default: "error".', $ref: '#/components/schemas/Duplicates'}
+        duplicates: {description: What to do when a rater gave one subject two labels., $ref: '#/components/schemas/Duplicates'}
         merge: {description: 'Levels to join before computing, such as {"bad": ["poor", "awful"]}.', $ref: '#/components/schemas/Merge'}
-        multi_label: {description: 'Each rating is a list of levels, compared by the MASI distance. Default: false.', type: boolean}
+        multi_label: {description: 'Each rating is a list of levels, compared by the MASI distance.', type: boolean}
         parents: {description: 'A tree over the levels, such as {"cat": "animal"}. Levels that share an ancestor disagree
             only in part, and the answer adds `by_depth`.', $ref: '#/components/schemas/Parents'}
         off_scale:
@@ -2321,8 +2320,7 @@ components:
         documents: {description: 'By subject: its `text` or its `length`; or an image''s `width` and `height`.', $ref: '#/components/schemas/Documents'}
         kind: {description: 'What the regions lie in. Default: `text` for spans with whole-number bounds, and `time` for other
             spans.', $ref: '#/components/schemas/RegionKind'}
-        overlap: {description: 'The least IoU of a match: 1 for exact, 0 for any overlap. Default: 0.5.', type: number, minimum: 0,
-          maximum: 1}
+        overlap: {description: 'The least IoU of a match: 1 for exact, 0 for any overlap.', type: number, minimum: 0, maximum: 1}
         radius: {description: 'For points: how far apart two may be, in their own units, and still match.', type: number,
           minimum: 0, maximum: 10000000000000.0}
         questions:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from marshmallow import post_load
+from marshmallow import fields, missing
 
 from kappa_service.limits import check_limit
 from kappa_service.problems import pointer_to, refuse_any
@@ -56,10 +56,9 @@ class QuestionRequest(StudyRequest):
             "null_kappa",
         )
 
-    @post_load(pass_original=True)
-    def without_defaults(self, loaded: Fields, given: Fields, **_: Any) -> Fields:
-        """Keep only what was sent, since each kind of rating refuses the options of the others."""
-        return {name: loaded[name] for name in given}
+    def on_bind_field(self, field_name: str, field_obj: fields.Field[Any]) -> None:
+        """Leave the defaults to `Options`, since each kind of rating refuses any option of the others that it finds."""
+        field_obj.load_default = missing
 
 
 class Questions(Strict):
@@ -71,7 +70,7 @@ class Questions(Strict):
         check_limit("batch", len(value), "questions", "Send fewer at a time.")
         loaded = {name: load(self.schema, request) for name, request in value.items()}
         refuse_any(problem.under(pointer_to(name)) for name, (_, problems) in loaded.items() for problem in problems)
-        return {name: fields for name, (fields, _) in loaded.items()}
+        return {name: own for name, (own, _) in loaded.items()}
 
 
 class SubjectsRequest(QuestionRequest):

@@ -78,6 +78,7 @@ def _routed(
     """Name for each question the options that are meant for other questions, and warn of any that none will use."""
     suited = {name: _suited_options(question, request) for name, question in questions.items()}
     unsuited = (request.own.keys() & _OF_SOME_KINDS).difference(*suited.values())
+    unsuited -= {"missing", "levels", "scale"} if request.source.votes else {"missing"}  # They served to read the file.
     unknown = [name for name in per_question if name not in request.names and name not in request.source.skipped]
     if request.source.submissions is None:
         for name in unknown:
@@ -86,9 +87,7 @@ def _routed(
         # Each question takes or refuses an option that seems to suit none.
         return {name: _OF_SOME_KINDS - own - unsuited for name, own in suited.items()}, []
     # One task seldom has answers to all of a project's questions, so in an export this is no error.
-    unused = sorted(unsuited - {"missing", "duplicates"}) + [
-        f"questions.{name}" for name in unknown if per_question[name]
-    ]
+    unused = sorted(unsuited - {"duplicates"}) + [f"questions.{name}" for name in unknown if per_question[name]]
     notices = (
         [Notice("options_unused", f"No question that is answered here uses {show_some(unused)}.")] if unused else []
     )

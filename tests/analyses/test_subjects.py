@@ -159,10 +159,12 @@ def test_masks_points_and_boxes(api, options, ann, bo, expected):
 @pytest.mark.parametrize(
     ("body", "pointer"),
     [
+        ({}, ""),
         ({"ratings": [[1.5, 2]]}, "/tolerance"),
         ({"ratings": [[1, 2]], "scale": "interval"}, "/tolerance"),
         ({"ratings": [[1, 2]], "levels": [1, 2, 3], "tolerance": 1}, "/tolerance"),
-        ({"ratings": [["a", "b"]], "tolerance": 1}, "/ratings/0/0"),
+        ({"ratings": [["a", 1]], "tolerance": 1}, "/ratings/0/0"),
+        ({"ratings": [[1, 2]], "tolerance": -1}, "/tolerance"),
         ({"ratings": [["a", "b"]], "scale": "ordinal"}, "/levels"),
         ({"ratings": [["a", "b"]], "overlap": 1}, "/overlap"),
         ({"ratings": [["a", {}]]}, "/ratings/0/1"),
@@ -172,7 +174,7 @@ def test_masks_points_and_boxes(api, options, ann, bo, expected):
     ],
 )
 def test_a_refusal_names_its_place(api, body, pointer):
-    assert api.errors("subjects", body)[0]["pointer"] == pointer
+    assert {error["pointer"] for error in api.errors("subjects", body)} == {pointer}
 
 
 DISPUTED = task(

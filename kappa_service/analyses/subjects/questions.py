@@ -70,6 +70,8 @@ def _refuse_options(names: Collection[str], kind: str) -> None:
 
 
 def _of_ratings(data: Data, options: Options) -> Scored:
+    if not data.shapes:
+        raise refusal("", "required", "Send the data as one of `ratings`, `records` or `counts`, or as a file.")
     if (grid := data.ratings) and grid.lengths.max(initial=0) < 2 and not options.raters:
         data = replace(data, ratings=replace(grid, is_anonymous=True))  # A study would be refused for its one column.
     options = _with_a_scale(data.records.label if data.records else grid.cells if grid else None, options)
