@@ -11,6 +11,7 @@ from kappa_service.analyses.compare.sides import read_sides
 from kappa_service.analyses.consensus import consensus
 from kappa_service.analyses.disputed import disputed
 from kappa_service.analyses.estimate.answer import read_for, textbook_estimate
+from kappa_service.analyses.expectation import read_expectation
 from kappa_service.analyses.icc.answer import icc_with_groups
 from kappa_service.analyses.judges.answer import judges
 from kappa_service.analyses.pairwise import pairwise
@@ -19,7 +20,7 @@ from kappa_service.analyses.raters.answer import raters
 from kappa_service.analyses.regions.answer import regions
 from kappa_service.analyses.report.answer import read_for_report, report
 from kappa_service.analyses.retest import retest
-from kappa_service.analyses.sample_size import PlanOptions, sample_size
+from kappa_service.analyses.sample_size import sample_size
 from kappa_service.analyses.subjects.answer import read_questions, subjects
 from kappa_service.dispatch import examples
 from kappa_service.dispatch.analysis import CSV, HTML, XLSX, Analysis
@@ -27,6 +28,7 @@ from kappa_service.dispatch.batch import batch
 from kappa_service.problems import refusal
 from kappa_service.render import images, reports, sheets, summaries
 from kappa_service.render.lists import MOST_IN_DOWNLOAD
+from kappa_service.render.plans import plan_lines, plan_page
 from kappa_service.render.preferences import preferences_chart, preferences_lines, preferences_page, preferences_rows
 from kappa_service.render.regions import regions_chart, regions_page
 from kappa_service.render.subjects import subjects_lines
@@ -277,16 +279,17 @@ _ALL: list[Analysis[Any, Any]] = [
     ),
     Analysis(
         name="sample-size",
-        summary="How many subjects?",
-        description="The subjects needed for an interval's half-width, or for power against a bar.",
+        summary="How many subjects, and how many raters?",
+        description="The subjects needed for an interval's half-width, or for power against a bar; and the raters "
+        "needed for a reliable vote or mean. It starts from a kappa, an ICC or a pilot's data.",
         request=SampleSizeRequest(),
         result=SampleSize,
-        read=lambda fields: PlanOptions(**fields),
+        read=read_expectation,
         run=sample_size,
-        lines=summaries.of_sample_size,
-        page=reports.plan_page,
+        lines=plan_lines,
+        page=plan_page,
         example=examples.PLAN,
-        upload=None,
+        upload="Upload",
     ),
 ]
 # A batch can hold any of the analyses above.

@@ -16,6 +16,7 @@ from kappa_service.render.charts import (
 )
 from kappa_service.render.lists import worst
 from kappa_service.render.page import render_page
+from kappa_service.render.plans import panel_sizes_plot
 from kappa_service.results.base import Answer
 from kappa_service.results.batch import Batch
 from kappa_service.results.compare import Comparison
@@ -23,7 +24,6 @@ from kappa_service.results.consensus import Consensus
 from kappa_service.results.judges import Judges
 from kappa_service.results.report import Report
 from kappa_service.results.retest import Retest
-from kappa_service.results.sample_size import SampleSize
 
 _ABOUT_LEANINGS = ("rater_bias", "rater_offset")
 _CHARTS = {
@@ -56,7 +56,8 @@ def report_page(answer: Report) -> str:
     if answer.primary.kappa is None and answer.judges and answer.judges.kappa is None:
         # Beside one person, several candidates have a figure each and none together.
         return judges_page(answer.judges.replace(reading=answer.reading))
-    return _page("report.html", _with_fewer_warnings(answer), advice=advice.on_report(answer))
+    panels = panel_sizes_plot(answer.panel_sizes) if answer.panel_sizes else None
+    return _page("report.html", _with_fewer_warnings(answer), advice=advice.on_report(answer), panels=panels)
 
 
 def judges_page(answer: Judges) -> str:
@@ -73,10 +74,6 @@ def consensus_page(answer: Consensus) -> str:
 
 def comparison_page(answer: Comparison) -> str:
     return _page("compare.html", answer)
-
-
-def plan_page(answer: SampleSize) -> str:
-    return _page("plan.html", answer)
 
 
 def batch_page(answer: Batch) -> str:

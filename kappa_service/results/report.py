@@ -13,6 +13,7 @@ from kappa_service.results.method import MethodUsed, Panel
 from kappa_service.results.pairwise import Pairwise
 from kappa_service.results.raters import Raters
 from kappa_service.results.retest import Retest
+from kappa_service.results.sample_size import PanelSize
 
 
 class SampledRaters(ConfidenceInterval, kw_only=True):
@@ -39,6 +40,7 @@ class Report(Answer, kw_only=True):
     panels: Annotated[list[Panel] | None, "Where raters form separate panels: each, or the 100 with the lowest."] = None
     n_panels: int | None = None
     others: Annotated[list[Coefficient | Estimate | IccAnswer], "Figures to read beside it."]
+    panel_sizes: Annotated[list[PanelSize] | None, "For single levels and scores, where raters beat chance."] = None
     pair_table: Annotated[list[list[float]] | None, "Pairs of ratings of one subject, by their two levels; up to 200."]
     pairwise: Annotated[ListedPairs | None, "null where raters are unknown."]
     raters: Annotated[Raters | None, "null where raters are unknown."]

@@ -5,7 +5,10 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from benchmarks.calibration.planning import measure_plan
+import kappa_service
+from benchmarks.calibration.planning import measure_icc_plan, measure_plan, measure_votes, scores
+from kappa_service import Refusal
+from kappa_service.stats.consensus.panel_sizes import vote_kappas
 from kappa_service.stats.inference.planning import PlannedStudy, latent_score
 
 
@@ -67,3 +70,88 @@ def test_unused_levels_keep_their_place(api):
     )
 
     assert with_gap["by_model"] == as_matrix["by_model"]
+
+
+@pytest.mark.parametrize(("icc", "m"), [(0.8, 2), (0.5, 4), (0.9, 3)])
+def test_a_large_icc_study_needs_what_bonetts_formula_says(api, icc, m):
+    """Bonett (2002): n = 8 z^2 (1 - ICC)^2 (1 + (m - 1) ICC)^2 / (m (m - 1) width^2) + 1."""
+    expected = 8 * stats.norm.ppf(0.975) ** 2 * ((1 - icc) * (1 + (m - 1) * icc)) ** 2 / (m * (m - 1) * 0.004**2)
+
+    plan = api.sample_size(icc=icc, n_raters=m, half_width=0.002, raters_are="fixed")
+
+    assert plan["n_subjects"] == approx(expected, rel=0.02)
+
+
+def test_an_icc_study_of_the_planned_size_has_the_planned_width():
+    reached, _ = measure_icc_plan(200, np.random.default_rng(0), ((4, 0.7, 0.5, 0.1, "sampled"), False))
+
+    assert reached == approx(0.1, abs=0.008)
+
+
+def test_two_raters_who_differ_cannot_speak_for_their_pool(api):
+    plan = {"icc": 0.8, "half_width": 0.1, "offsets_share": 0.3}
+
+    with pytest.raises(Refusal, match="No number of subjects") as refused:
+        kappa_service.sample_size(**plan)
+
+    assert api.sample_size(**plan, **refused.value.problems[0].choices[0].options)["n_subjects"] < 100
+
+
+def test_a_mean_follows_spearman_and_brown(api):
+    plan = api.sample_size(icc=0.5, reliability=0.8)
+
+    assert (plan["raters_needed"], plan["n_subjects"]) == (4, None)
+    assert [size["reliability"] for size in plan["panel_sizes"][:3]] == approx([1 / 2, 2 / 3, 3 / 4])
+
+
+def test_a_vote_at_each_end_of_the_models():
+    """Raters who are right 9 times in 10 have a kappa of 0.8^2, and a vote of three is right 0.972 of the time."""
+    guessing, clear_or_not = np.eye(9)[[0, -1]]
+
+    assert vote_kappas(np.array([0.5, 0.5]), 0.64, [1, 3], guessing) == approx([0.64, (2 * 0.972 - 1) ** 2])
+    assert vote_kappas(np.array([0.5, 0.5]), 0.64, [1, 3], clear_or_not) == approx([0.64, 0.64])
+
+
+@pytest.mark.parametrize("model", ["guessing", "clear_or_not"])
+def test_five_ratings_a_subject_forecast_a_vote(model):
+    true, *_, from_five = measure_votes(100, np.random.default_rng(0), model)
+
+    assert from_five == approx(true, abs=0.04)
+
+
+def test_a_report_has_the_panel_sizes_of_its_figure(api):
+    """60, 10, 15 and 15 subjects give a kappa of 3/8."""
+    votes = api.answer("report", {"levels": ["yes", "no"], "table": [[60, 10], [15, 15]]})["panel_sizes"]
+    report = api.answer("report", {"scale": "interval", "ratings": scores(np.random.default_rng(0), 40, 3, 0.6, 0.1)})
+
+    assert votes[0] == {"n_raters": 1, "reliability": approx(3 / 8), "of": "vote"}
+    assert report["panel_sizes"][2]["reliability"] == approx(report["primary"]["icc"]["ICC2k"]["value"])
+
+
+def test_a_pilot_stands_for_its_own_figures(api):
+    pairs = [["yes", "yes"]] * 60 + [["yes", "no"]] * 10 + [["no", "yes"]] * 15 + [["no", "no"]] * 15
+    sheet = "item,ann,bo\n" + "".join(f"s{i},{a},{b}\n" for i, (a, b) in enumerate(pairs))
+    goal = {"levels": ["yes", "no"], "half_width": 0.1}
+    expected = api.sample_size(kappa=3 / 8, prevalence=[0.725, 0.275], **goal)
+
+    for plan in (api.sample_size(ratings=pairs, **goal), api.upload("sample-size", sheet, **goal)):
+        assert (plan["by_model"], plan["pilot"]["n_subjects"]) == (expected["by_model"], 100)
+
+
+@pytest.mark.parametrize(
+    ("request_", "pointer"),
+    [
+        ({"icc": 0.8, "kappa": 0.8}, "/kappa"),
+        ({"icc": 0.8, "weights": "linear"}, "/weights"),
+        ({"kappa": 0.8}, "/prevalence"),
+        ({"kappa": 0.8, "prevalence": [0.5, 0.5], "gold": "ann"}, "/gold"),
+        ({"kappa": 0.8, "prevalence": [0.4, 0.3, 0.3], "weights": "linear", "reliability": 0.9}, "/reliability"),
+        ({"levels": [0, 1], "table": [[9, 0], [0, 9]]}, "/table"),
+        ({"levels": [0, 1], "table": [[1, 9], [9, 1]]}, "/table"),
+    ],
+)
+def test_a_plan_that_cannot_be_made_is_refused(request_, pointer):
+    with pytest.raises(Refusal) as refused:
+        kappa_service.sample_size(**request_, half_width=0.1)
+
+    assert refused.value.problems[0].pointer == pointer

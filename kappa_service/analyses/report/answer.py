@@ -22,6 +22,7 @@ from kappa_service.analyses.estimate.diagnostics import pair_table
 from kappa_service.analyses.icc.answer import icc, intraclass
 from kappa_service.analyses.judges.answer import judge_candidates
 from kappa_service.analyses.method import Method
+from kappa_service.analyses.panel_sizes import one_rating
 from kappa_service.analyses.report.lists import listed_pairs, listed_panels, listed_raters, listed_rounds
 from kappa_service.analyses.report.wording import methods_text, needs_exact_p
 from kappa_service.numerals import percent
@@ -107,6 +108,8 @@ def report(context: Context) -> Report:
         version=__version__,
         warnings=notices,
     )
+    if single := one_rating(method, [primary, *answer.others]):
+        answer.panel_sizes = single.of_panels()
     if method.has_figure:
         answer = with_groups(answer, method.context, method.estimator, intraclass if method.uses_icc else None)
     return answer.replace(advice=report_advice(method, answer), methods=methods_text(method, answer))

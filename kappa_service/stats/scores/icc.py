@@ -85,6 +85,19 @@ def pool_factor(z: Floats, df: float) -> Floats:
     return np.asarray(np.where(z > 0, np.maximum(factor, 1), np.minimum(factor, 1)) ** np.minimum(abs(z), 1))
 
 
+def limits_at(z: Floats, ratio: Floats, shift: Floats, spread: LogSpread, pool_error: Floats | None) -> Floats:
+    """Return an ICC's limits at normal scores `z`, where its odds are `ratio - shift` and log `ratio` has `spread`.
+
+    `pool_error` is the limit of W at -z that the draw of raters sets, as a multiple of W.
+    """
+    reach = spread.at(z)
+    if pool_error is not None:
+        by_raters = np.log1p(np.maximum(ratio - shift, 0) / ratio * (1 / pool_error - 1))
+        reach = np.sign(z) * np.hypot(reach, by_raters)
+    lowest = np.minimum(_share(ratio - shift, np.ones(())), -1)
+    return np.asarray(np.fmax(_share(ratio * np.exp(reach) - shift, np.ones(1)), lowest))
+
+
 @dataclass(frozen=True, eq=False)
 class Intraclass:
     """The ICCs of some scores, each worked out when it is asked for.
@@ -134,11 +147,7 @@ class Intraclass:
         error_factor = self.error_factor() if has_pool else None
 
         def at(z: Floats) -> Floats:
-            reach = spread.at(z)
-            if error_factor:
-                by_raters = np.log1p(odds / ratio * (1 / error_factor(-z) - 1))
-                reach = np.sign(z) * np.hypot(reach, by_raters)
-            return np.fmax(_share(ratio * np.exp(reach) - shift, np.ones(1)), min(value, -1))
+            return limits_at(z, ratio, shift, spread, error_factor(-z) if error_factor else None)
 
         variance = spread.jackknife_variance + has_pool * (odds / ratio) ** 2 * self.pool_variance
         return Curve(value, float(np.sqrt(variance) * ratio * (1 - value) ** 2), at)
