@@ -28,6 +28,7 @@ from kappa_service.dispatch.batch import batch
 from kappa_service.problems import refusal
 from kappa_service.render import images, reports, sheets, summaries
 from kappa_service.render.lists import MOST_IN_DOWNLOAD
+from kappa_service.render.paper import as_markdown
 from kappa_service.render.plans import plan_lines, plan_page
 from kappa_service.render.preferences import preferences_chart, preferences_lines, preferences_page, preferences_rows
 from kappa_service.render.regions import regions_chart, regions_page
@@ -123,6 +124,7 @@ _ALL: list[Analysis[Any, Any]] = [
         rows=sheets.of_figure,
         page=reports.report_page,
         chart=images.report_chart,
+        markdown=as_markdown,
         defaults={HTML: {"limit": MOST_IN_DOWNLOAD}},  # A page offers the rest of a list as a download.
         example=examples.PANEL | {"scale": "ordinal"},
     ),
@@ -243,6 +245,7 @@ _ALL: list[Analysis[Any, Any]] = [
         rows=preferences_rows,
         page=preferences_page,
         chart=preferences_chart,
+        markdown=as_markdown,
         example=examples.VOTES,
         upload="PreferencesUpload",
     ),
@@ -274,6 +277,7 @@ _ALL: list[Analysis[Any, Any]] = [
         rows=sheets.of_regions,
         page=regions_page,
         chart=regions_chart,
+        markdown=as_markdown,
         example=examples.SPANS,
         upload="RegionsUpload",
     ),
@@ -309,6 +313,7 @@ _ALL += [
         rows=sheets.of_batch,
         page=reports.batch_page,
         chart=images.batch_chart,
+        markdown=as_markdown,
         example=examples.BATCH,
     ),
     Analysis(

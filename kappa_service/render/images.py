@@ -16,6 +16,7 @@ from kappa_service.render.charts import (
     spot_checks,
 )
 from kappa_service.render.charts.coefficients import plain_title
+from kappa_service.render.paper import paper_figure, variables_in
 from kappa_service.render.svg import Drawing, caption, heading, image
 from kappa_service.results.base import Notice
 from kappa_service.results.batch import Batch
@@ -114,7 +115,7 @@ def _rounds(answer: Retest) -> Iterator[Drawing]:
 
 def batch_chart(answer: Batch) -> str:
     name = "Agreement on each question"
-    parts = [heading(name), questions.each_question(answer).drawing()]
+    parts = [heading(name), paper_figure(variables_in(answer)).drawing()]
     if answer.candidates:
         parts += [heading("Who can stand in"), caption("Each candidate's agreement with the people, less their own.")]
         parts += [table.drawing() for table in questions.by_criteria(answer.candidates)]

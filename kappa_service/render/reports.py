@@ -1,6 +1,6 @@
 """The page of each kind of result."""
 
-from kappa_service.render import advice
+from kappa_service.render import advice, paper
 from kappa_service.render.charts import (
     coefficients,
     groups,
@@ -89,4 +89,4 @@ def batch_page(answer: Batch) -> str:
         for result, dot in worst(questions.lowest_questions(answer))
         if isinstance(report := result.body, Report)
     ]
-    return _page("batch.html", answer, advice=advice.on_batch(answer), details=details)
+    return _page("batch.html", answer, advice=advice.on_batch(answer), details=details, paper=paper)

@@ -33,3 +33,7 @@ class MethodUsed(Result, kw_only=True):
     left_out: Annotated[list[LeftOut], "The raters who do not count, up to 1,000, and why."]
     is_crowd: Annotated[bool, "The mean rater has fewer than √n of the n subjects. No figure depends on it."]
     reasons: Annotated[list[str], "A sentence for each choice."]
+    coefficient: Annotated[str | None, "In a report with a figure: its name and sources, as a paper gives them."] = None
+    procedure: Annotated[
+        list[str] | None, "With `coefficient`: the sentences on method that the paragraph of a batch draws on."
+    ] = None

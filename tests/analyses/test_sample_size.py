@@ -106,7 +106,7 @@ def test_a_mean_follows_spearman_and_brown(api):
 
 def test_a_vote_at_each_end_of_the_models():
     """Raters who are right 9 times in 10 have a kappa of 0.8^2, and a vote of three is right 0.972 of the time."""
-    guessing, clear_or_not = np.eye(9)[[0, -1]]
+    guessing, clear_or_not = np.eye(15)[[0, -1]]
 
     assert vote_kappas(np.array([0.5, 0.5]), 0.64, [1, 3], guessing) == approx([0.64, (2 * 0.972 - 1) ** 2])
     assert vote_kappas(np.array([0.5, 0.5]), 0.64, [1, 3], clear_or_not) == approx([0.64, 0.64])

@@ -24,7 +24,7 @@ from kappa_service.analyses.judges.answer import judge_candidates
 from kappa_service.analyses.method import Method
 from kappa_service.analyses.panel_sizes import one_rating
 from kappa_service.analyses.report.lists import listed_pairs, listed_panels, listed_raters, listed_rounds
-from kappa_service.analyses.report.wording import methods_text, needs_exact_p
+from kappa_service.analyses.report.wording import for_a_table, methods_text, needs_exact_p
 from kappa_service.numerals import percent
 from kappa_service.problems import Refusal, show, show_some
 from kappa_service.results.base import Notice
@@ -112,6 +112,7 @@ def report(context: Context) -> Report:
         answer.panel_sizes = single.of_panels()
     if method.has_figure:
         answer = with_groups(answer, method.context, method.estimator, intraclass if method.uses_icc else None)
+    answer.method = for_a_table(method, answer)
     return answer.replace(advice=report_advice(method, answer), methods=methods_text(method, answer))
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from itertools import islice
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from kappa_service.results.estimate import Coefficient, Estimate
 from kappa_service.results.icc import IccAnswer
 from kappa_service.results.intervals import BootstrapInterval
 from kappa_service.results.judges import Judges
-from kappa_service.results.method import Role
+from kappa_service.results.method import MethodUsed, Role
 from kappa_service.results.pairwise import Pairwise
 from kappa_service.results.report import Report
 from kappa_service.results.retest import Retest
@@ -71,6 +72,7 @@ def methods_text(method: Method, report: Report) -> str:
     result = _with_limits(primary.kappa, limits_of(primary))
     sentences = [
         f"Agreement {_design(method, primary)}, measured by {_coefficient(method, primary)}, was {result}.",
+        *_about_scale(method),
         *_about_data(method),
         *_about_gaps(method, primary),
         *_about_interval(method, report),
@@ -80,6 +82,25 @@ def methods_text(method: Method, report: Report) -> str:
         f"All figures were computed with kappa-service {__version__}.",
     ]
     return " ".join(sentences)
+
+
+def for_a_table(method: Method, report: Report) -> MethodUsed:
+    """Add the method's wording, without the figures and counts that a table of many variables holds."""
+    if not method.has_figure:
+        return report.method
+    primary, merge = report.primary, method.context.options.merge
+    sentences = [
+        *([f"Agreement was that {_design(method, primary)}."] if _is_unusual(method) else ()),
+        *([f"Levels were analysed{_merged(merge)[1:]}."] if merge else ()),
+        *_about_data(method),
+        *_about_gaps(method, primary, with_counts=False),
+        *islice(_about_interval(method, report), 1),
+    ]
+    return report.method.replace(coefficient=_coefficient(method, primary), procedure=sentences)
+
+
+def _is_unusual(method: Method) -> bool:
+    return bool(method.comparison or method.context.study.rounds or method.context.study.raters_are_rounds)
 
 
 def _with_limits(value: float | None, limits: ConfidenceInterval | None) -> str:
@@ -146,10 +167,14 @@ def _follows_panels(method: Method) -> bool:
     return method.name == "conger" and not method.context.uses_singles(method.estimator)
 
 
-def _about_data(method: Method) -> Iterator[str]:
+def _about_scale(method: Method) -> Iterator[str]:
     study = method.context.study
     if scale := study.kind.scale_in_words(study.scale):
         yield f"The scale had {scale}{_merged(study.options.merge)}."
+
+
+def _about_data(method: Method) -> Iterator[str]:
+    study = method.context.study
     n_by_role = Counter(method.roles.values())
     left_out = [words.format(counted(n, "rater")) for role, words in _LEFT_OUT.items() if (n := n_by_role[role])]
     if left_out and method.people_overlap:
@@ -165,7 +190,7 @@ def _merged(merge: Mapping[str, list[Label]]) -> str:
     return f", after merging {'; '.join(joins)}" if joins else ""
 
 
-def _about_gaps(method: Method, primary: Primary) -> Iterator[str]:
+def _about_gaps(method: Method, primary: Primary, with_counts: bool = True) -> Iterator[str]:
     context, everyone = method.context, method.everyone.study
     if method.panel and not context.is_complete:
         rule = ""
@@ -175,10 +200,8 @@ def _about_gaps(method: Method, primary: Primary) -> Iterator[str]:
             rule = (
                 ", and chance agreement set each rating against what the subject's other raters gave to other subjects"
             )
-        yield (
-            f"Not every rater rated every subject ({context.n_ratings:,} ratings, {_ratings_each(method)} a subject); "
-            f"all of these were used{rule}."
-        )
+        counts = f" ({context.n_ratings:,} ratings, {_ratings_each(method)} a subject)" * with_counts
+        yield f"Not every rater rated every subject{counts}; all {'of these' if counts else 'ratings'} were used{rule}."
     if method.n_panels:
         yield f"The raters formed {method.n_panels:,} separate panels."
     ratings = context.study.ratings
@@ -199,21 +222,24 @@ def _about_gaps(method: Method, primary: Primary) -> Iterator[str]:
     else:
         n_dropped += n_single
     if n_dropped:
-        yield f"The analysis excluded {counted(n_dropped, f'other {unit}')} with fewer than two ratings."
+        dropped = counted(n_dropped, f"other {unit}") if with_counts else f"{unit}s"
+        yield f"The analysis excluded {dropped} with fewer than two ratings."
+
+
+def interval_source(limits: ConfidenceInterval, units: str) -> str:
+    if not isinstance(limits, BootstrapInterval):
+        return f"the delta method over {units}"
+    if limits.method == "jackknife":
+        return f"a jackknife over {units} on the log of the variance ratio"
+    resamples = f"{limits.resamples:,} {'linearised ' if limits.linearised else ''}resamples, seed {limits.seed}"
+    return f"{_BOOTSTRAPS[limits.method].format(units=units)} ({resamples})"
 
 
 def _about_interval(method: Method, report: Report) -> Iterator[str]:
     primary = report.primary
     if (limits := limits_of(primary)) is None:
         return
-    units = f"{method.context.study.sampling_unit}s"
-    if not isinstance(limits, BootstrapInterval):
-        source = f"the delta method over {units}"
-    elif limits.method == "jackknife":
-        source = f"a jackknife over {units} on the log of the variance ratio"
-    else:
-        source = _BOOTSTRAPS[limits.method].format(units=units)
-        source += f" ({limits.resamples:,} {'linearised ' if limits.linearised else ''}resamples, seed {limits.seed})"
+    source = interval_source(limits, f"{method.context.study.sampling_unit}s")
     is_sampled = primary.raters_are == "sampled" if isinstance(primary, IccAnswer) else are_sampled(method.context)
     if is_sampled and not isinstance(primary, IccAnswer):
         source += " and a jackknife over raters"
