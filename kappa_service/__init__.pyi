@@ -121,6 +121,8 @@ from kappa_service.results.retest import Retest as Retest
 from kappa_service.results.retest import RetestInGroup as RetestInGroup
 from kappa_service.results.retest import RoundsAgreement as RoundsAgreement
 from kappa_service.results.sample_size import Assumptions as Assumptions
+from kappa_service.results.sample_size import PanelSize as PanelSize
+from kappa_service.results.sample_size import Pilot as Pilot
 from kappa_service.results.sample_size import SampleSize as SampleSize
 from kappa_service.results.sample_size import SubjectsByModel as SubjectsByModel
 from kappa_service.results.subjects import QuestionMeasure as QuestionMeasure
@@ -1094,17 +1096,57 @@ def regions(
 
 def sample_size(
     *data: Any,
+    panel: Any = None,
+    ratings: Any = None,
+    records: Any = None,
+    table: Any = None,
+    counts: Any = None,
+    frequencies: Any = None,
+    raters: Any = None,
+    subjects: Any = None,
+    levels: Any = None,
+    scale: Literal["nominal", "ordinal", "interval", "ratio", "text"] | None = None,
+    weights: Any = None,
+    missing: Any = None,
+    duplicates: Literal["error", "first", "last"] | None = None,
+    merge: Any = None,
+    parents: Any = None,
+    off_scale: Any = None,
+    confidence: float | None = None,
+    raters_are: Literal["fixed", "sampled"] | None = None,
+    null_kappa: float | None = None,
+    gold: Any = None,
+    candidates: Any = None,
     prevalence: Any = None,
     kappa: float | None = None,
+    icc: float | None = None,
+    offsets_share: float | None = None,
     n_raters: int | None = None,
     half_width: float | None = None,
-    null_kappa: float | None = None,
     power: float | None = None,
-    confidence: float | None = None,
-    levels: Any = None,
-    weights: Any = None,
+    reliability: float | None = None,
+    question: Any = None,
+    format: Literal["wide", "long", "counts", "table", "records", "votes", "one-hot", "raters-in-rows", "file-per-rater", "label-studio", "argilla", "doccano", "prodigy", "mturk", "toloka", "rayyan", "regions", "coco", "cvat", "brat", "conll", "preferences"] | None = None,
+    columns: Any = None,
+    where: Any = None,
+    skip_rows: Any = None,
+    read_as: Any = None,
+    expand: Any = None,
+    period: Literal["day", "week", "month"] | None = None,
+    date_order: Literal["day-first", "month-first"] | None = None,
+    sheet: Any = None,
+    first_row: int | None = None,
+    last_row: int | None = None,
+    header: bool | None = None,
+    header_rows: int | None = None,
+    delimiter: Literal[",", ";", "\t", "|"] | None = None,
+    quotes: bool | None = None,
+    encoding: str | None = None,
+    unanswered: Literal["empty", "not-rated"] | None = None,
+    decimal: Literal[".", ","] | None = None,
+    config: Any = None,
 ) -> SampleSize:
-    "The subjects needed for an interval's half-width, or for power against a bar."
+    "The subjects needed for an interval's half-width, or for power against a bar; and the raters needed for a reliable vote or mean. It starts from a kappa, an ICC or a pilot's data."
 
 def batch(
     *data: Any,

@@ -63,8 +63,6 @@ def keywords_of(analysis: Analysis[Any, Any]) -> dict[str, Mapping[str, Any]]:
     keywords: dict[str, Mapping[str, Any]] = {name: field.metadata for name, field in fields.items()}
     if analysis.name == "batch":
         keywords["questions"] = {"description": "With a file: each question's own options, by name."}
-    if not analysis.upload:
-        return keywords
     # These serve to read a file, whether or not the analysis takes them.
     reading = {name: ANALYSES["report"].fields[name] for name in ("levels", "missing")} | FileOptions().fields
     keywords |= {name: field.metadata for name, field in reading.items() if name not in keywords}

@@ -70,6 +70,7 @@ _FORMS = {
     "UploadWithoutLevels": _form("{}", file=_file("item, ann, bo")),
     "JudgesUpload": _form('{"levels": ["yes", "no"], "candidates": ["model"]}', file=_file("item, ann, bo, model")),
     "PreferencesUpload": _form("{}", file=_file("question, judge, model_a, model_b, winner")),
+    "PilotUpload": _form('{"levels": ["yes", "no"], "half_width": 0.1}', file=_file("item, ann, bo")),
     "RetestUpload": _form(_YES_NO, file=_file("item, rater, round, label")),
     "RegionsUpload": _form('{"levels": ["PER", "LOC"]}', file=_file("document, rater, label, start, end")),
     "ComparedUploads": _form(
@@ -95,8 +96,7 @@ def _operation(name: str, about: Analysis[Any, Any], results: ResultSchemas) -> 
     bodies: dict[str, Any] = {}
     if about.request:
         bodies[JSON] = {"schema": about.request, "example": copy.deepcopy(about.example)}
-    if about.upload:
-        bodies["multipart/form-data"] = {"schema": reference(about.upload)}
+    bodies["multipart/form-data"] = {"schema": reference(about.upload)}
     answer = results.of_answer(about.result)
     if about.result is Report:  # A file's question may be one of regions, or of preferences.
         answer = {"anyOf": [answer, results.of_answer(Regions), results.of_answer(Preferences)]}

@@ -134,7 +134,7 @@ def _of_pilot(goal: PlanOptions, fields: Fields) -> Expectation:
     method = choose(Context(read_study(Data.of(fields), replace(options, bootstrap=options.default_bootstrap))))
     context, study = method.context, method.context.study
     if not (method.uses_icc or study.is_categorical):
-        raise refusal(study.pointer, "invalid", "A pilot must have single levels, or scores by known raters.")
+        raise refusal("/scale", "invalid", "A plan needs a `scale` of single levels, or scores by known raters.")
     if study.clusters is not None and goal.asks_for_subjects:
         raise refusal(study.pointer, "invalid", "A plan is for independent subjects, with no clusters or rounds.")
     found = method.overall()

@@ -42,7 +42,7 @@ class Analysis(Generic[Input, Output]):
     markdown: Callable[[Output], str] | None = None  # a table and a methods paragraph, for a paper
     defaults: Mapping[str, Fields] = field(default_factory=dict)  # By media type, fields to put under the caller's own.
     example: Fields | None = None  # a request, for the spec
-    upload: str | None = "Upload"  # the name of its form in the spec; None if it takes no file
+    upload: str = "Upload"  # the name of its form in the spec
 
     @np.errstate(all="ignore")  # 0/0 is NaN, and is answered as undefined.
     def answer(self, body: Any, is_disposable: bool = False) -> Output:

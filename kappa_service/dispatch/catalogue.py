@@ -293,7 +293,7 @@ _ALL: list[Analysis[Any, Any]] = [
         lines=plan_lines,
         page=plan_page,
         example=examples.PLAN,
-        upload="Upload",
+        upload="PilotUpload",
     ),
 ]
 # A batch can hold any of the analyses above.

@@ -43,6 +43,9 @@ def every_question(request: FileRequest, per_question: Any) -> Batch:
         analysis = analysis_of(answer)  # A question may hold regions or preferences.
         return analysis.name if analysis else "report", answer
 
+    # The questions that the options list take each other's places, so that listing them all sets the order.
+    listed = iter(per_question)
+    names = [next(listed) if name in per_question else name for name in names]
     results = [result(name, partial(with_its_endpoint, name)) for name in names]
     answer = gathered(results)
     return answer.replace(headlines=of_batch(answer), warnings=request.notices(), reading=request.reading())

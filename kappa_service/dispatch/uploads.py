@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from pathlib import PureWindowsPath
 
-from kappa_service.dispatch.catalogue import ANALYSES
 from kappa_service.dispatch.each_question import every_question
 from kappa_service.dispatch.each_subject import every_subject
 from kappa_service.dispatch.file_request import FileRequest
@@ -59,8 +58,6 @@ def answer_files(
         for name in parts
         if name not in known
     )
-    if not ANALYSES[endpoint].upload:
-        raise refusal("", "invalid", f"{endpoint} takes no data, so send its request as JSON.")
     options = {key: value for key, value in options.items() if value is not None}
     answer = _answered(endpoint, parts, options, config, defaults or {})
     # A Windows path may have either kind of slash.

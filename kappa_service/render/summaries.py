@@ -20,7 +20,6 @@ from kappa_service.results.raters import Raters
 from kappa_service.results.regions import LevelF1, Regions
 from kappa_service.results.report import Report
 from kappa_service.results.retest import Retest
-from kappa_service.results.sample_size import SampleSize
 from kappa_service.words import amount, decimal, name_of, percent, rater_name, signed, span
 
 _ROWS_SHOWN = 12
@@ -127,15 +126,6 @@ def of_consensus(answer: Consensus) -> Paragraphs:
     labels = [(name_of(s.subject), name_of(s.label), f"support {decimal(s.support)}") for s in doubtful]
     yield from (_size(answer), [answer.rationale], table("The most doubtful labels (--csv gives them all)", labels))
     yield advice.messages(answer)
-
-
-def of_sample_size(answer: SampleSize) -> Paragraphs:
-    needs = answer.by_model
-    yield [f"{counted(answer.n_subjects, 'subject')} with {counted(answer.assumptions.n_raters, 'rating')} each"]
-    yield [
-        f"{needs.guessing:,} if raters guess when unsure; {needs.latent_score:,} if subjects are borderline; "
-        f"{needs.clear_or_not:,} if each subject is either clear or a guess."
-    ]
 
 
 def of_inspection(answer: Inspection) -> Paragraphs:

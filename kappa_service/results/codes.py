@@ -43,6 +43,7 @@ WarningCode: TypeAlias = Literal[
     "options_unused",
     "order_assumed",
     "ordinal_unweighted",
+    "out_of_reach",
     "pairs_left_out",
     "panel_too_small",
     "partly_paired",

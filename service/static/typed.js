@@ -4,18 +4,26 @@ export const numberIn = (text) => (text === "" || text === undefined ? undefined
 
 export const typedRequest = (work) => (work.plan ? planRequest(work) : work.counts && tableRequest(work));
 
-function planRequest({ plan: { kappa, shares, raters, aim, bar, halfWidth, areGrades } }) {
-  if (!kappa || !shares) return undefined;
-  return {
-    kappa: Number(kappa),
-    prevalence: shares
-      .split(/[\s,;%]+/)
-      .filter(Boolean)
-      .map((percent) => Number(`${percent}e-2`)),
-    n_raters: numberIn(raters),
-    weights: areGrades ? "linear" : undefined,
-    ...(aim === "bar" ? { null_kappa: numberIn(bar) } : { half_width: numberIn(halfWidth) }),
-  };
+function planRequest({ plan }) {
+  const { areScores, kappa, shares, offsets, raters, aim, bar, halfWidth, reliability, areGrades, areFixed } = plan;
+  if (!kappa || !(shares || areScores)) return undefined;
+  const expected = areScores
+    ? {
+        icc: Number(kappa),
+        offsets_share: offsets ? Number(`${offsets}e-2`) : undefined,
+        raters_are: areFixed ? "fixed" : undefined,
+      }
+    : {
+        kappa: Number(kappa),
+        prevalence: shares
+          .split(/[\s,;%]+/)
+          .filter(Boolean)
+          .map((percent) => Number(`${percent}e-2`)),
+        weights: areGrades ? (aim === "raters" ? "quadratic" : "linear") : undefined,
+      };
+  if (aim === "raters") return { ...expected, reliability: numberIn(reliability) };
+  const goal = aim === "bar" ? { null_kappa: numberIn(bar) } : { half_width: numberIn(halfWidth) };
+  return { ...expected, n_raters: numberIn(raters), ...goal };
 }
 
 function tableRequest({ counts, settings }) {

@@ -7,6 +7,11 @@ import { ask, correctData } from "./state.js";
 const AIMS = [
   [undefined, "An interval this narrow"],
   ["bar", "To show that a bar is cleared"],
+  ["raters", "A vote or mean this reliable"],
+];
+const RATINGS = [
+  [undefined, "Labels or grades"],
+  ["scores", "Scores, such as measurements"],
 ];
 
 export function planView({ plan }) {
@@ -25,29 +30,49 @@ export function planView({ plan }) {
     title: "Two or more percentages, such as 70, 20, 10",
     placeholder: "Such as 70, 20, 10",
   });
+  const { areScores, aim } = plan;
+  const forRaters = aim === "raters";
+  const goals = {
+    bar: () => number("The bar", "bar", { min: 0, max: 0.99, placeholder: "Such as 0.6" }),
+    raters: () => number("The reliability wanted", "reliability", { min: 0.01, max: 0.99, placeholder: "Such as 0.8" }),
+    width: () =>
+      number(`${areScores ? "ICC" : "Kappa"}, plus or minus`, "halfWidth", {
+        min: 0.001,
+        max: 1,
+        placeholder: "Such as 0.1",
+      }),
+  };
+  const ticked = (label, name) => tick("checkbox", label, plan[name] ?? false, (value) => set({ [name]: value }));
+  const grades = forRaters
+    ? "The levels are grades in this order, to be averaged, and the kappa has quadratic weights"
+    : "The levels are grades in this order, where a near miss counts for something";
+  const offsets = { min: 0, max: 99, placeholder: "0", required: false };
   return form(
     { id: "way-plan" },
     () => ask("sample-size"),
     h(
       "div",
       { class: "fields" },
-      number("The kappa that you expect", "kappa", { min: 0, max: 0.99, placeholder: "Such as 0.7" }),
-      field("Each level's share, in percent", shares),
-      number("Raters for each subject", "raters", { min: 2, step: 1, placeholder: "2", required: false }),
+      field(
+        "The ratings will be",
+        select(areScores, RATINGS, (areScores) => set({ areScores })),
+      ),
+      number(`The ${areScores ? "ICC" : "kappa"} that you expect`, "kappa", {
+        min: 0,
+        max: 0.99,
+        placeholder: "Such as 0.7",
+      }),
+      !areScores && field("Each level's share, in percent", shares),
+      areScores && !forRaters && number("Percent of the error from strict or lenient raters", "offsets", offsets),
+      !forRaters && number("Raters for each subject", "raters", { min: 2, step: 1, placeholder: "2", required: false }),
       field(
         "The aim",
-        select(plan.aim, AIMS, (aim) => set({ aim })),
+        select(aim, AIMS, (aim) => set({ aim })),
       ),
-      plan.aim === "bar"
-        ? number("The bar", "bar", { min: 0, max: 0.99, placeholder: "Such as 0.6" })
-        : number("Kappa, plus or minus", "halfWidth", { min: 0.001, max: 1, placeholder: "Such as 0.1" }),
+      goals[aim ?? "width"](),
     ),
-    tick(
-      "checkbox",
-      "The levels are grades in this order, where a near miss counts for something",
-      plan.areGrades ?? false,
-      (areGrades) => set({ areGrades }),
-    ),
-    h("div", { class: "row actions" }, h("button", null, "How many subjects?")),
+    !areScores && ticked(grades, "areGrades"),
+    areScores && !forRaters && ticked("The interval need hold only for these raters, not others like them", "areFixed"),
+    h("div", { class: "row actions" }, h("button", null, forRaters ? "How many raters?" : "How many subjects?")),
   );
 }

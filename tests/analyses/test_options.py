@@ -50,6 +50,14 @@ OPTIONS = {
     "limit": 1,
     "min_overlap": 1000,
     "paired": False,
+    "n_raters": 3,
+    "half_width": 0.2,
+    "power": 0.95,
+    "reliability": 0.9,
+    "kappa": 0.5,
+    "prevalence": [0.5, 0.5],
+    "icc": 0.5,
+    "offsets_share": 0.1,
     "overlap": 0.9,
     "tolerance": 1,
 }
@@ -98,6 +106,9 @@ def _request(analysis, kind, option):
         request["bootstrap"] = True
     if analysis == "subjects" and kind == "scores":
         request["tolerance"] = 0.5
+    if analysis == "sample-size":
+        request |= {"raters_are": "fixed"} | ({} if option == "null_kappa" else {"half_width": 0.05})
+        request |= {"half_width": None, "null_kappa": 0.1} if option == "power" else {}
     if analysis == "judges":
         request["candidates"] = ["model"]
     if analysis == "compare":
@@ -140,6 +151,8 @@ def _does_not_apply(analysis, kind, option):
     """The two options that the manual says some coefficients have no use for. Their answers say what was done."""
     chooses = analysis == "judges" or "estimator" in IN_A_BATCH[analysis].fields
     is_icc = analysis == "icc" or (kind == "scores" and chooses)
+    if analysis == "sample-size":  # It plans a study of its own, which has no groups.
+        return option == "group"
     pairs_only = analysis in ("cohen", "scott", "pairwise", "krippendorff") or (kind in BY_ALPHA and chooses)
     return (option == "bootstrap" and is_icc) or (option == "missing_rule" and (is_icc or pairs_only))
 
