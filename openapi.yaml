@@ -296,7 +296,8 @@ paths:
             schema: {$ref: '#/components/schemas/Upload'}
       responses:
         '200':
-          description: The answer. With an `Accept` header it also comes as `text/html`, `image/svg+xml`, `text/csv`, `application/vnd.openxmlformats-officedocument.spreadsheetml.sheet`.
+          description: The answer. With an `Accept` header it also comes as `text/html`, `image/svg+xml`, `text/csv`, `application/vnd.openxmlformats-officedocument.spreadsheetml.sheet`,
+            `text/markdown`.
           content:
             application/json:
               schema:
@@ -600,7 +601,8 @@ paths:
             schema: {$ref: '#/components/schemas/PreferencesUpload'}
       responses:
         '200':
-          description: The answer. With an `Accept` header it also comes as `text/html`, `image/svg+xml`, `text/csv`, `application/vnd.openxmlformats-officedocument.spreadsheetml.sheet`.
+          description: The answer. With an `Accept` header it also comes as `text/html`, `image/svg+xml`, `text/csv`, `application/vnd.openxmlformats-officedocument.spreadsheetml.sheet`,
+            `text/markdown`.
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Preferences'}
@@ -674,7 +676,8 @@ paths:
             schema: {$ref: '#/components/schemas/RegionsUpload'}
       responses:
         '200':
-          description: The answer. With an `Accept` header it also comes as `text/html`, `image/svg+xml`, `text/csv`, `application/vnd.openxmlformats-officedocument.spreadsheetml.sheet`.
+          description: The answer. With an `Accept` header it also comes as `text/html`, `image/svg+xml`, `text/csv`, `application/vnd.openxmlformats-officedocument.spreadsheetml.sheet`,
+            `text/markdown`.
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Regions'}
@@ -687,8 +690,9 @@ paths:
     post:
       operationId: sample_size
       tags: [analyses]
-      summary: How many subjects?
-      description: The subjects needed for an interval's half-width, or for power against a bar.
+      summary: How many subjects, and how many raters?
+      description: The subjects needed for an interval's half-width, or for power against a bar; and the raters needed for
+        a reliable vote or mean. It starts from a kappa, an ICC or a pilot's data.
       parameters:
       - {$ref: '#/components/parameters/RequestId'}
       requestBody:
@@ -701,6 +705,8 @@ paths:
               kappa: 0.7
               n_raters: 2
               half_width: 0.1
+          multipart/form-data:
+            schema: {$ref: '#/components/schemas/PilotUpload'}
       responses:
         '200':
           description: The answer. With an `Accept` header it also comes as `text/html`.
@@ -747,7 +753,8 @@ paths:
             schema: {$ref: '#/components/schemas/Upload'}
       responses:
         '200':
-          description: The answer. With an `Accept` header it also comes as `text/html`, `image/svg+xml`, `text/csv`, `application/vnd.openxmlformats-officedocument.spreadsheetml.sheet`.
+          description: The answer. With an `Accept` header it also comes as `text/html`, `image/svg+xml`, `text/csv`, `application/vnd.openxmlformats-officedocument.spreadsheetml.sheet`,
+            `text/markdown`.
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Batch'}
@@ -846,6 +853,17 @@ components:
           type: string
           description: 'JSON: the endpoint''s request without its data, and any fields of FileOptions.'
           examples: ['{}']
+        config: {type: string, format: binary, description: 'A Label Studio labelling config, which supplies levels and scales.'}
+      required: [file]
+    PilotUpload:
+      type: object
+      properties:
+        file: {type: string, format: binary, description: 'A tool''s export, or a sheet with columns such as item, ann, bo.
+            For several, send a zip or repeat this part.'}
+        options:
+          type: string
+          description: 'JSON: the endpoint''s request without its data, and any fields of FileOptions.'
+          examples: ['{"levels": ["yes", "no"], "half_width": 0.1}']
         config: {type: string, format: binary, description: 'A Label Studio labelling config, which supplies levels and scales.'}
       required: [file]
     RetestUpload:
@@ -3059,24 +3077,75 @@ components:
     SampleSizeRequest:
       type: object
       properties:
-        prevalence:
-          description: The expected share of each level.
+        panel:
+          description: 'The people. Default: every rater who is neither a candidate nor the gold standard.'
           type: array
-          items: {type: number}
-        kappa: {description: The kappa that you expect., type: number, minimum: 0, maximum: 0.999}
-        n_raters: {description: 'Ratings per subject. Default: 2.', type: integer, minimum: 2, maximum: 100000}
-        half_width: {description: Plan for an interval of kappa plus or minus this., type: number, minimum: 0.0001, maximum: 1}
-        null_kappa: {description: Plan to show that kappa is above this bar., type: number, minimum: 0, maximum: 0.999}
-        power: {description: 'With `null_kappa`: the chance of showing it. Default: 0.8.', type: number, minimum: 0.5, maximum: 0.9999}
-        confidence: {description: 'The level of every interval. Default: 0.95.', type: number, minimum: 0.5, maximum: 0.9999}
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+        ratings:
+          description: A row per subject with a cell per rater, or an object with a list per rater. null is not rated.
+          oneOf:
+          - type: array
+            items:
+              type: array
+              items:
+                anyOf:
+                - {type: string}
+                - {type: number}
+                - {type: boolean}
+                - type: array
+                  items:
+                    anyOf:
+                    - {type: string}
+                    - {type: number}
+                    - {type: boolean}
+                - {type: 'null'}
+          - {$ref: '#/components/schemas/RatingsByRater'}
+        records:
+          description: One rating each, in any order. Raters are ordered by id, and other keys are ignored.
+          type: array
+          items: {$ref: '#/components/schemas/RatingRecord'}
+        table:
+          description: k x k counts for two raters, the first rater in rows.
+          type: array
+          items:
+            type: array
+            items: {type: integer, minimum: 0}
+        counts:
+          description: A row per subject with a count per level.
+          type: array
+          items:
+            type: array
+            items: {type: integer, minimum: 0}
+        frequencies:
+          description: How many subjects each row of `ratings` or `counts` stands for.
+          type: array
+          items: {type: integer, minimum: 0}
+        raters:
+          description: Names the columns or the sides of a table. Where the data name raters, picks and orders them.
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+        subjects:
+          description: 'Names the rows of `ratings` or `counts`. Default: the row''s index.'
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
         levels:
-          description: Optional names, one for each share.
+          description: A pilot's levels, in the scale's order; or optional names, one for each share.
           type: array
           items:
             anyOf:
             - {type: string}
             - {type: number}
             - {type: boolean}
+        scale: {description: '`text` is free text. Default: ordinal with `weights` or `off_scale`, else nominal.', $ref: '#/components/schemas/Scale'}
         weights:
           description: 'Credit for near misses: a family, a list by distance such as [1, 0.8, 0.4, 0], or a symmetric agreement
             matrix. Distance is by position, or by value on an interval or ratio scale. Default: unweighted.'
@@ -3088,7 +3157,58 @@ components:
             items:
               type: array
               items: {type: number, minimum: 0, maximum: 1}
-      required: [kappa, prevalence]
+        missing:
+          description: 'Values that mean not rated. null always does; a level never does. Default: ["","NA","NaN"].'
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: number}
+            - {type: boolean}
+        duplicates: {description: 'What to do when a rater gave one subject two labels. Default: "error".', $ref: '#/components/schemas/Duplicates'}
+        merge: {description: 'Levels to join before computing, such as {"bad": ["poor", "awful"]}.', $ref: '#/components/schemas/Merge'}
+        parents: {description: 'A tree over the levels, such as {"cat": "animal"}. Levels that share an ancestor disagree
+            only in part, and the answer adds `by_depth`.', $ref: '#/components/schemas/Parents'}
+        off_scale:
+          description: Levels such as "cannot tell" that are real answers with no place in the order. [] says that there are
+            none.
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: number}
+            - {type: boolean}
+        confidence: {description: 'The level of every interval. Default: 0.95.', type: number, minimum: 0.5, maximum: 0.9999}
+        raters_are: {description: 'For an ICC: whom its interval is to hold for. Default: sampled.', $ref: '#/components/schemas/RatersAre'}
+        null_kappa: {description: Plan to show that the coefficient is above this bar., type: number, minimum: 0, maximum: 0.999}
+        gold:
+          description: The rater whose labels are taken as true. They do not count as one of the raters.
+          anyOf:
+          - {type: string}
+          - {type: integer}
+        candidates:
+          description: Raters, such as models or new hires, to set against the people.
+          type: array
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+        prevalence:
+          description: The expected share of each level.
+          type: array
+          items: {type: number}
+        kappa: {description: The kappa that you expect., type: number, minimum: 0, maximum: 0.999}
+        icc: {description: 'The ICC(2,1) that you expect of scores, in place of `kappa` and `prevalence`.', type: number,
+          minimum: 0, maximum: 0.999}
+        offsets_share: {description: 'With `icc`: the share of the error that is raters'' steady offsets. Default: 0.', type: number,
+          minimum: 0, maximum: 0.99}
+        n_raters: {description: 'Ratings per subject. Default: as many as the pilot had, or else 2.', type: integer, minimum: 2,
+          maximum: 100000}
+        half_width: {description: Plan for an interval of the coefficient plus or minus this., type: number, minimum: 0.0001,
+          maximum: 1}
+        power: {description: 'With `null_kappa`: the chance of showing it. Default: 0.8.', type: number, minimum: 0.5, maximum: 0.9999}
+        reliability: {description: Find how many raters it takes for their vote or mean to be this reliable., type: number,
+          minimum: 0.01, maximum: 0.999}
       additionalProperties: false
     BatchRequest:
       type: object
@@ -3211,9 +3331,13 @@ components:
       properties:
         kappa:
           type: [number, 'null']
+          description: The coefficient that is expected, which for scores is the ICC.
         prevalence:
-          type: array
-          items: {type: number}
+          anyOf:
+          - type: array
+            items: {type: number}
+          - {type: 'null'}
+          description: null for an ICC.
         n_raters: {type: integer}
         weights:
           anyOf:
@@ -3224,6 +3348,14 @@ components:
             items:
               type: array
               items: {type: number}
+          - {type: 'null'}
+          description: null for an ICC.
+        offsets_share:
+          type: [number, 'null']
+          description: 'For an ICC: the share of the error that is the raters'' steady offsets.'
+        raters_are:
+          type: [string, 'null']
+          description: 'For an ICC: whom the interval is to hold for.'
         confidence:
           type: [number, 'null']
         half_width:
@@ -3231,6 +3363,8 @@ components:
         null_kappa:
           type: [number, 'null']
         power:
+          type: [number, 'null']
+        reliability:
           type: [number, 'null']
         model: {type: string}
       required: [kappa, prevalence, n_raters, weights, confidence, model]
@@ -5441,6 +5575,15 @@ components:
           type: array
           items: {type: string}
           description: A sentence for each choice.
+        coefficient:
+          type: [string, 'null']
+          description: 'In a report with a figure: its name and sources, as a paper gives them.'
+        procedure:
+          anyOf:
+          - type: array
+            items: {type: string}
+          - {type: 'null'}
+          description: 'With `coefficient`: the sentences on method that the paragraph of a batch draws on.'
       required: [estimator, weights, panel, left_out, is_crowd, reasons]
     NestedDisputed:
       type: object
@@ -6203,6 +6346,29 @@ components:
           - {$ref: '#/components/schemas/BootstrapInterval'}
           - {type: 'null'}
       required: [raters, n_raters, n_subjects, kappa, bootstrap_ci]
+    PanelSize:
+      type: object
+      properties:
+        n_raters: {type: integer}
+        reliability: {type: number, description: How well their vote or mean would agree with that of as many other raters.}
+        of:
+          type: string
+          enum: [vote, mean]
+          description: A vote's is an unweighted kappa; a mean's is an ICC or a quadratic kappa.
+      required: [n_raters, reliability, of]
+    Pilot:
+      type: object
+      properties:
+        n_subjects: {type: integer}
+        bootstrap_ci:
+          anyOf:
+          - {$ref: '#/components/schemas/ConfidenceInterval'}
+          - {type: 'null'}
+          description: Of its coefficient, which is `assumptions.kappa`.
+        n_subjects_at_lower:
+          type: [integer, 'null']
+          description: The subjects needed if the truth is the pilot's lower limit; null if no number would do.
+      required: [n_subjects, bootstrap_ci, n_subjects_at_lower]
     Place:
       type: object
       properties:
@@ -7070,6 +7236,12 @@ components:
             - {$ref: '#/components/schemas/NestedEstimate'}
             - {$ref: '#/components/schemas/NestedIccAnswer'}
           description: Figures to read beside it.
+        panel_sizes:
+          anyOf:
+          - type: array
+            items: {$ref: '#/components/schemas/PanelSize'}
+          - {type: 'null'}
+          description: For single levels and scores, where raters beat chance.
         pair_table:
           anyOf:
           - type: array
@@ -7344,12 +7516,30 @@ components:
           - {$ref: '#/components/schemas/Reading'}
           - {type: 'null'}
           description: In an answer made from a file.
-        n_subjects: {type: integer, description: The largest of `by_model`.}
-        by_model: {$ref: '#/components/schemas/SubjectsByModel'}
+        n_subjects:
+          type: [integer, 'null']
+          description: For a kappa, the largest of `by_model`. null with `reliability` alone.
+        by_model:
+          anyOf:
+          - {$ref: '#/components/schemas/SubjectsByModel'}
+          - {type: 'null'}
         n_ratings:
           type: [number, 'null']
+        raters_needed:
+          type: [integer, 'null']
+          description: 'With `reliability`: the smallest panel that reaches it, if any does.'
+        panel_sizes:
+          anyOf:
+          - type: array
+            items: {$ref: '#/components/schemas/PanelSize'}
+          - {type: 'null'}
+          description: With `reliability`.
         assumptions: {$ref: '#/components/schemas/Assumptions'}
-      required: [headlines, warnings, n_subjects, by_model, n_ratings, assumptions]
+        pilot:
+          anyOf:
+          - {$ref: '#/components/schemas/Pilot'}
+          - {type: 'null'}
+      required: [headlines, warnings, n_subjects, n_ratings, assumptions]
     SampleSizeInBatch:
       type: object
       properties:
@@ -7920,12 +8110,12 @@ components:
         far_scores, few_raters, files_differ, files_skipped, fragments_joined, gold_in_panel, groups_unchecked, incomplete_subjects,
         independence_assumed, influential_subject, keys_ignored, labels_normalised, labels_not_rated, levels_differ, levels_out_of_order,
         likely_typos, list_cut, more_raters_than_subjects, near_chance, negative_kappa, no_gold, not_repeated, nothing_ticked,
-        offsets_converted, options_unused, order_assumed, ordinal_unweighted, pairs_left_out, panel_too_small, partly_paired,
-        periods_spanned, prevalence_differs, questions_skipped, rater_bias, rater_offset, raters_not_compared, raters_unknown,
-        regions_clipped, regions_skipped, round_drift, rounds_as_raters, rounds_merged, rounds_numbered, rounds_pooled, rows_left_out,
-        second_reading_selected, section_left_out, selected_subjects, separate_panels, skewed_prevalence, small_overlap, small_sample,
-        tie_breaker, tied_votes, unbeaten_systems, undefined, unlinked_systems, unseen_or_empty, unused_levels, weak_panel,
-        weights_on_nominal, whitespace_trimmed]
+        offsets_converted, options_unused, order_assumed, ordinal_unweighted, out_of_reach, pairs_left_out, panel_too_small,
+        partly_paired, periods_spanned, prevalence_differs, questions_skipped, rater_bias, rater_offset, raters_not_compared,
+        raters_unknown, regions_clipped, regions_skipped, round_drift, rounds_as_raters, rounds_merged, rounds_numbered, rounds_pooled,
+        rows_left_out, second_reading_selected, section_left_out, selected_subjects, separate_panels, skewed_prevalence, small_overlap,
+        small_sample, tie_breaker, tied_votes, unbeaten_systems, undefined, unlinked_systems, unseen_or_empty, unused_levels,
+        weak_panel, weights_on_nominal, whitespace_trimmed]
       description: A later version may add to these.
     WithinGroups:
       type: object

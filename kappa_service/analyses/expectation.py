@@ -20,8 +20,8 @@ from kappa_service.study.data import Data
 from kappa_service.study.from_request import read_study, weight_size_problems
 from kappa_service.study.options import Fields, Options, is_named
 
-_OF_A_PILOT = ("scale", "merge", "parents", "off_scale", "subjects", "frequencies")
-_OF_A_PILOT += ("raters", "gold", "candidates", "panel")
+_OF_A_PILOT = ["scale", "merge", "parents", "off_scale", "subjects", "frequencies"]
+_OF_A_PILOT += ["raters", "gold", "candidates", "panel"]
 _HIGHEST = 0.999
 
 

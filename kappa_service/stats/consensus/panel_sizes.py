@@ -29,7 +29,7 @@ _CERTAIN = 1 - 1e-9
 
 def _heaps(prevalence: Floats) -> tuple[Ints, Floats]:
     """Return the heap of each level, and the heaps' shares."""
-    heap = (-prevalence).argsort(kind="stable").argsort() % min(np.count_nonzero(prevalence), _MOST_LEVELS)
+    heap = (-prevalence).argsort(kind="stable").argsort() % min(int(np.count_nonzero(prevalence)), _MOST_LEVELS)
     return heap, totals(heap, prevalence)
 
 
