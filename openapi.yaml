@@ -1084,6 +1084,16 @@ components:
           anyOf:
           - {type: string}
           - {type: integer}
+        point:
+          description: 'Of regions: the columns of a point''s x and y, and perhaps z.'
+          anyOf:
+          - {type: string}
+          - {type: integer}
+          - type: array
+            items:
+              anyOf:
+              - {type: string}
+              - {type: integer}
         text:
           description: 'Of regions: the whole text of the subject.'
           anyOf:
@@ -1112,7 +1122,7 @@ components:
           description: 'The layout or the tool. Default: told from the file.'
           type: string
           enum: [wide, long, counts, table, records, votes, one-hot, raters-in-rows, file-per-rater, label-studio, argilla,
-            doccano, prodigy, mturk, toloka, rayyan, regions, coco, cvat, brat, conll, preferences]
+            doccano, prodigy, mturk, toloka, rayyan, regions, coco, cvat, png, brat, conll, preferences]
         columns: {description: Which column is which., $ref: '#/components/schemas/Columns'}
         where:
           description: 'The rows to keep, such as {"language": ["en", "de"], "age": {"from": 18}, "id": {"not": ""}}.'
@@ -6626,6 +6636,7 @@ components:
             - {type: boolean}
           description: The labels and levels whose names suggest that they have no place in an order.
         holds: {type: string, description: '`labels`, `numbers` (or not rated), `sets`, `text`, `regions` or `preferences`.'}
+        of_points: {type: boolean, description: 'Whether the regions are points, which need a `radius`.'}
       required: [name, labels, n_labels, multi_label, levels, scale, off_scale, holds]
     QuestionMeasure:
       type: object

@@ -16,7 +16,7 @@ from kappa_service.study.values import is_label, is_name, is_number
 
 LAYOUTS = ("wide", "long", "counts", "table", "records", "votes", "one-hot", "raters-in-rows", "file-per-rater")
 TOOLS = ("label-studio", "argilla", "doccano", "prodigy", "mturk", "toloka", "rayyan")
-REGION_FORMATS = ("regions", "coco", "cvat", "brat", "conll")
+REGION_FORMATS = ("regions", "coco", "cvat", "png", "brat", "conll")
 FORMATS = (*LAYOUTS, *TOOLS, *REGION_FORMATS, "preferences")
 DELIMITERS = (",", ";", "\t", "|")
 
@@ -184,6 +184,7 @@ class Columns(Schema):
     last = OneOrMore("Of regions: the last character or token, in place of `end`.")
     size = OneOrMore("Of regions: a span's length, or a box's width and height, in place of `end`.")
     polygon = ColumnName("Of regions: an outline's points.")
+    point = OneOrMore("Of regions: the columns of a point's x and y, and perhaps z.")
     text = ColumnName("Of regions: the whole text of the subject.")
     ignore = OneOrMore("Columns to leave out.", may_be_empty=True)
 

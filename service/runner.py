@@ -21,6 +21,7 @@ from kappa_service.service.settings import set_limits
 
 _LONG_JOB_SECONDS = 0.5  # Only a new process gives back all the memory that such a job took.
 _LATE_IMPORTS = (
+    "PIL.PngImagePlugin",
     "chardet",
     "kappa_service.stats.regions.polygons",
     "pyarrow.compute",

@@ -192,4 +192,5 @@ def _described(name: str, question: Question | None, source: Source, hints: Hint
         scale=implied.get("scale"),
         off_scale=list(filter(may_be_off_scale, dict.fromkeys(names))),
         holds=holds,
+        of_points=bool(question and question.of_regions and question.data["records"].points),
     )

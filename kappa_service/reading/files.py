@@ -292,9 +292,10 @@ def members(file: Upload) -> list[Upload]:
 def unpacked(uploads: list[Upload]) -> list[Upload]:
     """With each zip replaced by its files. A workbook is a zip too, and stays whole."""
     files = [file for upload in uploads for file in _files_in(upload)]
-    n_documents = sum(file.suffix in (".ann", ".txt") for file in files if file.member)
-    is_brat = any(file.suffix == ".ann" for file in files)  # two files for each document and rater: 100 count as one
-    check_file_count(len(files) - (n_documents - n_documents // 100 if is_brat else 0))
+    # Label maps and brat have a file or two for each subject and rater, so in a zip 100 of those count as one.
+    small = (".png", ".ann", ".txt") if any(file.suffix == ".ann" for file in files) else (".png",)
+    n_small = sum(file.suffix in small for file in files if file.member)
+    check_file_count(len(files) - n_small + n_small // 100)
     check_unpacked_size(sum(file.size for file in files if file.member), sum(file.size for file in uploads))
     return files
 

@@ -47,6 +47,7 @@ def hints_of(options: Options, endpoint: str, fields: FieldsByEndpoint) -> Hints
         needs_votes=endpoint == "preferences",
         takes_votes=endpoint in TAKE_ANY_KIND,
         needs_text=options.get("scale") == "text",
+        needs_points="radius" in options,
         each_subject=endpoint == "subjects",
         needs_rounds=endpoint == "retest",
         needs_numbers=endpoint == "icc" or options.get("scale") in ("interval", "ratio"),

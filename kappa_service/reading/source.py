@@ -134,6 +134,7 @@ class Hints:
     needs_rounds: bool = False
     needs_numbers: bool = False
     needs_text: bool = False
+    needs_points: bool = False
     needs_votes: bool = False
     takes_votes: bool = False  # as well as labels
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from kappa_service.reading.files import Upload, bad_file
 
 WHAT_IS_READ = (
-    "Regions are read from brat, CoNLL, COCO and CVAT files, and from the exports of Label Studio, doccano, Argilla, "
-    "Prodigy and MTurk. Convert any other to a sheet with a row for each region"
+    "Regions are read from brat, CoNLL, COCO and CVAT files, PNG label maps, and the exports of Label Studio, "
+    "doccano, Argilla, Prodigy and MTurk. Convert any other to a sheet with a row for each region"
 )
 SHEET_OF_SPANS = 'the header "subject,rater,start,end,label" above rows such as "clip1,ann,0.5,2.25,speech"'
 _SHEET_OF_BOXES = 'the header "subject,rater,x1,y1,x2,y2,label" above rows such as "a.jpg,ann,10,20,50,80,cat"'

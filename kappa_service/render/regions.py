@@ -12,7 +12,7 @@ from kappa_service.render.axis import Axis
 from kappa_service.render.dots import Dot, DotPlot
 from kappa_service.render.lists import ENOUGH_TO_RANK, MOST_ROWS, Cut, shortlist
 from kappa_service.render.page import render_page
-from kappa_service.results.base import Limits
+from kappa_service.results.base import Figure, Limits
 from kappa_service.results.regions import F1, DisputedRegions, MarkedRegion, MeasuredF1, Regions, RegionsInGroup
 from kappa_service.words import amount, decimal, for_people, name_of, percent, rater_name
 
@@ -21,6 +21,7 @@ _MEASURES_OF_A_KIND = 8
 _REGIONS_LISTED = 6  # under each drawing
 _FAULT_NAMES = {"missed": "Not marked by another rater", "other_bounds": "Other bounds", "other_label": "Other label"}
 _UNIT_SCALE = Axis(0, 1, 0.2)
+Measured = Regions | MeasuredF1 | RegionsInGroup
 Row = TypeVar("Row", bound=F1)
 
 
@@ -72,13 +73,14 @@ class _Charts:
     def measures(self) -> list[DotPlot]:
         """Plot Dice and the distances of the whole study, and of its levels, raters and groups with the lowest F1."""
         answer = self.answer
-        rows: list[tuple[str, str, Regions | MeasuredF1 | RegionsInGroup]] = [("All", "", answer)]
-        for detail, named in (
+        breakdowns: list[tuple[str, list[tuple[str, Figure, Measured]]]] = [
             ("level", [(name_of(row.level), row.f1, row) for row in answer.by_level if len(answer.levels) > 1]),
             ("rater", [(rater_name(row.rater), row.f1, row) for row in answer.raters if answer.n_raters > 2]),
             ("against gold", [(rater_name(row.rater), row.f1, row) for row in answer.against_gold or ()]),
             ("group", [(name_of(row.group), row.labelled.f1, row) for row in answer.groups or ()]),
-        ):
+        ]
+        rows: list[tuple[str, str, Measured]] = [("All", "", answer)]
+        for detail, named in breakdowns:
             lowest = sorted(named, key=lambda entry: 2 if entry[1] is None else entry[1])[:_MEASURES_OF_A_KIND]
             rows += [(name, detail, row) for name, _, row in lowest]
         overlaps, outlines, points = [], [], []

@@ -31,6 +31,7 @@ class Question(Result, kw_only=True):
     scale: Annotated[str | None, "From a Label Studio config."]
     off_scale: Annotated[list[Label], "The labels and levels whose names suggest that they have no place in an order."]
     holds: Annotated[str, "`labels`, `numbers` (or not rated), `sets`, `text`, `regions` or `preferences`."]
+    of_points: Annotated[bool, "Whether the regions are points, which need a `radius`."] = False
 
 
 class Column(Result, kw_only=True):

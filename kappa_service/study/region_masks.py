@@ -48,10 +48,11 @@ def as_masks(masks: dict[int, RunLengths], outlines: Shapes, sizes: Ints, refuse
     for part in uneven_chunks(cost, 1 << 17):
         regions = np.arange(part.start, part.stop)
         kinds = [_filled(outlines, regions[outlines.area[part] > 0], sizes)]
+        own = [(i, mask) for i in regions.tolist() if i in masks for mask in (masks[i], *masks[i].more)]
         for by_rows in (False, True):
-            if coded := {i: masks[i] for i in regions.tolist() if i in masks and masks[i].by_rows == by_rows}:
-                runs = _decoded(coded, refuse)
-                kinds.append(runs.transposed() if by_rows else runs)
+            if coded := [(i, mask) for i, mask in own if mask.by_rows == by_rows]:
+                runs = _decoded(np.array([i for i, _ in coded]), [mask for _, mask in coded], refuse)
+                kinds.append(Runs.covering(runs.begin, runs.end).transposed() if by_rows else runs)
         mixed = Runs.end_to_end(kinds)
         parts.append(Runs.covering(mixed.begin, mixed.end))
         check_runs(n_runs := n_runs + len(parts[-1].begin))
@@ -68,12 +69,11 @@ def _filled(outlines: Shapes, regions: Ints, sizes: Ints) -> Runs:
     return Runs.of_segments(regions[shape], start, stop, sizes[regions[shape]])
 
 
-def _decoded(masks: dict[int, RunLengths], refuse: Refuse) -> Runs:
+def _decoded(regions: Ints, masks: list[RunLengths], refuse: Refuse) -> Runs:
     """Return the runs of masks whose codes all go the same way. Those that go by rows come out transposed."""
-    regions = np.array(list(masks))
-    frames = np.array([mask.window or (0, 0, mask.width, mask.height) for mask in masks.values()], np.intp).T
-    first_line, first_place, n_lines, line_length = frames[[1, 0, 3, 2]] if masks[regions[0]].by_rows else frames
-    counts, n_counts = _counts([mask.counts for mask in masks.values()], lambda bad, fault: refuse(regions[bad], fault))
+    frames = np.array([mask.window or (0, 0, mask.width, mask.height) for mask in masks], np.intp).T
+    first_line, first_place, n_lines, line_length = frames[[1, 0, 3, 2]] if masks[0].by_rows else frames
+    counts, n_counts = _counts([mask.counts for mask in masks], lambda bad, fault: refuse(regions[bad], fault))
     mask, n_pixels = np.arange(len(regions)).repeat(n_counts), n_lines * line_length
     refuse(regions[np.unique(mask[counts < 0])], f"{_BROKEN}a run has a negative length")
     total = totals(mask, counts, len(regions))

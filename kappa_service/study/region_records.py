@@ -27,6 +27,7 @@ class RunLengths(NamedTuple):
     counts: Any  # numbers, or COCO's string of them
     by_rows: bool = False  # COCO's runs go down each column
     window: tuple[int, int, int, int] | None = None  # the left, top, width and height of the part that the runs fill
+    more: tuple["RunLengths", ...] = ()  # the other parts of one object
 
 
 @dataclass

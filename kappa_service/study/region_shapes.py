@@ -8,6 +8,7 @@ from kappa_service.arrays import Flags, Floats, Ints, starts_of
 from kappa_service.limits import check_limit
 from kappa_service.problems import Choice, Problem, Refusal, counted, refusal, refuse_any, show
 from kappa_service.results.base import Notice
+from kappa_service.results.codes import WarningCode
 from kappa_service.results.regions import RegionKind
 from kappa_service.stats.regions.points import AT_THE_RADIUS, Points
 from kappa_service.stats.regions.shapes import Shapes
@@ -173,7 +174,7 @@ class ShapeReader:
             for region in map(int, np.flatnonzero(is_faulty))
         )
 
-    def _note(self, applies: Flags, code: str, sentence: str) -> None:
+    def _note(self, applies: Flags, code: WarningCode, sentence: str) -> None:
         if applies.any():
             what = sentence.format(counted(int(applies.sum()), "region"))
             self.notices.append(Notice(code, f"{what} (first, the {self._describe(int(applies.argmax()))})."))

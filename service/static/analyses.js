@@ -112,6 +112,7 @@ export function ratersAreSampled(study) {
 function ratingOptions(study) {
   const { settings, scheme } = study;
   const shared = { ...levelOptions(scheme), gold: rolesIn(study).gold };
+  if (study.question.of_points) return { ...shared, scale: undefined, radius: numberIn(settings.radius) };
   if (holdsRegions(study)) return { ...shared, scale: undefined, overlap: settings.overlap };
   return { ...shared, missing: missingOf(settings, notRatedIn(scheme)) };
 }

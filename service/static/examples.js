@@ -43,6 +43,32 @@ function pairwiseVotes(questions) {
 
 const pasted = (name, text) => ({ way: "paste", data: { name: `${name}.tsv`, text, isRead: true } });
 
+// COCO's run-length code of a disc in a square image: the unmarked and the marked pixels in turn, down each column.
+function disc(side, [x, y, radius]) {
+  const counts = [0];
+  for (let pixel = 0; pixel < side * side; pixel++) {
+    const isInside = (Math.floor(pixel / side) - x) ** 2 + ((pixel % side) - y) ** 2 < radius ** 2;
+    if (isInside !== (counts.length % 2 === 0)) counts.push(0);
+    counts[counts.length - 1]++;
+  }
+  return { size: [side, side], counts };
+}
+
+// Three raters mark an organ in every scan, and a lesion in some. Cy brushes lesions generously, and Bo misses a few.
+function brushedScans(nScans) {
+  const marked = (scan, rater) => {
+    const slip = (n) => 1.5 * Math.sin(7 * scan + 11 * rater * n + n);
+    const regions = [{ label: "organ", mask: disc(96, [44 + slip(1), 50 + slip(2), 26 + (scan % 7) + slip(3)]) }];
+    const lesion = [25 + ((13 * scan) % 45) + slip(4), 30 + ((7 * scan) % 35) + slip(5), rater === 2 ? 11 : 8];
+    const hasLesion = scan % 3 > 0 && !(rater === 1 && scan % 8 === 2);
+    return hasLesion ? [...regions, { label: "lesion", mask: disc(96, lesion) }] : regions;
+  };
+  const records = Array.from({ length: nScans }, (_, scan) =>
+    ["Ann", "Bo", "Cy"].map((rater, i) => ({ subject: `scan ${scan + 1}`, rater, regions: marked(scan, i) })),
+  );
+  return new File([JSON.stringify({ records: records.flat() })], "masks example.json");
+}
+
 const severity = ["none", "mild", "moderate", "severe"];
 
 const helpfulness = ["poor", "fair", "good"];
@@ -153,6 +179,7 @@ export const EXAMPLES = [
     ),
   },
   { name: "Transcripts", settings: { reading: { scale: "text" } }, ...pasted("transcripts example", TRANSCRIPTS) },
+  { name: "Masks on scans", way: "file", data: { files: [brushedScans(24)] } },
   {
     name: "Before and after training",
     analysis: "compare",

@@ -16,6 +16,7 @@ const freshSettings = () => ({
   margin: "",
   baseline: undefined,
   overlap: undefined,
+  radius: "",
   ratersAreSampled: undefined,
   comparison: undefined, // {by, a, b}
 });

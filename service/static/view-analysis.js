@@ -63,15 +63,23 @@ export function analysisView(study) {
   ];
 }
 
+function matchField({ question, settings }) {
+  const overlap = select(settings.overlap, OVERLAPS, (overlap) => changeSettings({ overlap }));
+  const radius = numberInput(settings.radius, (radius) => changeSettings({ radius }), {
+    min: 0,
+    placeholder: "Such as 10 pixels",
+  });
+  return question.of_points ? field("Points match within a radius of", radius) : field("Regions match if they", overlap);
+}
+
 function choicesOf(study) {
   const { settings, found } = study;
   const areSampled = ratersAreSampled(study);
-  const overlap = select(settings.overlap, OVERLAPS, (overlap) => changeSettings({ overlap }));
   return [
     h(
       "div",
       { class: "fields" },
-      holdsRegions(study) ? field("Regions match if they", overlap) : !holdsVotes(study) && barField(settings),
+      holdsRegions(study) ? matchField(study) : !holdsVotes(study) && barField(settings),
       found.raters.length > 0 && ratersFields(study),
     ),
     candidatesOf(study) && candidatesView(study),
@@ -92,6 +100,7 @@ function gistOf(study) {
   const { settings, groups, filter } = study;
   const { gold } = rolesIn(study);
   const chosen = [
+    study.question.of_points && settings.radius !== "" && `Within ${settings.radius}`,
     settings.bar !== "" && !holdsRegions(study) && !holdsVotes(study) && `A bar of ${settings.bar}`,
     gold !== undefined && !holdsVotes(study) && `Gold: ${gold}`,
     candidatesOf(study) && `Candidates: ${candidatesOf(study).join(", ")}`,

@@ -30,6 +30,7 @@ const ROLES = {
   last: "Last",
   size: "Size",
   polygon: "Outline",
+  point: "Coordinate of a point",
   text: "Text",
   first: "Shown first",
   second: "Shown second",
@@ -50,7 +51,7 @@ const ROLES_BY_LAYOUT = {
   table: ["levels", "label"],
   "raters-in-rows": ["rater", "subjects", "round"],
   preferences: ["subject", "rater", "first", "second", "label", "ranking", "group", "cluster"],
-  regions: ["subject", "rater", "label", "start", "end", "size", "polygon", "text"],
+  regions: ["subject", "rater", "label", "start", "end", "size", "polygon", "point", "text"],
 };
 ROLES_BY_LAYOUT.records = ROLES_BY_LAYOUT.long;
 const WITHOUT_LAYOUT = ["subject", "raters", "rater", "label", "levels", "question", "round"];

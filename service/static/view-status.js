@@ -49,7 +49,8 @@ function waiting(reply) {
 }
 
 // Each of a choice's options goes to the setting that shows it.
-function take({ question, period, date_order, ...options }, { settings, obstacle }) {
+function take({ question, period, date_order, radius, ...options }, { settings, obstacle }) {
+  if (radius) return changeSettings({ radius: String(radius) }, { askAgain: true });
   const { reading, roles } = settings;
   if (options.sheet && String(options.sheet) !== String(reading.sheet)) return useSheet(options.sheet, options);
   const dates = { ...settings.dates, ...(period && { period }), ...(date_order && { date_order }) };

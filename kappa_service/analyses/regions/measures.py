@@ -77,7 +77,7 @@ class _PointMeasures(Measures):
         tally, self._diameter = self.tally, 2 * radius
         self._by_region = np.array([tally.gap * self._diameter, tally.labelled]) * self.marks.weight[self.marks.subject]
         # A radius may be generous, and so say nothing of how far apart the points of a subject not yet seen could be.
-        self._far = min(radius, self._diameter * (tally.gap / np.maximum(tally.labelled, 1)).max(initial=0))
+        self._far = min(radius, 2 * self._diameter * (tally.gap / np.maximum(tally.labelled, 1)).max(initial=0))
 
     def by_part(self, part: Ints, n_parts: int, by_level: bool = False) -> list[Fields]:
         subject = self.marks.subject
@@ -152,8 +152,8 @@ class _AreaMeasures(Measures):
         group, (area, layers, both, measured, shared, dice, *distances) = self._joined(
             subject, group, n_groups, sums * weight
         )
-        pooled = self._with_intervals(ratios(group, shared, area, n_groups, confidence, least_added=0))
-        mean = self._with_intervals(ratios(group, dice, layers - both, n_groups, confidence, least_added=0))
+        pooled = self._with_intervals(ratios(group, shared, area, n_groups, confidence, of_areas=True))
+        mean = self._with_intervals(ratios(group, dice, layers - both, n_groups, confidence, of_areas=True))
         near, worst = (
             self._with_intervals(mean_distances(group, summed, measured, far, n_groups, confidence))
             for summed, far in zip(distances, self._far, strict=True)

@@ -17,7 +17,7 @@ from kappa_service.reading.source import Hints
 from kappa_service.study.labels import as_number
 
 NEAR, FAR = ("start", "centre"), ("end", "last", "size")
-KEYS = (*NEAR, *FAR, "polygon")
+KEYS = (*NEAR, *FAR, "polygon", "point")
 Bounds = dict[str, list[str]]  # some of KEYS, each with its columns
 
 _STARTS = {"start", "begin", "onset", "from", "first", "tmin", "anfang", "début", "inicio"}
@@ -48,10 +48,12 @@ def fitting_bounds(frame: Frame, free: list[str], hints: Hints) -> list[Bounds]:
     if _is_whole(named):
         return [named]
     if not named:
-        return [*_boxes(free), *_polygons(free)] or [*_spans([name for name in free if _holds_numbers(frame, name)])]
+        numeric = [name for name in free if _holds_numbers(frame, name)]
+        areas = [*_boxes(free), *_polygons(free)] or [*_spans(numeric)]
+        return (_points(numeric) or areas) if hints.needs_points else (areas or _points(numeric))
     message = (
         "Name `start` or `centre`, and `end`, `last` or `size`: one column each for spans, and two each for boxes. "
-        "Or name `polygon` alone."
+        "Or name `polygon` alone, or two or three columns in `point`."
     )
     raise refusal(f"/columns/{next(iter(named))}", "invalid", message)
 
@@ -59,6 +61,8 @@ def fitting_bounds(frame: Frame, free: list[str], hints: Hints) -> list[Bounds]:
 def _is_whole(bounds: Bounds) -> bool:
     if "polygon" in bounds:
         return len(bounds) == 1
+    if "point" in bounds:
+        return len(bounds) == 1 and len(bounds["point"]) in (2, 3)
     sizes = [len(names) for names in bounds.values()]
     has_both = len(bounds.keys() & NEAR) == 1 and ("centre" not in bounds or "size" in bounds)
     return has_both and sizes in ([1, 1], [2, 2])
@@ -116,6 +120,16 @@ def _polygons(names: list[str]) -> list[Bounds]:
     return [{"polygon": [name]} for name in names if name.casefold() in ("polygon", "outline", "vertices")]
 
 
+def _points(names: list[str]) -> list[Bounds]:
+    """Find headings that differ only in their axis, such as `x` and `y`, or `pos_x_mm`, `pos_y_mm` and `pos_z_mm`."""
+    by_words = {tuple(words(name)): name for name in reversed(names)}
+    found = []
+    for own in (own for own in reversed(by_words) if "x" in own):
+        x, y, z = (by_words.get(tuple(axis if word == "x" else word for word in own)) for axis in "xyz")
+        found += [{"point": [x, y, *([z] if z else [])]}] if x and y else []
+    return found
+
+
 def _holds_numbers(frame: Frame, name: str) -> bool:
     cells = [str(cell) for cell in frame.columns[name].values[:100] if cell not in ("", None)]
     return 2 * sum(bool(re.fullmatch(r"[+\-\N{MINUS SIGN}]?[\d.][\d.,:'\seE+]*", cell)) for cell in cells) >= len(cells)
@@ -129,7 +143,9 @@ def is_of_time(frame: Frame, bounds: Bounds) -> bool:
 
 
 def corners(frame: Frame, bounds: Bounds, hints: Hints) -> Floats:
-    """By row, a start and an end, or x1, y1, x2 and y2. All are NaN in a row with no region."""
+    """By row, a start and an end, x1, y1, x2 and y2, or a point's coordinates. All are NaN with no region."""
+    if "point" in bounds:
+        return _numbers(frame, bounds["point"], hints)
     (near_key, near), (far_key, far) = sorted(bounds.items(), key=lambda item: item[0] in FAR)
     first, second = np.hsplit(_numbers(frame, near + far, hints), 2)
     if near_key == "centre":

@@ -15,6 +15,7 @@ from kappa_service.reading.region_files.image_shapes import Image, ImageFile, Sh
 from kappa_service.reading.region_files.images import TAKES, image_source
 from kappa_service.reading.source import Source
 from kappa_service.study.labels import as_number
+from kappa_service.study.region_records import RunLengths
 from kappa_service.study.values import is_label
 
 _KEYS = re.compile(r'"(file_name|category_id|supercategory)"\s*:')
@@ -31,14 +32,20 @@ class _Image(msgspec.Struct, gc=False):
 class _Category(msgspec.Struct, gc=False):
     id: int | str
     name: str | int
+    keypoints: list[str | int] | None = None  # their names
+
+
+class _Mask(msgspec.Struct, gc=False):
+    size: tuple[float, float]
+    counts: Any
 
 
 class _Annotation(msgspec.Struct, gc=False):
     image_id: int | str
     category_id: int | str
     bbox: list[float] | None = None  # x, y, width, height
-    segmentation: list[list[float] | float] | dict[str, Any] | None = None  # an object is a mask
-    keypoints: Any = None
+    segmentation: list[list[float] | float] | _Mask | None = None
+    keypoints: list[float] | None = None  # x, y, and 0 if the point was not placed
     attributes: Any = None
 
 
@@ -69,6 +76,8 @@ def _image_file(upload: Upload) -> ImageFile:
     with upload.parsing():
         dataset = msgspec.json.decode(upload.utf8(), type=_Dataset, strict=False)
         labels = {category.id: category.name for category in dataset.categories}
+        categories = {category.id: category for category in dataset.categories}
+        n_skeletons = sum(bool(category.keypoints) for category in dataset.categories)
         images = {
             image.id: Image(image.file_name, image.width or 0, image.height or 0, _other_keys(fields, image))
             for fields, image in zip(
@@ -87,10 +96,10 @@ def _image_file(upload: Upload) -> ImageFile:
                 if key not in known:
                     raise bad_file(f"{place} an annotation has the {what} id {show(key)}, which is not listed.")
             image = images[annotation.image_id]
+            fault = f"{place} an annotation of {show(image.name)}"
             if annotation.keypoints:
-                file.skipped["keypoint set"] += 1
+                image.shapes += _points(categories[annotation.category_id], n_skeletons, annotation, fields, fault)
             if annotation.bbox or annotation.segmentation or not annotation.keypoints:
-                fault = f"{place} an annotation of {show(image.name)}"
                 image.shapes.append(_shape(labels[annotation.category_id], annotation, fields, fault))
     return file
 
@@ -100,10 +109,26 @@ def _other_keys(fields: dict[str, Any], parsed: msgspec.Struct) -> dict[str, Any
     return {key: fields[key] for key in others if is_label(fields[key])}
 
 
+def _points(
+    category: _Category, n_skeletons: int, annotation: _Annotation, fields: dict[str, Any], place: str
+) -> list[Shape]:
+    """List the keypoints that were placed, in sight or not. Each is labelled by its name, or else by its number."""
+    numbers = annotation.keypoints or []
+    names = category.keypoints or range(1, len(numbers) // 3 + 1)
+    if len(numbers) != 3 * len(names):
+        raise bad_file(f"{place} has `keypoints` that are not an x, a y and a visibility for each of its category's.")
+    labels = [name if category.keypoints and n_skeletons == 1 else f"{category.name}: {name}" for name in names]
+    keys = _other_keys(fields | (annotation.attributes if type(annotation.attributes) is dict else {}), annotation)
+    placed = zip(labels, numbers[::3], numbers[1::3], numbers[2::3], strict=True)
+    return [Shape(label, dict(keys), point=(x, y)) for label, x, y, visibility in placed if visibility]
+
+
 def _shape(label: str | int, annotation: _Annotation, fields: dict[str, Any], place: str) -> Shape:
     attributes = annotation.attributes if type(annotation.attributes) is dict else {}
     drawn = annotation.segmentation
-    shape = Shape(label, _other_keys(fields | attributes, annotation), is_mask=type(drawn) is dict)
+    shape = Shape(label, _other_keys(fields | attributes, annotation))
+    if isinstance(drawn, _Mask):
+        shape.mask = RunLengths(*drawn.size, drawn.counts)
     if type(drawn) is list and any(drawn):
         outlines: list[Any] = drawn if type(drawn[0]) is list else [drawn]  # some tools leave out the outer list
         if any(type(outline) is not list or len(outline) % 2 or list in map(type, outline) for outline in outlines):
@@ -113,7 +138,7 @@ def _shape(label: str | int, annotation: _Annotation, fields: dict[str, Any], pl
         x, y, width, height = annotation.bbox
         # CVAT writes a turned box as it was before the turn, with the angle among its attributes.
         shape.box, shape.degrees = (x, y, x + width, y + height), as_number(attributes.get("rotation")) or 0
-    elif not shape.outlines:
+    elif not (shape.outlines or shape.mask):
         raise bad_file(f"{place} has no `bbox` of x, y, width and height.")
     return shape
 

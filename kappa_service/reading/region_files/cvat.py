@@ -15,7 +15,7 @@ from kappa_service.reading.region_files.image_keys import VIDEO
 from kappa_service.reading.region_files.image_shapes import Image, ImageFile, Shape
 from kappa_service.reading.region_files.images import TAKES, image_source
 from kappa_service.reading.source import Source
-from kappa_service.study.region_records import turned
+from kappa_service.study.region_records import RunLengths, turned
 
 _NUMBERS = {
     "box": ("xtl", "ytl", "xbr", "ybr"),
@@ -23,7 +23,7 @@ _NUMBERS = {
     "mask": ("left", "top", "width", "height"),
     "polygon": (),
 }
-_SKIPPED = {"points": "keypoint set", "tag": "image tag", "track": "video track"}
+_SKIPPED = {"tag": "image tag", "track": "video track"}
 _ELLIPSE_VERTICES = 64  # the polygon then has 99.8% of the area
 
 
@@ -66,6 +66,8 @@ class _Parser:
                 self._groups.clear()
             elif depth == 3 and self._open[1][0] == "image" and tag in _NUMBERS:
                 self._add(tag, settings)
+            elif depth > 2 and self._open[1][0] == "image" and tag in ("points", "skeleton"):
+                self._add_points(settings)
             elif (depth == 3 and self._open[1][0] == "image") or (depth == 2 and tag == "track"):
                 self.file.skipped[_SKIPPED.get(tag, tag[:40])] += 1
         except KeyError as error:
@@ -87,6 +89,8 @@ class _Parser:
     def _add(self, tag: str, settings: dict[str, str]) -> None:
         """Add a shape to its image. Polygons or masks with one label and one group are the parts of one object."""
         shape = self._shape = _shape(tag, settings, self._parser.CurrentLineNumber)
+        if tag == "mask":
+            shape.mask = self._mask(settings)
         group = settings.get("group_id", "0")
         is_part = group != "0" and tag in ("polygon", "mask")
         whole = self._groups.setdefault((tag, settings["label"], group), shape) if is_part else shape
@@ -94,6 +98,27 @@ class _Parser:
             self.file.images[-1].shapes.append(shape)
         else:
             whole.outlines = [*whole.outlines, *shape.outlines]
+            if whole.mask and shape.mask:
+                whole.mask = whole.mask._replace(more=(*whole.mask.more, shape.mask))
+
+    def _mask(self, settings: dict[str, str]) -> RunLengths:
+        """CVAT's runs go along the rows of the box that encloses a mask."""
+        image = self.file.images[-1]
+        left, top, width, height = (float(settings[name]) for name in _NUMBERS["mask"])
+        if not (
+            0 <= left < left + width <= image.width < math.inf and 0 <= top < top + height <= image.height < math.inf
+        ):
+            raise self._fault(f"This mask does not lie within its image, of {image.width:g} by {image.height:g}.")
+        counts = list(map(int, settings["rle"].split(",")))
+        return RunLengths(image.height, image.width, counts, True, (int(left), int(top), int(width), int(height)))
+
+    def _add_points(self, settings: dict[str, str]) -> None:
+        """Add each point by itself. Those of a skeleton are often just numbered, so its label goes before theirs."""
+        label = ": ".join(own["label"] for _, own in self._open[2:])
+        self._shape = Shape(label, {})  # it gathers the attributes, which the points share
+        if "points" in settings and settings.get("outside") != "1":
+            line, attributes = self._parser.CurrentLineNumber, self._shape.attributes
+            self.file.images[-1].shapes += [Shape(label, attributes, point=p, line=line) for p in _points(settings)]
 
     def _refuse_doctype(self, *_: object) -> None:
         raise self._fault("CVAT's XML has no DOCTYPE.")
@@ -102,15 +127,19 @@ class _Parser:
         return bad_line(self.file.upload, self._parser.CurrentLineNumber, message)
 
 
+def _points(settings: dict[str, str]) -> list[tuple[float, float]]:
+    pairs = (point.split(",") for point in settings["points"].strip("; ").split(";"))
+    return [(float(x), float(y)) for x, y in pairs]
+
+
 def _shape(tag: str, settings: dict[str, str], line: int) -> Shape:
-    shape = Shape(intern(settings["label"]), {}, is_mask=tag == "mask", line=line)
+    shape = Shape(intern(settings["label"]), {}, line=line)
     numbers, degrees = [float(settings[name]) for name in _NUMBERS[tag]], float(settings.get("rotation") or 0)
     if tag == "box":
         shape.box, shape.degrees = numbers, degrees
         return shape
     if tag == "polygon":
-        pairs = (point.split(",") for point in settings["points"].strip("; ").split(";"))
-        points = [(float(x), float(y)) for x, y in pairs]
+        points = _points(settings)
     elif tag == "mask":
         left, top, width, height = numbers
         points = [(left, top), (left + width, top + height)]  # two corners are enough for the enclosing box

@@ -21,7 +21,7 @@ from kappa_service.study.region_records import RegionRecords
 
 _POSITION = "(position)"
 _OF_SHEETS = ("sheet", "first_row", "header", "header_rows", "delimiter", "quotes", "decimal", "period", "date_order")
-_DATA_SUFFIXES = {".json", ".jsonl", ".xml", ".csv", ".tsv", ".xlsx", ".conll", ".zip"}
+DATA_SUFFIXES = {".json", ".jsonl", ".xml", ".csv", ".tsv", ".xlsx", ".conll", ".zip", ".xls", ".ods", ".parquet"}
 
 
 def are_packed(inputs: Inputs) -> bool:
@@ -45,7 +45,7 @@ def files_of(inputs: Inputs, format_name: str, belongs: Callable[[Upload], bool]
     if len(others) == len(inputs.files) or (others and not are_packed(inputs)):
         title = others[0].title if others else "The table"
         raise bad_file(f"{title} is not {format_name}. Send each format apart, or leave `format` out.")
-    unread = sorted(path_of(file) for file in others if file.suffix in _DATA_SUFFIXES)
+    unread = sorted(path_of(file) for file in others if file.suffix in DATA_SUFFIXES)
     message = f"Did not read {show_some(unread)}, since the other files are in another format."
     return list(filter(belongs, inputs.files)), [Notice("files_skipped", message)] if unread else []
 
@@ -73,7 +73,7 @@ class Gathered:
     records: RegionRecords = field(default_factory=lambda: RegionRecords(is_text=True))
     documents: dict[Any, dict[str, Any]] = field(default_factory=dict)
     lines: "array[int]" = field(default_factory=lambda: array("q"))  # by region; 0 in a format that has no lines
-    skipped: Counter[str] = field(default_factory=Counter)  # by kind, such as "mask"
+    skipped: Counter[str] = field(default_factory=Counter)  # by kind, such as "cuboid"
     notices: list[Notice] = field(default_factory=list)
     files: list[Upload] = field(default_factory=list)  # by record
 

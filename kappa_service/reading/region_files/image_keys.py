@@ -100,7 +100,8 @@ def _split(image: Image, attribute: str | None) -> list[Image]:
     if attribute is None or not any(attribute in shape.attributes for shape in image.shapes):
         return [image]
     for shape in image.shapes:
-        by_rater[as_text(shape.attributes.pop(attribute, None))].append(shape)
+        others = dict(shape.attributes)
+        by_rater[as_text(others.pop(attribute, None))].append(replace(shape, attributes=others))
     return [replace(image, fields=image.fields | {attribute: name}, shapes=own) for name, own in by_rater.items()]
 
 

@@ -6,24 +6,29 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from kappa_service.reading.files import Upload
-from kappa_service.study.region_records import RegionRecords
+from kappa_service.study.region_records import RegionRecords, RunLengths
 
 
 @dataclass(slots=True)
 class Shape:
-    """One object: its outlines if it has any, or else its box. Of a mask, only the box that encloses it is known."""
+    """One object: a point, a mask, its outlines if it has any, or else its box."""
 
     label: str | int
     attributes: dict[str, Any]
     box: Sequence[float] = ()  # left, top, right and bottom, before any turn
     degrees: float = 0  # by which the box is turned clockwise about its centre
     outlines: Sequence[Sequence[float]] = ()  # each has x and y in turn; a partly hidden object may have several
-    is_mask: bool = False
+    mask: RunLengths | None = None
+    point: Sequence[float] = ()
     line: int = 0
 
     def add_to(self, records: RegionRecords, label: Any, as_box: bool) -> None:
         """Add the shape as a region; with `as_box`, add the box that encloses it."""
-        if self.outlines and not as_box:
+        if self.point:
+            records.point(label, *self.point)
+        elif self.mask and not (as_box and (self.box or self.outlines)):
+            records.mask(label, self.mask)
+        elif self.outlines and not as_box:
             records.polygon(label, *(zip(outline[::2], outline[1::2], strict=True) for outline in self.outlines))
         elif self.box:
             left, top, right, bottom = self.box
@@ -49,4 +54,4 @@ class ImageFile:
     upload: Upload
     images: list[Image] = field(default_factory=list)
     labels: list[str | int] = field(default_factory=list)  # those that the project declares
-    skipped: Counter[str] = field(default_factory=Counter)  # by kind, such as "keypoint set"
+    skipped: Counter[str] = field(default_factory=Counter)  # by kind, such as "video track"

@@ -1,4 +1,4 @@
-"""The questions in COCO or CVAT files: the shapes with their labels, their enclosing boxes, or one attribute."""
+"""The questions in COCO or CVAT files: the shapes with their labels, their boxes, points, or an attribute."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable
@@ -21,6 +21,7 @@ from kappa_service.study.labels import as_number, loose
 TAKES = frozenset({"columns.subject", "columns.rater"})
 
 _BOXES = "boxes"  # the question that compares enclosing boxes, whatever was drawn
+_POINTS = "points"  # they have no IoU with the other shapes, and so are a question of their own
 _UNSET = ("", "__undefined__")  # the second is CVAT's name for a menu that was left alone
 
 Attributes = dict[str, Counter[Any]]  # how often each attribute has each value
@@ -35,7 +36,17 @@ def image_source(format_name: str, files: list[ImageFile], hints: Hints, notices
             attributes[name][value] += 1
     if hints.question is None:
         _check_labels_are_the_question(keys, attributes)
-    name = match_name(hints.question, [ONLY_QUESTION, _BOXES, *attributes]) or ONLY_QUESTION
+    are_points = {bool(shape.point) for _, image in keys.rows for shape in image.shapes}
+    usual = _POINTS if True in are_points and (hints.needs_points or False not in are_points) else ONLY_QUESTION
+    forms = [ONLY_QUESTION, _BOXES, *[_POINTS] * (True in are_points)]
+    name = match_name(hints.question, [*forms, *attributes]) or usual
+    of_points = name == _POINTS or (name not in forms and usual == _POINTS)
+    if len(are_points) == 2 and not of_points:
+        message = f"Skipped the points. To compare those instead, set `question` to {show(_POINTS)}, with a `radius`."
+        notices = [*notices, Notice("questions_skipped", message)]
+    region = (
+        "a point" if of_points else "the box that encloses a shape" if name == _BOXES else "a mask, an outline or a box"
+    )
     if others := [key for key, values in attributes.items() if key != name and set(values) - {False, "false", *_UNSET}]:
         message = f"Skipped the attributes {show_some(others)}. To compare one as the label, name it in `question`."
         notices = [*notices, Notice("questions_skipped", message)]
@@ -44,31 +55,19 @@ def image_source(format_name: str, files: list[ImageFile], hints: Hints, notices
         len(keys.subjects.values),
         sorted(filter(None, keys.raters.values)),
         questions={},
-        regions={name: partial(_question, keys, files, name)},
+        regions={name: partial(_question, keys, files, name, of_points)},
         notices=notices,
         summary=(
             f"Images in the format {show(format_name)}. A subject is named by {show_some(keys.subject)}, and a rater "
-            f"by {show(keys.rater)}. An image with no shapes is seen with nothing marked. A region is "
-            f"{'the box that encloses a shape' if name == _BOXES else 'an outline where there is one, or else a box'}."
+            f"by {show(keys.rater)}. An image with no shapes is seen with nothing marked. A region is {region}."
         ),
         options={"columns": {"subject": keys.subject, "rater": keys.rater}},
-        other_readings=[Choice(f"The question {show(key)}", {"question": key}) for key in (_BOXES, *others)],
+        other_readings=[Choice(f"The question {show(key)}", {"question": key}) for key in (*forms[1:], *others)],
     )
 
 
 def _check_labels_are_the_question(keys: ImageKeys, attributes: Attributes) -> None:
-    """Ask where the usual question would measure little: a rater drew mostly masks, or the class is an attribute."""
-    lead_of_masks: Counter[Any] = Counter()
-    for row, (_, image) in enumerate(keys.rows):
-        lead_of_masks[keys.raters[row]] += sum(1 if shape.is_mask else -1 for shape in image.shapes)
-    if brushed := [rater for rater, lead in lead_of_masks.items() if lead > 0]:
-        choices = [
-            Choice("Compare the boxes that enclose every shape", {"question": _BOXES}),
-            Choice("Leave the masks out", {"question": ONLY_QUESTION}),
-        ]
-        raise ask(
-            f"Most shapes by {show_some(brushed)} are masks, which are not compared. Their boxes can be.", choices
-        )
+    """Ask where the usual question would measure little, since the class is an attribute."""
     labels = list({shape.label for _, image in keys.rows for shape in image.shapes})
     if len(labels) == 1 and (classes := [name for name, values in attributes.items() if _may_be_classes(values)]):
         choices = [Choice(f"The label is the attribute {show(name)}", {"question": name}) for name in classes[:7]]
@@ -82,9 +81,9 @@ def _may_be_classes(values: Counter[Any]) -> bool:
     return len(words) > 1 and len(values) < values.total()
 
 
-def _question(keys: ImageKeys, files: list[ImageFile], name: str) -> Question:
+def _question(keys: ImageKeys, files: list[ImageFile], name: str, of_points: bool) -> Question:
     gathered = Gathered("image", skipped=sum((file.skipped for file in files), Counter()))
-    by_label = name in (ONLY_QUESTION, _BOXES)
+    by_label = name in (ONLY_QUESTION, _BOXES, _POINTS)
     for row, (file, image) in enumerate(keys.rows):
         if not (keys.raters[row] or image.shapes):
             continue  # where only the shapes name their raters, nobody is known to have seen this image
@@ -92,15 +91,15 @@ def _question(keys: ImageKeys, files: list[ImageFile], name: str) -> Question:
         gathered.seen(keys.subjects[row], keys.raters[row] or None, file.upload)
         for shape in image.shapes:
             label = shape.label if by_label else shape.attributes.get(name)
-            if shape.is_mask and name != _BOXES:
-                gathered.skipped["mask"] += 1
-            elif label is None:
+            if bool(shape.point) != of_points:
+                continue
+            if label is None:
                 gathered.skipped[f"{show(shape.label)} shape"] += 1
             else:
                 shape.add_to(gathered.records, None if label in _UNSET else label, as_box=name == _BOXES)
                 gathered.lines.append(shape.line)
     gathered.notices += name_the_unlabelled(gathered.records)
-    question = gathered.question(_declared_levels(files, gathered.notices) if by_label else ())
+    question = gathered.question(_declared_levels(files, gathered.notices) if by_label and not of_points else ())
     return replace(question, if_repeated=lambda: keys.other_readings() + question.if_repeated())
 
 

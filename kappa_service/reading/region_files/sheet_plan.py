@@ -28,7 +28,9 @@ from kappa_service.reading.source import Hints
 
 _OF_A_REGION = {"span", "region", "box", "bbox", "entity", "annotation", "ann", "label", "class", "category", "object"}
 _LABELS = {"label", "labels", "class", "category", "type", "tag", "code", "entity", "event", "behavior", "behaviour"}
+_LABELS |= {"landmark", "keypoint", "bodypart", "joint"}
 _SUBJECTS = {"file", "filename", "recording", "doc", "document", "image", "sentence", "paragraph", "page", "frame"}
+_SUBJECTS |= {"scan", "slide"}
 
 
 @dataclass(frozen=True)
@@ -68,8 +70,8 @@ def choose_bounds(top: Frame, hints: Hints) -> Bounds:
     if not found:
         raise bad_file(
             f"The file holds no regions that are read: of its columns, {show_some(list(top.columns))}, none are a "
-            "start and an end, or a box's corners. If some are, name them in `columns.start` and `columns.end`. "
-            "For labels on whole subjects, use /v1/report."
+            "start and an end, a box's corners or a point. If some are, name them in `columns.start` and "
+            "`columns.end`, or in `columns.point`. For labels on whole subjects, use /v1/report."
         )
     if len(found) > 1:
         choices = (

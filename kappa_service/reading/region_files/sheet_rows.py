@@ -62,7 +62,7 @@ class Rows:
         else:
             self.corners = bounds.corners(frame, plan.bounds, hints)
             self.has_region = ~np.isnan(self.corners[:, 0])
-        if self.corners is not None and self.corners.shape[1] == 2:
+        if self.corners is not None and self.corners.shape[1] == 2 and "point" not in plan.bounds:
             self.kind = "time" if bounds.is_of_time(frame, plan.bounds) else None
             if self.kind is None or "text" in hints.columns:
                 self._check_ends(self.corners)
@@ -167,6 +167,8 @@ class Rows:
             records.sizes = [0]
             for row in drawn.tolist():
                 records.polygon(None, bounds.outline(self.frame, row, self.plan.bounds["polygon"][0]))
+        elif "point" in self.plan.bounds:
+            records.points = self.corners[drawn].tolist()
         else:
             (records.spans if self.corners.shape[1] == 2 else records.boxes).frombytes(self.corners[drawn].tobytes())
         records.sizes, records.labels = sizes.tolist(), _cells(labels, drawn)
@@ -196,6 +198,7 @@ class Rows:
             "last": "to {} inclusive",
             "size": "with the size {}",
             "polygon": "with the outline {}",
+            "point": "a point at {}",
         }
         place = " ".join(phrases[key].format(named[key]) for key in bounds.KEYS if key in named)
         label = f"labelled by {show(plan.label)}" if plan.label else "with no label"

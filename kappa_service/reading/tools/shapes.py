@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 from kappa_service.arrays import Ints
 from kappa_service.limits import check_limit
+from kappa_service.problems import show
 from kappa_service.reading.frame import Frame
 from kappa_service.reading.long import Keys
 from kappa_service.reading.region_files.question import add_groups, name_the_unlabelled, region_question
 from kappa_service.reading.source import Hints, Question
 from kappa_service.results.base import Notice
 from kappa_service.study.coded import Coded
-from kappa_service.study.region_records import Point, RegionRecords
+from kappa_service.study.region_records import Point, RegionRecords, RunLengths
 
 Label = str | int | float | bool  # with `int`, or a decoder would turn 1 into 1.0
 Document = dict[str, str | float]  # a text, a length, or a width and a height
@@ -53,7 +54,24 @@ class Outline(NamedTuple):
         records.polygon(self.label, [(x * scale[0], y * scale[1]) for x, y in self.points])
 
 
-Shape = Span | Box | Outline
+class Keypoint(NamedTuple):
+    label: Label | None
+    x: float
+    y: float
+
+    def add_to(self, records: RegionRecords, scale: Point) -> None:
+        records.point(self.label, self.x * scale[0], self.y * scale[1])
+
+
+class Brushed(NamedTuple):
+    label: Label | None
+    mask: Callable[[str], RunLengths]  # given the words for its place, in case it must be refused
+
+    def add_to(self, records: RegionRecords, _scale: Point) -> None:
+        records.mask(self.label, self.mask(f"{show(records.subjects[-1])} by {show(records.raters[-1])}"))
+
+
+Shape = Span | Box | Outline | Keypoint | Brushed
 
 
 class Canvas(NamedTuple):

@@ -1,6 +1,6 @@
 """Polygons, and boxes mixed with them. This is a module of its own so that only these requests import shapely."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import shapely
@@ -12,6 +12,7 @@ from kappa_service.stats.regions.shapes import Contours, Shapes
 
 _STRETCHES_A_RING = 48  # at least, for measuring the distance between two outlines
 _FEW_VERTICES = 64
+_WORTH_REMEMBERING = 1_000  # vertices in a pair of outlines
 _ROUGHNESS = 0.015  # how far a rough outline may stray, as a share of the square root of its area
 
 
@@ -19,6 +20,8 @@ _ROUGHNESS = 0.015  # how far a rough outline may stray, as a share of the squar
 class Polygons(Shapes):
     geometry: NDArray[np.object_]
     is_box: Flags
+    # Matching and Dice ask for the same areas. The key holds a pair's identities, and the value keeps those in use.
+    known: dict[tuple[int, int], tuple[float, object]] = field(default_factory=dict)
 
     @classmethod
     def of_rings(cls, boxes: Floats, vertices: Floats, ring_sizes: Ints, ring_regions: Ints) -> "Polygons":
@@ -49,12 +52,12 @@ class Polygons(Shapes):
         return np.asarray(shapely.area(self.geometry))
 
     @lazy
-    def detail(self) -> Ints:  # type: ignore[override]
+    def detail(self) -> Ints:
         n_parts = shapely.get_num_geometries(self.geometry)
         return np.asarray(shapely.get_num_coordinates(self.geometry) + _STRETCHES_A_RING * n_parts, np.intp)
 
     def take(self, chosen: Ints) -> "Polygons":
-        return Polygons(self.bounds.take(chosen, axis=1), self.geometry[chosen], self.is_box[chosen])
+        return Polygons(self.bounds.take(chosen, axis=1), self.geometry[chosen], self.is_box[chosen], self.known)
 
     def features(self) -> Floats:
         centres = shapely.bounds(shapely.centroid(self.geometry)).T[:2]
@@ -80,11 +83,17 @@ class Polygons(Shapes):
     def shared(self, first: Ints, second: Ints) -> Floats:
         shared = self.shared_by_bounds(first, second)
         inexact = np.flatnonzero((shared > 0) & ~(self.is_box[first] & self.is_box[second]))
-        for part in uneven_chunks(self.detail[first[inexact]] + self.detail[second[inexact]]):
-            pairs = inexact[part]
-            shared[pairs] = shapely.area(
-                shapely.intersection(self.geometry[first[pairs]], self.geometry[second[pairs]])
-            )
+        detail = self.detail[first[inexact]] + self.detail[second[inexact]]
+        is_costly = detail > _WORTH_REMEMBERING
+        for part in uneven_chunks(detail[~is_costly]):
+            pairs = inexact[~is_costly][part]
+            overlaps = shapely.intersection(self.geometry[first[pairs]], self.geometry[second[pairs]])
+            shared[pairs] = shapely.area(overlaps)
+        for pair in inexact[is_costly]:
+            one, other = self.geometry[first[pair]], self.geometry[second[pair]]
+            if (id(one), id(other)) not in self.known:
+                self.known[id(one), id(other)] = one.intersection(other).area, (one, other)
+            shared[pair] = self.known[id(one), id(other)][0]
         return shared
 
     def pieces(self, layer: Ints) -> tuple["Polygons", Ints]:
@@ -100,7 +109,7 @@ class Polygons(Shapes):
                 joined[meeting] = shapely.union_all(shapely.get_parts(joined[meeting]))
             geometry[several] = joined
         is_box = self.is_box[first] & (n_shapes == 1)
-        return Polygons(shapely.bounds(geometry).T.copy(), geometry, is_box), np.arange(len(first))
+        return Polygons(shapely.bounds(geometry).T.copy(), geometry, is_box, self.known), np.arange(len(first))
 
     def segments(self) -> tuple[Ints, Ints, Floats, Floats]:
         """Return the sides of all the outlines, those of holes too: each side's shape and ring, and its two ends."""

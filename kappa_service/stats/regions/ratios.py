@@ -8,6 +8,7 @@ from scipy.special import betaincinv, gammaincinv, ndtri, stdtrit
 from kappa_service.arrays import Floats, Ints, totals
 
 _LEAST_ADDED = 1 / 3  # of a subject; chosen by simulation (benchmarks/calibration/regions.py)
+_ENOUGH_FOR_A_WHOLE = 60  # subjects; likewise (benchmarks/calibration/masks.py)
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +19,7 @@ class Ratios:
 
 
 def ratios(
-    group: Ints, matched: Floats, regions: Floats, n_groups: int, confidence: float, least_added: float = 2
+    group: Ints, matched: Floats, regions: Floats, n_groups: int, confidence: float, of_areas: bool = False
 ) -> Ratios:
     """Return for each group the ratio p = sum(matched) / sum(regions) over its rows, with its confidence limits.
 
@@ -30,8 +31,8 @@ def ratios(
     A small sample often lacks the rare subject on which raters differ wholly. So the lower limit is found with part of
     such a subject added, and the upper with part of one on which they agree: a third of a typical subject, but no less
     than one pair of regions. Each limit is a quantile of the beta distribution with the resulting p and v. Where every
-    subject has one pair of regions, that is the Clopper-Pearson interval. Areas have no such unit, so Dice sets
-    `least_added` to 0.
+    subject has one pair of regions, that is the Clopper-Pearson interval. Areas have no such unit, so for a ratio
+    `of_areas` the part is that of `_part_added`.
     """
 
     def total(values: Floats) -> Floats:
@@ -49,7 +50,7 @@ def ratios(
         n_subjects, size = total((regions > 0).astype(float)), total(regions)
         value = (total(matched) / size).clip(0, 1)
         typical_size = total(regions**2) / size  # of the subject that a region lies in
-        added = (least_added / typical_size).clip(_LEAST_ADDED, 1)
+        added = _part_added(size / typical_size) if of_areas else (2 / typical_size).clip(_LEAST_ADDED, 1)
         tail = (1 - confidence) / 2
         return Ratios(value, np.minimum(limit(0, tail), value), np.maximum(limit(1, 1 - tail), value))
 
@@ -67,11 +68,9 @@ def mean_distances(group: Ints, summed: Floats, pairs: Floats, far: float, n_gro
         return totals(group, values, n_groups)
 
     def limit(added_distance: float, probability: float) -> Floats:
-        new_size = size + _LEAST_ADDED * typical_size
-        mean = (value * size + _LEAST_ADDED * typical_size * added_distance) / new_size
-        spread = (
-            total((summed - mean[group] * pairs) ** 2) + _LEAST_ADDED * (typical_size * (added_distance - mean)) ** 2
-        )
+        new_size = size + added * typical_size
+        mean = (value * size + added * typical_size * added_distance) / new_size
+        spread = total((summed - mean[group] * pairs) ** 2) + added * (typical_size * (added_distance - mean)) ** 2
         shape = (mean * new_size) ** 2 / (spread * widening)
         quantile = np.where(spread > 0, gammaincinv(shape, probability) * mean / shape, mean)
         return np.where(total((pairs > 0).astype(float)) < 2, np.nan, quantile)
@@ -79,5 +78,11 @@ def mean_distances(group: Ints, summed: Floats, pairs: Floats, far: float, n_gro
     with np.errstate(divide="ignore", invalid="ignore"):
         size, tail = total(pairs), (1 - confidence) / 2
         value, typical_size = total(summed) / size, total(pairs**2) / size
+        added = _part_added(size / typical_size)
         widening = (stdtrit(np.maximum(size / typical_size - 1, 2), tail) / ndtri(tail)) ** 2
         return Ratios(value, np.minimum(limit(0, tail), value), np.maximum(limit(far, 1 - tail), value))
+
+
+def _part_added(n_subjects: Floats) -> Floats:
+    """Return the part of a subject to add. A larger sample has a narrower interval, which rarer subjects can upset."""
+    return (n_subjects / _ENOUGH_FOR_A_WHOLE).clip(_LEAST_ADDED, 1)

@@ -86,7 +86,7 @@ class Runs:
 
     def areas(self, mask: Ints) -> Ints:
         first, n_runs = self.span(mask)
-        return self._covered[first + n_runs] - self._covered[first]
+        return np.asarray(self._covered[first + n_runs] - self._covered[first])
 
     def bounds(self, n_masks: int) -> Floats:
         """Return rows of x1, y1, x2 and y2, with a column for each mask. An empty mask has zeros."""

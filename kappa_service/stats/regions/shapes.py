@@ -86,7 +86,8 @@ class Shapes:
         larger = larger[np.lexsort((-self.area[larger], smaller))]
         cuts = starts_of(np.bincount(smaller, minlength=len(layer)))
 
-        bounds, box, finished = self.bounds, np.arange(len(layer)), []
+        bounds, box = self.bounds, np.arange(len(layer))
+        finished: list[tuple[Floats, Ints]] = []
         while len(box):
             cut = cuts[box] + len(finished)
             is_finished = cut == cuts[box + 1]

@@ -74,18 +74,18 @@ def test_cvats_coco_turns_a_box_about_its_centre(api):
     assert read(api, files)["mean_iou"] == pytest.approx(1)
 
 
-def test_masks_and_keypoints_are_named_as_skipped(api):
+def test_keypoints_beside_boxes_are_named_as_skipped(api):
     cat = {"bbox": [0, 0, 9, 9]}
-    found = read(api, two_cocos([cat, cat | MASK], [cat | {"keypoints": [1, 1, 2]}]))
+    found = read(api, two_cocos([cat], [cat | {"keypoints": [1, 1, 2]}]))
 
     assert found["labelled"]["f1"] == 1
-    assert "1 keypoint set, 1 mask" in warning(found, "regions_skipped")
+    assert "Skipped the points" in warning(found, "questions_skipped")
 
 
-def test_where_all_are_masks_their_boxes_are_offered(api):
+def test_the_boxes_of_masks_can_be_compared(api):
     files = two_cocos([{"bbox": [0, 0, 8, 8]} | MASK], [{"bbox": [0, 0, 8, 6]} | MASK])
 
-    assert chosen(api, files)["mean_iou"] == 0.75
+    assert read(api, files, question="boxes")["mean_iou"] == 0.75
 
 
 @pytest.mark.parametrize(
@@ -139,13 +139,13 @@ def test_cvats_zips_are_read_as_they_are_downloaded(api):
         f"{rater}.zip": zipped(
             {"images/a.jpg": b"\xff\xd8\xff", "annotations.xml": cvat({"a.jpg": box(0, 0, 9, 9), "b.jpg": shapes})}
         )
-        for rater, shapes in (("ann", box(0, 0, 9, 9)), ("bo", '<tag label="dog"/><skeleton><points/></skeleton>'))
+        for rater, shapes in (("ann", box(0, 0, 9, 9)), ("bo", '<tag label="dog"/><cuboid/>'))
     }
     found = read(api, files)
 
     assert (found["labelled"]["f1"], found["panel"]) == (pytest.approx(2 / 3), ["ann", "bo"])
     assert found["levels"] == ["cat & kitten", "dog"]
-    assert "1 image tag, 1 skeleton" in warning(found, "regions_skipped")
+    assert "1 image tag, 1 cuboid" in warning(found, "regions_skipped")
 
 
 @pytest.mark.parametrize(
@@ -254,17 +254,6 @@ def test_polygons_with_one_label_and_one_group_are_one_object(api, second, n_reg
     answer = read(api, two_cvats(parts, box(0, 0, 10, 9)))
 
     assert (answer["n_regions"], answer["mean_iou"]) == (n_regions, pytest.approx(0.8) if n_regions == 2 else None)
-
-
-@pytest.mark.parametrize(("n_boxes", "is_asked"), [(0, True), (1, False)])
-def test_a_rater_who_drew_mostly_masks_is_asked_about(api, n_boxes, is_asked):
-    mask = '<mask label="dog" rle="0, 80" left="0" top="0" width="10" height="8"/>' + box(50, 50, 59, 59) * n_boxes
-    files = two_cvats(mask, '<polygon label="dog" points="0,0;10,0;10,10"/>')
-
-    if is_asked:
-        assert (chosen(api, files)["mean_iou"], chosen(api, files, 1)["found"]["f1"]) == (0.8, 0)
-    else:
-        assert "1 mask" in warning(read(api, files), "regions_skipped")
 
 
 def clips(source):

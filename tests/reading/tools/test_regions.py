@@ -150,15 +150,14 @@ def test_a_rectangle_with_a_separate_labels_control_is_one_question(api):
     assert (answer["question"], answer["n_regions"]) == ("kind", 2)
 
 
-def test_masks_keypoints_relations_and_tracks_are_named_as_skipped(api):
+def test_bitmasks_relations_and_tracks_are_named_as_skipped(api):
     others = [
-        result("mask", "brushlabels", {"format": "rle", "rle": [1], "brushlabels": ["a"]}),
-        result("point", "keypointlabels", {"x": 1, "y": 1, "width": 1, "keypointlabels": ["a"]}),
+        result("mask", "bitmasklabels", {"imageDataURL": "data:", "bitmasklabels": ["a"]}),
         result("track", "videorectangle", {"sequence": [{"frame": 1}], "labels": ["a"]}),
         {"type": "relation", "from_id": "a", "to_id": "b"},
     ]
     skipped = said(send(api, "regions", label_studio_spans(beside=lambda _: others)), "questions_skipped")
-    assert all(kind in skipped for kind in ("masks", "keypoints", "video tracks", "relations"))
+    assert all(kind in skipped for kind in ("masks", "video tracks", "relations"))
 
 
 @every_form

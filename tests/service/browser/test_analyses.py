@@ -27,6 +27,7 @@ def test_every_example_gives_its_result_in_one_click(person, page):
         "Subjects 42",
         "Subjects 45",
         "Subjects 12",
+        "Subjects 24",
         "0.43 “after” less “before”",
         "with 3 ratings each",
     ]

@@ -11,10 +11,10 @@ import numpy as np
 
 from kappa_service.problems import refusal, show, show_some
 from kappa_service.reading.files import bad_file
-from kappa_service.reading.frame import combined
+from kappa_service.reading.frame import cells_that, combined
 from kappa_service.reading.tools.annotations import STRUCTURED, Asked, Export, comparable, left_out
 from kappa_service.reading.tools.label_studio.config import PATH_SEPARATOR, Config, Control
-from kappa_service.reading.tools.label_studio.drawings import DRAWN, Sketch, Values, drawing_of
+from kappa_service.reading.tools.label_studio.drawings import AREAS, DRAWN, Sketch, Values, drawing_of
 from kappa_service.reading.tools.label_studio.values import Unplaced, Value, ValueSite, unread_kind
 from kappa_service.study.coded import Coded, flattened
 
@@ -55,6 +55,7 @@ def with_questions(results: Results, config: Config | None) -> Export:
         except Unplaced:
             export.skipped[name] = _UNPLACED
     _join_bare_shapes(export, {name: drawn[name] for name in export.drawings})
+    _join_brush_and_outlines(export, {name: drawn[name] for name in export.drawings}, results.cells)
     # Beside other questions, one with nothing ticked may have been passed over.
     names = [name for name, control in config.controls.items() if _can_be_ticked(control)] if config else None
     asked_for = [name for name, asked in export.asked.items() if not (asked.is_text or name in results.doubtful)]
@@ -209,7 +210,7 @@ def _implied(control: Control, cells: list[Any]) -> dict[str, Any]:
 
 def _join_bare_shapes(export: Export, controls: dict[str, _Answers]) -> None:
     """Fold a <Rectangle> into the <Labels> that repeats its boxes. A box that was left with no label still counts."""
-    bare = {name: answers for name, answers in controls.items() if not answers.sketch.is_labelled}
+    bare = {name: answers for name, answers in controls.items() if not answers.sketch.labels}
     labelling = [answers for name, answers in controls.items() if name not in bare]
     rows = range(len(export.annotations.places))
 
@@ -225,3 +226,26 @@ def _join_bare_shapes(export: Export, controls: dict[str, _Answers]) -> None:
         if names := [name for name, shapes in bare.items() if repeats(labels, shapes)]:
             labels.unlabelled = partial(unrepeated, [bare[name] for name in names], labelling)
             export.drawings = {name: drawing for name, drawing in export.drawings.items() if name not in names}
+
+
+def _join_brush_and_outlines(export: Export, controls: dict[str, _Answers], cells: dict[str, Coded]) -> None:
+    """Make one question of a brush and the other tools that draw its labels, since raters may use either.
+
+    Where most annotations use several of them, as for a box and a mask of each object, each stays a question too.
+    """
+    areas = {name: answers for name, answers in controls.items() if answers.sketch.places.keys() <= AREAS}
+    brushed = set().union(*(own.sketch.labels for own in areas.values() if ValueSite.MASK in own.sketch.places))
+    tools = {name: own for name, own in sorted(areas.items()) if own.sketch.labels & brushed}
+    if len(tools) < 2:
+        return
+    n_used = sum(cells_that(cells[name], bool).astype(int) for name in tools)
+    levels = [level for name in tools for level in export.drawings[name].levels()]
+    if 2 * np.count_nonzero(np.greater(n_used, 1)) <= np.count_nonzero(n_used):
+        export.drawings = {name: drawing for name, drawing in export.drawings.items() if name not in tools}
+
+    def values_in(row: int) -> list[Value]:
+        return [value for own in tools.values() for value in own.in_row(row) + own.unlabelled(row)]
+
+    sketch = Sketch(sum((own.sketch.places for own in tools.values()), Counter()))
+    drawing = drawing_of(Coded(np.minimum(n_used, 1), [[], "drawn"]), values_in, sketch, [], None, None)
+    export.drawings[" + ".join(tools)] = replace(drawing, levels=lambda: levels)

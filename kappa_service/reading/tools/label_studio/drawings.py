@@ -1,4 +1,4 @@
-"""A control's spans, stretches of time, boxes and polygons, in the units of the analysis."""
+"""A control's spans, stretches of time, shapes, masks and points, in the units of the analysis."""
 
 import html
 import re
@@ -11,14 +11,26 @@ from typing import Any
 from kappa_service.arrays import Ints
 from kappa_service.reading.tools.annotations import Field, left_out
 from kappa_service.reading.tools.collecting import parsed_cell
+from kappa_service.reading.tools.label_studio.brush import brush_mask
 from kappa_service.reading.tools.label_studio.config import Control, Shown
 from kappa_service.reading.tools.label_studio.values import Value, ValueSite
 from kappa_service.reading.tools.passages import Marked, as_paragraphs, passages_in, text_canvases
-from kappa_service.reading.tools.shapes import Box, Canvas, Label, Outline, RegionQuestion, Shape, Span
+from kappa_service.reading.tools.shapes import (
+    Box,
+    Brushed,
+    Canvas,
+    Keypoint,
+    Label,
+    Outline,
+    RegionQuestion,
+    Shape,
+    Span,
+)
 from kappa_service.results.base import Notice
 from kappa_service.study.coded import Coded
 
-_ON_IMAGES = {ValueSite.BOX, ValueSite.POLYGON}
+AREAS = {ValueSite.BOX, ValueSite.POLYGON, ValueSite.MASK}
+_ON_IMAGES = {*AREAS, ValueSite.KEYPOINT}
 DRAWN = {ValueSite.SPAN, ValueSite.HTML, ValueSite.PARAGRAPHS, *_ON_IMAGES}
 _TIMED_TAGS = ("audio", "audioplus", "video", "timeseries")
 _TAG = re.compile(r"<[/!a-zA-Z][^<>]*>")
@@ -32,14 +44,14 @@ class Sketch:
     """What a control's results are like: where they lie, and what they carry."""
 
     places: Counter[ValueSite] = field(default_factory=Counter)
-    is_labelled: bool = False
+    labels: set[Label] = field(default_factory=set)
     is_timed: bool = False
     is_pairwise: bool = False
 
     def add(self, values: list[Value], n_times: int) -> None:
         for value in values:
             self.places[value.place] += n_times
-            self.is_labelled = self.is_labelled or bool(value.region_labels)
+            self.labels.update(value.region_labels if value.place in DRAWN else ())
             self.is_pairwise = self.is_pairwise or value.selected is not None
             self.is_timed = self.is_timed or value.is_timed
 
@@ -54,7 +66,7 @@ def drawing_of(
 ) -> RegionQuestion:
     """Make a question of a control's commonest kind of region. `texts` are the fields that spans may lie in."""
     main = max(sketch.places.keys() & DRAWN, key=lambda place: (sketch.places[place], place.value))
-    drawn = _ON_IMAGES if main in _ON_IMAGES else {main}
+    drawn = AREAS if main in AREAS else {main}
     is_timed = main is ValueSite.SPAN and (shown.tag in _TIMED_TAGS if shown else sketch.is_timed)
     kind = "image" if main in _ON_IMAGES else "time" if is_timed else "text"
 
@@ -102,7 +114,12 @@ def _on_image(item: int | None, values: list[Value]) -> Canvas:
     shapes: list[Shape] = []
     for v in values:
         for label in _labels(v):
-            if v.x is None:
+            if v.rle is not None:
+                size = v.original_width or width or 0, v.original_height or height or 0
+                shapes.append(Brushed(label, partial(brush_mask, v.rle, *size)))
+            elif v.place is ValueSite.KEYPOINT:
+                shapes.append(Keypoint(label, v.x or 0, v.y or 0))
+            elif v.x is None:
                 shapes.append(Outline(label, v.points or []))
             else:
                 shapes.append(Box(label, v.x, v.y or 0, v.width or 0, v.height or 0, v.rotation or 0))

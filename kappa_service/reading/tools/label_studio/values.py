@@ -1,6 +1,7 @@
 """The `value` of one result: a label, a region, or a label on a region. Its keys tell which."""
 
 from enum import Enum
+from zlib import crc32
 
 import msgspec
 
@@ -14,17 +15,14 @@ Path = list[str | int]
 UNREAD = {
     "datetime": "dates",
     "chatmessage": "chat messages",
-    "brush": "masks",
-    "bitmask": "masks",
-    "magicwand": "masks",
-    "keypoint": "keypoints",
+    "bitmask": "masks saved as pictures",
     "ellipse": "ellipses",
     "vector": "vector paths",
     "videorectangle": "video tracks",
     "timeline": "video frames",
 }
 _READ = {"choices", "taxonomy", "rating", "number", "pairwise", "", "hypertext", "paragraph", "timeseries"}
-_READ |= {"rectangle", "polygon", "ranker", "textarea"}
+_READ |= {"rectangle", "polygon", "brush", "magicwand", "keypoint", "ranker", "textarea"}
 
 
 def unread_kind(tag: str) -> str | None:
@@ -73,6 +71,8 @@ class Value(msgspec.Struct, gc=False):
     timeserieslabels: list[Label] | None = None
     rectanglelabels: list[Label] | None = None
     polygonlabels: list[Label] | None = None
+    brushlabels: list[Label] | None = None
+    keypointlabels: list[Label] | None = None
     start: Number | str | None = None  # an offset, a time, a paragraph's number or an XPath
     end: Number | str | None = None
     start_offset: int | None = msgspec.field(name="startOffset", default=None)
@@ -87,7 +87,7 @@ class Value(msgspec.Struct, gc=False):
     rotation: float | None = None
     points: list[tuple[float, float]] | None = None
     radius_x: float | None = msgspec.field(name="radiusX", default=None)
-    format: str | None = None  # "rle", of a mask
+    rle: list[int] | None = None
     sequence: list[msgspec.Raw] | None = None
     # The JSON export has these beside the value. CSV and JSON_MIN move the image's size into it, and lose the rest.
     original_width: float | None = None
@@ -109,7 +109,7 @@ class Value(msgspec.Struct, gc=False):
     @property
     def region_labels(self) -> list[Label]:
         own = self.labels or self.rectanglelabels or self.polygonlabels or self.hypertextlabels or self.htmllabels
-        if labels := own or self.paragraphlabels or self.timeserieslabels:
+        if labels := own or self.paragraphlabels or self.timeserieslabels or self.brushlabels or self.keypointlabels:
             return labels
         answer = self.answer
         return answer if isinstance(answer, list) else [] if answer is None else [answer]
@@ -136,7 +136,7 @@ class Value(msgspec.Struct, gc=False):
             return ValueSite.POLYGON
         if self.sequence is not None:
             return ValueSite.TRACK
-        return ValueSite.TASK if self.format is None else ValueSite.MASK
+        return ValueSite.TASK if self.rle is None else ValueSite.MASK
 
     @property
     def _stretch(self) -> ValueSite:
@@ -153,6 +153,7 @@ class Value(msgspec.Struct, gc=False):
             bounds: tuple[object, ...] = (self.global_offsets.start, self.global_offsets.end)
         else:
             bounds = (self.start, self.start_offset, self.end, self.end_offset, self.x, self.y, self.width, self.height)
+        bounds += (crc32(str(self.rle).encode()),) if self.rle else ()
         numbers = (self.item_index, *bounds, *(number for point in self.points or () for number in point))
         return ",".join(str(round(n, 3) if isinstance(n, float) else n) for n in numbers if n is not None) or None
 
