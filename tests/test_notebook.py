@@ -63,6 +63,26 @@ def test_frames_records_and_open_files(make, frame):
     assert float(kappa_service.cohen(make(frame), levels=LEVELS)) == approx(3 / 8)
 
 
+def test_a_dict_of_dicts_is_matched_by_its_keys():
+    by_rater = {
+        rater: {f"s{i}": label for i, label in FRAME[rater][::step].items()} for rater, step in (("ann", 1), ("bo", -1))
+    }
+
+    assert float(kappa_service.cohen(by_rater, levels=LEVELS)) == approx(3 / 8)
+
+
+def test_the_calls_that_the_manual_sets_beside_the_peers():
+    array = rated(30, 3)
+    counts = aggregate_raters(array)[0]
+    long = pd.DataFrame(array).rename_axis("item").reset_index().melt("item", var_name="judge", value_name="score")
+
+    alpha = kappa_service.krippendorff(counts=counts, levels=range(4), scale="interval")
+    icc = kappa_service.icc(long, columns={"subject": "item", "rater": "judge", "label": "score"})
+
+    assert float(alpha) == approx(krippendorff.alpha(value_counts=counts))
+    assert float(icc) == approx(float(kappa_service.icc(array)))
+
+
 def test_other_frames_as_keywords():
     for data in (
         {"ratings": pl.from_pandas(FRAME)},

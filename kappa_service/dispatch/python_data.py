@@ -166,13 +166,13 @@ def _columns_of(frame: Any, with_index: bool) -> dict[str, Coded]:
     return found
 
 
-def as_request(fields: Mapping[str, Any], levels: Any = None) -> dict[str, Any]:
+def as_request(fields: Mapping[str, Any], levels: Any = None, is_side: bool = False) -> dict[str, Any]:
     """Convert keywords. The columns' own types supply `levels` where it is left out."""
     request: dict[str, Any] = {}
     fields = {name: _opened(name, value) for name, value in fields.items()}
     if fields.get("levels") is not None:
         levels = fields["levels"] = _declared(fields["levels"]) or fields["levels"]
-    elif levels is None:
+    elif levels is None and not is_side:
         levels = fields["levels"] = _levels_of_columns(fields)
     for name, value in zip(as_json(list(fields)), fields.values(), strict=True):
         try:
@@ -230,7 +230,7 @@ def _field(name: str, value: Any, levels: Any) -> Any:
     if name in SHAPES:
         _check_is_data(value, Sequence | Mapping, "a list, an array or a frame")
     if name in ("a", "b") and isinstance(value, Mapping) and not value.keys() & {"a", "b"}:
-        return as_request(value, levels)
+        return as_request(value, levels, is_side=True)
     return as_json(value)
 
 

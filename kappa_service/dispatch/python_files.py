@@ -23,9 +23,13 @@ def sources_in(data: Any) -> list[Upload | Table]:
     listed = data if isinstance(data, list | tuple) else [data]
     if listed and all(map(is_file, listed)):
         return list(uploads_of(listed))
-    if isinstance(data, list | tuple) and data and isinstance(data[0], Mapping):
+    if any(map(_holds_dicts, data.values())) if isinstance(data, Mapping) else _holds_dicts(data):
         return [Upload("", to_json(as_json(data)))]
     return []
+
+
+def _holds_dicts(value: Any) -> bool:
+    return isinstance(value[0] if isinstance(value, list | tuple) and value else value, dict)
 
 
 def uploads_of(files: Any, pointer: str = "/file") -> list[Upload]:

@@ -80,7 +80,7 @@ def variables_in(answer: Answer) -> list[Variable]:
 def paper_table(variables: Sequence[Variable]) -> list[list[str]]:
     """Return the header and the rows. The header gives the intervals' level, unless they differ in it."""
     levels = {v.headline.confidence for v in variables if v.headline and v.headline.confidence}
-    interval = f"{100 * min(levels):g}% CI" if len(levels) == 1 else "CI"
+    interval = f"{100 * min(levels):g}% interval" if len(levels) == 1 else "Interval"
     rows = [["Variable", "Coefficient", "Weights", "Subjects", "Raters", "Exact agreement", "Estimate", interval]]
     for variable in variables:
         cells = [NO_FIGURE] * 5

@@ -12,6 +12,7 @@ import { rolesIn } from "./roles.js";
 import { numberIn } from "./typed.js";
 
 const EVERY_SUBJECT = 100_000;
+const PLANNED_SCALES = ["nominal", "ordinal", "interval"];
 
 const list = (endpoint, holds) => ({ endpoint, holds, kind: "list" });
 const chart = (endpoint) => ({ endpoint, holds: "Chart", kind: "chart" });
@@ -43,7 +44,11 @@ export const ANALYSES = {
       ),
     }),
     topics: answered,
-    downloads: () => [list("batch", "Figures by question"), chart("batch")],
+    downloads: () => [
+      list("batch", "Figures by question"),
+      chart("batch"),
+      { endpoint: "batch", holds: "Table for a paper", kind: "text" },
+    ],
   },
   judges: {
     title: "Candidates",
@@ -75,7 +80,21 @@ export const ANALYSES = {
     },
     downloads: () => [],
   },
-  "sample-size": { title: "Plan", downloads: () => [] },
+  "sample-size": {
+    title: "Plan",
+    action: (study) => holdsLabels(study) && PLANNED_SCALES.includes(study.scheme.scale) && "Plan a larger study",
+    options: (study) => {
+      const { margin, baseline, raters_are, ...options } = reportOptions(study);
+      return {
+        ...named(study),
+        ...options,
+        raters_are: study.scheme.scale === "interval" ? raters_are : undefined,
+        half_width: options.null_kappa === undefined ? 0.05 : undefined,
+        reliability: 0.8,
+      };
+    },
+    downloads: () => [],
+  },
   preferences: { options: (study) => ({ ...named(study), ...reportOptions(study) }) },
   disputed: {
     options: (study) => ({

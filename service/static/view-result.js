@@ -16,6 +16,7 @@ const FORMATS = {
     { accept: "text/csv", ending: "csv", label: (holds) => `${holds} (CSV)` },
   ],
   chart: [{ accept: "image/svg+xml", ending: "svg", label: (holds) => holds }],
+  text: [{ accept: "text/markdown", ending: "md", label: (holds) => `${holds} (Markdown)` }],
 };
 
 // The server's page, under a shadow root: its styles stay its own, and unlike a frame it breaks well across paper.

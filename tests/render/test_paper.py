@@ -38,7 +38,7 @@ def codebook():
 def test_a_row_for_each_variable_in_the_order_sent(codebook):
     (header, size, smoker, stage, broken), _ = parsed(codebook)
 
-    assert header[-3:] == ["Exact agreement", "Estimate", "95% CI"]
+    assert header[-3:] == ["Exact agreement", "Estimate", "95% interval"]
     assert size[:2] == ["size", "ICC(2,1)"]
     assert smoker[:6] == ["smoker", "Cohen's kappa", "none", "100", "2", "75%"]
     assert stage[2:7] == ["linear", "30", "2", "67%", f"{cohen_kappa_score(ANN, BO, weights='linear'):.2f}"]
@@ -65,7 +65,7 @@ def test_the_page_and_the_figure_keep_that_order(codebook):
 def test_intervals_at_two_levels_each_say_theirs():
     rows, _ = parsed(batch_of({"a": YES_NO, "b": YES_NO | {"confidence": 0.9}}))
 
-    assert [row[-1][-5:] for row in rows] == ["CI", "(95%)", "(90%)"]
+    assert [row[-1].split()[-1] for row in rows] == ["Interval", "(95%)", "(90%)"]
 
 
 def test_a_variables_name_stays_text():

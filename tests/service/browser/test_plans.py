@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from kappa_service.dispatch.catalogue import written
 from tests.render.test_paper import GRADES, YES_NO, batch_of
+from tests.test_library import FRAME
 
 
 def test_subjects_and_then_raters_for_an_icc(person, page, api):
@@ -18,6 +19,14 @@ def test_subjects_and_then_raters_for_an_icc(person, page, api):
     person.type("The reliability wanted", "0.8")
     person.press("How many raters?")
     expect(person.figure).to_have_text("4")
+
+
+def test_a_file_is_a_pilot(person, page, api):
+    person.upload(FRAME.rename_axis("item").to_csv())
+    person.press("Plan a larger study")
+
+    plan = api.sample_size(kappa=3 / 8, prevalence=[0.725, 0.275], half_width=0.05)
+    expect(person.figure).to_have_text(f"{plan['n_subjects']:,}")
 
 
 def test_a_click_selects_the_table_for_a_paper(page):
