@@ -56,8 +56,7 @@ def every_subject(request: FileRequest, per_question: Any) -> Subjects:
     questions = dict(_questions(request, names, per_question))
     withheld, notices = _routed(request, questions, per_question)
     scores = {
-        name: _scored(request, name, question, per_question.get(name, {}), withheld[name])
-        for name, question in questions.items()
+        name: _scored(request, name, question, per_question, withheld[name]) for name, question in questions.items()
     }
     notices += request.notices() + [notice for question in questions.values() for notice in question.notices]
     has_all_answers = len(questions) == len(request.names) and not _may_hide_answers(request)
@@ -115,7 +114,8 @@ def _suited_options(question: Question, request: FileRequest) -> set[str]:
     if question.of_votes:
         return set() if request.source.questions else {"weights"}
     if question.of_regions:
-        return OF_REGIONS | {"duplicates"} | (set() if request.source.questions else {"levels", "merge"})
+        matching = OF_REGIONS - {"overlap" if question.data["records"].points else "radius"}
+        return matching | {"duplicates"} | (set() if request.source.questions else {"levels", "merge"})
     scale, hints = question.implied.get("scale"), request.hints
     if scale == "text":
         return {"unit", "missing", "duplicates"}
@@ -126,7 +126,8 @@ def _suited_options(question: Question, request: FileRequest) -> set[str]:
     return suited | ({"tolerance"} if is_on_a_scale or are_numbers else set())
 
 
-def _scored(request: FileRequest, name: str, question: Question, own: Options, withheld: set[str]) -> Scored:
+def _scored(request: FileRequest, name: str, question: Question, per_question: Options, withheld: set[str]) -> Scored:
+    own = per_question.get(name, {})
     paths = [cell for cell in question.labels.values if type(cell) is str and cell] if question.has_paths else []
     body = request.body(
         "subjects",
@@ -143,13 +144,19 @@ def _scored(request: FileRequest, name: str, question: Question, own: Options, w
     except Refusal as error:
         if len(request.names) == 1 and not own:
             raise
-        raise Refusal((_of_question(name, problem) for problem in error.problems), error.status) from None
+        raise Refusal((_of_question(name, problem, per_question) for problem in error.problems), error.status) from None
 
 
-def _of_question(name: str, problem: Problem) -> Problem:
-    """Name the question, and point a problem with an option at that question's own options."""
+def _of_question(name: str, problem: Problem, per_question: Options) -> Problem:
+    """Name the question, and point a problem with an option, and its choices, at that question's own options."""
     problem = replace(problem, message=f"In the question {show(name)}: {problem.message}")
-    return problem if problem.pointer.startswith("/file") else problem.under(pointer_to("questions", name))
+    if problem.pointer.startswith("/file"):
+        return problem
+    choices = tuple(
+        replace(choice, options={"questions": per_question | {name: per_question.get(name, {}) | choice.options}})
+        for choice in problem.choices or ()
+    )
+    return replace(problem.under(pointer_to("questions", name)), choices=choices or None)
 
 
 def _of_picked_raters(submissions: Submissions, picked: list[str] | None) -> Submissions:

@@ -5,6 +5,7 @@ import json
 from fractions import Fraction
 from itertools import combinations
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -12,6 +13,7 @@ from pytest import approx
 
 import kappa_service
 from tests.conftest import codes
+from tests.reading.region_files.test_masks_and_points import brush
 
 GRADES = ["poor", "fair", "good", "fine"]
 TEXT = "Mira flew Harrow to Tarn."
@@ -259,6 +261,28 @@ def test_the_items_of_a_task_are_averaged_and_a_taxonomy_gives_part_credit(api):
     (subject,) = upload(api, task(1, answers("kind", "cat"), answers("rude", "dog")))["subjects"]
 
     assert (subject["subject"], subject["by_question"]) == (1, {"tone": 0.5, "pet": 0.5})
+
+
+def test_a_task_with_a_brush_and_key_points_takes_an_overlap_and_a_radius(api):
+    """The strokes share 10 of their 15 columns, and one of the two points lies 3 pixels from its match."""
+
+    def drawn(n_columns, *points):
+        pixels = np.zeros((20, 30), bool)
+        pixels[5:, :n_columns] = True
+        results = [result("area", "brushlabels", format="rle", rle=brush(pixels), brushlabels=["leaf"])]
+        results += [result("tips", "keypointlabels", x=x, y=50, width=1, keypointlabels=["tip"]) for x in points]
+        return [each | {"original_width": 30, "original_height": 20} for each in results]
+
+    image = task(1, drawn(10, 10, 90), drawn(15, 20))
+
+    for overlap, area in ((0.6, 1), (0.7, 0)):
+        (subject,) = upload(api, image, overlap=overlap, radius=4)["subjects"]
+        assert subject["by_question"] == {"area": area, "tips": approx(2 / 3)}
+    asked = api.upload_error("subjects", {"task.json": json.dumps(image)})
+    assert asked["pointer"] == "/questions/tips/radius"
+    assert upload(api, image, **asked["choices"][0]["options"])["subjects"][0]["by_question"]["area"] == 1
+    assert agreements(upload(api, task(1, drawn(10, 10)), radius=4)) == [None]
+    assert agreements(upload(api, task(1, drawn(10), drawn(15)), radius=4)) == [1]
 
 
 SHEET = "item,rater,tone,minutes\nb,ann,kind,1.5\nb,bo,kind,2.5\na,ann,rude,3.0\nc,ann,rude,4.25\nc,bo,kind,4.5\n"
