@@ -60,6 +60,7 @@ OPTIONS = {
     "offsets_share": 0.1,
     "overlap": 0.9,
     "tolerance": 1,
+    "radius": 2,
 }
 RECORD_KEYS = {"group": lambda subject: subject % 2, "cluster": lambda subject: subject // 4}
 # These choose what a study is and not how it is analysed, so one reader serves every analysis, and has its own tests.
