@@ -155,8 +155,9 @@ def _columns(prefix: str, entries: Sequence[Row | None]) -> Iterator[tuple[str, 
             continue
         if any(issubclass(kind, Row) for kind in kinds):
             yield from _columns(f"{prefix}{name}.", cells)
-        elif kinds == {dict}:  # Each row has the same keys.
-            yield from ((f"{prefix}{name}.{key}", [cell[key] for cell in cells]) for key in cells[0])
+        elif dict in kinds:
+            for key in dict.fromkeys(chain.from_iterable(filter(None, cells))):
+                yield f"{prefix}{name}.{key}", [cell.get(key) if cell else None for cell in cells]
         elif name.endswith("_ci"):  # an interval keeps its columns where no row has one
             yield from ((f"{prefix}{name}.{limit}", cells) for limit in Limits.__struct_fields__)
         elif kinds.isdisjoint((list, tuple)):

@@ -6,6 +6,7 @@ import io
 import pytest
 from pytest import approx
 
+from kappa_service.dispatch.analysis import XLSX
 from kappa_service.dispatch.catalogue import ANALYSES
 
 # In the first group p_o = 3/4 and p_e = 1/2; in the second the raters always agree.
@@ -89,3 +90,12 @@ def test_an_interval_keeps_its_columns_where_there_is_none(api):
 
     assert list(without) == list(with_interval)
     assert without["bootstrap_ci.lower"] == ""
+
+
+def test_the_bands_keep_their_columns_where_a_group_has_none(api):
+    body = GROUPED | {"benchmark": "landis-koch", "frequencies": [30, 10, 10, 30, 20, 0]}
+
+    rows = sheet(api, "raters", body)
+
+    assert [bool(row["benchmark.probabilities.fair"]) for row in rows] == [True, True, False] * 2
+    assert api.send("raters", body, headers={"Accept": XLSX}).status_code == 200
