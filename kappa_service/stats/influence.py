@@ -196,7 +196,10 @@ def on_same_units(a: Fit, b: Fit) -> tuple[Fit, Fit]:
 
 
 def pooled(fits: Sequence[Fit]) -> Fit:
-    """Join a fit for each group into one fit of the kappa within groups, 1 - sum(n_g d_o,g) / sum(n_g d_e,g)."""
+    """Join a fit for each group into one fit of the kappa within groups, 1 - sum(n_g d_o,g) / sum(n_g d_e,g).
+
+    The prior is that of the largest group whose ratings vary, since one with a single rating throughout may have none.
+    """
     n = np.concatenate([fit.n_subjects for fit in fits])
     per_size = n / np.concatenate([fit.total_size for fit in fits])  # below 1 where lone ratings count
     weight = per_size.repeat([len(fit.count) for fit in fits])
@@ -210,7 +213,7 @@ def pooled(fits: Sequence[Fit]) -> Fit:
         unit_observed=weight * np.concatenate([fit.unit_observed for fit in fits]),
         unit_expected=weight * np.concatenate([fit.unit_expected for fit in fits]),
         ratings_per_subject=float(np.average([fit.ratings_per_subject for fit in fits], weights=n)),
-        prior=fits[int(n.argmax())].prior,
+        prior=max(fits, key=lambda fit: (fit.expected[0] > 0, fit.n_subjects[0])).prior,
         subject_squares=np.nansum(
             [f.squares if f.subject_squares is None else f.subject_squares for f in fits], axis=0
         ),

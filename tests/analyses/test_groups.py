@@ -255,3 +255,14 @@ def test_too_many_groups_are_refused(api, monkeypatch):
     (error,) = api.errors("fleiss", GRADES | {"ratings": grades().tolist(), "groups": SITES.tolist()})
 
     assert error["code"] == "limit"
+
+
+def test_a_large_group_with_one_set_throughout_leaves_the_doubt_about_the_others(api):
+    varied, constant = [[[0], [0]], [[1], [1]]] * 3, [[[2], [2]]] * 26
+    groups = ["varied"] * 6 + ["constant"] * 26
+
+    answer = api.cohen(**GRADES, multi_label=True, ratings=varied + constant, groups=groups)
+
+    # Six agreements in six leave an exact lower limit of 0.025^(1/6) = 0.54 for p_o, which is 0.08 for kappa.
+    assert answer["within_groups"]["kappa"] == 1
+    assert 0 < answer["within_groups"]["bootstrap_ci"]["lower"] < 0.6

@@ -312,3 +312,15 @@ def test_a_frame_of_votes_gives_the_same_in_every_way():
     assert [answer.kappa for answer in answers] == pytest.approx([wanted.kappa] * 3)
     assert f"{wanted.kappa:.4f}"[:-1] in ANALYSES["batch"].written(kappa_service.batch(frame), "text/csv").decode()
     assert "Position and length" in ANALYSES["preferences"].written(wanted, "text/html").decode()
+
+
+def test_a_few_unanimous_votes_for_one_system_are_no_certainty():
+    orders = [("a", "b", "first"), ("b", "a", "second")]
+    records = [vote(i, rater, *orders[(i // (1 + j)) % 2]) for i in range(12) for j, rater in enumerate(("ann", "bo"))]
+
+    answer = kappa_service.preferences(records=records)
+
+    # Twelve agreements in twelve leave an exact lower limit of 0.025^(1/12) = 0.74 for p_o, which is 0.47 for kappa.
+    assert answer.kappa == 1
+    assert 0.3 < answer.bootstrap_ci.lower < 0.75
+    assert all(rater.bootstrap_ci.lower < 0.75 for rater in answer.raters)

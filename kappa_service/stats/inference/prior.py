@@ -55,6 +55,10 @@ def pseudo_subjects(estimator: Estimator, real: Ratings, levels: Ints, distance:
         return None
     if len(levels) == 1:  # a lone level gets a neighbour
         levels = min(levels[0], distance.size - 2) + np.arange(2)
+    # Votes for one system from either side are two levels, but no distance apart, so no split of them is a miss.
+    if not distance.between(levels[:-1], levels[1:]).any():
+        from_first = distance.between(levels[:1].repeat(distance.size), np.arange(distance.size))
+        levels = np.union1d(levels, [from_first.argmax()])
     two_known_raters = estimator.by_rater and estimator.two_raters
     # However many people there are, a candidate can miss alone, as one of two raters does.
     m, in_split = (2, 2) if two_known_raters or estimator.one_against_rest else _sizes(real, estimator.by_rater_set)
