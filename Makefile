@@ -29,6 +29,7 @@ bench: .venv/bench.ok
 	$(BIN)/python -m benchmarks.regions peers
 	$(BIN)/python -m benchmarks.consensus 0
 	$(BIN)/python -m benchmarks.subjects
+	$(BIN)/python -m benchmarks.preferences
 
 # Needs uv. Its exports hold versions and hashes but no index address, unlike uv.lock.
 pins:

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from kappa_service.arrays import Floats, Ints
+from kappa_service.arrays import Floats, Ints, used_keys
 from kappa_service.dispatch.catalogue import ANALYSES
 from kappa_service.problems import Choice, Problem, Refusal, refusal, show, show_some
 from kappa_service.schemas.bulk import GridField
@@ -23,7 +23,7 @@ _FORMATS = ("wide", "raters-in-rows", "counts", "table")
 _READING_CELLS = ("levels", "scale", "missing", "multi_label")
 _FAR_WIDER = 10  # columns for each row
 _ENOUGH_ROWS = 10  # for a pattern that is not exact to be no accident
-_CELLS_SEEN = 1000  # A layout shows in the first rows.
+_CELLS_SEEN = 600  # A layout shows in the first rows.
 
 
 def laid_out(request: Fields) -> Fields:
@@ -71,19 +71,27 @@ def _doubts(grid: Grid, request: Fields) -> Iterator[tuple[str, Choice | None]]:
     """Yield each sign of another layout, with the choice that reads it so."""
     (n_rows, n_columns), levels = _codes(grid).shape, request.get("levels")
     seen = _codes(grid)[: max(_CELLS_SEEN // n_columns, 3), :_CELLS_SEEN]
-    top = [[grid.cells.values[code] for code in row] for row in seen.tolist()]
-    cells = [cell for row in top for cell in row]
-    if all(is_number(cell) and 0 <= cell <= LARGEST_COUNT and cell == int(cell) for cell in cells):
-        if type(levels) is list and n_rows == n_columns == len(levels) and any(cell not in levels for cell in cells):
+    values = grid.cells.values
+    if (top := _as_counts(seen, values)) is not None:
+        if type(levels) is list and n_rows == n_columns == len(levels) and any(n not in levels for n in values):
             yield "has a row and a column for each level", Choice("Two raters' table of counts", {"format": "table"})
-        if _look_like_counts(np.array(top, float)):
+        if _look_like_counts(top):
             counts = Choice("A row per subject and a count per level", {"format": "counts"}, n_rows)
             yield "has rows that add up to much the same total, as counts of ratings do", counts
     if n_columns > n_rows > 1 and (n_columns >= _FAR_WIDER * n_rows or _agree_better_turned(grid, request)):
         turned = Choice("A row per rater and a column per subject", {"format": "raters-in-rows"}, n_columns, n_rows)
         yield "looks as if it has raters in rows, as the krippendorff package takes them", turned
-    if n_columns == 3 and _look_like_ids(top):
+    if n_columns == 3 and _look_like_ids(seen, values):
         yield "looks like a row for each rating, which goes in `records` under subject, rater and label", None
+
+
+def _as_counts(codes: Ints, values: list[Any]) -> Floats | None:
+    """Return these cells as numbers, if each could be a count. Each distinct value is looked at once."""
+    used = used_keys(codes.ravel(), len(values))
+    found = [values[code] for code in used.tolist()]
+    if all(is_number(cell) and 0 <= cell <= LARGEST_COUNT and cell == int(cell) for cell in found):
+        return np.array(found, float)[used.searchsorted(codes)]
+    return None
 
 
 def _look_like_counts(cells: Floats) -> bool:
@@ -106,8 +114,12 @@ def _agree_better_turned(grid: Grid, request: Fields) -> bool:
     return False
 
 
-def _look_like_ids(rows: list[list[Any]]) -> bool:
+def _look_like_ids(codes: Ints, values: list[Any]) -> bool:
     """Tell whether the first two columns hold nearly every pair of their values, and each only once."""
-    pairs = {(str(row[0]), str(row[1])) for row in rows}
+    pairs: set[tuple[str, str]] = set()
+    for first, second, _ in codes.tolist():
+        if (pair := (str(values[first]), str(values[second]))) in pairs:
+            return False
+        pairs.add(pair)
     n_possible = len({first for first, _ in pairs}) * len({second for _, second in pairs})
-    return len(rows) == len(pairs) >= max(_ENOUGH_ROWS, 0.75 * n_possible)
+    return len(pairs) >= max(_ENOUGH_ROWS, 0.75 * n_possible)
