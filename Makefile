@@ -27,6 +27,7 @@ bench: .venv/bench.ok
 	$(BIN)/python -m benchmarks.library
 	$(BIN)/python -m benchmarks.sheets
 	$(BIN)/python -m benchmarks.regions peers
+	$(BIN)/python -m benchmarks.masks
 	$(BIN)/python -m benchmarks.consensus 0
 	$(BIN)/python -m benchmarks.subjects
 	$(BIN)/python -m benchmarks.preferences

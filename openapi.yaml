@@ -647,7 +647,7 @@ paths:
     post:
       operationId: regions
       tags: [analyses]
-      summary: Agreement on spans, segments, boxes and polygons
+      summary: Agreement on spans, segments, shapes, masks and points
       description: Matches each pair of raters' regions one to one, and gives F1 with its interval and chance level, what
         the disagreement consists of, and the worst subjects.
       parameters:
@@ -3525,7 +3525,7 @@ components:
           type: [number, 'null']
           description: The greater of the two outlines' 95th percentiles of that distance.
         hausdorff_95_ci: {$ref: '#/components/schemas/ConfidenceInterval'}
-        n_measured: {type: integer, description: 'Comparisons. In a study with more than 10,000, they are a random sample.'}
+        n_measured: {type: integer, description: 'Comparisons. Past 10,000, or 1,000 of boxes alone, they are a random sample.'}
       required: [mean, mean_ci, hausdorff_95, hausdorff_95_ci, n_measured]
     Candidate:
       type: object

@@ -265,7 +265,7 @@ _ALL: list[Analysis[Any, Any]] = [
     ),
     Analysis(
         name="regions",
-        summary="Agreement on spans, segments, boxes and polygons",
+        summary="Agreement on spans, segments, shapes, masks and points",
         description="Matches each pair of raters' regions one to one, and gives F1 with its interval and chance level, "
         "what the disagreement consists of, and the worst subjects.",
         request=RegionsRequest(),

@@ -25,9 +25,9 @@ def tone(region: MarkedRegion) -> str:
 class Tags:
     """What a region is labelled with. A narrow one cuts its tag short, so labels that start alike are numbered."""
 
-    def __init__(self, subjects: list[DisputedRegions]) -> None:
+    def __init__(self, subjects: list[DisputedRegions], may_be_cut: bool) -> None:
         names = sorted({name_of(r.label) for subject in subjects for marks in subject.marks for r in marks.regions})
-        are_alike = len({name[:1] for name in names}) < len(names)
+        are_alike = may_be_cut and len({name[:1] for name in names}) < len(names)
         self._tags = {name: f"{i} {name}" if are_alike else name for i, name in enumerate(names, 1)}
         self.key = list(self._tags.values()) if are_alike else []
 
@@ -148,6 +148,7 @@ class Viewport:
         self._left, self._top, right, bottom = subject.window
         self._scale = _FRAME_SIZE / max(right - self._left, bottom - self._top)
         width, height = self._point(right, bottom)
+        self._width = width
         self.view_box = f"-3 -3 {width + 6:.1f} {height + 6:.1f}"
         everybody = [region for marks in subject.marks for region in marks.regions]
         self.panels = [("Together", self._drawn(everybody, None))]
@@ -178,6 +179,7 @@ class Viewport:
             outlines.append(f'<path class="{tone(region)}" d="{path}"/>')
             if tags:
                 x, y = min(rings[0], key=sum)
-                anchor = "end" if x > 0.8 * _FRAME_SIZE else "start"
+                anchor = "end" if x > 0.75 * self._width else "start"
+                x, y = (x + (4 if anchor == "start" else -6), y - 5) if region.point else (x, y)
                 labels.append(svg.text(x + 2, y + 7, tags.of(region)[:16], anchor, size=10))
         return "".join(outlines + labels[-_LABELS_IN_FRAME:])

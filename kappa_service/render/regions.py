@@ -32,7 +32,7 @@ def regions_page(answer: Regions) -> str:
         answer,
         charts=charts,
         drawings=region_drawings,
-        tags=region_drawings.Tags(answer.disputed[:SUBJECTS_DRAWN]),
+        tags=region_drawings.Tags(answer.disputed[:SUBJECTS_DRAWN], may_be_cut=answer.kind != "image"),
         noun=charts.noun,
         fault_names=_FAULT_NAMES,
     )

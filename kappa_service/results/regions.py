@@ -40,7 +40,7 @@ class Boundary(Result, kw_only=True):
     mean_ci: ConfidenceInterval
     hausdorff_95: Annotated[Figure, "The greater of the two outlines' 95th percentiles of that distance."]
     hausdorff_95_ci: ConfidenceInterval
-    n_measured: Annotated[int, "Comparisons. In a study with more than 10,000, they are a random sample."]
+    n_measured: Annotated[int, "Comparisons. Past 10,000, or 1,000 of boxes alone, they are a random sample."]
 
 
 DiceField = Annotated[Dice | None, "For boxes, polygons and masks."]

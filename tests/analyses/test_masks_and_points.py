@@ -210,3 +210,35 @@ def test_copies_in_one_cluster_narrow_no_interval(api, radius):
     else:
         assert thrice["dice"]["lower"] == pytest.approx(once["dice"]["lower"])
         assert thrice["boundary"]["mean_ci"] == pytest.approx(once["boundary"]["mean_ci"])
+
+
+ODD_REGIONS = [
+    masked(block(0, 0, 0, 0)),
+    masked(block(0, 0, 30, 20)),
+    masked(block(29, 19, 30, 20), "LOC"),
+    masked(np.indices((20, 30)).sum(axis=0) % 2),
+    {"label": "PER", "box": [-9, -9, -1, -1]},
+    {"label": "PER", "box": [3, 3, 3.2, 9]},
+    {"label": "LOC", "box": [-1e12, -1e12, 1e12, 1e12]},
+    {"label": "PER", "polygon": [[0, 0], [9, 9], [9, 0], [0, 9]]},
+    {"label": "PER", "polygon": [[0, 0], [5, 5], [9, 9]]},
+    {"label": "PER", "polygon": [[0, 0], [9, 0], [9, 9], [20, 20], [9, 9], [0, 9]]},
+]
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_odd_regions_give_the_same_answer_in_any_order_and_can_be_written_out(api, seed):
+    rng = np.random.default_rng(seed)
+    pool = [ODD_REGIONS, ODD_REGIONS[4:], points((0, 0), (0, 0), (1, 1), (9, 9))][seed % 3]
+    subjects = [[[pool[i] for i in rng.integers(len(pool), size=rng.integers(3))] for _ in range(3)] for _ in range(3)]
+    subjects[0][0].append(pool[0])
+    request = study(*subjects, **({"radius": 2} if seed % 3 == 2 else {}), **({"gold": "cy"} if seed % 2 else {}))
+    answer = api.regions(**request)
+
+    turned = [record | {"regions": record["regions"][::-1]} for record in request["records"][::-1]]
+    other = api.regions(**request | {"records": turned})
+    assert [other.get(key) for key in ("dice", "boundary", "mean_distance", "labelled")] == [
+        answer.get(key) for key in ("dice", "boundary", "mean_distance", "labelled")
+    ]
+    for media_type in ("text/html", "image/svg+xml", "text/csv"):
+        assert api.send("regions", request, headers={"Accept": media_type}).status_code == 200

@@ -12,7 +12,8 @@ from kappa_service.stats.regions.marks import Marks
 from kappa_service.stats.regions.shapes import Shapes
 from kappa_service.stats.regions.sweep import Sweep
 
-PAIRS_MEASURED = 10_000  # of layers; past this, boundary distances are those of a random sample
+# Past so many pairs of layers, boundary distances are those of a random sample. All else about boxes is far quicker.
+_PAIRS_MEASURED, _BOXES_MEASURED = 10_000, 1_000
 
 
 class Layers:
@@ -44,7 +45,8 @@ class Layers:
             np.add.at(shared, first_pair[layer[one]] + layer[other] - layer[one] - 1, pieces.shared(one, other))
 
         if len(first):
-            pairs = np.sort(np.random.default_rng(0).choice(len(first), min(len(first), PAIRS_MEASURED), replace=False))
+            most = _BOXES_MEASURED if type(pieces) is Shapes else _PAIRS_MEASURED
+            pairs = np.sort(np.random.default_rng(0).choice(len(first), min(len(first), most), replace=False))
             distances[:, pairs] = _distances(pieces, layer, first[pairs], second[pairs])
         return totals(layer, pieces.area), first, second, shared, distances
 
