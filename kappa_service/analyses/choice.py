@@ -18,7 +18,9 @@ from kappa_service.analyses.common.selection import (
     n_tie_breaks,
     whole_set_weights,
 )
+from kappa_service.analyses.judges.spot_checks import MOST_PASSED_OVER, SpotChecks
 from kappa_service.analyses.method import Method
+from kappa_service.arrays import Floats
 from kappa_service.problems import counted
 from kappa_service.results.method import Role
 from kappa_service.stats.estimators import ESTIMATORS
@@ -51,8 +53,11 @@ def choose(context: Context) -> Method:
         roles |= {study.raters.index(name): "tie-breaker" for name in tie_breakers}
     is_paired = study.options.missing_rule == "paired"
     is_unconfirmed = is_paired and hides_missed_cases(counted_ratings)
-    if is_paired and not is_unconfirmed and (weights := whole_set_weights(counted_ratings)) is not None:
-        counted_ratings = Context(as_whole_set(counted_ratings.study, weights))
+    if is_paired and not is_unconfirmed:
+        weights = None if people_overlap else _spot_check_weights(study, counted_ratings.study, roles)
+        weights = whole_set_weights(counted_ratings) if weights is None else weights
+        if weights is not None:
+            counted_ratings = Context(as_whole_set(counted_ratings.study, weights))
 
     name, why = (asked, f"You asked for {ESTIMATORS[asked].title}.") if asked else _by_design(counted_ratings)
     estimator = ESTIMATORS["krippendorff" if name == "icc" else name]
@@ -97,6 +102,18 @@ def _stand_ins_for_a_panel(everyone: Context, roles: dict[int, Role]) -> Context
         if context := _without(everyone, {rater: role for rater, role in roles.items() if role not in brought_in}):
             return context
     return everyone
+
+
+def _spot_check_weights(everyone: Study, counted: Study, roles: dict[int, Role]) -> Floats | None:
+    """Where the figure is a candidate's against the people, return the weights that `judges` gives its subjects."""
+    candidates = [everyone.raters[rater] for rater, role in roles.items() if role == "candidate"]
+    people = [name for name in counted.raters if name not in candidates]
+    if not people or len(people) == len(counted.raters):
+        return None
+    checks = SpotChecks.beside(everyone, people, candidates)
+    if not checks.is_weighted or checks.share_passed_over(everyone) > MOST_PASSED_OVER:
+        return None
+    return checks.weight[counted.rows] * (counted.ratings.sizes >= 2)
 
 
 def _without_tie_breakers(everything: Study, first: Study) -> tuple[Study, list[object]]:

@@ -66,10 +66,7 @@ class Method:
     @lazy
     def is_on_panel(self) -> Flags:
         """For each rater of `everyone`, whether their ratings are in the figure."""
-        if not self.roles:
-            return ~self.has_role()
-        panel = set(self.panel)
-        return np.array([name in panel for name in self.everyone.study.raters])
+        return self.everyone.study.flagged(self.panel) if self.roles else ~self.has_role()
 
     @lazy
     def comparison(self) -> tuple[list[Name], list[Name]] | None:
@@ -269,8 +266,9 @@ class Method:
     def _about_second_reading(self) -> str:
         context, ratings = self.context, self.context.study.ratings
         n_all = context.n_subjects + round(ratings.frequency @ (ratings.sizes == 1))
+        cause = "its first, or on its group" if self.has_groups and self.comparison else "its first"
         return (
-            "Whether a subject got a second rating depended on its first. So that the figure is that of all "
+            f"Whether a subject got a second rating depended on {cause}. So that the figure is that of all "
             f"{n_all:,} {context.study.row_noun}s, the {context.n_subjects:,} with two ratings are weighted to stand "
             "for them; the tables are weighted too."
         )

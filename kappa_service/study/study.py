@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from kappa_service.arrays import Floats, Ints, used_keys
+from kappa_service.arrays import Flags, Floats, Ints, used_keys
 from kappa_service.problems import Problem, Refusal
 from kappa_service.results.base import Label, Name, Notice
 from kappa_service.study.coded import Coded
@@ -126,6 +126,11 @@ class Study:
             message = f"{needed_by} needs to know who rated. {problem.message} {advice}"
             raise Refusal([replace(problem, message=message.rstrip())])
         return self.raters
+
+    def flagged(self, names: Sequence[Name]) -> Flags:
+        """Flag the raters who have one of these names."""
+        wanted = set(names)
+        return np.array([name in wanted for name in self.raters], bool)
 
     def select(self, rows: Ints) -> "Study":
         """Return the study of these rows and of the raters who rated them. Its levels and scale do not change."""

@@ -307,3 +307,55 @@ def test_a_handful_of_subjects_passes_no_prompt(api):
 @pytest.mark.parametrize("baseline", ["ann", "nobody", "gpt"])
 def test_a_baseline_that_is_not_one_of_several_candidates_is_refused(api, baseline):
     assert api.errors("judges", counted(*ONE_PERSON, baseline=baseline))[0]["pointer"] == "/baseline"
+
+
+# HALF_ON_FAILS stands for 80 ff, 20 pf, 90 fp and 810 pp: p_o = 0.89, and p_e = 0.17 x 0.1 + 0.83 x 0.9 = 0.764.
+WHOLE_KAPPA = (0.89 - 0.764) / (1 - 0.764)
+
+
+@pytest.mark.parametrize("roles", [{}, {"gold": "ann"}, {"gold": "ann", "candidates": None}])
+def test_the_list_of_raters_weights_a_spot_checked_judge(api, roles):
+    body = {key: value for key, value in counted(*HALF_ON_FAILS, **roles).items() if value}
+
+    answer = api.raters(**body, groups=["all"] * 1000)
+
+    gpt = answer["raters"][-1]
+    assert (gpt["kappa"], gpt["groups"][0]["kappa"], answer["kappa"]) == approx([WHOLE_KAPPA] * 3)
+    assert gpt["n_subjects"] == 100
+    if roles:
+        assert (gpt["accuracy"], gpt["by_level"][0]["sensitivity"]) == approx((0.89, 80 / 170))
+
+
+def test_a_spot_checked_judge_beside_two_people_has_one_figure(api):
+    cells = [(letters[0] + letters, n) for letters, n in HALF_ON_FAILS]
+    body = counted(*cells, raters=("ann", "bo", "gpt"), candidates=["gpt"])
+
+    answer = api.raters(**body)
+
+    assert answer["raters"][-1]["kappa"] == approx(WHOLE_KAPPA)
+    assert "checks_selected" in codes(answer)
+    assert codes(api.report(**body)).count("checks_selected") == 1
+
+
+def test_a_judge_whose_passes_nobody_checked_has_no_accuracy(api):
+    gpt = api.raters(**counted(("ff", 40), ("pf", 10), ("-p", 900), gold="ann"))["raters"][0]
+
+    assert (gpt["kappa"], gpt.get("accuracy"), gpt.get("by_level")) == (None, None, None)
+
+
+def test_the_headline_weights_groups_that_were_checked_unevenly(api):
+    """Both groups have 1,000 subjects. The judge is right on 70% of the first, and on all of the second."""
+    hard = ("pp", 175), ("ff", 175), ("pf", 75), ("fp", 75), ("-p", 250), ("-f", 250)
+    easy = ("pp", 25), ("ff", 25), ("-p", 475), ("-f", 475)
+
+    answer = api.report(**counted(*hard, *easy), groups=["hard"] * 1000 + ["easy"] * 1000)
+
+    assert (answer["primary"]["kappa"], answer["judges"]["candidates"][0]["kappa_candidate"]) == approx((0.7, 0.7))
+
+
+def test_people_get_the_judges_weights_against_gold(api):
+    cells = [(letters + letters[1], n) for letters, n in HALF_ON_FAILS]
+
+    answer = api.raters(**counted(*cells, raters=("ann", "gpt", "bo"), candidates=["gpt"], gold="ann"))
+
+    assert [rater["accuracy"] for rater in answer["raters"]] == approx([0.89, 0.89])

@@ -10,7 +10,6 @@ from kappa_service.analyses.common.context import Context
 from kappa_service.analyses.judges.panel import JudgingPanel, rank
 from kappa_service.analyses.judges.stand_in import margin_for
 from kappa_service.analyses.method import Method
-from kappa_service.numerals import percent
 from kappa_service.problems import refusal, show_some
 from kappa_service.results.base import Name, Notice
 from kappa_service.results.judges import Candidate, CandidateInGroup, Judged, Judges, StandIn
@@ -107,22 +106,7 @@ def _about_people(method: Method, kappa: float | None) -> Iterator[Notice]:
 
 
 def _about_checks(panel: JudgingPanel, unchecked_groups: list[Name]) -> Iterator[Notice]:
-    checks = panel.checks
-    trait = f"how {show_some(checks.chosen_by)} rated them" if checks.chosen_by else "their groups or their disputes"
-    start = f"The subjects that people checked differ from the rest in {trait}"
-    if not panel.is_representative:
-        yield Notice(
-            "checks_selected",
-            f"{start}, and {percent(checks.share_passed_over(panel.everyone))} of the subjects are of a kind that was "
-            "never checked. Nothing shows how often a candidate is wrong on those, so there is no kappa or "
-            "sensitivity. Have a random sample of them rated.",
-        )
-    elif checks.is_weighted:
-        yield Notice(
-            "checks_selected",
-            f"{start}. Each checked subject is weighted by how many it stands for, so the candidates' figures hold "
-            "for all subjects, and differ from those that the counts alone would give.",
-        )
+    yield from panel.checks.notices(panel.everyone)
     if unchecked_groups:
         yield Notice(
             "groups_unchecked",

@@ -1,5 +1,6 @@
 """Which of the candidates' subjects the people checked, and how many others each of those stands for."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -7,7 +8,9 @@ import numpy as np
 
 from kappa_service.analyses.common.selection import as_whole_set
 from kappa_service.arrays import Flags, Floats, Ints, distinct, stable_order, starts_of
-from kappa_service.results.base import Name
+from kappa_service.numerals import percent
+from kappa_service.problems import show_some
+from kappa_service.results.base import Name, Notice
 from kappa_service.stats.design.spot_checks import Trait, check_weights, strata
 from kappa_service.stats.patterns import entry_hashes
 from kappa_service.study.ratings import Ratings
@@ -71,6 +74,12 @@ class SpotChecks:
         chosen_by = [everyone.raters[candidates[trait]] for trait in dict.fromkeys(used) if trait < len(candidates)]
         return cls(weight, is_passed_over, chosen_by, bool(used))
 
+    @classmethod
+    def beside(cls, everyone: Study, people: list[Name], candidates: list[Name]) -> "SpotChecks":
+        """Find the checks from the raters' names."""
+        of_people, of_candidates = (np.flatnonzero(everyone.flagged(names)).tolist() for names in (people, candidates))
+        return cls.of(everyone, everyone.keeping_raters(of_people), of_candidates)
+
     def share_passed_over(self, study: Study) -> float:
         """Return the share of the study's subjects that are unlike every checked one."""
         return float(np.average(self.is_passed_over[study.rows], weights=study.ratings.frequency))
@@ -84,6 +93,23 @@ class SpotChecks:
             return as_whole_set(people, weight)
         weight /= np.average(weight, weights=ratings.frequency)
         return replace(people, ratings=replace(ratings, frequency=ratings.frequency * weight))
+
+    def notices(self, everyone: Study) -> Iterator[Notice]:
+        trait = f"how {show_some(self.chosen_by)} rated them" if self.chosen_by else "their groups or their disputes"
+        start = f"The subjects that people checked differ from the rest in {trait}"
+        if (passed_over := self.share_passed_over(everyone)) > MOST_PASSED_OVER:
+            yield Notice(
+                "checks_selected",
+                f"{start}, and {percent(passed_over)} of the subjects are of a kind that was never checked. Nothing "
+                "shows how often a candidate is wrong on those, so there is no kappa or sensitivity. Have a random "
+                "sample of them rated.",
+            )
+        elif self.is_weighted:
+            yield Notice(
+                "checks_selected",
+                f"{start}. Each checked subject is weighted by how many it stands for, so the candidates' figures hold "
+                "for all subjects, and differ from those that the counts alone would give.",
+            )
 
 
 def _traits(everyone: Study, candidates: list[int], is_checked: Flags) -> list[Trait]:

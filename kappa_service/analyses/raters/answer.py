@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from kappa_service.analyses.common.inference import check_intervals, kappa_figur
 from kappa_service.analyses.judges.answer import judge_the_candidate
 from kappa_service.analyses.method import Method
 from kappa_service.analyses.raters.gold import errors_against_gold
+from kappa_service.analyses.raters.spot_checked import SpotChecked
 from kappa_service.arrays import Flags, Floats, Ints, ranges, renumbered, starts_of, totals, uneven_chunks, used_keys
 from kappa_service.problems import refusal, show
 from kappa_service.results.base import Name, Notice, figure, figures
@@ -25,6 +27,20 @@ from kappa_service.study.shapes import find_rater
 _NOT_ACCURACY = (
     "Without a gold standard these figures show agreement, not accuracy: the rater who differs may be the one who is "
     "right. Read their disputed subjects first, or name a gold standard."
+)
+_NO_FIGURES: dict[str, Any] = dict.fromkeys(
+    (
+        "p_o",
+        "p_e",
+        "kappa",
+        "se_unrestricted",
+        "bootstrap_ci",
+        "test",
+        "benchmark",
+        "accuracy",
+        "accuracy_ci",
+        "by_level",
+    )
 )
 
 
@@ -52,11 +68,13 @@ def _by_group(method: Method, gold: Name | None) -> dict[Name, list[RaterInGroup
     n_figures = len(np.unique(study.groups.codes[study.ratings.row] * len(study.raters) + study.ratings.who))
     check_intervals(method.everyone, n_figures)
     listed: dict[Name, list[RaterInGroup]] = defaultdict(list)
+    spot_checked = SpotChecked.of(method, gold)
     for group, part in method.by_group():
         if part is None or (gold is None and part.people_overlap != method.people_overlap):
             continue
+        weighted = dict(_weighted_figures(part, spot_checked, gold, is_judged=True))
         for name, own in _figures_in_group(part, gold):
-            listed[name].append(RaterInGroup(**group.fields(), **own))
+            listed[name].append(RaterInGroup(**group.fields(), **own | weighted.get(name, {})))
     return listed
 
 
@@ -75,6 +93,25 @@ def _figures_in_group(method: Method, gold: Name | None) -> Iterator[tuple[Name,
             errors = errors_against_gold(context, rater, truth, given, row)
             for number, own, its_errors in zip(numbers.tolist(), _with_sizes(context, fit), errors, strict=True):
                 yield names[number], own | its_errors
+
+
+def _weighted_figures(
+    method: Method, spot_checked: SpotChecked | None, gold: Name | None, is_judged: bool
+) -> Iterator[tuple[Name, dict[str, Any]]]:
+    """Yield what takes the place of the plain figures of each spot-checked rater."""
+    if spot_checked is None:
+        return
+    if (context := spot_checked.weighted(method.everyone)) is None:
+        yield from ((name, _NO_FIGURES) for name in spot_checked.raters)
+        return
+    study, ratings = context.study, context.study.ratings
+    own, other, share = _pairs(ratings, study.flagged(spot_checked.raters), study.flagged(spot_checked.reference))
+    numbers = used_keys(ratings.who[own], ratings.n_raters)
+    pairs = renumbered(ratings.who[own], numbers), ratings.level[other], ratings.level[own], ratings.row[own]
+    fit = fit_tables(context, *pairs, share, method.everyone.distance_for(method.estimator))
+    errors = [] if gold is None else errors_against_gold(context, *pairs)
+    for i, kappa in enumerate(kappa_figures(context, [fit], is_judged)):
+        yield study.raters[numbers[i]], {**kappa, **(errors[i] if errors else {})}
 
 
 def _with_sizes(context: Context, fit: Fit) -> list[dict[str, Any]]:
@@ -117,11 +154,23 @@ def rater_figures(method: Method, most: int | None = None, is_judged: bool = Fal
         for rater, own in zip(numbers.tolist(), errors_against_gold(method.everyone, *ratings), strict=True):
             by_rater[rater] |= own
     overused, offsets = ({}, {}) if method.is_unconfirmed else (_overused(method), dict(_offsets(method, is_listed)))
+    notices = [Notice("no_gold", _NOT_ACCURACY)] if gold is None else []
+    gold_name = None if gold is None else names[gold]
+    if spot_checked := SpotChecked.of(method, gold_name):
+        number = {names[rater]: rater for rater in by_rater if is_listed[rater]}
+        wanted = replace(spot_checked, raters=[name for name in spot_checked.raters if name in number])
+        for name, weighted in _weighted_figures(method, wanted, gold_name, is_judged):
+            by_rater[number[name]] |= weighted
+        # A judge whose fails were checked would seem to overuse them. Its `leans` in `judges` are weighted.
+        for rater in np.flatnonzero(is_candidate & ~method.is_on_panel).tolist():
+            overused.pop(rater, None)
+            offsets.pop(rater, None)
+        notices += spot_checked.checks.notices(method.everyone.study) if is_candidate.any() else ()
     return Raters(
         **method.heading(),
         estimator=method.name,
         kappa=figure(kappa),
-        gold=None if gold is None else names[gold],
+        gold=gold_name,
         raters=[
             Rater(
                 rater=names[rater],
@@ -136,7 +185,7 @@ def rater_figures(method: Method, most: int | None = None, is_judged: bool = Fal
         ],
         n_not_listed=n_raters - len(listed),
         stand_in=None if options.candidate is None else judge_the_candidate(method, options.candidate),
-        warnings=[Notice("no_gold", _NOT_ACCURACY)] if gold is None else [],
+        warnings=notices,
     )
 
 

@@ -35,9 +35,9 @@ def errors_against_gold(context: Context, rater: Ints, truth: Ints, given: Ints,
     tables = [None] * m
     if study.is_categorical and k <= MOST_LEVELS_IN_TABLE and m * k * k <= _MOST_TABLE_CELLS:
         cells = totals((rater * k + truth) * k + given, study.ratings.frequency[row], m * k * k)
-        tables = cells.reshape(m, k, k).astype(int).tolist()
+        tables = cells.reshape(m, k, k).round().astype(int).tolist()
     holds = level_members(study)
-    by_level = _by_level(context, units, everything, holds[truth], holds[given]) if k else []
+    by_level = _by_level(context, units, everything, holds[truth], holds[given], _weights(study, row)) if k else []
     columns = zip(figures(accuracy.share.ravel()), share_intervals(context, accuracy), tables, strict=True)
     return [
         Errors(accuracy=share, accuracy_ci=interval, table=table, by_level=by_level[i * k : (i + 1) * k])
@@ -56,9 +56,12 @@ def errors_of_one_rater(
     """Return the accuracy, and the errors on each level. The matrices hold the levels given to each of these rows."""
     units, is_match = _Units(context, np.zeros(len(row), np.intp), row), abs(truth - given).sum(axis=1) == 0
     everything, matches = (units.sum(sparse.csr_array(x[:, None])) for x in (np.ones(len(row)), 1.0 * is_match))
-    study = context.study
-    weight = None if study.n_sampled is None else (study.ratings.frequency / study.n_sampled)[row]
-    return units.share(matches, everything), _by_level(context, units, everything, truth, given, weight)
+    by_level = _by_level(context, units, everything, truth, given, _weights(context.study, row))
+    return units.share(matches, everything), by_level
+
+
+def _weights(study: Study, row: Ints) -> Floats | None:
+    return None if study.n_sampled is None else (study.ratings.frequency / study.n_sampled)[row]
 
 
 class _Units:
@@ -101,7 +104,7 @@ def _by_level(
     n: sparse.csr_array,
     truth: sparse.csr_array,
     given: sparse.csr_array,
-    weight: Floats | None = None,
+    weight: Floats | None,
 ) -> list[LevelErrors]:
     """Return the errors on each level for the first rater, then for the second, and so on."""
     levels = context.study.levels
@@ -112,7 +115,7 @@ def _by_level(
         zip(figures(sums.share.ravel()), _intervals(context, sums, *heavy), strict=True)
         for sums, *heavy in zip((sensitivity, specificity, precision), *_heavy_subjects(given, weight), strict=True)
     ]
-    wrong = [(sums.whole - sums.part).astype(int).ravel().tolist() for sums in (precision, sensitivity)]
+    wrong = [(sums.whole - sums.part).round().astype(int).ravel().tolist() for sums in (precision, sensitivity)]
     return [
         LevelErrors(
             level=level,
