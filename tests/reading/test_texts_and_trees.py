@@ -152,3 +152,16 @@ def test_two_exports_that_chose_other_inner_nodes_can_be_compared(tmp_path):
     second = taxonomy(tmp_path, ["animal", *LEAVES], "second.json")[1]
     answer = ks.compare(a=first, b=second, **config)
     assert answer.b.kappa == pytest.approx(ks.report(second, **config).primary.kappa)
+
+
+def test_an_id_and_its_files_name_are_alike_but_are_not_the_texts(saved):
+    clips = [f"speaker{i // 8}_{i * 37:04}" for i in range(len(SENTENCES))]
+    long = [
+        [clip, f"{clip}.wav", rater, text]
+        for clip, texts in zip(clips, SENTENCES, strict=True)
+        for rater, text in zip(RATERS, texts, strict=True)
+    ]
+
+    answer = ks.krippendorff(saved(["clip", "file", "rater", "transcript"], long), scale="text")
+
+    assert answer.kappa == alpha(SENTENCES)

@@ -162,7 +162,7 @@ class Profile:
         self.columns = {name: ColumnProfile(name, cells, hints, rows) for name, cells in frame.columns.items()}
         self.given: dict[str, Any] = hints.columns
         if hints.needs_text:
-            written = {name: cells for name, cells in frame.columns.items() if not is_key_name(name)}
+            written = {name: cells for name, cells in frame.columns.items() if not is_id_name(name)}
             for name in resembling(written):
                 self.columns[name].resembles_another = True
 
