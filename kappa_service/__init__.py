@@ -46,8 +46,8 @@ def __getattr__(name: str) -> Any:
     """Load the functions and result types on first use, so that the command can apply its settings before numpy."""
     if name in __all__ or name[:1].isupper():
         library = import_module(f"{__name__}.library")
-        if found := library.FUNCTIONS.get(name) or library.RESULTS.get(name):
-            return found
+        if member := library.FUNCTIONS.get(name) or library.RESULTS.get(name):
+            return member
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

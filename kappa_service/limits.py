@@ -42,8 +42,8 @@ setting_name: Callable[[str], str] = "kappa_service.LIMITS.{}".format  # how a m
 SEND_LESS = "Aggregate the data first, and send distinct rows with `frequencies`, or a `table`."
 
 
-def past_limit(limit: str, found: str, remedy: str, pointer: str = "", status: int = 422) -> Refusal:
-    message = f"{found}; the limit is {getattr(LIMITS, limit):,} ({setting_name(limit)}). {remedy}"
+def past_limit(limit: str, amount: str, remedy: str, pointer: str = "", status: int = 422) -> Refusal:
+    message = f"{amount}; the limit is {getattr(LIMITS, limit):,} ({setting_name(limit)}). {remedy}"
     return refusal(pointer, "limit", message, status)
 
 

@@ -51,8 +51,8 @@ def refusal(pointer: str, code: str, message: str, status: int = 422) -> Refusal
 
 
 def refuse_any(problems: Iterable[Problem], status: int = 422) -> None:
-    if found := list(islice(problems, MAX_PROBLEMS)):
-        raise Refusal(found, status)
+    if first_problems := list(islice(problems, MAX_PROBLEMS)):
+        raise Refusal(first_problems, status)
 
 
 def pointer_to(*path: object) -> str:

@@ -93,5 +93,5 @@ def for_people(message: str) -> str:
     sentences = _SENTENCE.findall(message)
     kept = sentences[:1] + [sentence for sentence in sentences[1:] if not _CODE.search(_QUOTED.sub("", sentence))]
     return re.sub(
-        f"{_QUOTED.pattern}|`", lambda found: "" if found[0] == "`" else f"“{json.loads(found[0])}”", "".join(kept)
+        f"{_QUOTED.pattern}|`", lambda match: "" if match[0] == "`" else f"“{json.loads(match[0])}”", "".join(kept)
     )

@@ -100,14 +100,14 @@ class RecordsField(Strict):
         super().__init__(description, {"type": "array", "items": record})
 
     def read(self, value: Any) -> Records:
-        found = value if isinstance(value, Records) else self._columns(_filled_list(value, "a list of records"))
+        records = value if isinstance(value, Records) else self._columns(_filled_list(value, "a list of records"))
         return Records(
-            checked_names(found.subject, "/{}/subject".format),
-            checked_names(found.rater, "/{}/rater".format),
-            found.label,
-            found.cluster and checked_names(found.cluster, "/{}/cluster".format),
-            found.group and checked_names(found.group, "/{}/group".format),
-            found.round and checked_names(with_blanks_as_first(found.round, found.rater), "/{}/round".format),
+            checked_names(records.subject, "/{}/subject".format),
+            checked_names(records.rater, "/{}/rater".format),
+            records.label,
+            records.cluster and checked_names(records.cluster, "/{}/cluster".format),
+            records.group and checked_names(records.group, "/{}/group".format),
+            records.round and checked_names(with_blanks_as_first(records.round, records.rater), "/{}/round".format),
         )
 
     def _columns(self, records: list[Any]) -> Records:

@@ -176,8 +176,8 @@ def load(schema: Schema, document: Any) -> tuple[dict[str, Any], list[Problem]]:
     except ValidationError as error:
         for name, faults in error.messages_dict.items():
             for fault in faults:
-                found = fault if isinstance(fault, Problem) else Problem("", "required", f"`{name}` is required.")
-                problems.append(found.under(pointer_to(name)))
+                problem = fault if isinstance(fault, Problem) else Problem("", "required", f"`{name}` is required.")
+                problems.append(problem.under(pointer_to(name)))
         return dict(error.valid_data or {}), problems
 
 

@@ -26,9 +26,9 @@ class JobLimits:
     seconds: int = 60
     memory_bytes: int = 1_300_000_000
 
-    def passed(self, limit: str, found: str, status: int) -> Refusal:
+    def passed(self, limit: str, amount: str, status: int) -> Refusal:
         message = (
-            f"{found}; the limit is {getattr(self, limit):,} ({_variable(limit)}). Split the data, or analyse them "
+            f"{amount}; the limit is {getattr(self, limit):,} ({_variable(limit)}). Split the data, or analyse them "
             "where they are with the `kappa-service` command or the library, which have no such limit."
         )
         return refusal("", "limit", message, status)

@@ -137,24 +137,24 @@ def _of_pilot(goal: PlanOptions, fields: Fields) -> Expectation:
         raise refusal("/scale", "invalid", "A plan needs a `scale` of single levels, or scores by known raters.")
     if study.clusters is not None and goal.asks_for_subjects:
         raise refusal(study.pointer, "invalid", "A plan is for independent subjects, with no clusters or rounds.")
-    found = method.overall()
-    if found is None or found.kappa is None or not 0 <= found.kappa <= _HIGHEST:
+    estimate = method.overall()
+    if estimate is None or estimate.kappa is None or not 0 <= estimate.kappa <= _HIGHEST:
         message = "A plan needs a pilot whose raters do better than chance, and sometimes differ. Send what you expect."
         raise refusal(study.pointer, "invalid", message)
-    interval = getattr(found, "fixed_raters_ci", None) or found.bootstrap_ci
+    interval = getattr(estimate, "fixed_raters_ci", None) or estimate.bootstrap_ci
     limits = interval and ConfidenceInterval(interval.lower, interval.upper, interval.confidence)
     expected = Expectation(
         goal,
-        found.kappa,
+        estimate.kappa,
         goal.n_raters or round(context.n_ratings / context.n_subjects),
-        one_rating(method, [found]) if goal.reliability else None,
-        pilot=Pilot(n_subjects=found.n_subjects, bootstrap_ci=limits, n_subjects_at_lower=None),
+        one_rating(method, [estimate]) if goal.reliability else None,
+        pilot=Pilot(n_subjects=estimate.n_subjects, bootstrap_ci=limits, n_subjects_at_lower=None),
         notices=[*study.notices, *method.notices()],
     )
     if method.uses_icc:
         return _with_scores_of(method, expected)
     between = context.distance_for(method.estimator).between
-    return replace(expected, labels=_labels(context.pooled.mean_shares, between, found.weights))
+    return replace(expected, labels=_labels(context.pooled.mean_shares, between, estimate.weights))
 
 
 def _with_scores_of(method: Method, expected: Expectation) -> Expectation:

@@ -98,13 +98,13 @@ def _labels_found(flags: Namespace) -> Iterator[str]:
     reading = {*FileOptions().fields, "config", "missing", "multi_label"}
     with suppress(Refusal):
         options = {name: value for name, value in _options(flags).items() if name in reading}
-        found = kappa_service.inspect(flags.files, **options)
-        for question in found.questions:
+        inspection = kappa_service.inspect(flags.files, **options)
+        for question in inspection.questions:
             if question.n_labels > _LABELS_SHOWN:
                 yield f"There are {question.n_labels:,} distinct labels. For continuous scores, add --scale interval."
                 continue
             counts = ", ".join(f"{name_of(label.label)} ({label.count:,})" for label in question.labels)
-            yield f"The labels found{f' for {question.name}' if len(found.questions) > 1 else ''}: {counts}."
+            yield f"The labels found{f' for {question.name}' if len(inspection.questions) > 1 else ''}: {counts}."
             listed = io.StringIO()
             csv.writer(listed).writerow(name_of(label.label) for label in question.labels)
             yield "List the levels in the scale's order, with any that nobody used, and without typos:"
@@ -135,17 +135,17 @@ def _baseline_gate(answer: Answer, is_asked: bool) -> int:
     for question, body in parts:
         candidates = getattr(getattr(body, "judges", body), "candidates", None) or ()
         verdicts = [candidate.against_baseline for candidate in candidates if candidate.against_baseline]
-        _say(*(f"{'Met' if found.no_worse else 'Not met'}: {question}{found.message}" for found in verdicts))
+        _say(*(f"{'Met' if verdict.no_worse else 'Not met'}: {question}{verdict.message}" for verdict in verdicts))
         if is_asked and not verdicts:
             _say(f"Not met: {question}no candidate was set against the baseline.")
-        if not all(found.no_worse for found in verdicts) or (is_asked and not verdicts):
+        if not all(verdict.no_worse for verdict in verdicts) or (is_asked and not verdicts):
             status = _BELOW_BAR
     return status
 
 
 def _printable(line: str) -> str:
     """Users' labels must not move the cursor, or change the terminal's colours or direction."""
-    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], line)
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], line)
 
 
 def _say(*lines: str) -> None:

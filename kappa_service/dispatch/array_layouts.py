@@ -88,9 +88,9 @@ def _doubts(grid: Grid, request: Fields) -> Iterator[tuple[str, Choice | None]]:
 def _as_counts(codes: Ints, values: list[Any]) -> Floats | None:
     """Return these cells as numbers, if each could be a count. Each distinct value is looked at once."""
     used = used_keys(codes.ravel(), len(values))
-    found = [values[code] for code in used.tolist()]
-    if all(is_number(cell) and 0 <= cell <= LARGEST_COUNT and cell == int(cell) for cell in found):
-        return np.array(found, float)[used.searchsorted(codes)]
+    cells_used = [values[code] for code in used.tolist()]
+    if all(is_number(cell) and 0 <= cell <= LARGEST_COUNT and cell == int(cell) for cell in cells_used):
+        return np.array(cells_used, float)[used.searchsorted(codes)]
     return None
 
 

@@ -156,14 +156,14 @@ def _name(label: Any) -> str:
 
 def _columns_of(frame: Any, with_index: bool) -> dict[str, Coded]:
     """A DataFrame's columns by name, after its index where that is more than a count of the rows."""
-    index, found = frame.index, {}
+    index, by_name = frame.index, {}
     if with_index and not _is_unlabelled(index):
-        found = {str(as_json(name) or ""): coded(index.get_level_values(i)) for i, name in enumerate(index.names)}
+        by_name = {str(as_json(name) or ""): coded(index.get_level_values(i)) for i, name in enumerate(index.names)}
     for label, column in frame.items():
-        if (name := _name(label)) in found:
+        if (name := _name(label)) in by_name:
             raise refusal("/file", "invalid", f"Two columns are named {show(name)}; give each its own name.")
-        found[name] = coded(column)
-    return found
+        by_name[name] = coded(column)
+    return by_name
 
 
 def as_request(fields: Mapping[str, Any], levels: Any = None, is_side: bool = False) -> dict[str, Any]:

@@ -33,10 +33,10 @@ def _holds_dicts(value: Any) -> bool:
 
 
 def uploads_of(files: Any, pointer: str = "/file") -> list[Upload]:
-    found = [pair for place, file in enumerate(files) for pair in _with_paths(file, place)]
+    with_paths = [pair for place, file in enumerate(files) for pair in _with_paths(file, place)]
     # Folders tell apart ann/export.json and bo/export.json.
-    common = os.path.commonpath([path.parent for path, _ in found])
-    return [_read(file, path.relative_to(common).as_posix(), pointer) for path, file in found]
+    common = os.path.commonpath([path.parent for path, _ in with_paths])
+    return [_read(file, path.relative_to(common).as_posix(), pointer) for path, file in with_paths]
 
 
 def _with_paths(file: Any, place: int) -> list[tuple[Path, Any]]:

@@ -141,8 +141,8 @@ class Upload:
 
     @lazy
     def text_encoding(self) -> str:
-        found = self.encoding or _detect(self.start if self.kind == "json" else self.unusual_bytes)
-        return "utf-8" if found == "utf-8-sig" else found
+        encoding = self.encoding or _detect(self.start if self.kind == "json" else self.unusual_bytes)
+        return "utf-8" if encoding == "utf-8-sig" else encoding
 
     @contextmanager
     def lines(self) -> Iterator[io.TextIOWrapper]:

@@ -43,7 +43,9 @@ def on_judges(answer: Judges) -> Iterator[str]:
 
 def _decisions(answer: Judges) -> Iterator[str]:
     for decision, wording in _DECISIONS.items():
-        if names := [called(found.rater) for found in ranked_candidates(answer) if found.can_stand_in is decision]:
+        if names := [
+            called(candidate.rater) for candidate in ranked_candidates(answer) if candidate.can_stand_in is decision
+        ]:
             yield wording.format(listed(names))
     yield f"The people are {listed([called(person) for person in answer.panel])}."
 

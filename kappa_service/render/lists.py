@@ -53,9 +53,9 @@ class Cut:
 
 def lowest_first(rows: Iterable[Row], value: Callable[[Row], Figure], size: Callable[[Row], float]) -> list[Row]:
     """In a list that will be cut, rows with too little data to rank come after the others."""
-    found = list(rows)
-    is_long = len(found) > MOST_ROWS
-    return sorted(found, key=lambda row: (value(row) is None, is_long and size(row) < ENOUGH_TO_RANK, value(row) or 0))
+    listed = list(rows)
+    is_long = len(listed) > MOST_ROWS
+    return sorted(listed, key=lambda row: (value(row) is None, is_long and size(row) < ENOUGH_TO_RANK, value(row) or 0))
 
 
 def worst(ranked: Sequence[Row]) -> Sequence[Row]:

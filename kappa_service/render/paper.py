@@ -84,13 +84,13 @@ def paper_table(variables: Sequence[Variable]) -> list[list[str]]:
     rows = [["Variable", "Coefficient", "Weights", "Subjects", "Raters", "Exact agreement", "Estimate", interval]]
     for variable in variables:
         cells = [NO_FIGURE] * 5
-        if found := variable.headline:
-            limits = span(found.interval)
-            limits += f" ({100 * found.confidence:g}%)" if limits and found.confidence and len(levels) > 1 else ""
+        if headline := variable.headline:
+            limits = span(headline.interval)
+            limits += f" ({100 * headline.confidence:g}%)" if limits and headline.confidence and len(levels) > 1 else ""
             n_raters = getattr(variable.figure or variable.answer, "n_raters", None)
             exact = percent(getattr(variable.figure, "exact_agreement", None))
             raters = f"{n_raters:,}" if n_raters else NO_FIGURE
-            cells = [f"{found.n_subjects:,}", raters, exact, decimal(found.value), limits or NO_FIGURE]
+            cells = [f"{headline.n_subjects:,}", raters, exact, decimal(headline.value), limits or NO_FIGURE]
         rows.append([variable.name, *variable.measure, *cells])
     return rows
 
@@ -131,8 +131,8 @@ def _which(names: list[str], everything: list[str], lead: str) -> str:
 
 def paper_figure(variables: Sequence[Variable]) -> DotPlot:
     dots = [
-        Dot(v.name, found.value, found.interval, (f"{found.n_subjects:,}",), _measure_in_brief(v))
-        if (found := v.headline)
+        Dot(v.name, headline.value, headline.interval, (f"{headline.n_subjects:,}",), _measure_in_brief(v))
+        if (headline := v.headline)
         else Dot(v.name, None, notes=(NO_FIGURE,), absent="not analysed")
         for v in variables
     ]

@@ -49,7 +49,7 @@ def _with_fewer_warnings(answer: Report) -> Report:
     """Where the page speaks of raters who lean, it need not warn of them too."""
     if not any(raters.leanings(answer.raters)):
         return answer
-    return answer.replace(warnings=[found for found in answer.warnings if found.code not in _ABOUT_LEANINGS])
+    return answer.replace(warnings=[notice for notice in answer.warnings if notice.code not in _ABOUT_LEANINGS])
 
 
 def report_page(answer: Report) -> str:

@@ -30,8 +30,8 @@ def figure(value: float | np.floating[Any]) -> Figure:
 
 
 def figures(values: Floats) -> list[Figure]:
-    found: list[Figure] = np.where(np.isfinite(values), values, np.array(None)).tolist()
-    return found
+    listed: list[Figure] = np.where(np.isfinite(values), values, np.array(None)).tolist()
+    return listed
 
 
 def _plain(value: Any) -> Any:
@@ -44,8 +44,8 @@ to_json = msgspec.json.Encoder(enc_hook=_plain).encode
 class Result(msgspec.Struct, omit_defaults=True):
     def to_dict(self) -> dict[str, Any]:
         """The same as the JSON answer."""
-        found: dict[str, Any] = msgspec.json.decode(to_json(self))
-        return found
+        fields: dict[str, Any] = msgspec.json.decode(to_json(self))
+        return fields
 
     def replace(self, **changes: Any) -> Self:
         return msgspec.structs.replace(self, **changes)

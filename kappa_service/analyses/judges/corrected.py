@@ -93,9 +93,9 @@ def _mean(study: Study, estimate: Callable[[csr_array, float], tuple[Floats, Est
     is_numbered = study.levels and all(type(level) in (int, float) for level in study.levels)
     scores = np.array(study.levels, float) if is_numbered else study.positions
     low, span = scores.min(), np.ptp(scores) or 1
-    raw, found = estimate(csr_array((scores[:, None] - low) / span), 1 / max(len(scores) - 1, 1))
-    raw, value, lower, upper = (low + span * part[0] for part in (raw, found.value, found.lower, found.upper))
-    return CorrectedMean(value=figure(value), **_fields(study, raw, lower, upper, found.more_checks[0]))
+    raw, mean = estimate(csr_array((scores[:, None] - low) / span), 1 / max(len(scores) - 1, 1))
+    raw, value, lower, upper = (low + span * part[0] for part in (raw, mean.value, mean.lower, mean.upper))
+    return CorrectedMean(value=figure(value), **_fields(study, raw, lower, upper, mean.more_checks[0]))
 
 
 def _fields(study: Study, raw: Any, lower: float, upper: float, more_checks: float) -> dict[str, Any]:

@@ -125,12 +125,12 @@ def self_agreement(method: Method, candidate: int) -> SelfAgreement | None:
         return None
     context = Context(without_lone_clusters(runs.without_idle_raters()))
     estimator = ESTIMATORS["conger"] if method.estimator.two_raters else method.estimator
-    found = replace(method, context=context, estimator=estimator).with_interval()
+    among_runs = replace(method, context=context, estimator=estimator).with_interval()
     return SelfAgreement(
         n_subjects=len(runs.ratings),
         n_runs=int(runs.ratings.sizes.max()),
-        kappa=found.kappa,
-        bootstrap_ci=found.bootstrap_ci,
+        kappa=among_runs.kappa,
+        bootstrap_ci=among_runs.bootstrap_ci,
         exact_agreement=context.exact_agreement,
     )
 

@@ -77,15 +77,15 @@ def about_correction(name: Name, corrected: Corrected) -> str:
     estimate = f"{write(lead.lower)} to {write(lead.upper)}"
     estimate = f"anything from {estimate}" if lead.estimate is None else f"{write(lead.estimate)} ({estimate})"
     if corrected.mean:
-        found = f"gives its {subjects} a mean of {write(lead.raw)}, and people would give {estimate}"
+        finding = f"gives its {subjects} a mean of {write(lead.raw)}, and people would give {estimate}"
     else:
         level = show(getattr(lead, "level", None))
-        found = f"gives {level} to {write(lead.raw)} of its {subjects}, and people would give it to {estimate}"
+        finding = f"gives {level} to {write(lead.raw)} of its {subjects}, and people would give it to {estimate}"
     if lead.more_labels:
         halving = f" About {lead.more_labels:,} more, picked in the same way, would halve the interval."
     else:
         halving = "" if lead.estimate is None else " To halve the interval, it must rate more subjects too."
-    return f"{show(name)} {found}. That rests on the {corrected.n_checked:,} that they checked.{halving}"
+    return f"{show(name)} {finding}. That rests on the {corrected.n_checked:,} that they checked.{halving}"
 
 
 def _score(value: float) -> str:

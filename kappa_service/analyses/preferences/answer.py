@@ -149,9 +149,9 @@ def _add_groups(answer: Preferences, votes: PreferenceVotes, roles: dict[int, Ro
         present = [candidate.rater for candidate in answer.candidates if candidate.rater in part.raters]
         baseline = next((name for name in present if str(name) == str(votes.options.baseline)), None)
         options = replace(votes.options, candidates=present, baseline=baseline)
-        found = _analysed(replace(part, options=options), own_roles)
-        answer.groups.append(PreferencesInGroup(**_shared(found, PreferencesInGroup), **group.fields()))
-        for entry in filter(lambda entry: entry.n_subjects, found.voters):
+        in_group = _analysed(replace(part, options=options), own_roles)
+        answer.groups.append(PreferencesInGroup(**_shared(in_group, PreferencesInGroup), **group.fields()))
+        for entry in filter(lambda entry: entry.n_subjects, in_group.voters):
             kind = RaterInGroup if isinstance(entry, Voter) else CandidateInGroup
             in_groups[entry.rater].append(kind(**_shared(entry, kind), **group.fields()))
     for listed in answer.voters:

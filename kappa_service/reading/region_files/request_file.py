@@ -39,9 +39,9 @@ def read(inputs: Inputs) -> Source:
     options, documents = around_records(inputs)
 
     def question() -> Question:
-        found = region_question(records, documents, None, lambda record, _: spots[record])
-        found.implied |= options
-        return found
+        question = region_question(records, documents, None, lambda record, _: spots[record])
+        question.implied |= options
+        return question
 
     return Source(
         "regions",

@@ -66,20 +66,20 @@ def _free_columns(top: Frame, hints: Hints) -> list[str]:
 
 def choose_bounds(top: Frame, hints: Hints) -> Bounds:
     free = _free_columns(top, hints)
-    found = fitting_bounds(top, free, hints) or (rising_pairs(top, free) if len(top.columns) > 3 else [])
-    if not found:
+    fitting = fitting_bounds(top, free, hints) or (rising_pairs(top, free) if len(top.columns) > 3 else [])
+    if not fitting:
         raise bad_file(
             f"The file holds no regions that are read: of its columns, {show_some(list(top.columns))}, none are a "
             "start and an end, a box's corners or a point. If some are, name them in `columns.start` and "
             "`columns.end`, or in `columns.point`. For labels on whole subjects, use /v1/report."
         )
-    if len(found) > 1:
+    if len(fitting) > 1:
         choices = (
             _choice(show_some([name for names in bounds.values() for name in names]), _as_option(bounds))
-            for bounds in found
+            for bounds in fitting
         )
         raise ask("Several columns could say where a region lies.", choices)
-    return found[0]
+    return fitting[0]
 
 
 def _as_option(bounds: Bounds) -> dict[str, Any]:

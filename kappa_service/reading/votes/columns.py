@@ -51,8 +51,8 @@ _FILE_NAME = re.compile(r"\S+\.\w{3,4}")
 def subject_columns(names: Collection[str]) -> list[str]:
     """Find the prompt's column, preferring its id to its text. Each turn of a conversation is a subject of its own."""
     for wanted in _SUBJECTS.split():
-        if found := [name for name in names if plain_name(name) == wanted]:
-            return [max(found, key=len), *filter(None, [match_name(_PARTS, names)])]
+        if matches := [name for name in names if plain_name(name) == wanted]:
+            return [max(matches, key=len), *filter(None, [match_name(_PARTS, names)])]
     return []
 
 

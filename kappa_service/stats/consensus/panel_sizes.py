@@ -78,10 +78,10 @@ def vote_kappas(prevalence: Floats, kappa: float, sizes: Sequence[int], weights:
     weights = np.ones(len(BETWEEN)) if weights is None else weights
     is_likely = weights > 1e-3
     shares, log_habits = (values[is_likely] for values in _models(p, kappa))
-    found = []
+    kappas = []
     for counts, log_orders, wins in (_ballots(len(p), size) for size in sizes):
         outcomes = np.exp(log_habits @ counts.T + log_orders) @ wins  # by model, kind of subject and winner
         observed = (shares * (outcomes**2).sum(2)).sum(1)
         expected = ((shares[:, :, None] * outcomes).sum(1) ** 2).sum(1)
-        found.append((observed - expected) / np.maximum(1 - expected, 1e-15))
-    return np.asarray(np.clip(np.array(found) @ weights[is_likely] / weights[is_likely].sum(), 0, 1))
+        kappas.append((observed - expected) / np.maximum(1 - expected, 1e-15))
+    return np.asarray(np.clip(np.array(kappas) @ weights[is_likely] / weights[is_likely].sum(), 0, 1))

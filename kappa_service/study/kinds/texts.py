@@ -99,6 +99,6 @@ def _as_text(missing: set[str], label: Any, is_text: bool) -> str | None:
     if not is_label(label):
         raise Unreadable("invalid", f"Expected a text or null, not {show(label)}.")
     if len(text := _tidied(label)) > LIMITS.text_length:
-        found = f"This text has {len(text):,} characters"
-        raise Unreadable("limit", past_limit("text_length", found, "Cut it into parts.").problems[0].message)
+        amount = f"This text has {len(text):,} characters"
+        raise Unreadable("limit", past_limit("text_length", amount, "Cut it into parts.").problems[0].message)
     return None if text in missing else text
