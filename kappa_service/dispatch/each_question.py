@@ -14,7 +14,7 @@ from kappa_service.results.batch import Batch
 
 
 def every_question(request: FileRequest, per_question: Any) -> Batch:
-    names = request.names if request.names and request.hints.question is None else [request.question_name()]
+    names = request.names if request.names and request.rules.question is None else [request.question_name()]
     if type(per_question) is not dict or any(type(options) is not dict for options in per_question.values()):
         message = 'Expected options by question, such as {"tone": {"levels": ["kind", "rude"]}}.'
         raise refusal("/questions", "invalid", message)

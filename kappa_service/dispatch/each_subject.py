@@ -49,8 +49,8 @@ def every_subject(request: FileRequest, per_question: Any) -> Subjects:
     except NothingSubmitted as error:
         tasks = Submissions(list(map(comparable, error.task_ids)), encode([]), encode([]))
         return subjects({}, tasks).replace(reading=Reading("Nobody has submitted an answer yet.", {}))
-    submissions = _of_picked_raters(source.submissions(), request.hints.raters) if source.submissions else None
-    takes_all = request.hints.question is None and (request.names or submissions)
+    submissions = _of_picked_raters(source.submissions(), request.rules.raters) if source.submissions else None
+    takes_all = request.rules.question is None and (request.names or submissions)
     names = request.names if takes_all else [request.question_name()]
     check_limit("batch", len(names), "questions", "Leave some out with `columns`.", "/file")
     questions = dict(_questions(request, names, per_question))
@@ -66,9 +66,9 @@ def every_subject(request: FileRequest, per_question: Any) -> Subjects:
 
 def _may_hide_answers(request: FileRequest) -> bool:
     """Say whether an annotation that gives no rating may be anything other than blank."""
-    hints = request.hints
-    leaves_out = request.source.skipped or hints.columns.keys() & {"label", "ignore"} or "missing" in request.own
-    return bool(leaves_out) or hints.unanswered == "not-rated"
+    rules = request.rules
+    leaves_out = request.source.skipped or rules.columns.keys() & {"label", "ignore"} or "missing" in request.own
+    return bool(leaves_out) or rules.unanswered == "not-rated"
 
 
 def _routed(
@@ -116,12 +116,12 @@ def _suited_options(question: Question, request: FileRequest) -> set[str]:
     if question.of_regions:
         matching = OF_REGIONS - {"overlap" if question.data["records"].points else "radius"}
         return matching | {"duplicates"} | (set() if request.source.questions else {"levels", "merge"})
-    scale, hints = question.implied.get("scale"), request.hints
+    scale, rules = question.implied.get("scale"), request.rules
     if scale == "text":
         return {"unit", "missing", "duplicates"}
-    suited = _OF_LABELS | {"missing", "duplicates"} | ({"unit"} if hints.needs_text else set())
+    suited = _OF_LABELS | {"missing", "duplicates"} | ({"unit"} if rules.needs_text else set())
     cells = question.labels.values if "tolerance" in request.own and scale is None else [""]
-    are_numbers = scale is None and all(is_numeric(cell) or hints.looks_missing(cell) for cell in cells)
+    are_numbers = scale is None and all(is_numeric(cell) or rules.looks_missing(cell) for cell in cells)
     is_on_a_scale = scale in NUMERIC_SCALES or request.own.get("scale") == "ordinal"
     return suited | ({"tolerance"} if is_on_a_scale or are_numbers else set())
 
@@ -137,7 +137,7 @@ def _scored(request: FileRequest, name: str, question: Question, per_question: O
         withheld,
     )
     try:
-        with placed(question, body, "", request.source, request.hints):
+        with placed(question, body, "", request.source, request.rules):
             fields, problems = load(Questions.schema, body)
             refuse_any(problems)
             return scored(fields)

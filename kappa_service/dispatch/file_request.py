@@ -68,7 +68,7 @@ class FileRequest(FileReading):
         question = self.question(name)
         endpoint = "regions" if question.of_regions else "preferences" if question.of_votes else endpoint
         body = self.body(endpoint, question, defaults, own or {})
-        with placed(question, body, "", self.source, self.hints):
+        with placed(question, body, "", self.source, self.rules):
             answer: Answer = ANALYSES[endpoint].answer(body)
         if name != ONLY_QUESTION and "question" in answer.__struct_fields__:
             answer = answer.replace(question=name)

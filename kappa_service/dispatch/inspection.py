@@ -10,7 +10,7 @@ from kappa_service.reading.frame import as_text, match_name
 from kappa_service.reading.layouts.stack import unnested
 from kappa_service.reading.remedies import placed
 from kappa_service.reading.slips import typed_labels
-from kappa_service.reading.source import Hints, Question, Source
+from kappa_service.reading.source import FileRules, Question, Source
 from kappa_service.reading.tables import Table
 from kappa_service.results import inspection
 from kappa_service.results.base import Reading
@@ -30,7 +30,7 @@ _MOST_CHOICES_FOLLOWED = 4
 def inspect(request: FileReading) -> inspection.Inspection:
     """Describe the likeliest reading, which is where each refusal's first choice leads."""
     likeliest, problems, is_read = _likeliest(request)
-    described = _with_reading(likeliest, problems) if is_read else _without_reading(likeliest, problems)
+    described = _with_reading(likeliest, problems) if is_read else _without_reading(likeliest)
     entries = list(map(problem_entry, problems))
     for choice in [*described.choices, *(choice for entry in entries for choice in entry.choices or ())]:
         choice.options = with_own_columns(request.own, choice.options)
@@ -65,10 +65,10 @@ def _is_callers(problem: Problem, request: FileReading) -> bool:
     )
 
 
-def _without_reading(request: FileReading, problems: list[Problem]) -> inspection.Inspection:
+def _without_reading(request: FileReading) -> inspection.Inspection:
     tables = request.inputs.tables[:1]
     with suppress(Refusal):
-        tables = [unnested(table, request.hints) for table in tables]
+        tables = [unnested(table, request.rules) for table in tables]
     columns, rows = _first_rows(tables, {})
     return inspection.Inspection(
         format=None,
@@ -89,7 +89,7 @@ def _without_reading(request: FileReading, problems: list[Problem]) -> inspectio
 
 def _with_reading(request: FileReading, problems: list[Problem]) -> inspection.Inspection:
     """Describe a reading and each of its questions. If `problems` is empty, add those of the question that is meant."""
-    source, asked = request.source, request.hints.question
+    source, asked = request.source, request.rules.question
     check_limit("batch", len(request.names), "questions", "Leave some out with `columns`.", "/file")
     chosen = request.likely_question() if asked is None else request.question_name()
     questions, notices = [], request.notices()
@@ -105,7 +105,7 @@ def _with_reading(request: FileReading, problems: list[Problem]) -> inspection.I
             if error.status != 422 or (is_meant and _is_callers(error.problems[0], request)):
                 raise
             problems += error.problems if name == chosen and not problems else []
-        questions.append(_described(name, question, source, request.hints))
+        questions.append(_described(name, question, source, request.rules))
     columns, rows = _first_rows(source.tables, _roles(request))
     return inspection.Inspection(
         format=source.format,
@@ -132,20 +132,20 @@ def _field_values(source: Source) -> dict[str, list[str]]:
 
 def _check_cells(question: Question, request: FileReading) -> None:
     """Refuse what any analysis would: blank ids; and once the levels are known, other labels and repeated ratings."""
-    hints, data = request.hints, {key: question.data[key] for key in ("records", "ratings") if key in question.data}
+    rules, data = request.rules, {key: question.data[key] for key in ("records", "ratings") if key in question.data}
     if question.of_regions or question.of_votes or not data:
         return
-    body = {"multi_label": hints.multi_label, "duplicates": hints.duplicates or "error"} | question.defaults
-    body |= {"levels": hints.levels, "missing": hints.missing} | data
-    with placed(question, body, "", request.source, hints):
+    body = {"multi_label": rules.multi_label, "duplicates": rules.duplicates or "error"} | question.defaults
+    body |= {"levels": rules.levels, "missing": rules.missing} | data
+    with placed(question, body, "", request.source, rules):
         if "records" in data:
             try:
                 body["records"] = RecordsField("").read(data["records"])
             except Refusal as error:
                 raise Refusal(problem.under("/records") for problem in error.problems) from None
-        if hints.knows_ratings:
+        if rules.knows_ratings:
             cells = Data.of({key: body[key] for key in data})
-            shaped(cells, StudyOptions.of(body | {"scale": None}), LabelReader(hints.levels, hints.missing))
+            shaped(cells, StudyOptions.of(body | {"scale": None}), LabelReader(rules.levels, rules.missing))
 
 
 def _roles(request: FileReading) -> dict[str, str]:
@@ -155,7 +155,7 @@ def _roles(request: FileReading) -> dict[str, str]:
         names = map(str, options[key] if type(options.get(key)) is list else [options.get(key, "")])
         roles |= {name: role for name in names if roles.get(name) == "raters"}
     columns = request.source.tables[0].names if request.source.tables else []
-    return {match_name(name, columns) or name: "group" for name in request.hints.columns.get("group", ())} | roles
+    return {match_name(name, columns) or name: "group" for name in request.rules.columns.get("group", ())} | roles
 
 
 def _first_rows(tables: list[Table], roles: dict[str, str]) -> tuple[list[inspection.Column], list[int]]:
@@ -172,11 +172,11 @@ def _first_rows(tables: list[Table], roles: dict[str, str]) -> tuple[list[inspec
     return columns, top.rows[:_ROWS_SHOWN].tolist()
 
 
-def _described(name: str, question: Question | None, source: Source, hints: Hints) -> inspection.Question:
+def _described(name: str, question: Question | None, source: Source, rules: FileRules) -> inspection.Question:
     """Describe a question's labels. One that could not be built has none."""
     implied = question.defaults if question else {}
-    is_text = implied.get("scale") == "text" or (hints.needs_text and not source.texts)
-    labels, n_labels = typed_labels(question, hints) if question and not (question.of_votes or is_text) else ([], 0)
+    is_text = implied.get("scale") == "text" or (rules.needs_text and not source.texts)
+    labels, n_labels = typed_labels(question, rules) if question and not (question.of_votes or is_text) else ([], 0)
     n_labels = len(question.labels.values) if question and is_text else n_labels
     rated = [entry.label for entry in labels if not entry.looks_not_rated]
     names = [*implied.get("levels", ()), *(entry.label for entry in labels)]

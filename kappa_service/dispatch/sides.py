@@ -97,14 +97,14 @@ def _ids(question: Question) -> list[Any]:
 
 def _two_sides(request: FileRequest) -> dict[str, Options]:
     """Where the caller set no sides: the file's two groups, or its two questions."""
-    columns = request.hints.columns.get("group", ())
+    columns = request.rules.columns.get("group", ())
     sides: list[Options]
     if len(columns) == 1:
         data = request.question(request.question_name()).data
         names = sorted((data["records"].group if "records" in data else data["groups"]).values, key=id_order)
         sides = [{"group": name} for name in names]
     else:
-        names = [] if columns or request.hints.question else request.names
+        names = [] if columns or request.rules.question else request.names
         sides = [{"question": name} for name in names]
     if len(sides) == 2:
         return dict(zip("ab", sides, strict=True))

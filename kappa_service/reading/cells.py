@@ -12,7 +12,7 @@ from kappa_service.arrays import Floats
 from kappa_service.limits import LIMITS
 from kappa_service.problems import Choice
 from kappa_service.reading.frame import Frame, as_text, check_cells, combined, side_by_side
-from kappa_service.reading.source import Hints, split_set, with_point
+from kappa_service.reading.source import FileRules, split_set, with_point
 from kappa_service.study.coded import Coded, batches
 from kappa_service.study.labels import as_number
 
@@ -51,15 +51,15 @@ def joined_ids(columns: list[Coded]) -> Coded:
     return Coded(key.codes, names, is_text=True)
 
 
-def labels_in(frame: Frame, names: list[str], hints: Hints) -> Coded:
+def labels_in(frame: Frame, names: list[str], rules: FileRules) -> Coded:
     """Read the cells of these columns as labels, row by row."""
     check_cells(len(frame) * len(names))
     columns = [frame.columns[name] for name in names]
-    if hints.read_as:
-        columns = [column.mapped(hints.relabelled) for column in columns]
-    if hints.levels is None and not hints.needs_text and (hints.decimal or _usual_mark(frame)) == ".":
+    if rules.read_as:
+        columns = [column.mapped(rules.relabelled) for column in columns]
+    if rules.levels is None and not rules.needs_text and (rules.decimal or _usual_mark(frame)) == ".":
         columns = list(map(_as_scores, columns))
-    return as_labels(frame, names, side_by_side(columns), hints)
+    return as_labels(frame, names, side_by_side(columns), rules)
 
 
 def _as_scores(column: Coded) -> Coded:
@@ -86,44 +86,44 @@ def as_floats(values: list[Any], with_commas: bool = True) -> Floats:
     return np.concatenate([np.array(parsed(batch), float) for batch in batches(values)] or [np.zeros(0)])
 
 
-def as_labels(frame: Frame, names: list[str], cells: Coded, hints: Hints) -> Coded:
+def as_labels(frame: Frame, names: list[str], cells: Coded, rules: FileRules) -> Coded:
     """Split sets, or settle the decimal mark. `cells` are the named columns, row by row."""
 
     def as_set(cell: Any) -> Any:
-        is_whole = type(cell) is not str or hints.is_missing(cell) or hints.is_level(cell)
-        return cell if is_whole else list(map(hints.relabelled, split_set(cell)))
+        is_whole = type(cell) is not str or rules.is_missing(cell) or rules.is_level(cell)
+        return cell if is_whole else list(map(rules.relabelled, split_set(cell)))
 
-    if hints.multi_label:
+    if rules.multi_label:
         return cells.mapped(as_set)
-    are_words = hints.needs_text or (hints.levels is not None and all(type(level) is str for level in hints.levels))
+    are_words = rules.needs_text or (rules.levels is not None and all(type(level) is str for level in rules.levels))
     if are_words or not cells.is_text:
         return cells
-    return _with_decimal_point(frame, names, cells, hints, are_counts=False)
+    return _with_decimal_point(frame, names, cells, rules, are_counts=False)
 
 
-def as_counts(frame: Frame, names: list[str], cells: Coded, hints: Hints, blank: int | None) -> Coded:
+def as_counts(frame: Frame, names: list[str], cells: Coded, rules: FileRules, blank: int | None) -> Coded:
     def count(cell: Any) -> Any:
         return blank if cell in ("", None) else cell if (number := as_number(cell)) is None else number
 
-    return _with_decimal_point(frame, names, cells, hints, are_counts=True).mapped(count)
+    return _with_decimal_point(frame, names, cells, rules, are_counts=True).mapped(count)
 
 
 def _usual_mark(frame: Frame) -> str:
     return "," if frame.delimiter == ";" else "."
 
 
-def _with_decimal_point(frame: Frame, names: list[str], cells: Coded, hints: Hints, are_counts: bool) -> Coded:
+def _with_decimal_point(frame: Frame, names: list[str], cells: Coded, rules: FileRules, are_counts: bool) -> Coded:
     """Rewrite numbers with a decimal point. 1,234 is read only where the sheet or the caller settles what it is."""
     usual = _usual_mark(frame)
     texts = [value for value in cells.values if type(value) is str]
-    marks = "," if (hints.decimal or usual) == "." else ".,"
+    marks = "," if (rules.decimal or usual) == "." else ".,"
     if not re.search(rf"[0-9][{marks}' \xa0\u202f][0-9]", "\n".join(texts)):
         return cells
     numbers = [text for text in texts if _MARKED.fullmatch(text)]
     readings = {mark: [_read(text, mark) for text in numbers] for mark in ".,"}
-    mark = hints.decimal or min((usual, *".,"), key=lambda mark: readings[mark].count(None))
+    mark = rules.decimal or min((usual, *".,"), key=lambda mark: readings[mark].count(None))
     other = ".,".replace(mark, "")
-    if not hints.decimal and readings[mark].count(None) == readings[other].count(None):
+    if not rules.decimal and readings[mark].count(None) == readings[other].count(None):
         unsure = [text for text in numbers if other in text]
         if unsure and not (are_counts and not all(text.endswith("000") for text in unsure)):
             row, column = divmod(int(np.argmax(cells.codes == cells.values.index(unsure[0]))), len(names))

@@ -9,7 +9,7 @@ import numpy as np
 from kappa_service.problems import Choice, show
 from kappa_service.reading.choices import ask
 from kappa_service.reading.frame import Frame
-from kappa_service.reading.source import Hints
+from kappa_service.reading.source import FileRules
 from kappa_service.study.coded import Coded
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
@@ -50,15 +50,15 @@ def holds_dates(column: Coded) -> bool:
     return 2 * sum(map(is_date, cells)) > len(cells)
 
 
-def periods(frame: Frame, name: str, hints: Hints) -> Coded:
+def periods(frame: Frame, name: str, rules: FileRules) -> Coded:
     """Name each row's period as 2026-03-09, 2026-W11 or 2026-03, which sort in time. A blank stays blank."""
-    return days_in(frame, name, hints).mapped(lambda day: _period(day, hints.period))
+    return days_in(frame, name, rules).mapped(lambda day: _period(day, rules.period))
 
 
-def days_in(frame: Frame, name: str, hints: Hints) -> Coded:
+def days_in(frame: Frame, name: str, rules: FileRules) -> Coded:
     """Read a column as dates, with None for a blank. Ask whether the day or the month comes first, if either could."""
-    column = frame.columns[name].mapped(lambda cell: "" if hints.is_missing(cell) else _without_time(cell))
-    orders = [hints.date_order] if hints.date_order else list(_ORDERS)
+    column = frame.columns[name].mapped(lambda cell: "" if rules.is_missing(cell) else _without_time(cell))
+    orders = [rules.date_order] if rules.date_order else list(_ORDERS)
     readings = {order: [as_date(cell, order) for cell in column.values] for order in orders}
     days = min(readings.values(), key=lambda days: days.count(None))
     for code, (cell, day) in enumerate(zip(column.values, days, strict=True)):

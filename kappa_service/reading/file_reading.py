@@ -14,9 +14,9 @@ from kappa_service.reading.files import Upload, bad_file
 from kappa_service.reading.frame import is_free_text, match_name
 from kappa_service.reading.headings import has_role
 from kappa_service.reading.inputs import Inputs
-from kappa_service.reading.options import TAKE_ANY_KIND, FieldsByEndpoint, Options, hints_of
+from kappa_service.reading.options import TAKE_ANY_KIND, FieldsByEndpoint, Options, rules_of
 from kappa_service.reading.readers import read_source
-from kappa_service.reading.source import ONLY_QUESTION, Hints, Question, Source
+from kappa_service.reading.source import ONLY_QUESTION, FileRules, Question, Source
 from kappa_service.reading.suspect_cells import not_rated_by_default, only_ticks, stray_score
 from kappa_service.reading.tables import Table
 from kappa_service.reading.tools.annotations import NothingSubmitted
@@ -37,8 +37,8 @@ class FileReading:
         fields: FieldsByEndpoint,
     ) -> None:
         self.endpoint, self.own, self._fields = endpoint, options, fields
-        self.hints = hints_of(options, endpoint, fields)
-        self.inputs = Inputs(files, self.hints, config)
+        self.rules = rules_of(options, endpoint, fields)
+        self.inputs = Inputs(files, self.rules, config)
 
     def under(self, choice: Choice) -> "FileReading":
         """Give the reading that a caller would get by sending a choice back."""
@@ -46,8 +46,8 @@ class FileReading:
         for name in ("source", "names", "_builders"):
             vars(other).pop(name, None)
         other.own = self.own | with_own_columns(self.own, choice.options)
-        other.hints = hints_of(other.own, self.endpoint, self._fields)
-        other.inputs = self.inputs.under(other.hints)
+        other.rules = rules_of(other.own, self.endpoint, self._fields)
+        other.inputs = self.inputs.under(other.rules)
         return other
 
     @lazy
@@ -76,12 +76,12 @@ class FileReading:
 
     def _general_remedies(self) -> list[Choice]:
         tables, choices = self.inputs.opened_tables, []
-        if len(tables) == 1 and (end := tables[0].first_block_end) and not self.hints.last_row:
+        if len(tables) == 1 and (end := tables[0].first_block_end) and not self.rules.last_row:
             choices.append(Choice(f"The table ends at row {end}", {"last_row": end}))
         with suppress(Refusal):
-            paths = lists_in(tables[0].first) if tables and self.hints.expand is None and is_nested(tables[0]) else {}
+            paths = lists_in(tables[0].first) if tables and self.rules.expand is None and is_nested(tables[0]) else {}
             choices += [Choice(f"Each member of the list {show(path)} is a row", {"expand": path}) for path in paths]
-        may_be_text = not (self.hints.knows_ratings or self.hints.needs_text)
+        may_be_text = not (self.rules.knows_ratings or self.rules.needs_text)
         if may_be_text and any(is_free_text(cells) for table in tables[:1] for cells in table.top.columns.values()):
             choices.append(Choice("The ratings are free text", {"scale": "text"}))
         return choices[:8]
@@ -117,17 +117,17 @@ class FileReading:
         source, is_named = self.source, name not in (None, ONLY_QUESTION)
         options = with_own_columns(self.own, {"format": source.format} | source.options)
         asked = f" The question is {show(name)}." if is_named and len(self._builders) > 1 else ""
-        summary = source.summary + asked + _about_selection(self.hints)
+        summary = source.summary + asked + _about_selection(self.rules)
         return Reading(summary, options | ({"question": name} if is_named else {}))
 
     def question(self, name: str) -> Question:
         """Build a question. A doubt about its cells is put to the caller, unless they have pinned the format."""
-        question, hints = self._builders[name](), self.hints
+        question, rules = self._builders[name](), self.rules
         if question.of_regions or question.of_votes or question.data.keys().isdisjoint(("records", "ratings")):
             return question
-        notices, as_it_is = not_rated_by_default(question, hints), self.reading(name).options
-        if problem := stray_score(question, hints, as_it_is) or only_ticks(question, hints, as_it_is):
-            if not hints.format:
+        notices, as_it_is = not_rated_by_default(question, rules), self.reading(name).options
+        if problem := stray_score(question, rules, as_it_is) or only_ticks(question, rules, as_it_is):
+            if not rules.format:
                 raise Refusal([replace(problem, choices=tuple(map(self.source.sized, problem.choices or ())))])
             notices.append(Notice("cells_in_doubt", problem.message))
         return replace(question, notices=question.notices + notices)
@@ -141,7 +141,7 @@ class FileReading:
             pyarrow.default_memory_pool().release_unused()
 
     def question_name(self) -> str:
-        asked = self.hints.question
+        asked = self.rules.question
         if name := self.likely_question() if asked is None else match_name(asked, self._builders):
             return name
         if asked is None and self.names:
@@ -154,18 +154,18 @@ class FileReading:
         names = [name for name in self.names if name in self.source.questions] or self.names
         if self.source.format == "records" and "label" in names:
             return "label"  # as in JSON, a record's other keys are ignored
-        names = [name for name in names if (name in self.source.texts) == self.hints.needs_text] or names
-        if len(names) > 1 and self.hints.levels is not None:
+        names = [name for name in names if (name in self.source.texts) == self.rules.needs_text] or names
+        if len(names) > 1 and self.rules.levels is not None:
             names = list(filter(self._fits, names))
         return names[0] if len(names) == 1 else None
 
     def _fits(self, name: str) -> bool:
         with suppress(Refusal):
-            return self.hints.share(self._builders[name]().labels, self.hints.is_rating) > 0.5
+            return self.rules.share(self._builders[name]().labels, self.rules.is_rating) > 0.5
         return True
 
     def question_choices(self) -> list[Choice]:
-        fitting = set(filter(self._fits, self.names[:100])) if self.hints.levels else set()
+        fitting = set(filter(self._fits, self.names[:100])) if self.rules.levels else set()
         names = sorted(self.names, key=lambda name: (name not in fitting, not has_role(name, "label")))
         choices = [self.source.sized(Choice(f"The question {show(name)}", {"question": name})) for name in names]
         return choices + self.source.other_readings
@@ -195,16 +195,16 @@ class FileReading:
         return Refusal([Problem(pointer, "invalid", message, choices=tuple(self.question_choices()) or None)])
 
 
-def _about_selection(hints: Hints) -> str:
+def _about_selection(rules: FileRules) -> str:
     """Say in the summary which rows count, and what the caller's options make of them."""
-    conditions = " and ".join(f"{show(name)} is {condition}" for name, condition in hints.where.items())
+    conditions = " and ".join(f"{show(name)} is {condition}" for name, condition in rules.where.items())
     sentences = [f"Only rows where {conditions} count."] if conditions else []
-    if skipped := [row for rows in hints.skip_rows.values() for row in rows]:
+    if skipped := [row for rows in rules.skip_rows.values() for row in rows]:
         sentences.append(f"The rows {show_some(skipped)} are skipped.")
-    sentences += [f"The table ends at row {hints.last_row}."] if hints.last_row else []
-    sentences += [f"{show(typed)} is read as {show(label)}." for typed, label in list(hints.read_as.items())[:8]]
-    if "group" in hints.columns:
-        each = f", a {hints.period} each" if hints.period else ""
-        sentences.append(f"Groups are by {show_some(hints.columns['group'])}{each}.")
-    sentences += [f"The {key} is {show(hints.columns[key])}." for key in ("cluster", "round") if key in hints.columns]
+    sentences += [f"The table ends at row {rules.last_row}."] if rules.last_row else []
+    sentences += [f"{show(typed)} is read as {show(label)}." for typed, label in list(rules.read_as.items())[:8]]
+    if "group" in rules.columns:
+        each = f", a {rules.period} each" if rules.period else ""
+        sentences.append(f"Groups are by {show_some(rules.columns['group'])}{each}.")
+    sentences += [f"The {key} is {show(rules.columns[key])}." for key in ("cluster", "round") if key in rules.columns]
     return "".join(f" {sentence}" for sentence in sentences)

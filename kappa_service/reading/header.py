@@ -12,7 +12,7 @@ from kappa_service.problems import Choice, show_some
 from kappa_service.reading.choices import ask
 from kappa_service.reading.frame import unnamed
 from kappa_service.reading.headings import is_known_heading
-from kappa_service.reading.source import Hints, is_numeric
+from kappa_service.reading.source import FileRules, is_numeric
 from kappa_service.study.labels import as_number
 
 JOIN = " / "  # between the two headings of a column
@@ -28,17 +28,17 @@ class Header:
     n_rows: int
 
 
-def find_header(numbered: dict[int, list[str]], hints: Hints) -> Header:
+def find_header(numbered: dict[int, list[str]], rules: FileRules) -> Header:
     """Find the header among a sheet's first rows that are not blank, which are given by their numbers."""
-    top = _TopRows(numbered, hints)
+    top = _TopRows(numbered, rules)
     rows, numbers = top.rows, top.numbers
-    start = 0 if hints.first_row else top.start()
-    if not (hints.header if hints.header is not None else hints.header_rows or top.is_header(start)):
+    start = 0 if rules.first_row else top.start()
+    if not (rules.header if rules.header is not None else rules.header_rows or top.is_header(start)):
         return Header([""] * len(rows[0]), numbers[start], numbers[start] - 1, 0)
     first = last = start
-    if hints.header_rows != 1 and start and top.spans_next(start - 1):
+    if rules.header_rows != 1 and start and top.spans_next(start - 1):
         first -= 1
-    elif hints.header_rows == 2 or (hints.header_rows is None and top.spans_next(start)):
+    elif rules.header_rows == 2 or (rules.header_rows is None and top.spans_next(start)):
         last = min(start + 1, len(rows) - 1)
     end = next((i for i in range(last, len(rows))[:3] if rows[i][0].startswith(_QUALTRICS)), last)
     headings = rows[last] if first == last else _joined(rows[first], rows[last])
@@ -76,8 +76,8 @@ def _is_numbering(cells: list[str]) -> bool:
 
 
 class _TopRows:
-    def __init__(self, numbered: dict[int, list[str]], hints: Hints) -> None:
-        self.numbers, self.rows, self._hints = list(numbered), list(numbered.values()), hints
+    def __init__(self, numbered: dict[int, list[str]], rules: FileRules) -> None:
+        self.numbers, self.rows, self._rules = list(numbered), list(numbered.values()), rules
         self._n_filled = [len(row) - row.count("") for row in self.rows]
 
     @lazy
@@ -87,9 +87,9 @@ class _TopRows:
         judged = (row[:_COLUMNS_JUDGED] for row in self.rows[1:])
         for place, column in enumerate(zip(*judged, strict=True)):
             counts = Counter(column)
-            cells = {cell: n for cell, n in counts.items() if not self._hints.looks_missing(cell)}
+            cells = {cell: n for cell, n in counts.items() if not self._rules.looks_missing(cell)}
             recurring = {cell for cell, n in cells.items() if n > 1}
-            for test in (self._hints.is_rating, is_numeric, recurring.__contains__):
+            for test in (self._rules.is_rating, is_numeric, recurring.__contains__):
                 if 2 * sum(n for cell, n in cells.items() if test(cell)) > sum(cells.values()):
                     kinds[place] = test
                     break
@@ -98,7 +98,7 @@ class _TopRows:
     def _share_unlike(self, i: int) -> float:
         """Give the share of a row's cells that are not of their column's kind, or 1 where no column has a kind."""
         cells = [(self.rows[i][place], test) for place, test in self._kinds.items() if self.rows[i][place]]
-        n_unlike = sum(not (test(cell) or self._hints.looks_missing(cell)) for cell, test in cells)
+        n_unlike = sum(not (test(cell) or self._rules.looks_missing(cell)) for cell, test in cells)
         return n_unlike / len(cells) if cells else 1
 
     def _reach(self, i: int) -> int:
@@ -118,31 +118,31 @@ class _TopRows:
         return next(i for i in range(data + 1) if i == data or self._holds_ratings(i))
 
     def _holds_ratings(self, i: int) -> bool:
-        return self._share_unlike(i) == 0 and any(map(self._hints.is_rating, self.rows[i]))
+        return self._share_unlike(i) == 0 and any(map(self._rules.is_rating, self.rows[i]))
 
     def _names_columns(self, i: int) -> bool:
         """Tell whether a row has a word such as "item" or "rater" that is neither a rating nor in its column again."""
         return any(
             is_known_heading(cell) and sum(row[place] == cell for row in self.rows) < 3
             for place, cell in enumerate(self.rows[i][:_COLUMNS_JUDGED])
-            if not (self._hints.is_rating(cell) or self._hints.is_missing(cell))
+            if not (self._rules.is_rating(cell) or self._rules.is_missing(cell))
         )
 
     def _heads_numbers(self, i: int) -> bool:
         """Tell whether a row numbers the columns or lists the levels, beside a corner that is unlike its column."""
         corner, *cells = self.rows[i]
         cells = list(filter(None, cells))
-        are_levels = len({self._hints.level_of(cell) for cell in cells} - {None}) == len(cells) > 1
-        is_unlike = 0 in self._kinds and not self._kinds[0](corner) and not (corner and self._hints.is_missing(corner))
+        are_levels = len({self._rules.level_of(cell) for cell in cells} - {None}) == len(cells) > 1
+        is_unlike = 0 in self._kinds and not self._kinds[0](corner) and not (corner and self._rules.is_missing(corner))
         is_alone = corner != "" or all(row[0] for row in self.rows[i + 1 :])
-        are_counts = self._hints.format in ("counts", "table") or self._have_one_total(i + 1)
+        are_counts = self._rules.format in ("counts", "table") or self._have_one_total(i + 1)
         down = [row[0] for row in self.rows[i + 1 :]][: len(cells)]
         is_table = len(set(down)) > 1 and sorted(down) == sorted(cells)
         return (are_levels or _is_numbering(cells) or is_table) and ((is_unlike and is_alone) or are_counts)
 
     def _have_one_total(self, first: int) -> bool:
         """Tell whether the rows from `first` on, and not the row above them, add up to one number."""
-        places = [place for place in self._kinds if place or self._hints.is_level(self.rows[first - 1][0])]
+        places = [place for place in self._kinds if place or self._rules.is_level(self.rows[first - 1][0])]
         head, *totals = (sum(as_number(row[j]) or 0 for j in places) for row in self.rows[first - 1 :])
         return len(totals) > 5 and len(set(totals)) == 1 and head != totals[0]
 

@@ -13,22 +13,22 @@ from kappa_service.reading.containers.workbook import workbook_sheets
 from kappa_service.reading.files import Upload, bad_file, unpacked
 from kappa_service.reading.paths import path_of
 from kappa_service.reading.sheet import Sheet
-from kappa_service.reading.source import Hints, Source
+from kappa_service.reading.source import FileRules, Source
 from kappa_service.reading.tables import RawSheet, Table
 
 
 class Inputs:
     """The files of one upload, with the caller's options and any Label Studio config."""
 
-    def __init__(self, given: Sequence[Upload | Table], hints: Hints, config: Upload | None = None) -> None:
-        self.given, self.hints, self.config = given, hints, config
+    def __init__(self, given: Sequence[Upload | Table], rules: FileRules, config: Upload | None = None) -> None:
+        self.given, self.rules, self.config = given, rules, config
         self._contents: dict[tuple[Any, ...], Sequence[RawSheet | Table]] = {}
-        uploads = [replace(file, encoding=hints.encoding) for file in given if isinstance(file, Upload)]
-        self.files = [file.spelling(hints.levels or []) for file in unpacked(uploads)]
+        uploads = [replace(file, encoding=rules.encoding) for file in given if isinstance(file, Upload)]
+        self.files = [file.spelling(rules.levels or []) for file in unpacked(uploads)]
 
-    def under(self, hints: Hints) -> "Inputs":
+    def under(self, rules: FileRules) -> "Inputs":
         """Give the same files under other options. Bytes are parsed again only where those bear on the parsing."""
-        inputs = Inputs(self.given, hints, self.config)
+        inputs = Inputs(self.given, rules, self.config)
         inputs._contents = self._contents
         return inputs
 
@@ -61,25 +61,25 @@ class Inputs:
             tables = [table for table in self.given if isinstance(table, Table)]
             for place, file in enumerate(self.files):
                 for content in self._parsed(place, file):
-                    tables.append(Sheet(content, self.hints) if isinstance(content, RawSheet) else content)
+                    tables.append(Sheet(content, self.rules) if isinstance(content, RawSheet) else content)
                     tables[-1].path = path_of(file)
         except Refusal as error:
             return Refusal(error.problems, error.status)  # without the traceback, which would keep the files alive
         return tables or bad_file("The file is empty.")
 
     def _parsed(self, place: int, file: Upload) -> Sequence[RawSheet | Table]:
-        key, named = (place, file.encoding, self.hints.delimiter, self.hints.quotes), self.hints.sheet
+        key, named = (place, file.encoding, self.rules.delimiter, self.rules.quotes), self.rules.sheet
         sheets = {content.name: content for content in self._contents.get(key, ())}
         if named:
-            return [sheets[name] for name in named] if sheets.keys() >= set(named) else _contents_of(file, self.hints)
+            return [sheets[name] for name in named] if sheets.keys() >= set(named) else _contents_of(file, self.rules)
         if key not in self._contents:
-            self._contents[key] = _contents_of(file, self.hints)
+            self._contents[key] = _contents_of(file, self.rules)
         return self._contents[key]
 
 
-def _contents_of(file: Upload, hints: Hints) -> Sequence[RawSheet | Table]:
+def _contents_of(file: Upload, rules: FileRules) -> Sequence[RawSheet | Table]:
     if file.kind == "workbook":
-        return workbook_sheets(file, hints.sheet)
+        return workbook_sheets(file, rules.sheet)
     if file.kind == "parquet":
         return [parquet_table(file)]
     if file.kind == "json":
@@ -87,7 +87,7 @@ def _contents_of(file: Upload, hints: Hints) -> Sequence[RawSheet | Table]:
     if file.kind != "sheet":
         raise file.not_read()
     is_blank = not file.head.strip() and file.size == len(file.start)
-    return [] if is_blank else [delimited_sheet(file, hints.delimiter, hints.quotes)]
+    return [] if is_blank else [delimited_sheet(file, rules.delimiter, rules.quotes)]
 
 
 @dataclass(frozen=True)

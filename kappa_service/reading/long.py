@@ -14,7 +14,7 @@ from kappa_service.reading.dates import holds_dates
 from kappa_service.reading.files import bad_file
 from kappa_service.reading.frame import Frame, Spot, combined, count_distinct, is_constant_within, is_filled
 from kappa_service.reading.selection import group_columns, groups, kept
-from kappa_service.reading.source import Hints, Question
+from kappa_service.reading.source import FileRules, Question
 from kappa_service.results.base import Notice
 from kappa_service.study.coded import Coded
 from kappa_service.study.data import Grid, Records
@@ -45,12 +45,12 @@ def raters_in(column: Coded) -> list[Any]:
     return sorted({spelling_key(rater): rater for rater in raters}.values(), key=id_order)
 
 
-def question_of(frame: Frame, keys: Keys, name: str, hints: Hints) -> Question:
+def question_of(frame: Frame, keys: Keys, name: str, rules: FileRules) -> Question:
     """Read the labels in one column, in the rows that `where` keeps."""
-    return ratings_in(kept(frame, hints), keys, name, hints)
+    return ratings_in(kept(frame, rules), keys, name, rules)
 
 
-def ratings_in(frame: Frame, keys: Keys, name: str, hints: Hints) -> Question:
+def ratings_in(frame: Frame, keys: Keys, name: str, rules: FileRules) -> Question:
     """Read the labels in one column, under the caller's groups, clusters and rounds."""
     # A row with no label, and without a subject or a rater, is no rating: it is a tally, or work not yet begun.
     has_subject = np.logical_or.reduce([is_filled(frame.columns[key]) for key in keys.subjects])
@@ -58,20 +58,20 @@ def ratings_in(frame: Frame, keys: Keys, name: str, hints: Hints) -> Question:
     frame = frame if is_reached.all() else frame.take(is_reached.nonzero()[0])
     if not len(frame):
         raise bad_file(f"Nobody has answered {show(name)}.", "no_overlap")
-    labels = labels_in(frame, [name], hints)
+    labels = labels_in(frame, [name], rules)
     subject = joined_ids([frame.columns[key] for key in keys.subjects])
     rater = as_ids(frame.columns[keys.rater]) if keys.rater else None
-    given = {key: hints.columns[key] for key in ("cluster", "round") if hints.columns.get(key, ORDER) != ORDER}
+    given = {key: rules.columns[key] for key in ("cluster", "round") if rules.columns.get(key, ORDER) != ORDER}
     named = {"subject": keys.subjects[0], "rater": keys.rater, "cluster": keys.cluster}
     named |= {key: frame.find(column, f"/columns/{key}") for key, column in given.items()}
     cluster, round_ = (as_ids(frame.columns[own]) if (own := named.get(key)) else None for key in ("cluster", "round"))
     notices: list[Notice] = []
-    if rater and ("group" in hints.columns or hints.columns.get("round") == ORDER):  # else the study sees to it
+    if rater and ("group" in rules.columns or rules.columns.get("round") == ORDER):  # else the study sees to it
         subject, rater, notices = one_spelling(subject, rater, round_)
-    group = subjects_groups(frame, keys, subject, hints, notices)
+    group = subjects_groups(frame, keys, subject, rules, notices)
     if rater is None:
         return replace(_anonymous(frame, name, named, labels, subject, cluster, group), notices=notices)
-    if hints.columns.get("round") == ORDER:
+    if rules.columns.get("round") == ORDER:
         round_ = turns(combined(subject, rater).codes)
 
     def locate(steps: list[str]) -> Spot:
@@ -79,12 +79,12 @@ def ratings_in(frame: Frame, keys: Keys, name: str, hints: Hints) -> Question:
         return frame.spot(steps[1], column)
 
     records = Records(subject, rater, labels, cluster, group, round_)
-    return Question({"records": records}, labels, locate, notices=notices, if_repeated=partial(_repeat_choices, hints))
+    return Question({"records": records}, labels, locate, notices=notices, if_repeated=partial(_repeat_choices, rules))
 
 
-def _repeat_choices(hints: Hints) -> list[Choice]:
+def _repeat_choices(rules: FileRules) -> list[Choice]:
     rounds = Choice(AS_ROUNDS, {"columns": {"round": ORDER}})
-    return ([] if "round" in hints.columns else [rounds]) + [
+    return ([] if "round" in rules.columns else [rounds]) + [
         Choice(KEEP_LAST, {"duplicates": "last"}),
         Choice("Repeats are second tries: keep the first", {"duplicates": "first"}),
     ]
@@ -98,9 +98,9 @@ def turns(key: Ints) -> Coded:
     return Coded(turn, list(range(1, int(turn.max()) + 2)))
 
 
-def subjects_groups(frame: Frame, keys: Keys, subject: Coded, hints: Hints, notices: list[Notice]) -> Coded | None:
+def subjects_groups(frame: Frame, keys: Keys, subject: Coded, rules: FileRules, notices: list[Notice]) -> Coded | None:
     """A subject is in one group. One that was rated over several periods counts in the last."""
-    columns = group_columns(frame, hints)
+    columns = group_columns(frame, rules)
     for name, column in columns.items():
         if is_constant_within(column, subject):
             continue
@@ -108,7 +108,7 @@ def subjects_groups(frame: Frame, keys: Keys, subject: Coded, hints: Hints, noti
             message = f"{show(name)} differs between the ratings of one subject, so it does not put subjects in groups."
             if keys.rater and count_distinct(subject, column) == len(frame):
                 raise bad_file(message, "invalid")
-            apart = {"columns": {"subject": [*hints.columns.get("subject", keys.subjects), name]}}
+            apart = {"columns": {"subject": [*rules.columns.get("subject", keys.subjects), name]}}
             raise ask(message, [Choice(f"Compare ratings only within each {show(name)}", apart)])
         names = sorted(column.values)
         rank = np.searchsorted(names, column.values)[column.codes]

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from kappa_service.problems import Problem, Refusal, did_you_mean, pointer_to, refuse_any, show
-from kappa_service.reading.source import Hints
+from kappa_service.reading.source import FileRules
 from kappa_service.schemas.fields import Labels, Missing, load
 from kappa_service.schemas.file_options import FileOptions
 from kappa_service.study.data import SHAPES
@@ -22,7 +22,7 @@ def without_file_options(options: Options) -> Options:
     return {key: value for key, value in options.items() if key not in _FILE_OPTIONS.fields}
 
 
-def hints_of(options: Options, endpoint: str, fields: FieldsByEndpoint) -> Hints:
+def rules_of(options: Options, endpoint: str, fields: FieldsByEndpoint) -> FileRules:
     """Levels and missing values help to read the file, so they are checked before the rest of the request."""
     given, problems = load(_FILE_OPTIONS, {key: options[key] for key in _FILE_OPTIONS.fields if key in options})
     for key in _LISTS.keys() & options.keys():
@@ -36,7 +36,7 @@ def hints_of(options: Options, endpoint: str, fields: FieldsByEndpoint) -> Hints
     if not given.get("levels"):
         given.pop("levels", None)
     named = {key: _names(options[key]) for key in _NAMING_RATERS if key in options}
-    return Hints(
+    return FileRules(
         **given,
         multi_label=options.get("multi_label") is True,
         duplicates=options.get("duplicates"),

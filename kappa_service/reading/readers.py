@@ -27,7 +27,7 @@ _KIND_NAMES = {"sheet": "CSV", "workbook": "a workbook", "json": "JSON", "parque
 def read_source(inputs: Inputs, only_regions: bool, takes_regions: bool) -> Source:
     refuse_any(_for_other_files(inputs))
     reader = _reader(inputs, only_regions or takes_regions)
-    if reader is None and inputs.hints.format is None:
+    if reader is None and inputs.rules.format is None:
         refuse_unread_format(inputs.files)
     if reader is None and only_regions:
         reader = region_files.SHEET_READER  # it asks for columns or says that there are no regions
@@ -41,7 +41,7 @@ def read_source(inputs: Inputs, only_regions: bool, takes_regions: bool) -> Sour
 
 
 def _reader(inputs: Inputs, takes_regions: bool) -> Reader | None:
-    asked = inputs.hints.format
+    asked = inputs.rules.format
     if asked in LAYOUTS:
         return None
     if asked is None:
@@ -58,15 +58,15 @@ def _reader(inputs: Inputs, takes_regions: bool) -> Reader | None:
 def _for_other_files(inputs: Inputs) -> Iterator[Problem]:
     kinds = {file.kind for file in inputs.files} or {"table"}
     for option, suited in _KINDS_BY_OPTION.items():
-        if getattr(inputs.hints, option) is not None and kinds.isdisjoint(suited):
+        if getattr(inputs.rules, option) is not None and kinds.isdisjoint(suited):
             needed = " or ".join(_KIND_NAMES[kind] for kind in suited[:2])
             yield Problem(f"/{option}", "invalid", f"`{option}` is for {needed}, and this is not one. Leave it out.")
 
 
 def _not_taken(inputs: Inputs, reader: Reader) -> Iterator[Problem]:
-    hints = inputs.hints
-    given = [f"columns.{key}" for key in hints.columns]
-    given += [key for key in ("where", "unanswered", "skip_rows", "expand") if getattr(hints, key)]
+    rules = inputs.rules
+    given = [f"columns.{key}" for key in rules.columns]
+    given += [key for key in ("where", "unanswered", "skip_rows", "expand") if getattr(rules, key)]
     for option in given + ["config"] * (inputs.config is not None):
         if option not in reader.takes:
             message = (

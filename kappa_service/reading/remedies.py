@@ -10,7 +10,7 @@ import numpy as np
 from kappa_service.problems import Choice, Problem, Refusal, counted, show, show_some
 from kappa_service.reading.frame import as_text, cells_that, is_filled
 from kappa_service.reading.slips import level_meant
-from kappa_service.reading.source import Hints, Question, Source
+from kappa_service.reading.source import FileRules, Question, Source
 from kappa_service.study.labels import NOT_RATED_NUMBERS, as_number
 
 _MOST_LABELS = 8  # that one choice lists
@@ -20,7 +20,11 @@ _MOST_CELLS = 400
 
 @contextmanager
 def placed(
-    question: Question, body: dict[str, Any], prefix: str = "", source: Source | None = None, hints: Hints | None = None
+    question: Question,
+    body: dict[str, Any],
+    prefix: str = "",
+    source: Source | None = None,
+    rules: FileRules | None = None,
 ) -> Iterator[None]:
     """Turn pointers into the question's data into rows and columns of its file, and add the remedies.
 
@@ -42,7 +46,7 @@ def placed(
         if question.of_regions and first.code == "duplicate_rating":
             first, rest = replace(first, choices=tuple(question.if_repeated()) or None), []
         elif first.row is not None and not (question.of_regions or question.of_votes):
-            cells = _FaultyCells(question, body, source, hints or Hints())
+            cells = _FaultyCells(question, body, source, rules or FileRules())
             choices = question.if_repeated() if first.code == "duplicate_rating" else cells.remedies()
             if choices and cells.have_one_cause:
                 first, rest = replace(first, message=f"{first.message} {cells.extent}".strip()), []
@@ -53,12 +57,12 @@ def placed(
 class _FaultyCells:
     """The cells of a question that hold no rating, and its rows that lack an id."""
 
-    def __init__(self, question: Question, body: dict[str, Any], source: Source | None, hints: Hints) -> None:
+    def __init__(self, question: Question, body: dict[str, Any], source: Source | None, rules: FileRules) -> None:
         lists: Any = {key: body[key] for key in ("levels", "missing") if type(body.get(key)) is list}
-        self._hints = Hints(
+        self._rules = FileRules(
             **lists, multi_label=body.get("multi_label") is True, needs_text=body.get("scale") == "text"
         )
-        self._question, self._source, self._given = question, source, hints
+        self._question, self._source, self._given = question, source, rules
         has_cells = bool(question.data.keys() & {"records", "ratings"})
         cells = np.flatnonzero(cells_that(question.labels, self._is_unknown)) if has_cells else np.zeros(0, np.intp)
         self._labels = question.labels.take(cells).values
@@ -71,8 +75,8 @@ class _FaultyCells:
         self.have_one_cause = False
 
     def _is_unknown(self, cell: Any) -> bool:
-        is_score = type(cell) is float and self._hints.levels is None
-        return not (is_score or self._hints.needs_text or self._hints.is_missing(cell) or self._hints.is_rating(cell))
+        is_score = type(cell) is float and self._rules.levels is None
+        return not (is_score or self._rules.needs_text or self._rules.is_missing(cell) or self._rules.is_rating(cell))
 
     @property
     def extent(self) -> str:
@@ -87,16 +91,16 @@ class _FaultyCells:
 
     def remedies(self) -> list[Choice]:
         """List what would settle them, the likeliest first. Those that lose no rating come before the rest."""
-        hints, labels, losing = self._hints, self._labels, self._of_rows_and_columns()
+        rules, labels, losing = self._rules, self._labels, self._of_rows_and_columns()
         if self._blank_ids or not labels:
             self.have_one_cause = bool(self._blank_ids)
             return losing
-        if not hints.multi_label and all(type(label) is list or hints.lists_levels(label) for label in labels):
+        if not rules.multi_label and all(type(label) is list or rules.lists_levels(label) for label in labels):
             self.have_one_cause = True
             return [Choice("A cell may hold a set of labels", {"multi_label": True}), *losing]
         words = [label for label in labels[: 10 * _MOST_LABELS] if type(label) not in (list, dict)]
-        unrated = [word for word in words if hints.looks_missing(word) or as_number(word) in NOT_RATED_NUMBERS]
-        slips = {as_text(w): level for w in words if w not in unrated and (level := level_meant(w, hints)) is not None}
+        unrated = [word for word in words if rules.looks_missing(word) or as_number(word) in NOT_RATED_NUMBERS]
+        slips = {as_text(w): level for w in words if w not in unrated and (level := level_meant(w, rules)) is not None}
         others = [word for word in words if word not in unrated and as_text(word) not in slips]
         self.have_one_cause = not others or any("last_row" in choice.options for choice in losing)
         likely = [self._relabelling(unrated, slips)] if unrated or slips else []
@@ -107,7 +111,7 @@ class _FaultyCells:
     def _relabelling(self, unrated: list[Any], slips: dict[str, Any]) -> Choice:
         said = [f"{show_some(unrated)} means not rated"] if unrated else []
         said += [f"{show(typed)} means {show(level)}" for typed, level in list(slips.items())[:_MOST_LABELS]]
-        options: dict[str, Any] = {"missing": [*self._hints.missing, *unrated]} if unrated else {}
+        options: dict[str, Any] = {"missing": [*self._rules.missing, *unrated]} if unrated else {}
         return Choice(", and ".join(said), options | ({"read_as": self._given.read_as | slips} if slips else {}))
 
     def _of_rows_and_columns(self) -> list[Choice]:

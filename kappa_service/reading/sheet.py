@@ -11,7 +11,7 @@ from kappa_service.reading.files import bad_file
 from kappa_service.reading.frame import excerpt, is_filled
 from kappa_service.reading.header import distinct_names, find_header
 from kappa_service.reading.headings import has_role, is_total_name
-from kappa_service.reading.source import Hints, is_numeric
+from kappa_service.reading.source import FileRules, is_numeric
 from kappa_service.reading.tables import InMemory, RawSheet
 from kappa_service.results.base import Notice
 from kappa_service.study.coded import Coded
@@ -23,18 +23,18 @@ _MOST_CLOSING_ROWS = 10
 class Sheet(InMemory):
     is_sheet = True
 
-    def __init__(self, raw: RawSheet, hints: Hints) -> None:
-        self._raw, self._hints, self.workbook = raw, hints, raw.workbook
+    def __init__(self, raw: RawSheet, rules: FileRules) -> None:
+        self._raw, self._rules, self.workbook = raw, rules, raw.workbook
         self._columns = columns = list(map(_trimmed, raw.columns))
         rows = _filled_rows(columns)
-        rows = rows[rows.searchsorted((hints.first_row or 1) - 1) : rows.searchsorted(hints.last_row or np.inf)]
+        rows = rows[rows.searchsorted((rules.first_row or 1) - 1) : rows.searchsorted(rules.last_row or np.inf)]
         if not len(rows):
-            raise bad_file(f"{raw.title} is empty{' in those rows' if hints.first_row or hints.last_row else ''}.")
+            raise bad_file(f"{raw.title} is empty{' in those rows' if rules.first_row or rules.last_row else ''}.")
         top = rows[:_HEADER_WITHIN]
         cells = zip(*(map(column.values.__getitem__, column.codes[top].tolist()) for column in columns), strict=True)
-        self._header = header = find_header(dict(zip((top + 1).tolist(), map(list, cells), strict=True)), hints)
+        self._header = header = find_header(dict(zip((top + 1).tolist(), map(list, cells), strict=True)), rules)
         rows = self._without_repeated_header(rows[rows >= header.last_row])
-        body = rows if hints.last_row else self._without_closing_rows(rows)
+        body = rows if rules.last_row else self._without_closing_rows(rows)
         self.notices = self._about_closing_rows(rows[len(body) :])
         gaps = np.flatnonzero(np.diff(body) > 1)
         # Where empty rows part the sheet into blocks, the table may well end with the first.
@@ -49,7 +49,7 @@ class Sheet(InMemory):
         }
         pinned = raw.options | {"first_row": header.first_row, "header": bool(header.n_rows)}
         pinned |= {"header_rows": 2} if header.n_rows == 2 else {}
-        pinned |= {"last_row": hints.last_row} if hints.last_row else {}
+        pinned |= {"last_row": rules.last_row} if rules.last_row else {}
         super().__init__(
             by_name, raw.name, raw.title, bool(header.n_rows), rows=body + 1, pinned=pinned, untrimmed=untrimmed
         )
@@ -61,7 +61,7 @@ class Sheet(InMemory):
     def _without_repeated_header(self, rows: Ints) -> Ints:
         """Drop the header's repeats, as in files that were joined. One with a level in it could be ratings."""
         header_row, repeats = self._header.last_row - 1, rows
-        if not self._header.n_rows or any(map(self._hints.is_rating, self._header.headings[:50])):
+        if not self._header.n_rows or any(map(self._rules.is_rating, self._header.headings[:50])):
             return rows
         for column in self._columns:
             repeats = repeats[column.codes[repeats] == column.codes[header_row]]
@@ -78,7 +78,7 @@ class Sheet(InMemory):
         """Tell whether the last row is a lone sentence. Below other sentences, that is a subject with no rating."""
         filled = [column for column in self._columns if column[rows[-1]]]
         text, earlier = filled[0][rows[-1]], filled[0][rows[0]]
-        is_label = self._hints.is_rating(text) or self._hints.is_missing(text)
+        is_label = self._rules.is_rating(text) or self._rules.is_missing(text)
         is_sentence = len(text.split()) > 2 or text.startswith("# ")
         return len(filled) == 1 and is_sentence and len(earlier.split()) <= 2 and not is_label
 
@@ -86,7 +86,7 @@ class Sheet(InMemory):
         """Tell whether the last row is named like a total, or holds the sums or the means of the rows above it."""
         first, *rest = self._columns
         name = next(filter(None, self._cells(rows[-1])))
-        if is_total_name(name) and not self._hints.is_level(name):
+        if is_total_name(name) and not self._rules.is_level(name):
             return True
         numeric = [column for column in rest if is_numeric(column[rows[-1]])]
         is_an_id = any(map(str.isdecimal, first[rows[-1]])) or first.codes[rows[-1]] in first.codes[rows[:-1]]
@@ -121,7 +121,7 @@ class Sheet(InMemory):
             headings = ["", *headings]
         width = max(usual, typed)
         for row in body[widths[body] > width].tolist():
-            if beyond := next(filter(self._hints.is_rating, self._cells(row)[width:]), None):
+            if beyond := next(filter(self._rules.is_rating, self._cells(row)[width:]), None):
                 raise self._too_many_cells(row, width, beyond)
         return headings[:width]
 

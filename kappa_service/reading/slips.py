@@ -9,7 +9,7 @@ import numpy as np
 from kappa_service.arrays import totals
 from kappa_service.limits import LIMITS
 from kappa_service.reading.frame import first_rows
-from kappa_service.reading.source import Hints, Question
+from kappa_service.reading.source import FileRules, Question
 from kappa_service.reading.suspect_cells import far_ends
 from kappa_service.results.inspection import LabelCount, Place
 from kappa_service.study.labels import NOT_RATED_NUMBERS, as_number, loose
@@ -20,7 +20,7 @@ _TIMES_COMMONER = 5
 _LIKE_DIGITS = str.maketrans("01", "ol")
 
 
-def typed_labels(question: Question, hints: Hints) -> tuple[list[LabelCount], int]:
+def typed_labels(question: Question, rules: FileRules) -> tuple[list[LabelCount], int]:
     """List numbers in their order and words by how common they are, up to the limit on levels; and count them all."""
     values = question.labels.values
     counts = totals(question.labels.codes, question.label_counts, len(values))
@@ -28,7 +28,7 @@ def typed_labels(question: Question, hints: Hints) -> tuple[list[LabelCount], in
     first_cell: dict[Hashable, int] = {}
     for value, count, cell in zip(values, counts.tolist(), first_rows(question.labels).tolist(), strict=True):
         for label in value if type(value) is list else [value]:
-            if is_label(label) and not hints.is_missing(label):
+            if is_label(label) and not rules.is_missing(label):
                 spelt.setdefault(key := _key(label), Counter())[label] += count
                 first_cell[key] = min(cell, first_cell.get(key, cell))
     keys = sorted(spelt, key=lambda key: -spelt[key].total())
@@ -37,8 +37,8 @@ def typed_labels(question: Question, hints: Hints) -> tuple[list[LabelCount], in
             key=lambda key: (number is not None, number) if (number := as_number(key)) is not None else (False, 0)
         )
         del keys[LIMITS.levels // 2 : -LIMITS.levels // 2]  # a stray score is at one end or the other
-    labels = [_counted(spelt[key], hints, _place(question, first_cell[key])) for key in keys[: LIMITS.levels]]
-    return _with_typos(_as_numbers(labels), hints), len(spelt)
+    labels = [_counted(spelt[key], rules, _place(question, first_cell[key])) for key in keys[: LIMITS.levels]]
+    return _with_typos(_as_numbers(labels), rules), len(spelt)
 
 
 def _key(label: Any) -> Hashable:
@@ -63,9 +63,9 @@ def _place(question: Question, cell: int) -> Place | None:
     return Place(file=spot.file, row=spot.row, column=column, rater=rater if is_name(rater) else None)
 
 
-def _counted(spellings: Counter[Any], hints: Hints, first: Place | None) -> LabelCount:
+def _counted(spellings: Counter[Any], rules: FileRules, first: Place | None) -> LabelCount:
     label, *others = (label for label, _ in spellings.most_common(20))
-    count, is_gap = round(spellings.total()), hints.looks_missing(label)
+    count, is_gap = round(spellings.total()), rules.looks_missing(label)
     return LabelCount(label=label, count=count, spellings=others or None, looks_not_rated=is_gap, first=first)
 
 
@@ -84,18 +84,18 @@ def _as_numbers(labels: list[LabelCount]) -> list[LabelCount]:
     return list(map(converted, labels))
 
 
-def _with_typos(labels: list[LabelCount], hints: Hints) -> list[LabelCount]:
+def _with_typos(labels: list[LabelCount], rules: FileRules) -> list[LabelCount]:
     """Mark each label that is a slip for a level, or for a far commoner label; and a code such as -99 beside scores."""
     numbers = [number for entry in labels if (number := as_number(entry.label)) is not None]
     strays = far_ends(np.unique(numbers))
 
     def marked(entry: LabelCount) -> LabelCount:
         number = as_number(entry.label)
-        if hints.is_level(entry.label) or (number is not None and number not in strays):
+        if rules.is_level(entry.label) or (number is not None and number not in strays):
             return entry
         if number in NOT_RATED_NUMBERS:
             return entry.replace(looks_not_rated=True)
-        known = hints.levels or [other.label for other in compared if other.count >= _TIMES_COMMONER * entry.count]
+        known = rules.levels or [other.label for other in compared if other.count >= _TIMES_COMMONER * entry.count]
         return entry.replace(typo_of=_slip_for(entry.label, known[:_MOST_COMPARED]))
 
     compared = labels[:_MOST_COMPARED]
@@ -123,9 +123,9 @@ def _is_slip(label: str, other: str) -> bool:
     return is_near and is_word and not is_prefixed and not any(mark in "0123456789+<>" for mark in first + second)
 
 
-def level_meant(label: Any, hints: Hints) -> Any:
+def level_meant(label: Any, rules: FileRules) -> Any:
     """Give the level that a label is a slip for, or is the start of; or else None."""
-    levels, text = (hints.levels or [])[:_MOST_COMPARED], str(label).casefold()
+    levels, text = (rules.levels or [])[:_MOST_COMPARED], str(label).casefold()
     started = [level for level in levels if text.isalpha() and str(level).casefold().startswith(text)]
     meant = _slip_for(label, levels)
     return started[0] if meant is None and len(started) == 1 else meant

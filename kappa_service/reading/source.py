@@ -100,7 +100,7 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Hints:
+class FileRules:
     """The caller's options that bear on reading a file. A plan must keep to them."""
 
     format: str | None = None

@@ -8,18 +8,18 @@ from kappa_service.arrays import Floats
 from kappa_service.problems import Choice, Problem, counted, show, show_some
 from kappa_service.reading.cells import as_floats
 from kappa_service.reading.frame import as_text
-from kappa_service.reading.source import Hints, Question
+from kappa_service.reading.source import FileRules, Question
 from kappa_service.results.base import Notice
 from kappa_service.study.labels import NOT_RATED_NUMBERS
 from kappa_service.study.options import DEFAULT_MISSING
 
 
-def not_rated_by_default(question: Question, hints: Hints) -> list[Notice]:
+def not_rated_by_default(question: Question, rules: FileRules) -> list[Notice]:
     """Name the words that only the default of `missing` leaves out. NA may be a label, such as "not applicable"."""
     labels = question.labels
-    if hints.missing is not DEFAULT_MISSING:
+    if rules.missing is not DEFAULT_MISSING:
         return []
-    codes = [code for code, cell in enumerate(labels.values) if type(cell) is str and cell and hints.is_missing(cell)]
+    codes = [code for code, cell in enumerate(labels.values) if type(cell) is str and cell and rules.is_missing(cell)]
     if not codes:
         return []
     words, n_cells = [labels.values[code] for code in codes], np.isin(labels.codes, codes).sum()
@@ -38,12 +38,12 @@ def far_ends(scores: Floats) -> list[float]:
     ]
 
 
-def stray_score(question: Question, hints: Hints, as_it_is: dict[str, Any]) -> Problem | None:
+def stray_score(question: Question, rules: FileRules, as_it_is: dict[str, Any]) -> Problem | None:
     """Find a score that lies far beyond all the others, as 44 does on a scale of 1 to 5, or -99 on one of 0 to 100."""
-    if hints.levels is not None or not hints.needs_numbers or len(question.labels) < 20:
+    if rules.levels is not None or not rules.needs_numbers or len(question.labels) < 20:
         return None
     numbers = as_floats(question.labels.values)
-    numbers[np.isin(numbers, as_floats(hints.missing))] = np.nan
+    numbers[np.isin(numbers, as_floats(rules.missing))] = np.nan
     scores = np.unique(numbers[~np.isnan(numbers)])
     for score in far_ends(scores):
         rest, cells = scores[scores != score], np.flatnonzero(numbers[question.labels.codes] == score)
@@ -51,22 +51,22 @@ def stray_score(question: Question, hints: Hints, as_it_is: dict[str, Any]) -> P
             spot, typed = question.spot_of(int(cells[0])), question.labels[int(cells[0])]
             message = f"{as_text(typed)} lies far from the other scores, which run from {rest[0]:g} to {rest[-1]:g}."
             choices = (
-                Choice(f"{as_text(typed)} means not rated", {"missing": [*hints.missing, typed]}),
+                Choice(f"{as_text(typed)} means not rated", {"missing": [*rules.missing, typed]}),
                 Choice(f"{as_text(typed)} is a score", as_it_is),
             )
             return spot.problem("ambiguous", f"{message} If it is a slip, correct it with `read_as`.", *choices)
     return None
 
 
-def only_ticks(question: Question, hints: Hints, as_it_is: dict[str, Any]) -> Problem | None:
+def only_ticks(question: Question, rules: FileRules, as_it_is: dict[str, Any]) -> Problem | None:
     """Notice that one of two levels is never written, where cells are blank, as when raters tick what applies."""
     labels = question.labels.values
-    used = {hints.level_of(cell) for cell in labels[:4] if cell not in ("", None)}
-    if len(hints.levels or ()) != 2 or len(labels) != 2 or len(used) != 1 or None in used or "" not in labels:
+    used = {rules.level_of(cell) for cell in labels[:4] if cell not in ("", None)}
+    if len(rules.levels or ()) != 2 or len(labels) != 2 or len(used) != 1 or None in used or "" not in labels:
         return None
-    (other,) = (level for i, level in enumerate(hints.levels or ()) if i not in used)
+    (other,) = (level for i, level in enumerate(rules.levels or ()) if i not in used)
     choices = (
-        Choice(f"A blank cell means {show(other)}", {"read_as": hints.read_as | {"": other}}),
+        Choice(f"A blank cell means {show(other)}", {"read_as": rules.read_as | {"": other}}),
         Choice("A blank cell is not rated", as_it_is),
     )
     message = f"No cell holds {show(other)}, and some are blank. If a blank means that level, say so in `read_as`."

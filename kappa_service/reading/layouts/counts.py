@@ -30,7 +30,7 @@ from kappa_service.reading.layouts.plan import (
 )
 from kappa_service.reading.layouts.profile import ColumnProfile, Profile, names_of
 from kappa_service.reading.layouts.rows import by_rows, frequencies, frequency_column, row_forks, unique_id
-from kappa_service.reading.source import ONLY_QUESTION, Hints, Question, Source
+from kappa_service.reading.source import ONLY_QUESTION, FileRules, Question, Source
 from kappa_service.study.coded import Coded
 from kappa_service.study.data import Grid
 from kappa_service.study.labels import loose
@@ -42,25 +42,25 @@ _TICKS = {0.0: 0, 1.0: 1, "false": 0, "true": 1, "x": 1, "": 0}
 @once
 def _level_columns(profile: Profile) -> list[ColumnProfile]:
     """Find the columns of numbers or ticks that are headed by levels, perhaps under one prefix as in `n_calm`."""
-    hints = profile.hints
+    rules = profile.rules
     if "levels" in profile.given:
         return profile.of_role("levels")
     columns = [c for c in profile.free if c.holds_numbers or c.vocabulary <= _TICKS.keys()]
-    if not hints.levels or not profile.frame.has_header:
-        return _counting(profile, columns) if hints.format or not hints.knows_ratings else []
+    if not rules.levels or not profile.frame.has_header:
+        return _counting(profile, columns) if rules.format or not rules.knows_ratings else []
     by_affix: dict[str, list[ColumnProfile]] = {}
     for column in columns:
-        if level := _level_in(column.name, hints):
+        if level := _level_in(column.name, rules):
             by_affix.setdefault(column.name.removesuffix(level).removeprefix(level), []).append(column)
-    whole = (heads for heads in by_affix.values() if len(heads) == len(hints.levels or ()))
+    whole = (heads for heads in by_affix.values() if len(heads) == len(rules.levels or ()))
     heads = by_affix.get("") or next((h for h in whole if not h[0].holds_ratings or _add_up_steadily(h)), [])
-    return heads if len(heads) > 1 or hints.format else []
+    return heads if len(heads) > 1 or rules.format else []
 
 
 def _unheaded_counts(profile: Profile) -> list[ColumnProfile]:
     """Find as many columns as there are levels, under other headings or none, whose numbers add up steadily."""
     heads = [column for column in profile.free if column.holds_whole_numbers and _may_count(column)]
-    are_as_many = 1 < len(heads) == len(profile.hints.levels or ()) and not any(is_rater_name(c.name) for c in heads)
+    are_as_many = 1 < len(heads) == len(profile.rules.levels or ()) and not any(is_rater_name(c.name) for c in heads)
     return heads if are_as_many and _add_up_steadily(heads) and any(not c.share_of_ratings > 0.9 for c in heads) else []
 
 
@@ -72,7 +72,7 @@ def _counting(profile: Profile, columns: list[ColumnProfile]) -> list[ColumnProf
         return [column for column in across if loose(column.name) in profile.free[0].vocabulary]
     with_zeros = [column for column in heads if 0.0 in column.vocabulary]  # the rest may number groups, or be totals
     steady = next((h for h in (with_zeros, heads) if len(h) > 1 and _add_up_steadily(h)), [])
-    return steady or heads if profile.hints.format else [] if any(is_rater_name(c.name) for c in steady) else steady
+    return steady or heads if profile.rules.format else [] if any(is_rater_name(c.name) for c in steady) else steady
 
 
 def _may_count(column: ColumnProfile) -> bool:
@@ -81,9 +81,9 @@ def _may_count(column: ColumnProfile) -> bool:
     return not (is_other or column.counts_rows)
 
 
-def _level_in(name: str, hints: Hints) -> str | None:
+def _level_in(name: str, rules: FileRules) -> str | None:
     parts = [name, *(part for mark in "_ .:" for part in (name.partition(mark)[2], name.rpartition(mark)[0]))]
-    return next((part for part in parts if part and hints.is_level(part)), None)
+    return next((part for part in parts if part and rules.is_level(part)), None)
 
 
 def _sampled_counts(heads: list[ColumnProfile]) -> Floats:
@@ -103,12 +103,12 @@ def _add_up_steadily(heads: list[ColumnProfile]) -> bool:
 
 def _side(profile: Profile, heads: list[ColumnProfile]) -> tuple[ColumnProfile, int] | None:
     """Find the column whose first rows name a level each, as a cross-table's side does, and count those rows."""
-    hints, across = profile.hints, {loose(column.name) for column in heads}
+    rules, across = profile.rules, {loose(column.name) for column in heads}
     for column in profile.of_role("label") or [
         c for c in profile.free[:2] if c not in heads and not is_id_name(c.name)
     ]:
-        cells = [as_text(column.cells[row]) for row in range(min(len(profile), len(hints.levels or across) + 1))]
-        down = list(takewhile(lambda cell: hints.is_level(cell) if hints.levels else loose(cell) in across, cells))
+        cells = [as_text(column.cells[row]) for row in range(min(len(profile), len(rules.levels or across) + 1))]
+        down = list(takewhile(lambda cell: rules.is_level(cell) if rules.levels else loose(cell) in across, cells))
         is_all = len(down) == len(profile)
         is_square = set(map(loose, down)) == across
         numbers_subjects = column.rises and not (is_square and (is_all or not column.counts_rows))
@@ -122,26 +122,26 @@ def _are_ticks(profile: Profile, heads: list[ColumnProfile]) -> bool:
     if not all(column.vocabulary <= _TICKS.keys() for column in heads):
         return False
     has_rater = "rater" in profile.given or any(rater_points(column) >= SURE for column in key_candidates(profile))
-    return has_rater or profile.hints.multi_label or bool(_sampled_counts(heads).sum(0).max() <= 1)
+    return has_rater or profile.rules.multi_label or bool(_sampled_counts(heads).sum(0).max() <= 1)
 
 
 def _standing(profile: Profile, heads: list[ColumnProfile]) -> Standing:
     """Weigh this against the reading that the columns are raters who are named by numbers that are levels too."""
-    hints = profile.hints
-    if not hints.format and not all(column.holds_whole_numbers or not column.holds_numbers for column in heads):
+    rules = profile.rules
+    if not rules.format and not all(column.holds_whole_numbers or not column.holds_numbers for column in heads):
         return Standing.LIKELY  # shares, which are refused with that reason unless the votes are there too
-    if hints.format or not hints.levels or not all(column.share_of_ratings > 0.9 for column in heads):
+    if rules.format or not rules.levels or not all(column.share_of_ratings > 0.9 for column in heads):
         return Standing.SHOWN
     if len(profile) >= 8 and not np.ptp(_sampled_counts(heads).sum(0)):
         return Standing.SHOWN
-    is_whole = len(heads) == len(hints.levels) == len(profile.rating_columns(profile.free))
+    is_whole = len(heads) == len(rules.levels) == len(profile.rating_columns(profile.free))
     return Standing.LIKELY if is_whole else Standing.POSSIBLE
 
 
 def propose_table(profile: Profile) -> Iterator[Proposal]:
     heads = _level_columns(profile)
     side = _side(profile, heads) if heads else None
-    if heads and (side or profile.hints.format):
+    if heads and (side or profile.rules.format):
         roles = {"levels": names_of(heads), "label": profile.given.get("label") or ([side[0].name] if side else [])}
         fork = settled("the sheet is a cross-table of two raters", **roles)
         if side and side[1] < len(profile) and profile.frame.delimiter and not profile.paths:
@@ -153,15 +153,15 @@ def propose_table(profile: Profile) -> Iterator[Proposal]:
 
 def propose_one_hot(profile: Profile) -> Iterator[Proposal]:
     heads = _level_columns(profile)
-    if heads and (profile.hints.format or (_are_ticks(profile, heads) and not _side(profile, heads))):
+    if heads and (profile.rules.format or (_are_ticks(profile, heads) and not _side(profile, heads))):
         ticks = settled("a 1 marks the level that was chosen", levels=names_of(heads))
         for proposal in long.propose(profile.with_given(profile.given | ticks.branches[0].columns), "one-hot"):
             yield replace(proposal, forks=[*proposal.forks, ticks], support=proposal.support + 1)
 
 
 def propose_counts(profile: Profile) -> Iterator[Proposal]:
-    heads, given, hints = _level_columns(profile) or _unheaded_counts(profile), profile.given, profile.hints
-    if not heads or (not hints.format and (_side(profile, heads) or _are_ticks(profile, heads))):
+    heads, given, rules = _level_columns(profile) or _unheaded_counts(profile), profile.given, profile.rules
+    if not heads or (not rules.format and (_side(profile, heads) or _are_ticks(profile, heads))):
         return
     free = [column for column in profile.free if column not in heads]
     subject = None if "subject" in given else unique_id(profile, free)
@@ -169,13 +169,13 @@ def propose_counts(profile: Profile) -> Iterator[Proposal]:
     roles = {"subject": given.get("subject", [subject.name] if subject else []), "levels": names_of(heads)}
     # A level with no column counts 0, unless another column of numbers may be that level, mistyped.
     lost = [c for c in free if c not in (subject, frequency) and c.holds_whole_numbers and _may_count(c)]
-    lost = [c for c in lost if c.name not in hints.missing]
-    lost = [c for c in lost if len(heads) < len(hints.levels or ()) or (0.0 in c.vocabulary and not is_unnamed(c.name))]
+    lost = [c for c in lost if c.name not in rules.missing]
+    lost = [c for c in lost if len(heads) < len(rules.levels or ()) or (0.0 in c.vocabulary and not is_unnamed(c.name))]
     doubt = ""
     if not _level_columns(profile):
         doubt = f"Do {show_some(names_of(heads))} count the levels, in the order of `levels`?"
-    elif lost and hints.levels and "levels" not in given:
-        doubt = f"{show(lost[0].name)} holds numbers, but is not in levels; {did_you_mean(lost[0].name, hints.levels)}"
+    elif lost and rules.levels and "levels" not in given:
+        doubt = f"{show(lost[0].name)} holds numbers, but is not in levels; {did_you_mean(lost[0].name, rules.levels)}"
     label = f"a row is a subject, with how many raters chose each of {show_some(names_of(heads))}"
 
     def n_votes() -> Floats:
@@ -185,42 +185,42 @@ def propose_counts(profile: Profile) -> Iterator[Proposal]:
     yield Proposal("counts", _standing(profile, heads), forks, 1 if _add_up_steadily(heads) else -1)
 
 
-def _in_order(names: list[str], hints: Hints) -> list[str | None]:
+def _in_order(names: list[str], rules: FileRules) -> list[str | None]:
     """Give the name that stands for each level, or None where none does. Names that are no levels go by their order."""
-    are_no_levels = all(is_unnamed(name) or not _level_in(name, hints) for name in names)
-    if hints.levels is None or (are_no_levels and len(names) == len(hints.levels)):
+    are_no_levels = all(is_unnamed(name) or not _level_in(name, rules) for name in names)
+    if rules.levels is None or (are_no_levels and len(names) == len(rules.levels)):
         return list(names)
     by_level: dict[int | None, str] = {}
-    for name in (name for name in names if name not in hints.missing or hints.is_level(name)):
-        if (level := _level_in(name, hints)) is None:
-            if hints.missing is not DEFAULT_MISSING and hints.is_missing(name):
+    for name in (name for name in names if name not in rules.missing or rules.is_level(name)):
+        if (level := _level_in(name, rules)) is None:
+            if rules.missing is not DEFAULT_MISSING and rules.is_missing(name):
                 continue  # The caller said that this heading means not rated.
-            raise bad_file(f"{show(name)} is not in levels; {did_you_mean(name, hints.levels)}", "unknown_label")
-        if by_level.setdefault(hints.level_of(level), name) != name:
-            raise bad_file(f"{show(by_level[hints.level_of(level)])} and {show(name)} count the same level.")
-    return [by_level.get(level) for level in range(len(hints.levels))]
+            raise bad_file(f"{show(name)} is not in levels; {did_you_mean(name, rules.levels)}", "unknown_label")
+        if by_level.setdefault(rules.level_of(level), name) != name:
+            raise bad_file(f"{show(by_level[rules.level_of(level)])} and {show(name)} count the same level.")
+    return [by_level.get(level) for level in range(len(rules.levels))]
 
 
-def _counts(frame: Frame, names: list[str | None], hints: Hints) -> Coded:
+def _counts(frame: Frame, names: list[str | None], rules: FileRules) -> Coded:
     cells = side_by_side([frame.columns[name] if name else constant(0, len(frame)) for name in names])
-    return as_counts(frame, [name or "" for name in names], cells, hints, blank=0)
+    return as_counts(frame, [name or "" for name in names], cells, rules, blank=0)
 
 
-def _labels(names: list[str | None], hints: Hints) -> Coded:
-    labels = [as_text(level) if name else "" for name, level in zip(names, hints.levels or names, strict=True)]
+def _labels(names: list[str | None], rules: FileRules) -> Coded:
+    labels = [as_text(level) if name else "" for name, level in zip(names, rules.levels or names, strict=True)]
     return Coded(np.arange(len(names)), labels, is_text=True)
 
 
-def read_counts(frame: Frame, plan: Plan, hints: Hints) -> Source:
+def read_counts(frame: Frame, plan: Plan, rules: FileRules) -> Source:
     columns = plan.columns
 
     def build() -> Question:
-        names = _in_order(columns["levels"], hints)
-        cells = _counts(frame, names, hints)
+        names = _in_order(columns["levels"], rules)
+        cells = _counts(frame, names, rules)
         totals = frequencies(frame, columns) @ rough_numbers(cells, 0).reshape(len(frame), -1)
         data = {"counts": Grid(cells, np.full(len(frame), len(names)))}
-        question = Question(data, _labels(names, hints), lambda at: frame.spot(at[1], names[int(at[2])]), totals)
-        return by_rows(question, frame, columns, hints)
+        question = Question(data, _labels(names, rules), lambda at: frame.spot(at[1], names[int(at[2])]), totals)
+        return by_rows(question, frame, columns, rules)
 
     summary = (
         f"A row per subject, {subject_clause(columns['subject'])}, with how many raters chose each of "
@@ -229,7 +229,7 @@ def read_counts(frame: Frame, plan: Plan, hints: Hints) -> Source:
     return Source("counts", int(frequencies(frame, columns).sum()), [], {ONLY_QUESTION: build}, summary=summary)
 
 
-def read_table(frame: Frame, plan: Plan, hints: Hints) -> Source:
+def read_table(frame: Frame, plan: Plan, rules: FileRules) -> Source:
     """Read a cross-table. A column of levels names its rows, and without one they follow the header."""
     across, side = plan.columns["levels"], plan.columns["label"]
     down = [as_text(frame.columns[side[0]][i]) for i in range(len(frame))] if side else across
@@ -237,11 +237,11 @@ def read_table(frame: Frame, plan: Plan, hints: Hints) -> Source:
         listed = show_some(list(dict.fromkeys(down)))
         message = f"A table has one row for each level, but this has {len(frame):,} rows for {listed}."
         raise bad_file(message, "wrong_shape")
-    levels = hints.levels or list({loose(name): name for name in [*down, *across]}.values())
-    told = replace(hints, levels=levels)
+    levels = rules.levels or list({loose(name): name for name in [*down, *across]}.values())
+    told = replace(rules, levels=levels)
     names, rows = _in_order(across, told), _in_order(down, told)
     order = [down.index(name) if name else len(frame) for name in rows]
-    cells = _counts(frame, names, hints)
+    cells = _counts(frame, names, rules)
     padded = np.vstack([cells.codes.reshape(len(frame), -1), np.full(len(names), len(cells.values))])
     cells = Coded(padded[order].ravel(), [*cells.values, 0], has_repeats=True).trimmed()
     table = rough_numbers(cells, 0).reshape(len(names), -1)
@@ -255,9 +255,9 @@ def read_table(frame: Frame, plan: Plan, hints: Hints) -> Source:
     return Source("table", int(table.sum()), [0, 1], {ONLY_QUESTION: lambda: question}, summary=summary)
 
 
-def read_one_hot(frame: Frame, plan: Plan, hints: Hints) -> Source:
+def read_one_hot(frame: Frame, plan: Plan, rules: FileRules) -> Source:
     columns, names = plan.columns, plan.columns["levels"]
-    level_of = dict(zip(_in_order(names, hints), hints.levels or names, strict=True))
+    level_of = dict(zip(_in_order(names, rules), rules.levels or names, strict=True))
     pattern = combined(*(frame.columns[name] for name in names))
 
     def ticked(row: int) -> Any:
@@ -267,7 +267,7 @@ def read_one_hot(frame: Frame, plan: Plan, hints: Hints) -> Source:
         return [as_text(level_of[name]) for name, tick in ticks.items() if tick and name in level_of]
 
     sets = [ticked(row) for row in list(pattern.values)]
-    are_sets = hints.multi_label or any(len(members) > 1 for members in sets)
+    are_sets = rules.multi_label or any(len(members) > 1 for members in sets)
     values = sets if are_sets else [members[0] if members else None for members in sets]
     labels = Coded(pattern.codes, values, is_text=True, has_repeats=True).without_repeats()
     who = f"the rater by {show(columns['rater'])}" if "rater" in columns else "the rows do not say who rated"
@@ -276,7 +276,7 @@ def read_one_hot(frame: Frame, plan: Plan, hints: Hints) -> Source:
         f"The subject is {subject_clause(columns['subject'])}, and {who}."
     )
     ticked_plan = replace(plan, columns=columns | {"label": [ONLY_QUESTION]})
-    return long.long_source(frame.with_columns({ONLY_QUESTION: labels}), ticked_plan, hints, summary)
+    return long.long_source(frame.with_columns({ONLY_QUESTION: labels}), ticked_plan, rules, summary)
 
 
 COUNTS = Layout("counts", OF_SUBJECTS | {"levels", "frequency"}, propose_counts, read_counts)

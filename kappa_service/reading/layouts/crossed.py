@@ -21,22 +21,22 @@ _CUTS = re.compile(r"[ _.:/|(\[-]+|(?<=[^\W\d_])(?=\d+$)|(?<=\d)(?=[^\W\d_]{3})|
 
 def crossed_fork(profile: Profile, free: list[ColumnProfile], raters: list[ColumnProfile]) -> Fork | None:
     """Offer each way to read crossed headings. `raters` are the columns that would be raters otherwise."""
-    hints = profile.hints
+    rules = profile.rules
     usable = [c.name for c in free if c.may_be_labels and not (is_about_ratings(c.name) or is_unnamed(c.name))]
-    crossing = _best_crossing(usable) if hints.named_raters.isdisjoint(profile.columns) else {}
+    crossing = _best_crossing(usable) if rules.named_raters.isdisjoint(profile.columns) else {}
     ways = [way for way in (crossing, _turned(crossing)) if _may_be_questions(profile, way, raters)]
     if not ways:
         return None
 
     def are_rounds(way: Crossing) -> bool:
-        return all(map(is_round_name, way)) or (hints.needs_rounds and all(map(str.isdecimal, way)))
+        return all(map(is_round_name, way)) or (rules.needs_rounds and all(map(str.isdecimal, way)))
 
     def signs(way: Crossing) -> tuple[bool, ...]:
         """List, from the strongest, what speaks for the way's outer parts being questions or rounds."""
         inner = _turned(way)
-        is_asked_for = bool(hints.question and match_name(hints.question, way))
+        is_asked_for = bool(rules.question and match_name(rules.question, way))
         are_numbered = all(part.isdecimal() or len(part) == 1 or part == PLAIN for part in inner)
-        are_named = not hints.named_raters.isdisjoint(inner)
+        are_named = not rules.named_raters.isdisjoint(inner)
         return is_asked_for, are_rounds(way), are_named, all(map(is_numbered_rater, inner)), are_numbered
 
     # Raters agree on one question more than one rater's answers to several do.
@@ -116,11 +116,11 @@ def _may_be_questions(profile: Profile, way: Crossing, raters: list[ColumnProfil
         first, *rest = (profile.columns[name] for name in inner.values())
         if not all((first.holds_numbers and c.holds_numbers) or first.vocabulary & c.vocabulary for c in rest):
             return False
-    if profile.hints.question and match_name(profile.hints.question, way):
+    if profile.rules.question and match_name(profile.rules.question, way):
         return True
     rated = set(names_of(raters))
     n_rated_questions = sum(not rated.isdisjoint(inner.values()) for inner in way.values())
-    return (n_rated_questions > 1 or not profile.hints.levels) and 2 * len(rated & set(names_in(way))) >= len(rated)
+    return (n_rated_questions > 1 or not profile.rules.levels) and 2 * len(rated & set(names_in(way))) >= len(rated)
 
 
 def _agreement(profile: Profile, way: Crossing) -> float:

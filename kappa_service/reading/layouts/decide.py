@@ -52,24 +52,24 @@ def _reading(layout: str, branches: list[Branch], profile: Profile) -> tuple[Pla
 
 def _why_none_fits(profile: Profile) -> tuple[str, str]:
     """Give the code and the message for a sheet that no layout can read."""
-    hints, names = profile.hints, [name for name in profile.columns if name not in profile.paths]
+    rules, names = profile.rules, [name for name in profile.columns if name not in profile.paths]
     rated = profile.rating_columns(profile.free)
-    wanted = f"in levels, {show_some(hints.levels)}" if hints.levels else "a number"
-    if hints.format:
-        return "no_ratings", f"The columns {show_some(names)} do not fit the format {show(hints.format)}."
+    wanted = f"in levels, {show_some(rules.levels)}" if rules.levels else "a number"
+    if rules.format:
+        return "no_ratings", f"The columns {show_some(names)} do not fit the format {show(rules.format)}."
     if FILE in profile.columns and rated:
         message = (
             "The files share no id or text, and have different numbers of rows, so their ratings cannot be matched."
         )
         return "no_overlap", f"{message} Give each subject the same id in every file."
-    if len(rated) == 1 and hints.knows_ratings:
+    if len(rated) == 1 and rules.knows_ratings:
         message = (
             f"Of {show_some(names)}, only {show(rated[0].name)} holds ratings, and no column seems to name a rater."
         )
         return "no_ratings", f"{message} If each rater has a file, send the others too."
     alike = sharing_labels([column for column in profile.free if column.may_be_labels])
-    if len(alike) > 1 and hints.knows_ratings:
+    if len(alike) > 1 and rules.knows_ratings:
         examples = show_some([value for value, _ in alike[0].examples], 4)
         return "unknown_label", f"{show_some(names_of(alike))} hold labels such as {examples}. None is {wanted}."
-    kind = "the levels" if hints.levels else "numbers" if hints.needs_numbers else "the same labels"
+    kind = "the levels" if rules.levels else "numbers" if rules.needs_numbers else "the same labels"
     return "no_ratings", f"The file holds no ratings that can be found: of {show_some(names)}, no two hold {kind}."

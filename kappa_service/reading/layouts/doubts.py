@@ -176,7 +176,7 @@ def doubts_about(profile: Profile, raters: list[ColumnProfile]) -> dict[ColumnPr
     suspects = [
         column
         for column in reversed(raters[:_AT_EITHER_END] + raters[_AT_EITHER_END:][-_AT_EITHER_END:])
-        if column.name not in profile.hints.named_raters
+        if column.name not in profile.rules.named_raters
         if is_unnamed(column.name) or is_reference_name(column.name) or not is_numbered_rater(column.name)
         if is_unnamed(column.name) or stems[stem(column.name)] == 1 or stem(column.name) == column.name.casefold()
     ]
@@ -184,7 +184,7 @@ def doubts_about(profile: Profile, raters: list[ColumnProfile]) -> dict[ColumnPr
     for doubt in DOUBTS:
         for column in suspects:
             others = [other for other in raters if other is not column and other not in doubts]
-            if doubt.applies in _BY_A_SERIES and all(other.name in profile.hints.named_raters for other in others):
+            if doubt.applies in _BY_A_SERIES and all(other.name in profile.rules.named_raters for other in others):
                 continue  # Beside candidates called v1 and v2, the column that is called otherwise is the person.
             if column not in doubts and others and doubt.applies(column, others):
                 doubts[column] = doubt

@@ -18,7 +18,7 @@ from kappa_service.reading.layouts.profile import ColumnProfile, Profile, names_
 from kappa_service.reading.layouts.rows import ROW
 from kappa_service.reading.paths import REST, possible_owners
 from kappa_service.reading.same_subject import check_key
-from kappa_service.reading.source import Hints, Source
+from kappa_service.reading.source import FileRules, Source
 from kappa_service.results.base import Notice
 from kappa_service.study.coded import Coded, encode
 
@@ -30,14 +30,14 @@ def propose(profile: Profile) -> Iterator[Proposal]:
     if not profile.paths or given.get("rater", FILE) not in profile.paths:
         return
     files = profile.columns[FILE]
-    place = ColumnProfile(ROW, _places(profile.frame), profile.hints, profile.sampled_rows)
+    place = ColumnProfile(ROW, _places(profile.frame), profile.rules, profile.sampled_rows)
     candidates = scoring.key_candidates(profile)
     unjoined = profile.with_given({key: names for key, names in given.items() if key != "subject"})
     shared = [keys for keys in scoring.ranked_keys(unjoined, candidates, [files]) if keys.shared]
     counters = [keys.subject[0] for keys in shared if _counts_rows(keys.subject[0], place)]
     # Texts and ids that the files share are what bears a join out.
     evidence = [k.subject[0] for k in shared if not k.second and k.distinct > 0.6 and k.subject[0] not in counters]
-    if profile.hints.needs_text:  # Texts that differ between the files may be the very ratings.
+    if profile.rules.needs_text:  # Texts that differ between the files may be the very ratings.
         evidence = [column for column in evidence if is_id_name(column.name)]
     by_row = KeyScore([place], [], files, 1, 1, 0, 0)
     if "subject" in given:
@@ -71,7 +71,7 @@ def propose(profile: Profile) -> Iterator[Proposal]:
 
 def _standing(profile: Profile, rated: list[ColumnProfile], is_by_place: bool, has_own_ids: bool) -> Standing:
     """Weigh this against the reading that the files are parts of one sheet, which names its raters itself."""
-    if profile.hints.format or "rater" in profile.given:
+    if profile.rules.format or "rater" in profile.given:
         return Standing.SHOWN
     has_raters = any(
         scoring.rater_points(c) >= scoring.SURE and c.n_values > 1 for c in scoring.key_candidates(profile)
@@ -81,7 +81,7 @@ def _standing(profile: Profile, rated: list[ColumnProfile], is_by_place: bool, h
     is_named = all(map(is_numbered_rater, profile.paths[FILE].names)) or any(has_role(c.name, "label") for c in rated)
     return (
         Standing.LIKELY
-        if is_by_place and len(rated) > 1 and not (is_named or profile.hints.question)
+        if is_by_place and len(rated) > 1 and not (is_named or profile.rules.question)
         else Standing.SHOWN
     )
 
@@ -127,7 +127,7 @@ def _join(profile: Profile, keys: KeyScore, doubt: str) -> Fork:
 
 def _owners(profile: Profile, keys: KeyScore, labels: ColumnProfile) -> Fork:
     """Say which part of the paths names the rater, and whether one of them only holds what the others settled on."""
-    if "rater" in profile.given or (profile.hints.format and "subject" in profile.given):
+    if "rater" in profile.given or (profile.rules.format and "subject" in profile.given):
         return Fork([])
     files, subjects = profile.frame.columns[FILE], scoring.key_of(keys.subject + keys.second)
     readings = possible_owners(profile.paths, files.codes, subjects) or [profile.paths[FILE]]
@@ -143,7 +143,7 @@ def _owners(profile: Profile, keys: KeyScore, labels: ColumnProfile) -> Fork:
     if len(readings) > 1:
         return Fork(branches, "Subjects recur in several files, so their paths do not show who the raters are.")
     names = readings[0].raters
-    if profile.hints.named_raters or not 2 < len(names) <= 12:
+    if profile.rules.named_raters or not 2 < len(names) <= 12:
         return Fork(branches)
     rows = np.flatnonzero(subjects.codes < 500)
     votes = np.full((len(names), 500), np.nan)
@@ -158,14 +158,14 @@ def _owners(profile: Profile, keys: KeyScore, labels: ColumnProfile) -> Fork:
     )
 
 
-def read(frame: Frame, plan: Plan, hints: Hints) -> Source:
+def read(frame: Frame, plan: Plan, rules: FileRules) -> Source:
     columns = dict[str, Any](rater=FILE) | plan.columns
     raters = show_some(frame.columns[columns["rater"]].values)
     summary = f"A file or sheet for each of the raters {raters}, joined {_how(columns['subject'])}."
     if not columns["subject"]:
         frame = frame.with_columns({ROW: _places(frame)})
         columns["subject"] = [ROW, REST] if columns["rater"] != FILE else [ROW]
-    return long_source(frame, replace(plan, columns=columns), hints, f"{summary} {about_labels(columns)}")
+    return long_source(frame, replace(plan, columns=columns), rules, f"{summary} {about_labels(columns)}")
 
 
 FILE_PER_RATER = Layout(FORMAT, OF_RATINGS, propose, read)

@@ -53,7 +53,7 @@ class KeyScore:
 @once
 def key_candidates(profile: Profile) -> list[ColumnProfile]:
     """List the columns that may be keys. Numbers that could be ratings need a heading or a design's pattern too."""
-    levels, ends = profile.hints.levels, profile.at_either_end
+    levels, ends = profile.rules.levels, profile.at_either_end
 
     def may_be_key(column: ColumnProfile) -> bool:
         name = column.name
@@ -80,7 +80,7 @@ def _may_be_subjects(column: ColumnProfile, profile: Profile) -> bool:
     """Without levels, a few words under an unknown heading may be labels, unless they are laid out by design."""
     is_designed = column.is_patterned or not np.ptp(np.bincount(column.cells.codes))
     return bool(
-        profile.hints.knows_ratings or column.n_values > FEW_VALUES or subject_points(column) > 0 or is_designed
+        profile.rules.knows_ratings or column.n_values > FEW_VALUES or subject_points(column) > 0 or is_designed
     )
 
 
@@ -252,13 +252,13 @@ def second_key_fork(
 
     `is_subject` tells that other signs settle it for the last of these.
     """
-    hints, roles = profile.hints, dict[str, Any](subject=subject)
+    rules, roles = profile.rules, dict[str, Any](subject=subject)
     for column in second:
-        is_asked_for = hints.question and match_name(hints.question, list(map(as_text, column.cells.values[:200])))
+        is_asked_for = rules.question and match_name(rules.question, list(map(as_text, column.cells.values[:200])))
         if (is_criterion(column) or is_asked_for) and "question" not in roles | profile.given:
             roles["question"] = column.name
     names = [name for name in names_of(second) if name not in roles.values()]
-    if not names or hints.duplicates in ("first", "last") or profile.given.get("round") == ORDER:
+    if not names or rules.duplicates in ("first", "last") or profile.given.get("round") == ORDER:
         return Fork([Branch("", roles)])
     branches = [Branch(f"a subject is {joined(subject + names)}", roles | {"subject": subject + names})]
     for name in reversed(names):

@@ -46,7 +46,7 @@ from kappa_service.reading.layouts.plan import (
 from kappa_service.reading.layouts.profile import FEW_VALUES, ColumnProfile, Profile, names_of
 from kappa_service.reading.layouts.rows import ORIGIN, RATER, by_question, special_raters
 from kappa_service.reading.long import Keys, raters_in, ratings_in
-from kappa_service.reading.source import Hints, Question, Source
+from kappa_service.reading.source import FileRules, Question, Source
 from kappa_service.study.coded import Coded
 
 _REPEATS = 1.5  # rows for each value, from which a column is taken to recur
@@ -54,9 +54,9 @@ _REPEATS = 1.5  # rows for each value, from which a column is taken to recur
 
 def propose(profile: Profile, layout: str | None = None) -> Iterator[Proposal]:
     """Propose the likeliest keys with a rater's column, and those without. `layout` is one that builds on this."""
-    hints, given = profile.hints, profile.given
-    is_told = bool(hints.format or layout) or "rater" in given or "label" in given
-    is_per_file = given.get("rater") in profile.paths and not (hints.format or layout)
+    rules, given = profile.rules, profile.given
+    is_told = bool(rules.format or layout) or "rater" in given or "label" in given
+    is_per_file = given.get("rater") in profile.paths and not (rules.format or layout)
     if given.get("subject") == [] or is_per_file:
         return
     candidates = scoring.key_candidates(profile)
@@ -81,7 +81,7 @@ def propose(profile: Profile, layout: str | None = None) -> Iterator[Proposal]:
         if forks[-1].branches[0].columns.get("label") != []:
             standing = _standing(profile, keys, forks, is_told)
             is_rival = keys is options[0] or (keys.rater is not None and keys.score > options[0].score - CLEAR_LEAD)
-            name = layout or hints.format or ("long" if profile.frame.delimiter else "records")
+            name = layout or rules.format or ("long" if profile.frame.delimiter else "records")
             # The best keys are set against the other layouts by their labels' likeness, without their headings' points.
             support = options[0].alike + keys.score - options[0].score
             yield Proposal(name, standing if is_rival else Standing.POSSIBLE, [_who(profile, keys), *forks], support)
@@ -90,7 +90,7 @@ def propose(profile: Profile, layout: str | None = None) -> Iterator[Proposal]:
 def is_pinned(profile: Profile) -> bool:
     """Tell whether the caller has given the whole reading, so that a role which is not named is not there."""
     given = profile.given
-    return bool(profile.hints.format) and "subject" in given and ("label" in given or "levels" in profile.hints.columns)
+    return bool(profile.rules.format) and "subject" in given and ("label" in given or "levels" in profile.rules.columns)
 
 
 def _is_crowd(keys: KeyScore) -> bool:
@@ -102,7 +102,7 @@ def _standing(profile: Profile, keys: KeyScore, forks: list[Fork], is_told: bool
     labels = [profile.columns[name] for name in forks[-1].branches[0].columns.get("label", ())]
     rated = profile.rating_columns(labels)
     subject, points = keys.subject[0], rater_points(keys.rater) if keys.rater else 0
-    if not is_told and profile.hints.knows_ratings and not rated:
+    if not is_told and profile.rules.knows_ratings and not rated:
         return Standing.POSSIBLE if points < SURE else Standing.LIKELY
     if is_told or (points >= SURE and keys.shared):
         return Standing.SHOWN
@@ -153,16 +153,16 @@ def forks_of(profile: Profile, keys: KeyScore, candidates: list[ColumnProfile]) 
 
 def _label_roles(profile: Profile, free: list[ColumnProfile], keys: KeyScore, fields: list[ColumnProfile]) -> Roles:
     """Find the columns of labels, with the likeliest question first, and those of gold or candidates that are named."""
-    hints, roles = profile.hints, Roles()
+    rules, roles = profile.rules, Roles()
     if clusters := [column.name for column in free if has_role(column.name, "cluster")]:
         roles["cluster"] = profile.given.get("cluster", clusters[0])
-    if named := [column.name for column in free if column.name in hints.named_raters and keys.rater]:
+    if named := [column.name for column in free if column.name in rules.named_raters and keys.rater]:
         roles["candidates"] = [*profile.given.get("candidates", ()), *named]
     if "label" in profile.given or "levels" in profile.given:
         return roles
     free = [column for column in free if column.name not in (*clusters, *named)]
     labelled = [column for column in free if column.may_be_labels]
-    asked = match_name(hints.question, names_of(free)) if hints.question else None
+    asked = match_name(rules.question, names_of(free)) if rules.question else None
     questions = labelled
     if len(labelled) > 1:
         subjects, rows = scoring.key_of(fields), scoring.rows_of_some_subjects(fields[0])
@@ -170,7 +170,7 @@ def _label_roles(profile: Profile, free: list[ColumnProfile], keys: KeyScore, fi
         questions = [c for c in labelled if _is_question(c, profile, subjects, keys.rater)] or labelled
         agreed = {c: scoring.likeness_within(c, some, rows) % 1 > 0.05 for c in questions[:60]}
         questions.sort(key=lambda c: (not has_role(c.name, "label"), not c.holds_worded_levels, not agreed.get(c)))
-    names = names_of(questions or (free if len(free) == 1 and hints.levels else []))
+    names = names_of(questions or (free if len(free) == 1 and rules.levels else []))
     return roles | {"label": names + ([asked] if asked and asked not in names else [])}
 
 
@@ -189,15 +189,15 @@ def _is_question(column: ColumnProfile, profile: Profile, subjects: Coded, rater
         return False
     if rater and column.n_rows > 3 * rater.n_values and is_constant_within(column.cells, rater.cells):
         return False
-    is_on_the_scale = bool(profile.hints.levels) and column.share_of_ratings == 1
+    is_on_the_scale = bool(profile.rules.levels) and column.share_of_ratings == 1
     return is_on_the_scale or not is_constant_within(column.cells, subjects)
 
 
-def read(frame: Frame, plan: Plan, hints: Hints) -> Source:
+def read(frame: Frame, plan: Plan, rules: FileRules) -> Source:
     columns = plan.columns
     summary = f"A row per rating. The subject is {subject_clause(columns['subject'])}, and "
     summary += f"the rater by {show(columns['rater'])}." if "rater" in columns else "the rows do not say who rated."
-    return long_source(frame, plan, hints, f"{summary} {about_labels(columns)}")
+    return long_source(frame, plan, rules, f"{summary} {about_labels(columns)}")
 
 
 def about_labels(columns: Roles) -> str:
@@ -205,23 +205,23 @@ def about_labels(columns: Roles) -> str:
     return f"The labels are in {show_some(columns['label'])}{asked}."
 
 
-def long_source(frame: Frame, plan: Plan, hints: Hints, summary: str, origin: str | None = None) -> Source:
+def long_source(frame: Frame, plan: Plan, rules: FileRules, summary: str, origin: str | None = None) -> Source:
     """Read a frame with a row per rating. Every layout that can be brought to that form ends here."""
     columns = plan.columns
     keys = Keys(tuple(columns["subject"]), columns.get("rater"), origin=origin)
     if keys.rater is None and "round" in columns:  # rounds that name nobody are one person's readings
         frame, keys = frame.with_columns({RATER: constant("rater", len(frame))}), replace(keys, rater=RATER)
-    special, implied = special_raters(columns, hints)
+    special, implied = special_raters(columns, rules)
     if special and keys.rater is None:
         message = f"To set {show_some(special)} against the raters, name their column."
         raise refusal("/columns/rater", "required", message)
-    hints = replace(hints, columns=columns)
+    rules = replace(rules, columns=columns)
 
     def build(name: str, rows: Frame) -> Question:
         if special:
-            question = ratings_in(_with_raters(rows, keys, name, special), replace(keys, origin=ORIGIN), name, hints)
+            question = ratings_in(_with_raters(rows, keys, name, special), replace(keys, origin=ORIGIN), name, rules)
             return replace(question, implied=implied)
-        return ratings_in(rows, keys, name, hints)
+        return ratings_in(rows, keys, name, rules)
 
     questions: dict[str, Callable[[], Question]] = {}
     for name in columns["label"]:

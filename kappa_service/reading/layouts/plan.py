@@ -8,7 +8,7 @@ from typing import Any
 from kappa_service.problems import Choice, show, show_some
 from kappa_service.reading.frame import Frame, names_in
 from kappa_service.reading.layouts.profile import Profile
-from kappa_service.reading.source import Hints, Source
+from kappa_service.reading.source import FileRules, Source
 from kappa_service.results.base import Notice
 
 Roles = dict[str, Any]  # as the option `columns` holds them
@@ -73,7 +73,7 @@ class Layout:
     format: str
     roles: frozenset[str]  # the keys of `columns` that it has room for
     propose: Callable[[Profile], Iterable[Proposal]]
-    read: Callable[[Frame, Plan, Hints], Source]
+    read: Callable[[Frame, Plan, FileRules], Source]
 
 
 def settled(label: str = "", doubt: str = "", /, **columns: Any) -> Fork:

@@ -24,7 +24,7 @@ from kappa_service.reading.layouts.wide import WIDE
 from kappa_service.reading.long import ORDER
 from kappa_service.reading.paths import REST, with_path_columns
 from kappa_service.reading.selection import kept, without_skipped_rows
-from kappa_service.reading.source import Hints, Source
+from kappa_service.reading.source import FileRules, Source
 from kappa_service.reading.tables import Table, shared_options
 
 LAYOUTS = [WIDE, LONG, FILE_PER_RATER, RATERS_IN_ROWS, VOTES, COUNTS, TABLE, ONE_HOT]
@@ -32,21 +32,21 @@ _BY_FORMAT = {layout.format: layout for layout in LAYOUTS} | {"records": LONG}  
 
 
 def read_sheets(inputs: Inputs) -> Source:
-    hints, tables = inputs.hints, inputs.required_tables()
-    if hints.unanswered:
+    rules, tables = inputs.rules, inputs.required_tables()
+    if rules.unanswered:
         raise refusal("/unanswered", "invalid", "A blank cell is not rated. `unanswered` is for a tool's export.")
     if inputs.config is not None:
         raise refusal("/config", "invalid", "A config is for Label Studio's exports. For a sheet, send `levels`.")
-    if hints.sheet is None and any(table.workbook for table in tables):
-        tables = chosen_sheets(tables, hints, partial(_is_a_study, hints))
-    flat = [unnested(table, hints) for table in tables]
-    profile = _profile(flat, hints)
-    hints = profile.hints
-    if hints.each_subject and (keys := _keys_of_one_subject(profile)):
+    if rules.sheet is None and any(table.workbook for table in tables):
+        tables = chosen_sheets(tables, rules, partial(_is_a_study, rules))
+    flat = [unnested(table, rules) for table in tables]
+    profile = _profile(flat, rules)
+    rules = profile.rules
+    if rules.each_subject and (keys := _keys_of_one_subject(profile)):
         profile = profile.with_given(keys | profile.given)
     plan = decide(_proposals(profile), profile)
     frame = with_path_columns(profile.frame, profile.paths, plan.columns)
-    source = _BY_FORMAT[plan.format].read(frame, plan, hints)
+    source = _BY_FORMAT[plan.format].read(frame, plan, rules)
     roles = plan.roles
     made = (RECORD, REST, *profile.paths)
     names = [n for n, c in profile.columns.items() if n not in made and (c.cells.values != [""] or not is_unnamed(n))]
@@ -54,7 +54,7 @@ def read_sheets(inputs: Inputs) -> Source:
     options = shared_options(flat) | ({"sheet": sheets} if tables[0].workbook and sheets else {})
     return replace(
         source,
-        summary=_about_the_tables(tables, profile, plan) + source.summary + _about_the_rest(plan, names, inputs.hints),
+        summary=_about_the_tables(tables, profile, plan) + source.summary + _about_the_rest(plan, names, inputs.rules),
         options=options | plan.options,
         notices=plan.notices,
         other_readings=plan.other_readings,
@@ -65,25 +65,25 @@ def read_sheets(inputs: Inputs) -> Source:
     )
 
 
-def _profile(tables: list[Table], hints: Hints) -> Profile:
+def _profile(tables: list[Table], rules: FileRules) -> Profile:
     """Describe the rows that count: those that `skip_rows` and `where` leave."""
-    frame, paths = stacked_tables(tables, hints)
-    hints = _with_exact_names(hints, [*frame.columns, *paths, *[REST][: len(paths)]])
-    rounds = [name for name in frame.columns if has_role(name, "round") and name not in names_in(hints.columns)]
-    if hints.needs_rounds and rounds and hints.columns.keys().isdisjoint(("round", "rounds")):
-        hints = replace(hints, columns=hints.columns | {"round": rounds[0]})
-    frame = with_path_columns(frame, paths, hints.columns | {"where": list(hints.where)})
-    frame = kept(without_skipped_rows(frame, hints), hints)
+    frame, paths = stacked_tables(tables, rules)
+    rules = _with_exact_names(rules, [*frame.columns, *paths, *[REST][: len(paths)]])
+    rounds = [name for name in frame.columns if has_role(name, "round") and name not in names_in(rules.columns)]
+    if rules.needs_rounds and rounds and rules.columns.keys().isdisjoint(("round", "rounds")):
+        rules = replace(rules, columns=rules.columns | {"round": rounds[0]})
+    frame = with_path_columns(frame, paths, rules.columns | {"where": list(rules.where)})
+    frame = kept(without_skipped_rows(frame, rules), rules)
     if not len(frame):
         raise bad_file("The file holds no ratings: it has no rows of data below its header.", "no_ratings")
-    if frame.columns.keys() <= set(hints.columns.get("ignore", ())):
+    if frame.columns.keys() <= set(rules.columns.get("ignore", ())):
         raise refusal("/columns/ignore", "invalid", "This leaves out every column.")
-    return Profile(frame, hints, paths, any(table.may_be_turned for table in tables))
+    return Profile(frame, rules, paths, any(table.may_be_turned for table in tables))
 
 
 def _proposals(profile: Profile) -> list[Proposal]:
     """Ask the layout that the caller named, or else every one that has room for the roles that they gave."""
-    told, given = profile.hints.format, profile.given
+    told, given = profile.rules.format, profile.given
     if told == FILE_PER_RATER.format and not profile.paths:
         raise refusal("/format", "invalid", "This is one table. Send each rater's file, or list sheets in `sheet`.")
     layouts: list[Layout] = [_BY_FORMAT[told]] if told else LAYOUTS
@@ -102,18 +102,18 @@ def _keys_of_one_subject(profile: Profile) -> dict[str, Any]:
     subjects, raters = ([c for c in profile.free if has_role(c.name, role)] for role in ("subject", "rater"))
     subjects = [column for column in subjects if column.n_values == 1]
     is_a_log = subjects and len(raters) == 1 and raters[0].n_values == len(profile)
-    return {"subject": [subjects[0].name], "rater": raters[0].name} if is_a_log and not profile.hints.format else {}
+    return {"subject": [subjects[0].name], "rater": raters[0].name} if is_a_log and not profile.rules.format else {}
 
 
-def _is_a_study(hints: Hints, table: Table) -> bool:
+def _is_a_study(rules: FileRules, table: Table) -> bool:
     """Tell whether a sheet has two raters by itself."""
     with suppress(Refusal):
-        proposals = _proposals(_profile([table], replace(hints, format=None, raters=None, skip_rows={})))
+        proposals = _proposals(_profile([table], replace(rules, format=None, raters=None, skip_rows={})))
         return any(proposal.standing > Standing.POSSIBLE for proposal in proposals)
     return False
 
 
-def _with_exact_names(hints: Hints, names: list[str]) -> Hints:
+def _with_exact_names(rules: FileRules, names: list[str]) -> FileRules:
     """Spell each column in the caller's options as the sheet does, and refuse one that is given two roles."""
     known = dict.fromkeys(names)
 
@@ -125,7 +125,7 @@ def _with_exact_names(hints: Hints, names: list[str]) -> Hints:
             return [exact(part, *path, *[i][: len(given) - 1]) for i, part in enumerate(given)]
         return given if given == ORDER and path[-1] == "round" else find_name(given, known, pointer_to(*path))
 
-    columns = exact(hints.columns, "columns")
+    columns = exact(rules.columns, "columns")
     role_of: dict[str, str] = {}
     refuse_any(
         Problem(f"/columns/{key}", "invalid", f"{show(name)} is in `columns.{role_of[name]}` too. Give it one role.")
@@ -134,8 +134,8 @@ def _with_exact_names(hints: Hints, names: list[str]) -> Hints:
         if role_of.setdefault(name, key) != key
         and {role_of[name], key} not in ({"raters", "gold"}, {"raters", "candidates"})
     )
-    where = {exact(name, "where", name): values for name, values in hints.where.items()}
-    return replace(hints, columns=columns, where=where)
+    where = {exact(name, "where", name): values for name, values in rules.where.items()}
+    return replace(rules, columns=columns, where=where)
 
 
 def _about_the_tables(tables: list[Table], profile: Profile, plan: Plan) -> str:
@@ -145,17 +145,17 @@ def _about_the_tables(tables: list[Table], profile: Profile, plan: Plan) -> str:
     return "" if plan.format == FILE_PER_RATER.format else together
 
 
-def _about_the_rest(plan: Plan, names: list[str], hints: Hints) -> str:
+def _about_the_rest(plan: Plan, names: list[str], rules: FileRules) -> str:
     """Describe the columns that hold no rater's ratings, so that none is dropped without being named."""
     columns, roles = plan.columns, plan.roles
     wordings = {
         "frequency": "{} says how many subjects a row stands for.",
         "gold": "{} holds the known answers, and is not one of the raters.",
         "candidates": "Not among the raters, as candidates: {}.",
-    } | {key: f"The {key} is {{}}." for key in ("cluster", "round") if key not in hints.columns}
+    } | {key: f"The {key} is {{}}." for key in ("cluster", "round") if key not in rules.columns}
     sentences = [
         wording.format(show_some(names_in(columns[key]))) for key, wording in wordings.items() if key in columns
     ]
-    if ignored := [name for name in names if roles.get(name, "ignore") == "ignore" and name not in hints.where]:
+    if ignored := [name for name in names if roles.get(name, "ignore") == "ignore" and name not in rules.where]:
         sentences.append(f"{show_some(ignored, 20)} {'is' if len(ignored) == 1 else 'are'} ignored.")
     return "".join(f" {sentence}" for sentence in sentences)

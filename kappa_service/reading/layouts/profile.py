@@ -14,7 +14,7 @@ from kappa_service.reading.frame import Frame, is_filled, is_free_text, names_in
 from kappa_service.reading.headings import has_role, is_about_ratings, is_attribute_name, is_id_name, is_key_name
 from kappa_service.reading.layouts.resemblance import resembling
 from kappa_service.reading.paths import REST, PathParts
-from kappa_service.reading.source import Hints, is_numeric, share_of, split_set, with_point
+from kappa_service.reading.source import FileRules, is_numeric, share_of, split_set, with_point
 from kappa_service.study.coded import Coded
 from kappa_service.study.labels import as_number, loose
 from kappa_service.study.values import is_label
@@ -25,15 +25,15 @@ _WORDS_FROM = 1e15  # in a sample, a word stands as a number above this
 
 
 class ColumnProfile:
-    def __init__(self, name: str, cells: Coded, hints: Hints, sampled_rows: Ints) -> None:
+    def __init__(self, name: str, cells: Coded, rules: FileRules, sampled_rows: Ints) -> None:
         self.name, self.cells, self.n_values, self.n_rows = name, cells, len(cells.values), len(cells)
-        self._hints, self._sampled_rows = hints, sampled_rows
+        self._rules, self._sampled_rows = rules, sampled_rows
         self.resembles_another = False  # where ratings are free text
 
     @lazy
     def examples(self) -> list[tuple[Any, int]]:
         """Its values with their counts, or some dozens of them. Words for "not rated" are left out."""
-        return self._hints.examples(self.cells)
+        return self._rules.examples(self.cells)
 
     def share(self, holds: Callable[[Any], bool]) -> float:
         return share_of(self.examples, holds)
@@ -41,9 +41,9 @@ class ColumnProfile:
     @lazy
     def share_of_ratings(self) -> float:
         """The share of its filled cells that are levels or lists of them; or numbers, where there are no levels."""
-        if self._hints.needs_text:  # Any cell could be a text, so only other columns can show it to be a rater's.
+        if self._rules.needs_text:  # Any cell could be a text, so only other columns can show it to be a rater's.
             return float(self.resembles_another)
-        return self.share(lambda cell: self._hints.is_rating(cell) or self._hints.lists_levels(cell))
+        return self.share(lambda cell: self._rules.is_rating(cell) or self._rules.lists_levels(cell))
 
     @property
     def holds_ratings(self) -> bool:
@@ -73,8 +73,8 @@ class ColumnProfile:
     @lazy
     def may_list(self) -> bool:
         """The caller said that ratings are sets; or gave no levels, and some of its short cells look like lists."""
-        if self._hints.knows_ratings or self._hints.multi_label:
-            return self._hints.multi_label
+        if self._rules.knows_ratings or self._rules.multi_label:
+            return self._rules.multi_label
         return (
             self.share(lambda cell: type(cell) is str and (";" in cell or "|" in cell)) > 0.1 and not self.holds_texts
         )
@@ -93,7 +93,7 @@ class ColumnProfile:
             return self.holds_worded_levels
         are_sets = self.may_list and len(self.vocabulary) <= len(self.examples)
         recur = self.n_values <= max(0.9 * self.n_rows, 3) and not self.holds_texts
-        return self.holds_numbers or self.holds_ratings or are_sets or recur or self._hints.needs_text
+        return self.holds_numbers or self.holds_ratings or are_sets or recur or self._rules.needs_text
 
     @lazy
     def may_be_ids(self) -> bool:
@@ -144,7 +144,7 @@ class ColumnProfile:
         return np.isin(self.sample, list(map(self._as_float, words)))
 
     def _as_float(self, cell: Any) -> float:
-        if self._hints.looks_missing(cell):
+        if self._rules.looks_missing(cell):
             return np.nan
         number = as_number(with_point(cell))
         return number if number is not None else _WORDS_FROM + crc32(ascii(str(cell).casefold()).encode())
@@ -153,15 +153,17 @@ class ColumnProfile:
 class Profile:
     """A sheet's columns, with the caller's options."""
 
-    def __init__(self, frame: Frame, hints: Hints, paths: PathParts | None = None, may_be_turned: bool = False) -> None:
-        self.frame, self.hints, self.paths, self.may_be_turned = frame, hints, paths or {}, may_be_turned
+    def __init__(
+        self, frame: Frame, rules: FileRules, paths: PathParts | None = None, may_be_turned: bool = False
+    ) -> None:
+        self.frame, self.rules, self.paths, self.may_be_turned = frame, rules, paths or {}, may_be_turned
         # Rows at even steps could keep time with a design's cycle, so they are drawn at random, and always alike.
         self.sampled_rows = rows = np.arange(len(frame))
         if len(frame) > _SAMPLED_ROWS:
             self.sampled_rows = rows = np.unique(np.random.default_rng(0).integers(len(frame), size=_SAMPLED_ROWS))
-        self.columns = {name: ColumnProfile(name, cells, hints, rows) for name, cells in frame.columns.items()}
-        self.given: dict[str, Any] = hints.columns
-        if hints.needs_text:
+        self.columns = {name: ColumnProfile(name, cells, rules, rows) for name, cells in frame.columns.items()}
+        self.given: dict[str, Any] = rules.columns
+        if rules.needs_text:
             written = {name: cells for name, cells in frame.columns.items() if not is_id_name(name)}
             for name in resembling(written):
                 self.columns[name].resembles_another = True
@@ -171,14 +173,14 @@ class Profile:
 
     def with_given(self, given: dict[str, Any]) -> "Profile":
         """Return the same profile, as if these were the caller's `columns`."""
-        profile = Profile(self.frame.only([]), self.hints, self.paths, self.may_be_turned)
+        profile = Profile(self.frame.only([]), self.rules, self.paths, self.may_be_turned)
         profile.frame, profile.columns, profile.given = self.frame, self.columns, given
         return profile
 
     @lazy
     def free(self) -> list[ColumnProfile]:
         """The columns that hold something, and that have no role yet. One in `where` may still be a key."""
-        filters = [name for name in self.hints.where if not (has_role(name, "rater") or is_id_name(name))]
+        filters = [name for name in self.rules.where if not (has_role(name, "rater") or is_id_name(name))]
         taken = {*names_in(self.given), *self.paths, REST, *filters}
         return [column for name, column in self.columns.items() if name not in taken and column.examples]
 
@@ -197,9 +199,9 @@ class Profile:
         """Pick those that hold the levels; or without levels, the likeliest set of them that share their labels."""
         columns = [column for column in columns if column.may_be_labels]
         rated = [column for column in columns if column.holds_ratings]
-        if self.hints.needs_text:
+        if self.rules.needs_text:
             return rated or [column for column in columns if column.holds_texts][-1:]
-        if self.hints.knows_ratings:
+        if self.rules.knows_ratings:
             return rated
         return sharing_labels(columns)
 

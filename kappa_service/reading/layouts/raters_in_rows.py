@@ -22,7 +22,7 @@ from kappa_service.reading.layouts.long import long_source
 from kappa_service.reading.layouts.plan import Branch, Fork, Layout, Plan, Proposal, Standing, left_out
 from kappa_service.reading.layouts.profile import ColumnProfile, Profile, names_of
 from kappa_service.reading.layouts.rows import LABEL, ORIGIN, ROW, gathered, with_row_names
-from kappa_service.reading.source import ONLY_QUESTION, Hints, Source
+from kappa_service.reading.source import ONLY_QUESTION, FileRules, Source
 from kappa_service.study.coded import encode
 
 _SUBJECT, _QUESTION = " subject", " question"
@@ -30,19 +30,19 @@ _SELDOM_RATERS = 8  # this many columns of ratings, and fewer rows, may well be 
 
 
 def propose(profile: Profile) -> Iterator[Proposal]:
-    given, hints = profile.given, profile.hints
+    given, rules = profile.given, profile.rules
     named = profile.of_role("subjects", "questions")
     rated = named or profile.rating_columns(profile.free)
     subjects = named or _subject_columns(rated)
-    if (len(subjects) < 2 and not named) or ("questions" in given and not hints.format):
+    if (len(subjects) < 2 and not named) or ("questions" in given and not rules.format):
         return
-    is_pinned = hints.format and named
+    is_pinned = rules.format and named
     candidates = profile.of_role("rater") or ([] if is_pinned else key_candidates(profile))
     usable = [c for c in candidates if c not in subjects[:60] and not c.holds_dates and _answers_once(c, subjects)]
     who = max(usable, key=rater_points, default=None)
     headings, row_names = names_of(subjects), [str(name) for name, _ in who.examples] if who else []
-    is_told = hints.format or "subjects" in given or ("rater" in given and who)
-    if not is_told and ("rater" in given or _are_most(is_numbered_rater, headings) or hints.named_raters & {*headings}):
+    is_told = rules.format or "subjects" in given or ("rater" in given and who)
+    if not is_told and ("rater" in given or _are_most(is_numbered_rater, headings) or rules.named_raters & {*headings}):
         return
     rows_are_raters = bool(who and is_rater_name(who.name) and rater_points(who) > 0) or _are_most(
         is_numbered_rater, row_names
@@ -89,20 +89,20 @@ def _has_digits(name: str) -> bool:
     return any(map(str.isdecimal, name))
 
 
-def read(frame: Frame, plan: Plan, hints: Hints) -> Source:
+def read(frame: Frame, plan: Plan, rules: FileRules) -> Source:
     columns = plan.columns
     frame = frame if "rater" in columns else with_row_names(frame)
     sets = columns.get("questions") or {ONLY_QUESTION: {name: name for name in columns["subjects"]}}
     cells = [(name, subject, question) for question, own in sets.items() for subject, name in own.items()]
     names, subjects, questions = zip(*cells, strict=True)
-    long = gathered(frame, names, {_SUBJECT: encode(subjects), _QUESTION: encode(questions)}, hints)
+    long = gathered(frame, names, {_SUBJECT: encode(subjects), _QUESTION: encode(questions)}, rules)
     long = long.with_columns({ONLY_QUESTION: long.columns[LABEL]})
     roles = {"rater": ROW} | columns | {"subject": [_SUBJECT], "label": [ONLY_QUESTION], "question": _QUESTION}
     who = show(columns["rater"]) if "rater" in columns else "its row"
     summary = (
         f"A row per rater, named by {who}. The subjects are the columns {show_some(list(dict.fromkeys(subjects)), 3)}."
     )
-    return long_source(long, replace(plan, columns=roles), hints, summary, ORIGIN)
+    return long_source(long, replace(plan, columns=roles), rules, summary, ORIGIN)
 
 
 RATERS_IN_ROWS = Layout(

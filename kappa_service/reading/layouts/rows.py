@@ -25,7 +25,7 @@ from kappa_service.reading.headings import has_role, is_about_ratings, is_id_nam
 from kappa_service.reading.layouts.plan import Branch, Fork, Roles, settled
 from kappa_service.reading.layouts.profile import ColumnProfile, Profile, names_of
 from kappa_service.reading.selection import group_columns, groups, one_spelling
-from kappa_service.reading.source import ONLY_QUESTION, Hints, Question
+from kappa_service.reading.source import ONLY_QUESTION, FileRules, Question
 from kappa_service.study.coded import Coded, encode
 
 # These name the columns that reshaping makes. A sheet's own headings never start with a space.
@@ -37,7 +37,7 @@ def unique_id(profile: Profile, columns: list[ColumnProfile]) -> ColumnProfile |
 
     def rank(column: ColumnProfile) -> int | None:
         name = column.name
-        if name in profile.hints.named_raters or has_role(name, "frequency") or column.holds_dates:
+        if name in profile.rules.named_raters or has_role(name, "frequency") or column.holds_dates:
             return None
         if column.counts_rows or has_role(name, "index"):
             return 0 if is_id_name(name) and not has_role(name, "index") else 2
@@ -58,7 +58,7 @@ def frequency_column(profile: Profile, columns: list[ColumnProfile]) -> ColumnPr
     if named or "frequency" in profile.given or len(columns) < 3 or len(columns) < len(profile.columns):
         return named[0] if named and "frequency" not in profile.given else None
     *rated, last = columns
-    is_apart = last.share_of_ratings < 1 if profile.hints.levels else not any(c.holds_numbers for c in rated)
+    is_apart = last.share_of_ratings < 1 if profile.rules.levels else not any(c.holds_numbers for c in rated)
     are_patterns = len(rated) < 10 and len(profile) > 3 and all(c.may_be_labels and not c.is_unique for c in rated)
     is_count = is_apart and last.holds_whole_numbers and not last.rises and are_patterns
     return last if is_count and count_distinct(*(column.cells for column in rated)) == len(profile) else None
@@ -100,16 +100,16 @@ def frequencies(frame: Frame, columns: Roles) -> Floats:
     return rough_numbers(frame.columns.get(columns.get("frequency", "")), len(frame))
 
 
-def by_rows(question: Question, frame: Frame, columns: Roles, hints: Hints) -> Question:
+def by_rows(question: Question, frame: Frame, columns: Roles, rules: FileRules) -> Question:
     """Add to a question the data of which each row has one: its frequency, subject, cluster and group."""
     data: dict[str, Any] = {}
     if "frequency" in columns:
-        data["frequencies"] = as_counts(frame, [columns["frequency"]], frame.columns[columns["frequency"]], hints, None)
+        data["frequencies"] = as_counts(frame, [columns["frequency"]], frame.columns[columns["frequency"]], rules, None)
     if columns["subject"]:
         data["subjects"] = joined_ids([frame.columns[name] for name in columns["subject"]])
     if "cluster" in columns:
         data["clusters"] = as_ids(frame.columns[columns["cluster"]])
-    if row_groups := groups(group_columns(frame, hints)):
+    if row_groups := groups(group_columns(frame, rules)):
         data["groups"] = row_groups
     sources = {"frequencies": "frequency", "subjects": "subject", "clusters": "cluster", "groups": "group"}
 
@@ -140,10 +140,10 @@ def with_row_names(frame: Frame) -> Frame:
     return frame.with_columns({ROW: Coded(np.arange(len(frame)), list(RowNames(frame)))})
 
 
-def gathered(frame: Frame, names: Sequence[str], facts: dict[str, Coded], hints: Hints) -> Frame:
+def gathered(frame: Frame, names: Sequence[str], facts: dict[str, Coded], rules: FileRules) -> Frame:
     """Make a row for each cell of these columns that holds a label. `facts` have a value for each of the columns."""
     columns = [frame.columns[name] for name in names]
-    filled = [np.arange(len(frame)) if "" in hints.read_as else is_filled(column).nonzero()[0] for column in columns]
+    filled = [np.arange(len(frame)) if "" in rules.read_as else is_filled(column).nonzero()[0] for column in columns]
     check_cells(sum(map(len, filled)))
     labels = concatenated([column.take(own) for column, own in zip(columns, filled, strict=True)])
     rows = np.concatenate(filled)
@@ -173,9 +173,9 @@ def by_question(
     return {text if is_only else f"{text} / {name}": partial(of_rows, code) for text, code in texts.items()}
 
 
-def special_raters(columns: Roles, hints: Hints) -> tuple[list[str], dict[str, Any]]:
+def special_raters(columns: Roles, rules: FileRules) -> tuple[list[str], dict[str, Any]]:
     """Return the columns of gold and of candidates that the analysis has a use for, and the options that name them."""
-    implied = {key: columns[key] for key in sorted(hints.roles_taken) if key in columns}
+    implied = {key: columns[key] for key in sorted(rules.roles_taken) if key in columns}
     names = [columns["gold"]] if "gold" in implied else []
-    named = [name for name in [columns.get("gold"), *columns.get("candidates", ())] if name in hints.named_raters]
+    named = [name for name in [columns.get("gold"), *columns.get("candidates", ())] if name in rules.named_raters]
     return list(dict.fromkeys(names + implied.get("candidates", []) + named)), implied

@@ -42,7 +42,7 @@ from kappa_service.reading.layouts.plan import (
 )
 from kappa_service.reading.layouts.profile import ColumnProfile, Profile, likenesses
 from kappa_service.reading.long import AS_ROUNDS, KEEP_LAST, ORDER, Keys, ratings_in
-from kappa_service.reading.source import ONLY_QUESTION, Hints, Question, Source
+from kappa_service.reading.source import ONLY_QUESTION, FileRules, Question, Source
 from kappa_service.study.coded import encode
 from kappa_service.study.data import Grid
 
@@ -114,7 +114,7 @@ def _repeats_fork(
     if second:
         is_subject = is_sure or has_role(second[0].name, "condition") or is_id_name(second[0].name)
         return scoring.second_key_fork(profile, subject, second, is_subject)
-    is_settled = profile.hints.duplicates in ("first", "last") or profile.given.keys() & {"question", "round"}
+    is_settled = profile.rules.duplicates in ("first", "last") or profile.given.keys() & {"question", "round"}
     if is_settled:
         return settled(subject=subject)
     if "cluster" in profile.given or profile.given.keys() & _RATED or not is_filled(repeated.cells).all():
@@ -131,12 +131,12 @@ def _repeats_fork(
 
 def _raters_fork(profile: Profile, free: list[ColumnProfile]) -> Fork | None:
     """Say which columns are raters. Return None if there are too few."""
-    hints, given = profile.hints, profile.given
+    rules, given = profile.rules, profile.given
     keys = {*profile.paths, *names_in({key: given[key] for key in given.keys() - {"gold", "candidates"}})}
-    if hints.raters and (named := [name for name in profile.columns if name in hints.named_raters - keys]):
+    if rules.raters and (named := [name for name in profile.columns if name in rules.named_raters - keys]):
         return settled(raters=named)
     rated = _rated_columns(profile, free)
-    remarks = [column for column in rated if is_about_ratings(column.name) and column.name not in hints.named_raters]
+    remarks = [column for column in rated if is_about_ratings(column.name) and column.name not in rules.named_raters]
     raters = [column for column in rated if column not in remarks] if len(rated) - len(remarks) > 1 else rated
     if fork := crossed_fork(profile, free, raters):
         return fork
@@ -146,11 +146,11 @@ def _raters_fork(profile: Profile, free: list[ColumnProfile]) -> Fork | None:
         is_other = is_attribute_name(name) or is_about_ratings(name) or is_id_name(name) or is_reference_name(name)
         if is_other or column in rated:
             continue
-        if hints.needs_text:
+        if rules.needs_text:
             doubts |= {column: _OTHER_TEXTS} if column.holds_texts else {}
         elif any(uses_other_words(column, rater) for rater in raters[:3]):
             doubts[column] = _OTHER_WORDS
-        elif hints.each_subject and not hints.knows_ratings and column.may_be_labels:
+        elif rules.each_subject and not rules.knows_ratings and column.may_be_labels:
             doubts |= {column: _TOO_FEW} if sum(n for _, n in column.examples) < _CELLS_TO_TELL else {}
     everyone = set(raters) | doubts.keys()
     least = 1 if given.keys() & {"gold", "candidates"} else 2
@@ -163,7 +163,7 @@ def _raters_fork(profile: Profile, free: list[ColumnProfile]) -> Fork | None:
     for way in ways:
         names = [column.name for column in free if column in everyone and way.get(column, "raters") == "raters"]
         golds = [column.name for column, role in way.items() if role == "gold" and "gold" not in given]
-        gold = {"gold": golds[0]} if len(golds) == 1 and not hints.names_gold else {}
+        gold = {"gold": golds[0]} if len(golds) == 1 and not rules.names_gold else {}
         label = f"the raters are {show_some(names)}" + (
             f", with the known answers in {show(golds[0])}" * len(gold) if gold else ""
         )
@@ -178,38 +178,38 @@ def _raters_fork(profile: Profile, free: list[ColumnProfile]) -> Fork | None:
 
 def _rated_columns(profile: Profile, free: list[ColumnProfile]) -> list[ColumnProfile]:
     """Add to the columns of ratings those whose cells had better be refused one by one than lose a rater."""
-    hints, rated = profile.hints, set(profile.rating_columns(free))
+    rules, rated = profile.rules, set(profile.rating_columns(free))
     series = {stem(column.name) for column in rated if is_numbered_rater(column.name)}
 
     def is_mistyped(column: ColumnProfile) -> bool:
         is_a_fact = column.holds_numbers and (is_attribute_name(column.name) or is_id_name(column.name))
-        has_levels = column.share_of_ratings > 0 and len(column.examples) <= 2 * len(hints.levels or ()) + 1
+        has_levels = column.share_of_ratings > 0 and len(column.examples) <= 2 * len(rules.levels or ()) + 1
         is_broken = column.share(lambda cell: str(cell)[:1] + str(cell)[-1:] in ("#!", "#?")) > 0.5  # such as #REF!
         return (
             (has_levels and not is_a_fact and not column.counts_rows)
             or is_broken
-            or (stem(column.name) in series and (hints.needs_text or not column.holds_texts))
+            or (stem(column.name) in series and (rules.needs_text or not column.holds_texts))
         )
 
-    return [c for c in free if c in rated or c.name in hints.named_raters or (rated and is_mistyped(c))]
+    return [c for c in free if c in rated or c.name in rules.named_raters or (rated and is_mistyped(c))]
 
 
-def read(frame: Frame, plan: Plan, hints: Hints) -> Source:
+def read(frame: Frame, plan: Plan, rules: FileRules) -> Source:
     columns = plan.columns
     if len(told := [key for key in _RATED if key in columns]) > 1:
         raise refusal(f"/columns/{told[1]}", "invalid", f"Send either `columns.{told[0]}` or `columns.{told[1]}`.")
-    special, implied = rows.special_raters(columns, hints)
+    special, implied = rows.special_raters(columns, rules)
     aside = names_in([columns.get("gold", ()), columns.get("candidates", ())])
     names = [name for name in columns.get("raters", ()) if name not in aside]
     if "raters" in columns and not names and len(aside) < 2:
         raise refusal("/columns/raters", "invalid", "Beside gold and the candidates, no rater is left.")
-    is_renamed = not frame.has_header and len(hints.raters or ()) == len(names)
-    by_rater = dict(zip(hints.raters if is_renamed and hints.raters else names, names, strict=True))
+    is_renamed = not frame.has_header and len(rules.raters or ()) == len(names)
+    by_rater = dict(zip(rules.raters if is_renamed and rules.raters else names, names, strict=True))
     sets = columns.get("questions") or {ONLY_QUESTION: by_rater}
 
     def build(rounds: dict[str, dict[str, str]], kept: Frame) -> Question:
         rounds = {name: own | {name: name for name in special} for name, own in rounds.items()}
-        question = _question(kept, rounds, columns, hints)
+        question = _question(kept, rounds, columns, rules)
         return replace(question, implied=question.implied | implied)
 
     questions: dict[str, Callable[[], Question]] = {}
@@ -226,15 +226,15 @@ def read(frame: Frame, plan: Plan, hints: Hints) -> Source:
     return Source("wide", int(n_subjects), raters + special, questions, summary=summary)
 
 
-def _question(frame: Frame, rounds: dict[str, dict[str, str]], columns: Roles, hints: Hints) -> Question:
+def _question(frame: Frame, rounds: dict[str, dict[str, str]], columns: Roles, rules: FileRules) -> Question:
     ids = [frame.columns[name] for name in columns["subject"]]
     # A grid holds blank cells too, so a crowd's sheet that is too large for one may still fit as records.
     is_too_large = len(frame) * sum(map(len, rounds.values())) > LIMITS.values and "frequency" not in columns
     if is_too_large or len(rounds) > 1 or "round" in columns or (ids and count_distinct(*ids) < len(frame)):
-        return _as_records(frame, rounds, columns, hints)
+        return _as_records(frame, rounds, columns, rules)
     (by_rater,) = rounds.values()
     names = list(by_rater.values())
-    labels = labels_in(frame, names, hints)
+    labels = labels_in(frame, names, rules)
     by_step = {pointer_to(rater)[1:]: name for rater, name in by_rater.items()}
 
     def locate(steps: list[str]) -> Spot:
@@ -242,10 +242,10 @@ def _question(frame: Frame, rounds: dict[str, dict[str, str]], columns: Roles, h
 
     grid = Grid(labels, np.full(len(frame), len(names)), list(by_rater))
     counts = rows.frequencies(frame, columns).repeat(len(names)) if "frequency" in columns else None
-    return rows.by_rows(Question({"ratings": grid}, labels, locate, counts), frame, columns, hints)
+    return rows.by_rows(Question({"ratings": grid}, labels, locate, counts), frame, columns, rules)
 
 
-def _as_records(frame: Frame, rounds: dict[str, dict[str, str]], columns: Roles, hints: Hints) -> Question:
+def _as_records(frame: Frame, rounds: dict[str, dict[str, str]], columns: Roles, rules: FileRules) -> Question:
     """Make a record of each rating, since a rater may have read a subject more than once."""
     if "frequency" in columns:
         raise refusal("/columns/frequency", "invalid", "Frequencies do not go with rounds, or with ids that repeat.")
@@ -254,10 +254,10 @@ def _as_records(frame: Frame, rounds: dict[str, dict[str, str]], columns: Roles,
     cells = [(name, rater, round_) for round_, by_rater in rounds.items() for rater, name in by_rater.items()]
     names, raters, round_names = zip(*cells, strict=True)
     frame = frame if columns["subject"] else rows.with_row_names(frame)
-    long = rows.gathered(frame, names, {rows.RATER: encode(raters), rows.ROUND: encode(round_names)}, hints)
+    long = rows.gathered(frame, names, {rows.RATER: encode(raters), rows.ROUND: encode(round_names)}, rules)
     roles = columns | ({"round": rows.ROUND} if len(rounds) > 1 else {})
     keys = Keys(tuple(columns["subject"]) or rows.ROW, rows.RATER, origin=rows.ORIGIN)
-    return ratings_in(long, keys, rows.LABEL, replace(hints, columns=roles))
+    return ratings_in(long, keys, rows.LABEL, replace(rules, columns=roles))
 
 
 WIDE = Layout("wide", OF_SUBJECTS | {*_RATED, "round", "question", "frequency", "gold", "candidates"}, propose, read)

@@ -13,7 +13,7 @@ from kappa_service.problems import refusal, show
 from kappa_service.reading.cells import as_labels
 from kappa_service.reading.frame import Frame, side_by_side
 from kappa_service.reading.headings import words
-from kappa_service.reading.source import Hints
+from kappa_service.reading.source import FileRules
 from kappa_service.study.labels import as_number
 
 NEAR, FAR = ("start", "centre"), ("end", "last", "size")
@@ -33,24 +33,24 @@ _CLOCK = re.compile(r"(?:(\d{1,4}):)?(\d{1,4}):([0-5]?\d(?:[.,]\d+)?)")
 _NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?")
 
 
-def named_bounds(frame: Frame, hints: Hints) -> Bounds:
+def named_bounds(frame: Frame, rules: FileRules) -> Bounds:
     """Those that the caller named."""
-    given = {key: hints.columns[key] for key in KEYS if key in hints.columns}
+    given = {key: rules.columns[key] for key in KEYS if key in rules.columns}
     return {
         key: [frame.find(name, f"/columns/{key}") for name in ([names] if key == "polygon" else names)]
         for key, names in given.items()
     }
 
 
-def fitting_bounds(frame: Frame, free: list[str], hints: Hints) -> list[Bounds]:
+def fitting_bounds(frame: Frame, free: list[str], rules: FileRules) -> list[Bounds]:
     """What the caller named, or else what the headings suggest."""
-    named = named_bounds(frame, hints)
+    named = named_bounds(frame, rules)
     if _is_whole(named):
         return [named]
     if not named:
         numeric = [name for name in free if _holds_numbers(frame, name)]
         areas = [*_boxes(free), *_polygons(free)] or [*_spans(numeric)]
-        return (_points(numeric) or areas) if hints.needs_points else (areas or _points(numeric))
+        return (_points(numeric) or areas) if rules.needs_points else (areas or _points(numeric))
     message = (
         "Name `start` or `centre`, and `end`, `last` or `size`: one column each for spans, and two each for boxes. "
         "Or name `polygon` alone, or two or three columns in `point`."
@@ -112,8 +112,8 @@ def _boxes(names: list[str]) -> list[Bounds]:
     if corners := next(filter(None, map(columns, _CORNERS)), None):
         return [{"start": corners[:2], "end": corners[2:]}]
     size = columns("w h") or columns("width height")
-    origins = ((key, found) for key, pairs in _ORIGINS.items() for found in map(columns, pairs) if found)
-    return [{key: found, "size": size} for key, found in origins if size]
+    origins = ((key, origin) for key, pairs in _ORIGINS.items() for origin in map(columns, pairs) if origin)
+    return [{key: origin, "size": size} for key, origin in origins if size]
 
 
 def _polygons(names: list[str]) -> list[Bounds]:
@@ -123,11 +123,11 @@ def _polygons(names: list[str]) -> list[Bounds]:
 def _points(names: list[str]) -> list[Bounds]:
     """Find headings that differ only in their axis, such as `x` and `y`, or `pos_x_mm`, `pos_y_mm` and `pos_z_mm`."""
     by_words = {tuple(words(name)): name for name in reversed(names)}
-    found = []
+    fitting = []
     for own in (own for own in reversed(by_words) if "x" in own):
         x, y, z = (by_words.get(tuple(axis if word == "x" else word for word in own)) for axis in "xyz")
-        found += [{"point": [x, y, *([z] if z else [])]}] if x and y else []
-    return found
+        fitting += [{"point": [x, y, *([z] if z else [])]}] if x and y else []
+    return fitting
 
 
 def _holds_numbers(frame: Frame, name: str) -> bool:
@@ -142,24 +142,24 @@ def is_of_time(frame: Frame, bounds: Bounds) -> bool:
     return has_clock or any(_TIMES.intersection(words(name)) for name in names)
 
 
-def corners(frame: Frame, bounds: Bounds, hints: Hints) -> Floats:
+def corners(frame: Frame, bounds: Bounds, rules: FileRules) -> Floats:
     """By row, a start and an end, x1, y1, x2 and y2, or a point's coordinates. All are NaN with no region."""
     if "point" in bounds:
-        return _numbers(frame, bounds["point"], hints)
+        return _numbers(frame, bounds["point"], rules)
     (near_key, near), (far_key, far) = sorted(bounds.items(), key=lambda item: item[0] in FAR)
-    first, second = np.hsplit(_numbers(frame, near + far, hints), 2)
+    first, second = np.hsplit(_numbers(frame, near + far, rules), 2)
     if near_key == "centre":
         first = first - second / 2
     return np.hstack([first, first + second if far_key == "size" else second + (far_key == "last")])
 
 
-def _numbers(frame: Frame, names: list[str], hints: Hints) -> Floats:
+def _numbers(frame: Frame, names: list[str], rules: FileRules) -> Floats:
     cells = side_by_side([frame.columns[name] for name in names])
-    cells = as_labels(frame, names, cells, replace(hints, levels=None, multi_label=False))
+    cells = as_labels(frame, names, cells, replace(rules, levels=None, multi_label=False))
     values = np.array([_number(cell) for cell in cells.values], float)
     is_blank = np.zeros(len(values), bool)
     for code in np.flatnonzero(np.isnan(values)).tolist():
-        is_blank[code] = hints.looks_missing(cells.values[code])
+        is_blank[code] = rules.looks_missing(cells.values[code])
     numbers, blanks = (by_value[cells.codes].reshape(len(frame), -1) for by_value in (values, is_blank))
     for cell in np.flatnonzero(np.isnan(numbers) & ~blanks.all(axis=1, keepdims=True))[:1].tolist():
         row, column = divmod(cell, len(names))

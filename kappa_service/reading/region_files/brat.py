@@ -37,7 +37,7 @@ def _read(inputs: Inputs) -> Source:
         raise bad_file("There is no .ann file. Send a brat collection as a zip, with a folder for each rater.")
     saved = _saved_texts(files, given)
     texts = [None if text is None else _UNSEEN.sub("", text) for text in saved]
-    owners = owners_of_files(files, [[document] for document in _documents(files, texts)], inputs.hints)
+    owners = owners_of_files(files, [[document] for document in _documents(files, texts)], inputs.rules)
     gathered, n_gapped = Gathered("text"), 0
     subjects = _subjects(files, owners)
     for file, rater, subject, as_saved, text in zip(files, owners.names, subjects, saved, texts, strict=True):

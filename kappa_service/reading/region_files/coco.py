@@ -67,7 +67,7 @@ def _recognises(inputs: Inputs) -> bool:
 
 def _read(inputs: Inputs) -> Source:
     uploads, notices = files_of(inputs, "COCO's JSON", of_kind(inputs, "json"))
-    return image_source("coco", list(map(_image_file, uploads)), inputs.hints, notices)
+    return image_source("coco", list(map(_image_file, uploads)), inputs.rules, notices)
 
 
 def _image_file(upload: Upload) -> ImageFile:

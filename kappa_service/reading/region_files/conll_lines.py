@@ -14,7 +14,7 @@ from typing import NamedTuple
 from kappa_service.problems import counted, show
 from kappa_service.reading.files import Upload, bad_file
 from kappa_service.reading.region_files.gathering import bad_line
-from kappa_service.reading.source import Hints
+from kappa_service.reading.source import FileRules
 
 _TAG = re.compile(r"([BIESLUM])[-_](.+)|([BI])|O", re.IGNORECASE)
 _FEWEST_TAGS = 0.95  # of a column's cells; the others are then faults, and are refused by their lines
@@ -33,16 +33,16 @@ def fields_of(line: str) -> list[str]:
     return list(map(str.strip, line.split("\t"))) if "\t" in line else line.split()
 
 
-def holds_tags(counts: Counter[str], hints: Hints) -> bool:
+def holds_tags(counts: Counter[str], rules: FileRules) -> bool:
     """Tell from how often it has each cell whether a column holds tags, with letters before their labels or bare."""
-    filled = Counter({cell: n for cell, n in counts.items() if not hints.looks_missing(cell)})
+    filled = Counter({cell: n for cell, n in counts.items() if not rules.looks_missing(cell)})
     n_tags = sum(n for cell, n in filled.items() if parsed_tag(cell))
     return bool(filled) and (n_tags >= _FEWEST_TAGS * filled.total() or filled["O"] == max(filled.values()))
 
 
-def _is_bare(counts: Counter[str], hints: Hints) -> bool:
+def _is_bare(counts: Counter[str], rules: FileRules) -> bool:
     """Tell whether most of a column's labels have no letter before them, as Stanford's tagger writes them."""
-    labelled = (cell for cell in counts if cell.upper() != "O" and not hints.looks_missing(cell))
+    labelled = (cell for cell in counts if cell.upper() != "O" and not rules.looks_missing(cell))
     return sum(counts[cell] * (-1 if parsed_tag(cell) else 1) for cell in labelled) > 0
 
 
@@ -57,8 +57,8 @@ class Sentence(NamedTuple):
 class ConllFile:
     """One file's sentences, with the column of its tokens and its columns of tags."""
 
-    def __init__(self, upload: Upload, hints: Hints) -> None:
-        self.upload, self._hints = upload, hints
+    def __init__(self, upload: Upload, rules: FileRules) -> None:
+        self.upload, self._rules = upload, rules
         with upload.lines() as lines:
             widths = Counter(len(fields_of(line)) for line in lines if line.strip() and not line.startswith("#"))
         with upload.lines() as lines:
@@ -67,12 +67,12 @@ class ConllFile:
         self._counts = [
             self._counted(column) for column in range(len(self.sentences[0].columns) if self.sentences else 0)
         ]
-        tags = [column for column, counts in enumerate(self._counts) if column and holds_tags(counts, hints)]
+        tags = [column for column, counts in enumerate(self._counts) if column and holds_tags(counts, rules)]
         if not tags:
             raise bad_file(f"{upload.title} does not have a token and a tag, such as B-PER or O, on each line.")
         is_named = len(set(header)) == len(self._counts)
         self.tags = {header[column] if is_named else f"column {column + 1}": column for column in tags}
-        self._bare = {column for column in tags if _is_bare(self._counts[column], hints)}
+        self._bare = {column for column in tags if _is_bare(self._counts[column], rules)}
         # The tokens follow any columns of numbers or ids, and theirs has the most different words.
         self.token = max(range(tags[0]), key=lambda column: sum(map(str.isalpha, self._counts[column])))
 
@@ -117,7 +117,7 @@ class ConllFile:
 
     def has_seen(self, sentence: Sentence, column: int) -> bool:
         """Tell whether a column has tags for a sentence, and not only a mark such as ? for one that was not seen."""
-        return not all(map(self._hints.looks_missing, set(sentence.cells(column))))
+        return not all(map(self._rules.looks_missing, set(sentence.cells(column))))
 
     def chunks(self, sentence: Sentence, column: int) -> Iterator[tuple[str | None, int, int]]:
         """Yield each span's label, its first token, and the token after its last."""

@@ -158,7 +158,7 @@ def _recognises(inputs: Inputs) -> bool:
 
 def _read(inputs: Inputs) -> Source:
     uploads, notices = files_of(inputs, "CVAT's XML", of_kind(inputs, "xml"))
-    return image_source("cvat", [_Parser(upload).file for upload in uploads], inputs.hints, notices)
+    return image_source("cvat", [_Parser(upload).file for upload in uploads], inputs.rules, notices)
 
 
 READER = Reader("cvat", _recognises, _read, TAKES)

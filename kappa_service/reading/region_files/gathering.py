@@ -14,7 +14,7 @@ from kappa_service.reading.frame import FILE, Spot
 from kappa_service.reading.inputs import Inputs
 from kappa_service.reading.paths import NAME, Owners, PathParts, owners_of, path_of, path_parts
 from kappa_service.reading.region_files.question import region_question
-from kappa_service.reading.source import Hints, Question
+from kappa_service.reading.source import FileRules, Question
 from kappa_service.results.base import Label, Notice
 from kappa_service.study.coded import encode, flattened
 from kappa_service.study.region_records import RegionRecords
@@ -39,7 +39,7 @@ def files_of(inputs: Inputs, format_name: str, belongs: Callable[[Upload], bool]
     refuse_any(
         Problem(f"/{option}", "invalid", f"`{option}` is for a sheet, not for {format_name}. Leave it out.")
         for option in _OF_SHEETS
-        if getattr(inputs.hints, option) != getattr(Hints(), option)
+        if getattr(inputs.rules, option) != getattr(FileRules(), option)
     )
     others = [file for file in inputs.files if not belongs(file)]
     if len(others) == len(inputs.files) or (others and not are_packed(inputs)):
@@ -59,10 +59,10 @@ def parts_of(files: Sequence[Upload]) -> PathParts:
     return {owners.part: owners for owners in parts[1:]}
 
 
-def owners_of_files(files: Sequence[Upload], subjects: Sequence[list[Hashable]], hints: Hints) -> Owners:
+def owners_of_files(files: Sequence[Upload], subjects: Sequence[list[Hashable]], rules: FileRules) -> Owners:
     """Decide whose work each file is. `subjects` lists those in each file."""
     file_of_subject = np.arange(len(files)).repeat(list(map(len, subjects)))
-    return owners_of(parts_of(files), file_of_subject, encode(flattened(subjects)), hints.columns.get("rater"))
+    return owners_of(parts_of(files), file_of_subject, encode(flattened(subjects)), rules.columns.get("rater"))
 
 
 @dataclass

@@ -19,7 +19,7 @@ from kappa_service.reading.paths import REST, owners_of
 from kappa_service.reading.region_files.gathering import parts_of
 from kappa_service.reading.region_files.image_shapes import Image, ImageFile, Shape
 from kappa_service.reading.same_subject import FILE_NAME, every_file_shares, without_folders
-from kappa_service.reading.source import Hints
+from kappa_service.reading.source import FileRules
 from kappa_service.study.coded import Coded, encode
 
 VIDEO = "video"  # the field of a frame, since every video's frames have the same names
@@ -29,8 +29,8 @@ _IMAGE = "image"
 class ImageKeys:
     """The subject and the rater of each listed image, and the columns that they were taken from."""
 
-    def __init__(self, files: list[ImageFile], hints: Hints) -> None:
-        named = hints.columns.get("rater")
+    def __init__(self, files: list[ImageFile], rules: FileRules) -> None:
+        named = rules.columns.get("rater")
         self.rows = [(file, own) for file in files for image in file.images for own in _split(image, named)]
         if not self.rows:
             raise bad_file("The files list no image. Export the annotations again, with their images' names.")
@@ -42,7 +42,7 @@ class ImageKeys:
         names = encode([image.name for _, image in self.rows])
         self._columns = columns | {_IMAGE: names, _IMAGE + FILE_NAME: without_folders(names, self._files) or names}
 
-        given = hints.columns.get("subject")
+        given = rules.columns.get("subject")
         self.subject = [find_name(key, [*self._columns, REST], "/columns/subject") for key in given or ()]
         self.subject = self.subject or self._likeliest_subject()
         self.rater, self.raters = self._raters(named)

@@ -14,7 +14,7 @@ from kappa_service.reading.region_files.gathering import Gathered
 from kappa_service.reading.region_files.image_keys import ImageKeys
 from kappa_service.reading.region_files.image_shapes import Image, ImageFile
 from kappa_service.reading.region_files.question import name_the_unlabelled
-from kappa_service.reading.source import ONLY_QUESTION, Hints, Question, Source
+from kappa_service.reading.source import ONLY_QUESTION, FileRules, Question, Source
 from kappa_service.results.base import Label, Notice
 from kappa_service.study.labels import as_number, loose
 
@@ -27,19 +27,19 @@ _UNSET = ("", "__undefined__")  # the second is CVAT's name for a menu that was 
 Attributes = dict[str, Counter[Any]]  # how often each attribute has each value
 
 
-def image_source(format_name: str, files: list[ImageFile], hints: Hints, notices: list[Notice]) -> Source:
+def image_source(format_name: str, files: list[ImageFile], rules: FileRules, notices: list[Notice]) -> Source:
     """Read the files as the one question that the caller named, which by default is the shapes with their labels."""
-    keys = ImageKeys(files, hints)
+    keys = ImageKeys(files, rules)
     attributes: Attributes = defaultdict(Counter)
     for shape in (shape for _, image in keys.rows for shape in image.shapes):
         for name, value in shape.attributes.items():
             attributes[name][value] += 1
-    if hints.question is None:
+    if rules.question is None:
         _check_labels_are_the_question(keys, attributes)
     are_points = {bool(shape.point) for _, image in keys.rows for shape in image.shapes}
-    usual = _POINTS if True in are_points and (hints.needs_points or False not in are_points) else ONLY_QUESTION
+    usual = _POINTS if True in are_points and (rules.needs_points or False not in are_points) else ONLY_QUESTION
     forms = [ONLY_QUESTION, _BOXES, *[_POINTS] * (True in are_points)]
-    name = match_name(hints.question, [*forms, *attributes]) or usual
+    name = match_name(rules.question, [*forms, *attributes]) or usual
     of_points = name == _POINTS or (name not in forms and usual == _POINTS)
     if len(are_points) == 2 and not of_points:
         message = f"Skipped the points. To compare those instead, set `question` to {show(_POINTS)}, with a `radius`."

@@ -49,12 +49,12 @@ def _recognises(inputs: Inputs) -> bool:
 
 def _read(inputs: Inputs) -> Source:
     files, notices = files_of(inputs, "a PNG label map", _is_png)
-    owners = owners_of_files(files, [[file.stem] for file in files], inputs.hints)
+    owners = owners_of_files(files, [[file.stem] for file in files], inputs.rules)
     subjects = [rest or file.stem for rest, file in zip(owners.rest, files, strict=True)]
     if not any(owners.rest):
         subjects = subjects[:1] * len(files)
-    name = match_name(inputs.hints.question, _MEANINGS) or ONLY_QUESTION
-    question = _question(files, owners, subjects, name, may_ask=inputs.hints.question is None)
+    name = match_name(inputs.rules.question, _MEANINGS) or ONLY_QUESTION
+    question = _question(files, owners, subjects, name, may_ask=inputs.rules.question is None)
     return Source(
         "png",
         len(set(subjects)),

@@ -11,7 +11,7 @@ from kappa_service.reading.cells import as_ids
 from kappa_service.reading.frame import Frame, Spot
 from kappa_service.reading.long import Keys, subjects_groups
 from kappa_service.reading.slips import typed_labels
-from kappa_service.reading.source import Hints, Question
+from kappa_service.reading.source import FileRules, Question
 from kappa_service.results.base import Label, Notice
 from kappa_service.study.coded import Coded, encode
 from kappa_service.study.labels import loose
@@ -53,7 +53,7 @@ def region_question(
         if_repeated=lambda: [Choice(f"Keep the {rule} of each", {"duplicates": rule}) for rule in ("last", "first")],
     )
     # With no levels to check the labels against, a slip would be a level of its own in silence.
-    typos = [entry for entry in typed_labels(question, Hints())[0] if entry.typo_of and entry.label not in levels]
+    typos = [entry for entry in typed_labels(question, FileRules())[0] if entry.typo_of and entry.label not in levels]
     if listed := ", ".join(f"{show(entry.label)} for {show(entry.typo_of)}" for entry in typos[:8]):
         message = f"Each label counts as a level of its own, but these may be slips: {listed}. `merge` joins levels."
         question.notices.append(Notice("likely_typos", message))
@@ -61,14 +61,14 @@ def region_question(
 
 
 def add_groups(
-    question: Question, frame: Frame, keys: Keys, subjects: Coded, hints: Hints, rows: Sequence[int]
+    question: Question, frame: Frame, keys: Keys, subjects: Coded, rules: FileRules, rows: Sequence[int]
 ) -> None:
     """Give each record its subject's group and cluster. `rows` has a row of `frame` for each record's subject."""
     records: RegionRecords = question.data["records"]
-    if groups := subjects_groups(frame, keys, subjects, hints, question.notices):
+    if groups := subjects_groups(frame, keys, subjects, rules, question.notices):
         records.groups = [groups[row] for row in rows]
-    if "cluster" in hints.columns:
-        clusters = as_ids(frame.columns[frame.find(hints.columns["cluster"], "/columns/cluster")])
+    if "cluster" in rules.columns:
+        clusters = as_ids(frame.columns[frame.find(rules.columns["cluster"], "/columns/cluster")])
         records.clusters = [clusters[row] for row in rows]
 
 

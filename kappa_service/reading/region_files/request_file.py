@@ -20,11 +20,11 @@ def holds_records(tables: list[Table]) -> bool:
 
 
 def read(inputs: Inputs) -> Source:
-    hints = inputs.hints
+    rules = inputs.rules
     refuse_any(
         Problem(f"/{option}", "invalid", f"`{option}` is for a sheet with a row per region. Leave it out.")
         for option in ("columns", "where", "unanswered")
-        if getattr(hints, option)
+        if getattr(rules, option)
     )
     spots, given = [], []
     for table in inputs.tables:

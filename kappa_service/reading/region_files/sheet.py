@@ -23,7 +23,7 @@ from kappa_service.reading.region_files import bounds, request_file
 from kappa_service.reading.region_files.sheet_plan import Planner, choose_bounds, is_of_a_region, names_subjects
 from kappa_service.reading.region_files.sheet_rows import Rows, may_hold_texts
 from kappa_service.reading.selection import kept
-from kappa_service.reading.source import Hints, Source
+from kappa_service.reading.source import FileRules, Source
 from kappa_service.reading.tables import Table
 from kappa_service.study.labels import as_number
 from kappa_service.study.values import is_name
@@ -31,21 +31,21 @@ from kappa_service.study.values import is_name
 _SECONDS_SINCE_1970 = 1e9  # a start past this is a Unix time, and no offset
 
 
-def _all_rows(tables: list[Table], is_wanted: Callable[[str], bool], hints: Hints) -> Frame:
+def _all_rows(tables: list[Table], is_wanted: Callable[[str], bool], rules: FileRules) -> Frame:
     """With several files, their names are a column."""
 
     def read(table: Table) -> Frame:
         names = list(filter(is_wanted, table.names))
         frame = table.read(names)
         # Offsets count the spaces at the start of a text too.
-        texts = [name for name in names if table.is_sheet and may_hold_texts(name, hints)]
+        texts = [name for name in names if table.is_sheet and may_hold_texts(name, rules)]
         return frame.with_columns(table.read(texts, verbatim=True).columns) if texts else frame
 
     if len(tables) == 1:
         return read(tables[0])
     paths = parts_of_tables(tables)
     frame = stacked(dict(zip(paths[FILE].names, map(read, tables), strict=True)))
-    return with_path_columns(frame, paths, hints.columns)
+    return with_path_columns(frame, paths, rules.columns)
 
 
 def _top(tables: list[Table]) -> Frame:
@@ -54,23 +54,23 @@ def _top(tables: list[Table]) -> Frame:
 
 
 def _read(inputs: Inputs) -> Source:
-    tables, hints = inputs.required_tables(), inputs.hints
+    tables, rules = inputs.required_tables(), inputs.rules
     if request_file.holds_records(tables):
         return request_file.read(inputs)
     top = _top(tables)
-    place = choose_bounds(top, hints)
-    ignored = [top.find(name, "/columns/ignore") for name in hints.columns.get("ignore", ())]
-    unread = set(ignored) - {top.find(name, "/where") for name in hints.where}
-    frame = kept(_all_rows(tables, lambda name: match_name(name, unread) is None, hints), hints)
+    place = choose_bounds(top, rules)
+    ignored = [top.find(name, "/columns/ignore") for name in rules.columns.get("ignore", ())]
+    unread = set(ignored) - {top.find(name, "/where") for name in rules.where}
+    frame = kept(_all_rows(tables, lambda name: match_name(name, unread) is None, rules), rules)
     frame = frame.only(name for name in frame.columns if name not in ignored)
     if not len(frame):
         raise bad_file("The file has a header, but no rows.")
-    planner = Planner(frame, place, hints, parts_of_tables(tables))
+    planner = Planner(frame, place, rules, parts_of_tables(tables))
     plan = planner.plan()
-    sheet = Rows(planner.frame, plan, hints)
+    sheet = Rows(planner.frame, plan, rules)
     columns = plan.columns | ({"text": sheet.text} if sheet.text else {})
     roles = {name: key for key, names in columns.items() for name in names_in(names)}
-    others = [name for name in tables[0].top.columns if name not in {*roles, *hints.fields} - {*hints.where}]
+    others = [name for name in tables[0].top.columns if name not in {*roles, *rules.fields} - {*rules.where}]
     return Source(
         "regions",
         len(sheet.subjects.values),
@@ -87,23 +87,23 @@ def _read(inputs: Inputs) -> Source:
 
 def _recognises(inputs: Inputs) -> bool:
     """A sheet of ratings may have a start and an end too: of fixed segments, or of the time that a rating took."""
-    tables, hints = inputs.tables, inputs.hints
+    tables, rules = inputs.tables, inputs.rules
     if not tables:
         return False
-    if request_file.holds_records(tables) or not hints.columns.keys().isdisjoint(bounds.KEYS):
+    if request_file.holds_records(tables) or not rules.columns.keys().isdisjoint(bounds.KEYS):
         return True
     top = _top(tables)
-    found = bounds.fitting_bounds(top, list(top.columns), hints)
+    fitting = bounds.fitting_bounds(top, list(top.columns), rules)
     raters = [name for name in top.columns if has_role(name, "rater") or name == FILE]
-    if "rater" in hints.columns:
-        raters = [top.find(hints.columns["rater"], "/columns/rater")]
-    if not (found and raters):
+    if "rater" in rules.columns:
+        raters = [top.find(rules.columns["rater"], "/columns/rater")]
+    if not (fitting and raters):
         return False
-    place = [name for names in found[0].values() for name in names]
+    place = [name for names in fitting[0].values() for name in names]
     others = [name for name in tables[0].names if not (name in (*place, *raters) or is_of_a_region(name))]
     subject = list(filter(names_subjects, others)) or others
     wanted = {*place, *subject, raters[0], *(name for name in others if has_role(name, "question"))}
-    frame = _all_rows(tables, lambda name: match_name(name, wanted) is not None, hints)
+    frame = _all_rows(tables, lambda name: match_name(name, wanted) is not None, rules)
     return _are_drawn(frame.only(name for name in frame.columns if name != REST), place, raters[0])
 
 

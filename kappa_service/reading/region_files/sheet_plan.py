@@ -24,7 +24,7 @@ from kappa_service.reading.frame import (
 from kappa_service.reading.headings import has_role, is_attribute_name, is_id_name, is_rater_name, is_unnamed, words
 from kappa_service.reading.paths import REST, PathParts, owners_of, with_path_columns
 from kappa_service.reading.region_files.bounds import Bounds, fitting_bounds, rising_pairs
-from kappa_service.reading.source import Hints
+from kappa_service.reading.source import FileRules
 
 _OF_A_REGION = {"span", "region", "box", "bbox", "entity", "annotation", "ann", "label", "class", "category", "object"}
 _LABELS = {"label", "labels", "class", "category", "type", "tag", "code", "entity", "event", "behavior", "behaviour"}
@@ -58,15 +58,15 @@ def names_subjects(name: str) -> bool:
     return is_id_name(name) or has_role(name, "condition") or not _SUBJECTS.isdisjoint(words(name))
 
 
-def _free_columns(top: Frame, hints: Hints) -> list[str]:
+def _free_columns(top: Frame, rules: FileRules) -> list[str]:
     """Those to which the caller gave no role."""
-    given = {top.find(name, f"/columns/{key}") for key, names in hints.columns.items() for name in names_in(names)}
+    given = {top.find(name, f"/columns/{key}") for key, names in rules.columns.items() for name in names_in(names)}
     return [name for name in top.columns if name not in given]
 
 
-def choose_bounds(top: Frame, hints: Hints) -> Bounds:
-    free = _free_columns(top, hints)
-    fitting = fitting_bounds(top, free, hints) or (rising_pairs(top, free) if len(top.columns) > 3 else [])
+def choose_bounds(top: Frame, rules: FileRules) -> Bounds:
+    free = _free_columns(top, rules)
+    fitting = fitting_bounds(top, free, rules) or (rising_pairs(top, free) if len(top.columns) > 3 else [])
     if not fitting:
         raise bad_file(
             f"The file holds no regions that are read: of its columns, {show_some(list(top.columns))}, none are a "
@@ -93,9 +93,9 @@ def _choice(label: str, columns: dict[str, Any]) -> Choice:
 class Planner:
     """`frame` has all the rows, since a sheet that is sorted by rater shows no shared subject in its first ones."""
 
-    def __init__(self, frame: Frame, bounds: Bounds, hints: Hints, paths: PathParts) -> None:
-        self.frame, self.bounds, self.hints, self._paths = frame, bounds, hints, paths
-        given = {key: names for key, names in hints.columns.items() if key != "ignore"}
+    def __init__(self, frame: Frame, bounds: Bounds, rules: FileRules, paths: PathParts) -> None:
+        self.frame, self.bounds, self.rules, self._paths = frame, bounds, rules, paths
+        given = {key: names for key, names in rules.columns.items() if key != "ignore"}
         taken = {REST, *names_in(bounds), *(frame.find(name, "") for name in names_in(given))}
         self.free = [name for name, cells in frame.columns.items() if name not in taken and any(cells.values)]
 
@@ -103,8 +103,8 @@ class Planner:
         rater = self._given("rater") or self._rater()
         self.free = [name for name in self.free if not (name == FILE and rater in self._paths)]
         label, question = self._label(), self._given("question") or self._take(self._questions())
-        if "subject" in self.hints.columns:
-            subject = [self.frame.find(name, "/columns/subject") for name in self.hints.columns["subject"]]
+        if "subject" in self.rules.columns:
+            subject = [self.frame.find(name, "/columns/subject") for name in self.rules.columns["subject"]]
         else:
             subject = self._subject(rater, has_label=label is not None)
         if rater in self._paths:
@@ -121,10 +121,10 @@ class Planner:
         owners = owners_of(self._paths, np.array(files.values)[files.codes], subjects, self._given("rater"))
         self.frame = with_path_columns(self.frame, self._paths, {"rater": owners.part})
         recur = count_distinct(subjects, self.frame.columns[owners.part]) < count_distinct(subjects, files)
-        return owners.part, [*subject, REST] if recur and "subject" not in self.hints.columns else subject
+        return owners.part, [*subject, REST] if recur and "subject" not in self.rules.columns else subject
 
     def _given(self, key: str) -> str | None:
-        name = self.hints.columns.get(key)
+        name = self.rules.columns.get(key)
         if type(name) is list and len(name) > 1:
             raise refusal(f"/columns/{key}", "invalid", f"A region has one {key}, so name one column.")
         return None if name is None else self.frame.find(name[0] if type(name) is list else name, f"/columns/{key}")
@@ -184,7 +184,7 @@ class Planner:
         return count_distinct(*place, columns[name]) > 1.05 * count_distinct(*place)
 
     def _holds_levels(self, name: str) -> bool:
-        return self.hints.holds_levels(self.frame.columns[name])
+        return self.rules.holds_levels(self.frame.columns[name])
 
     def _label(self) -> str | None:
         if given := self._given("label"):
@@ -209,7 +209,7 @@ class Planner:
             and not (self._is_text(name) or is_constant_within(columns[name], record))
         ]
         if able:
-            ignored = [*self.hints.columns.get("ignore", ()), *able]
+            ignored = [*self.rules.columns.get("ignore", ()), *able]
             raise self._which(able, "label", _choice("The regions have no labels", {"ignore": ignored}))
         return None
 
@@ -268,7 +268,7 @@ class Planner:
             is_round = has_role(name, "round") and not is_constant_within(cells, record)
             if parts_copies or is_round:
                 apart = _choice(f"Each {show(name)} is a subject of its own", {"subject": [*subject, name]})
-                only = [Choice(f"Only {show(v)}", self.hints.narrowed(name, [as_text(v)])) for v in cells.values[:6]]
-                ignored = _choice(f"Ignore {show(name)}", {"ignore": [*self.hints.columns.get("ignore", ()), name]})
+                only = [Choice(f"Only {show(v)}", self.rules.narrowed(name, [as_text(v)])) for v in cells.values[:6]]
+                ignored = _choice(f"Ignore {show(name)}", {"ignore": [*self.rules.columns.get("ignore", ()), name]})
                 choices = [apart, *only] if is_round else [*only, apart]
                 raise ask(f"Raters marked a subject in more than one {show(name)}.", [*choices, ignored])

@@ -27,7 +27,7 @@ from kappa_service.reading.long import Keys
 from kappa_service.reading.region_files import bounds
 from kappa_service.reading.region_files.question import add_groups, region_question
 from kappa_service.reading.region_files.sheet_plan import RegionPlan
-from kappa_service.reading.source import ONLY_QUESTION, Hints, Question
+from kappa_service.reading.source import ONLY_QUESTION, FileRules, Question
 from kappa_service.results.base import Notice
 from kappa_service.study.coded import Coded
 from kappa_service.study.region_records import RegionRecords
@@ -37,15 +37,15 @@ _ONE_SUBJECT = "all"
 _TEXTS = {"text", "sentence", "content", "context", "passage", "paragraph"}
 
 
-def may_hold_texts(name: str, hints: Hints) -> bool:
-    if "text" in hints.columns:
-        return match_name(hints.columns["text"], [name]) is not None
+def may_hold_texts(name: str, rules: FileRules) -> bool:
+    if "text" in rules.columns:
+        return match_name(rules.columns["text"], [name]) is not None
     return not _TEXTS.isdisjoint(words(name)) and "id" not in words(name)
 
 
 class Rows:
-    def __init__(self, frame: Frame, plan: RegionPlan, hints: Hints) -> None:
-        self.frame, self.plan, self.hints = frame, plan, hints
+    def __init__(self, frame: Frame, plan: RegionPlan, rules: FileRules) -> None:
+        self.frame, self.plan, self.rules = frame, plan, rules
         columns = frame.columns
         ids = [columns[name] for name in plan.subject]
         subjects = joined_ids(ids) if ids else constant(_ONE_SUBJECT, len(frame))
@@ -58,16 +58,16 @@ class Rows:
         self.text: str | None = None
         if "polygon" in plan.bounds:
             cells = columns[plan.bounds["polygon"][0]]
-            self.has_region: Flags = ~cells_that(cells, lambda cell: cell in ([], "[]") or hints.looks_missing(cell))
+            self.has_region: Flags = ~cells_that(cells, lambda cell: cell in ([], "[]") or rules.looks_missing(cell))
         else:
-            self.corners = bounds.corners(frame, plan.bounds, hints)
+            self.corners = bounds.corners(frame, plan.bounds, rules)
             self.has_region = ~np.isnan(self.corners[:, 0])
         if self.corners is not None and self.corners.shape[1] == 2 and "point" not in plan.bounds:
             self.kind = "time" if bounds.is_of_time(frame, plan.bounds) else None
-            if self.kind is None or "text" in hints.columns:
+            if self.kind is None or "text" in rules.columns:
                 self._check_ends(self.corners)
                 self.text = self._text(self.corners)
-        elif "text" in hints.columns:
+        elif "text" in rules.columns:
             raise refusal("/columns/text", "invalid", "`columns.text` is for spans, and these regions are not.")
         self._check_labels_have_regions()
 
@@ -77,7 +77,7 @@ class Rows:
 
     def _check_ends(self, spans: Floats) -> None:
         """Where ends are inclusive, a span of one token starts and ends alike, and each quote is a character longer."""
-        if "end" not in self.plan.bounds or "end" in self.hints.columns or not self.has_region.any():
+        if "end" not in self.plan.bounds or "end" in self.rules.columns or not self.has_region.any():
             return
         length = np.diff(spans[self.has_region])[:, 0]
         is_quoted = any((self._lengths(name)[self.has_region] == length + 1).mean() > 0.8 for name in self.plan.others)
@@ -94,14 +94,14 @@ class Rows:
 
     def _text(self, spans: Floats) -> str | None:
         """A column of whole texts, and not of quotes."""
-        if "text" in self.hints.columns:
-            name = self.frame.find(self.hints.columns["text"], "/columns/text")
+        if "text" in self.rules.columns:
+            name = self.frame.find(self.rules.columns["text"], "/columns/text")
             if not is_constant_within(self.frame.columns[name], self.subjects):
                 message = f"{show(name)} differs between the rows of one subject, so it is not the subject's text."
                 raise refusal("/columns/text", "invalid", message)
             return name
         for name in self.plan.others:
-            if may_hold_texts(name, self.hints):
+            if may_hold_texts(name, self.rules):
                 lengths = self._lengths(name)
                 fits = not (spans[:, 1] > lengths).any() and (lengths > spans[:, 1] - spans[:, 0]).any()
                 # Offsets that count tokens would all lie near the start of the text.
@@ -113,7 +113,7 @@ class Rows:
     def _check_labels_have_regions(self) -> None:
         """Beside blank bounds, a label that never has any, such as "No finding", means that nothing was marked."""
         is_drawn = np.bincount(self.labels.codes[self.has_region], minlength=len(self.labels.values)) > 0
-        is_real = is_drawn & ~np.array([self.hints.looks_missing(label) for label in self.labels.values])
+        is_real = is_drawn & ~np.array([self.rules.looks_missing(label) for label in self.labels.values])
         for row in np.flatnonzero(is_real[self.labels.codes] & ~self.has_region)[:1].tolist():
             fault = (
                 f"{show(self.labels[row])} has no bounds. Give them, or leave the label blank if nothing was marked."
@@ -156,7 +156,7 @@ class Rows:
         row_of = dict(zip(self.subjects.values, first_rows(self.subjects).tolist(), strict=True))
         own_rows = [*rows[first].tolist(), *map(row_of.__getitem__, records.subjects[len(keys) :])]
         add_groups(
-            question, self.frame, Keys(tuple(self.plan.subject), self.plan.rater), self.subjects, self.hints, own_rows
+            question, self.frame, Keys(tuple(self.plan.subject), self.plan.rater), self.subjects, self.rules, own_rows
         )
         return question
 
@@ -177,11 +177,11 @@ class Rows:
     def _fill_unseen(self, records: RegionRecords, keys: Ints, has_blank_rows: bool) -> Iterator[Notice]:
         """A sheet that lists only regions cannot tell a subject with nothing marked from one that was not seen."""
         n_pairs, n_raters = len(self.subjects.values) * len(self.raters.values), len(self.raters.values)
-        if self.hints.unanswered == "empty":
+        if self.rules.unanswered == "empty":
             check_limit("comparisons", n_pairs, "subjects times raters", "Leave `unanswered` out.", "/unanswered")
             for key in np.setdiff1d(np.arange(n_pairs), keys).tolist():
                 records.seen(self.subjects.values[key // n_raters], self.raters.values[key % n_raters])
-        elif self.hints.unanswered is None and not has_blank_rows and len(keys) < n_pairs:
+        elif self.rules.unanswered is None and not has_blank_rows and len(keys) < n_pairs:
             message = (
                 f"In {counted(n_pairs - len(keys), 'case')} a rater has no row for a subject, and is taken not to have "
                 "seen it. If they saw it and marked nothing, the F1 is too high. "
@@ -205,7 +205,7 @@ class Rows:
         subject = f"named by {show_some(plan.subject)}" if plan.subject else "the same in every row"
         rater = "file" if plan.rater == FILE else show(plan.rater)
         text = f", with its text in {show(self.text)}" if self.text else ""
-        unseen = "marked nothing there" if self.hints.unanswered == "empty" else "did not see it"
+        unseen = "marked nothing there" if self.rules.unanswered == "empty" else "did not see it"
         ignored = f" {show_some(others)} {'is' if len(others) == 1 else 'are'} ignored." if others else ""
         return (
             f"A row per region, {place}, {label}. The subject is {subject}{text}, and the rater is named by {rater}. "

@@ -14,7 +14,7 @@ def _reader(name: str, tool: ModuleType, *takes: str) -> Reader:
     return Reader(
         name,
         lambda inputs: (tool is rayyan or bool(inputs.tables)) and tool.recognises(inputs),
-        lambda inputs: source_of(tool.read(inputs), name, inputs.hints),
+        lambda inputs: source_of(tool.read(inputs), name, inputs.rules),
         TAKES.union(takes),
     )
 

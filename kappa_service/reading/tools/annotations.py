@@ -9,7 +9,7 @@ from typing import Any
 from kappa_service.problems import Problem, Refusal, counted, show_some
 from kappa_service.reading.frame import Frame, find_name, match_name
 from kappa_service.reading.paths import PathParts
-from kappa_service.reading.source import Hints
+from kappa_service.reading.source import FileRules
 from kappa_service.reading.tables import abridged
 from kappa_service.reading.tools.shapes import RegionQuestion
 from kappa_service.results.base import Notice
@@ -79,8 +79,8 @@ class Asked:
 class Models:
     """Counts an export's predictions, by the model that made them."""
 
-    def __init__(self, hints: Hints) -> None:
-        self._named = hints.named_raters
+    def __init__(self, rules: FileRules) -> None:
+        self._named = rules.named_raters
         self.counts: Counter[str] = Counter()
 
     def counts_as_rater(self, model: str) -> bool:

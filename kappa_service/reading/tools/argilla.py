@@ -10,7 +10,7 @@ import msgspec
 from kappa_service.problems import counted, show
 from kappa_service.reading.files import bad_file
 from kappa_service.reading.inputs import Inputs
-from kappa_service.reading.source import Hints
+from kappa_service.reading.source import FileRules
 from kappa_service.reading.tables import Table
 from kappa_service.reading.tools.annotations import Asked, Export, Id, Models, cannot_tell, left_out
 from kappa_service.reading.tools.collecting import Collector, ExportFiles, beside
@@ -62,7 +62,7 @@ def recognises(inputs: Inputs) -> bool:
 
 
 def read(inputs: Inputs) -> Export:
-    return _Reader(ExportFiles(inputs.required_tables()), inputs.hints).export()
+    return _Reader(ExportFiles(inputs.required_tables()), inputs.rules).export()
 
 
 def _records(table: Table) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -114,8 +114,8 @@ def _by_user(responses: dict[str, list[_Response] | None]) -> list[_Response]:
 
 
 class _Reader:
-    def __init__(self, files: ExportFiles, hints: Hints) -> None:
-        self._hints, self._models = hints, Models(hints)
+    def __init__(self, files: ExportFiles, rules: FileRules) -> None:
+        self._rules, self._models = rules, Models(rules)
         self._ranked: set[str] = set()
         self._shown: dict[str, None] = {}
         self._counts: Counter[str | None] = Counter()  # of the responses by status, and of what cannot be used
@@ -185,7 +185,7 @@ class _Reader:
         """Add a question, whose type the export does not give. A ranking lists the same options in several orders."""
         lists = [tuple(map(str, cell)) for cell in cells.values if type(cell) is list]
         is_reordered = len(set(map(frozenset, lists))) == 1 < len(set(lists)) and len(lists) >= 3
-        if name not in self._ranked and (self._hints.multi_label or not is_reordered):
+        if name not in self._ranked and (self._rules.multi_label or not is_reordered):
             export.asked[name] = Asked(cells, is_multiple=bool(lists), may_be_text=True)
             return
         export.rankings[name] = cells
@@ -197,5 +197,5 @@ class _Reader:
         firsts = cells.mapped(lambda cell: cell if type(cell) is not list else cell[0] if len(cell) > 1 else None)
         export.asked[name] = Asked(firsts, False, notices=ties)
         export.remarks += (
-            "" if self._hints.needs_votes else f" {show(name)} ranks two options, and the first is its label."
+            "" if self._rules.needs_votes else f" {show(name)} ranks two options, and the first is its label."
         )

@@ -11,7 +11,7 @@ from kappa_service.reading.files import bad_file
 from kappa_service.reading.frame import FILE, cells_that, is_free_text
 from kappa_service.reading.headings import has_role
 from kappa_service.reading.inputs import Inputs
-from kappa_service.reading.source import Hints
+from kappa_service.reading.source import FileRules
 from kappa_service.reading.tables import Table
 from kappa_service.reading.tools.annotations import Asked, Export, Id, cannot_tell
 from kappa_service.reading.tools.collecting import Collector, ExportFiles
@@ -38,8 +38,8 @@ def recognises(inputs: Inputs) -> bool:
 
 
 def read(inputs: Inputs) -> Export:
-    files, hints = ExportFiles(inputs.required_tables()), inputs.hints
-    if len(files.tables) == 1 and "rater" not in hints.columns:
+    files, rules = ExportFiles(inputs.required_tables()), inputs.rules
+    if len(files.tables) == 1 and "rater" not in rules.columns:
         raise bad_file("This is one rater's doccano file. Send the export's zip, or every rater's file.", "rater_count")
     idle = [file for file, table in files.tables.items() if not _holds_labels(table)]  # such as the project's admin
     collector = Collector(files, "id", (FILE,))
@@ -51,7 +51,7 @@ def read(inputs: Inputs) -> Export:
         file, given = collector.place[0], {key: record.pop(key) for key in _answer_keys(record)}
         collector.task(msgspec.convert(record.pop("id", None), Id | None), record)
         is_sheet = files.tables[file].is_sheet
-        collector.add((file,), {key: _split(cell, hints) if is_sheet else _answer(cell) for key, cell in given.items()})
+        collector.add((file,), {key: _split(cell, rules) if is_sheet else _answer(cell) for key, cell in given.items()})
 
     unread = [files.tables[file] for file in idle]
     collector.read_each(read_example, lambda table: () if table in unread else table.records())
@@ -62,7 +62,7 @@ def read(inputs: Inputs) -> Export:
     is_text = any(table.is_sheet for table in files.tables.values())
     for name, cells in collector.answers().items():
         if any(cells.values):
-            _add_question(export, name, replace(cells, is_text=is_text), hints)
+            _add_question(export, name, replace(cells, is_text=is_text), rules)
     return export
 
 
@@ -74,10 +74,10 @@ def _holds_labels(table: Table) -> bool:
     return any(record[key] for _, record in table.records() for key in _answer_keys(record))
 
 
-def _split(cell: str, hints: Hints) -> list[str]:
+def _split(cell: str, rules: FileRules) -> list[str]:
     """Split a cell of CSV at each #, unless that is part of a label, as in C#."""
     labels = cell.split("#")
-    return labels if all(labels) and not hints.is_level(cell) else [cell] * bool(cell)
+    return labels if all(labels) and not rules.is_level(cell) else [cell] * bool(cell)
 
 
 def _answer(cell: Any) -> Any:
@@ -86,7 +86,7 @@ def _answer(cell: Any) -> Any:
     return with_regions(cell)
 
 
-def _add_question(export: Export, name: str, cells: Coded, hints: Hints) -> None:
+def _add_question(export: Export, name: str, cells: Coded, rules: FileRules) -> None:
     n_blank = int(cells_that(cells, lambda cell: not cell).sum())
     message = (
         "doccano writes an empty list both for an example that a rater never saw and for one with nothing marked. "
@@ -102,6 +102,6 @@ def _add_question(export: Export, name: str, cells: Coded, hints: Hints) -> None
     else:
         # A project of translations or transcripts has its texts in the same place as labels.
         first = cells.mapped(lambda cell: cell[0] if type(cell) is list and cell else None)
-        if hints.levels is None and is_free_text(first):
+        if rules.levels is None and is_free_text(first):
             export.skipped[name] = "free text"
         export.asked[name] = Asked(cells, nothing_is_answer=False, is_doubtful=name in export.skipped, doubts=doubts)

@@ -16,7 +16,7 @@ from kappa_service.reading.frame import FILE, cells_that, combined, count_distin
 from kappa_service.reading.long import ORDER, turns
 from kappa_service.reading.paths import owners_of, possible_owners
 from kappa_service.reading.same_subject import FILE_NAME, check_key, every_file_shares, file_name, is_shared
-from kappa_service.reading.source import Hints
+from kappa_service.reading.source import FileRules
 from kappa_service.reading.tools.annotations import Annotations, cannot_tell, comparable
 from kappa_service.results.base import Notice
 from kappa_service.study.coded import Coded
@@ -38,25 +38,25 @@ class Matched:
     notices: list[Notice]
 
 
-def matched(annotations: Annotations, models: list[str], hints: Hints) -> Matched:
-    if hints.columns.get("subject") == []:
+def matched(annotations: Annotations, models: list[str], rules: FileRules) -> Matched:
+    if rules.columns.get("subject") == []:
         raise refusal(
             "/columns/subject", "invalid", "An export's row is an annotation. Name a field, or leave this out."
         )
     tasks = _Tasks(annotations, models)
-    given = list(map(tasks.find, hints.columns.get("subject", ())))
-    key = given or tasks.likeliest_key(hints.each_subject)
+    given = list(map(tasks.find, rules.columns.get("subject", ())))
+    key = given or tasks.likeliest_key(rules.each_subject)
     subjects, repeats_are_tries = joined_ids(list(map(tasks.column, key))), True
-    if "round" not in hints.columns and tasks.joins_a_raters_tasks(subjects):
+    if "round" not in rules.columns and tasks.joins_a_raters_tasks(subjects):
         repeats_are_tries = not given or tasks.are_alike_within(subjects)
         if repeats_are_tries and annotations.id not in key:
             subjects = tasks.with_copies_apart(subjects)
             message = f"Some tasks have the same {show_some(key)}. They are matched between raters in their order."
             tasks.notices.append(cannot_tell(message))
-    if "rater" in hints.columns:
-        rater = annotations.find(hints.columns["rater"], "/columns/rater")
+    if "rater" in rules.columns:
+        rater = annotations.find(rules.columns["rater"], "/columns/rater")
     else:
-        rater = tasks.likeliest_rater(subjects, hints.columns.get("round"))
+        rater = tasks.likeliest_rater(subjects, rules.columns.get("round"))
     raters = tasks.users_by(rater) if rater in annotations.paths else as_ids(_names(annotations.fields[rater]()))
     subjects, raters, respellings = one_spelling(subjects, _with_unknown_raters(raters, subjects, tasks.notices))
     return Matched(subjects, raters, key, rater, repeats_are_tries, tasks.notices + respellings)

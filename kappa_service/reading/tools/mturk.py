@@ -22,7 +22,7 @@ from kappa_service.reading.frame import (
     match_name,
 )
 from kappa_service.reading.inputs import Inputs
-from kappa_service.reading.source import Hints
+from kappa_service.reading.source import FileRules
 from kappa_service.reading.tools.annotations import Asked, Export, left_out
 from kappa_service.reading.tools.collecting import ExportFiles, after_prefix, has_columns, parsed_cell, rows_where
 from kappa_service.reading.tools.listed_regions import listed_drawing, with_regions
@@ -63,7 +63,7 @@ def read(inputs: Inputs) -> Export:
         if drawing := listed_drawing(name, _with_regions(name, cells), size=size):
             export.drawings[name] = drawing
         elif _IMAGE_SIZE not in name:
-            export.asked[name] = Asked(_with_sets(cells, inputs.hints), may_be_text=True)
+            export.asked[name] = Asked(_with_sets(cells, inputs.rules), may_be_text=True)
     _join_ticks(export)
     _join_items(export, {numbered[2] for name in given.values() if (numbered := _NUMBERED.fullmatch(name[:100]))})
     return export
@@ -107,11 +107,11 @@ def _leaves(value: Any, *path: str) -> Iterator[tuple[str, Any]]:
         yield from _leaves(inner, *path, key)
 
 
-def _with_sets(cells: Coded, hints: Hints) -> Coded:
+def _with_sets(cells: Coded, rules: FileRules) -> Coded:
     """Split the cells in which checkboxes that share a name are joined with bars."""
 
     def is_joined(cell: Any) -> bool:
-        return type(cell) is str and "|" in cell and not hints.is_level(cell)
+        return type(cell) is str and "|" in cell and not rules.is_level(cell)
 
     if not any(map(is_joined, cells.values)) or is_free_text(cells):
         return cells

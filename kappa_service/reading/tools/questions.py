@@ -21,7 +21,7 @@ from kappa_service.reading.frame import (
 )
 from kappa_service.reading.long import ORDER, Keys, question_of, raters_in
 from kappa_service.reading.selection import kept
-from kappa_service.reading.source import Hints, Question, Source
+from kappa_service.reading.source import FileRules, Question, Source
 from kappa_service.reading.tools.annotations import STRUCTURED, Annotations, Asked, Export, comparable, left_out
 from kappa_service.reading.tools.matching import Matched, matched
 from kappa_service.reading.tools.shapes import RegionQuestion, drawn_question
@@ -39,21 +39,21 @@ _ROW = " row"  # the space keeps it apart from any field
 _ISO_TIME = re.compile(r"\d{4}-\d\d-\d\d")
 
 
-def source_of(export: Export, format_name: str, hints: Hints) -> Source:
+def source_of(export: Export, format_name: str, rules: FileRules) -> Source:
     """Match an export's subjects and raters, keep the answers that count, and list its questions."""
-    if hints.needs_rounds and "round" not in hints.columns:
-        hints = replace(hints, columns=hints.columns | {"round": ORDER})
-    _settle_kinds(export, hints)
-    _set_remarks_aside(export, hints)
-    _keep_named(export, hints)
+    if rules.needs_rounds and "round" not in rules.columns:
+        rules = replace(rules, columns=rules.columns | {"round": ORDER})
+    _settle_kinds(export, rules)
+    _set_remarks_aside(export, rules)
+    _keep_named(export, rules)
     annotations = export.annotations
-    match = matched(annotations, export.models, hints)
+    match = matched(annotations, export.models, rules)
     notices = [*export.notices, *match.notices]
-    frame = _with_named_fields(annotations, match, hints)
-    rows = _rows_that_count(annotations, frame, match, hints, notices)
+    frame = _with_named_fields(annotations, match, rules)
+    rows = _rows_that_count(annotations, frame, match, rules, notices)
     frame = frame.take(rows)
-    votes = votes_in(export, frame, rows, match.subject_fields, hints)
-    questions = {name: partial(_question, frame, rows, name, asked, hints) for name, asked in export.asked.items()}
+    votes = votes_in(export, frame, rows, match.subject_fields, rules)
+    questions = {name: partial(_question, frame, rows, name, asked, rules) for name, asked in export.asked.items()}
     doubtful = {name: questions.pop(name) for name, asked in export.asked.items() if asked.is_doubtful}
     columns = {"subject": match.subject_fields, "rater": match.rater_field}
     roles = dict.fromkeys(match.subject_fields, "subject") | {match.rater_field: "rater"}
@@ -61,13 +61,13 @@ def source_of(export: Export, format_name: str, hints: Hints) -> Source:
     roles |= {heading: "label" for heading, name in export.headings.items() if name not in unread}
     raters = "a file" if match.rater_field == FILE else f"named by {show(match.rater_field)}"
     hidden = {*export.headings, *annotations.paths} - ({FILE} if frame.files else set())
-    rounds = " A rater's answers to a subject are rounds, in their order." * (hints.columns.get("round") == ORDER)
+    rounds = " A rater's answers to a subject are rounds, in their order." * (rules.columns.get("round") == ORDER)
     return Source(
         format_name,
         len(match.subjects.values) + (0 if annotations.places.files else annotations.n_unreached),
         raters_in(match.raters),
         dict(questions),
-        regions={name: partial(_drawn, frame, rows, name, drawing, hints) for name, drawing in export.drawings.items()},
+        regions={name: partial(_drawn, frame, rows, name, drawing, rules) for name, drawing in export.drawings.items()},
         votes=votes,
         doubtful=dict(doubtful),
         skipped=export.skipped,
@@ -78,22 +78,22 @@ def source_of(export: Export, format_name: str, hints: Hints) -> Source:
             f"{export.title}, with {counted(len(frame), 'annotation')}. A subject is named by "
             f"{show_some(match.subject_fields)}, and a rater is {raters}.{rounds}{export.remarks}"
         ),
-        options={"columns": columns | ({"round": ORDER} if rounds else {})} | _pinned_unanswered(export, hints),
+        options={"columns": columns | ({"round": ORDER} if rounds else {})} | _pinned_unanswered(export, rules),
         roles=roles,
         fields=[name for name in annotations.fields if name not in hidden],
         cells_of=lambda name: annotations.fields[name](),
-        submissions=partial(_submissions, annotations, match, frame, hints),
+        submissions=partial(_submissions, annotations, match, frame, rules),
     )
 
 
-def _submissions(annotations: Annotations, match: Matched, frame: Frame, hints: Hints) -> Submissions:
+def _submissions(annotations: Annotations, match: Matched, frame: Frame, rules: FileRules) -> Submissions:
     """List who submitted what. A task with no annotation is known only by its id, and `where` is not tried on it."""
-    subject, rater, *_ = kept(frame, hints).columns.values()
-    ids = annotations.task_ids if match.subject_fields == [annotations.id] and not hints.where else ()
+    subject, rater, *_ = kept(frame, rules).columns.values()
+    ids = annotations.task_ids if match.subject_fields == [annotations.id] and not rules.where else ()
     return Submissions([each if type(each) in (int, str) else comparable(each) for each in ids], subject, rater)
 
 
-def _settle_kinds(export: Export, hints: Hints) -> None:
+def _settle_kinds(export: Export, rules: FileRules) -> None:
     """Tell from its answers whether each question holds labels, sets of them, free text or something else."""
     for name, asked in list(export.asked.items()):
         asked.cells = asked.cells.without_repeats()
@@ -102,31 +102,31 @@ def _settle_kinds(export: Export, hints: Hints) -> None:
         sets = [answer for answer in answers if type(answer) is list]
         if not all(map(is_label, [*flattened(sets), *(a for a in answers if a is not None and type(a) is not list)])):
             export.skipped[name] = STRUCTURED
-        elif asked.may_be_text and not sets and not hints.holds_levels(cells) and is_free_text(cells):
+        elif asked.may_be_text and not sets and not rules.holds_levels(cells) and is_free_text(cells):
             asked.is_text = True
         if export.skipped.get(name) == STRUCTURED or all(answer in (None, "") for answer in answers):
             del export.asked[name]
         if asked.is_multiple is None:
-            asked.is_multiple = hints.multi_label or any(len(members) > 1 for members in sets)
+            asked.is_multiple = rules.multi_label or any(len(members) > 1 for members in sets)
 
 
-def _set_remarks_aside(export: Export, hints: Hints) -> None:
+def _set_remarks_aside(export: Export, rules: FileRules) -> None:
     """Take free text beside other questions for remarks on them, which are analysed only when they are asked for."""
     texts = {name: asked for name, asked in export.asked.items() if asked.is_text}
     has_others = (
         export.drawings or export.rankings or any(not (a.is_text or a.is_doubtful) for a in export.asked.values())
     )
-    for name, asked in texts.items() if has_others and not (hints.needs_text or hints.each_subject) else ():
+    for name, asked in texts.items() if has_others and not (rules.needs_text or rules.each_subject) else ():
         export.skipped[name], asked.is_doubtful = "free text", True
 
 
-def _keep_named(export: Export, hints: Hints) -> None:
+def _keep_named(export: Export, rules: FileRules) -> None:
     """Keep the questions that `columns.label` names, and drop what `columns.ignore` does."""
     annotations = export.annotations
     names = export.headings | {name: name for name in (*export.asked, *export.drawings, *export.skipped)}
-    wanted = [names[find_name(name, names, "/columns/label")] for name in hints.columns.get("label", ())]
+    wanted = [names[find_name(name, names, "/columns/label")] for name in rules.columns.get("label", ())]
     known = {name: name for name in annotations.fields} | names
-    ignored = {known[find_name(name, known, "/columns/ignore")] for name in hints.columns.get("ignore", ())}
+    ignored = {known[find_name(name, known, "/columns/ignore")] for name in rules.columns.get("ignore", ())}
     if annotations.id:
         annotations.about = [name for name in annotations.about if name not in ignored]
         annotations.shown = [name for name in annotations.shown if name not in ignored]
@@ -136,47 +136,49 @@ def _keep_named(export: Export, hints: Hints) -> None:
     for name in export.asked.keys() & wanted:
         export.asked[name].is_doubtful = False
     # A question can also be asked for by the heading of its column.
-    heading = match_name(hints.question, export.headings) if hints.question else None
+    heading = match_name(rules.question, export.headings) if rules.question else None
     if heading and export.headings[heading] in export.asked:
         export.asked.setdefault(heading, replace(export.asked[export.headings[heading]], is_doubtful=True))
 
 
-def _pinned_unanswered(export: Export, hints: Hints) -> dict[str, str]:
+def _pinned_unanswered(export: Export, rules: FileRules) -> dict[str, str]:
     """Return the `unanswered` that the export implies, unless its questions differ on it."""
-    rules = {asked.nothing_is_answer for asked in export.asked.values() if asked.is_multiple}
-    rules |= {drawing.nothing_is_answer for drawing in export.drawings.values()}
-    if hints.unanswered and not rules:
+    blank_is_answer = {asked.nothing_is_answer for asked in export.asked.values() if asked.is_multiple}
+    blank_is_answer |= {drawing.nothing_is_answer for drawing in export.drawings.values()}
+    if rules.unanswered and not blank_is_answer:
         message = "`unanswered` is for regions, and for questions where several labels can be ticked."
         raise refusal("/unanswered", "invalid", f"{message} The export has none: leave it out, or set `multi_label`.")
-    return {} if hints.unanswered or len(rules) != 1 else {"unanswered": "empty" if rules.pop() else "not-rated"}
+    if rules.unanswered or len(blank_is_answer) != 1:
+        return {}
+    return {"unanswered": "empty" if blank_is_answer.pop() else "not-rated"}
 
 
-def _with_named_fields(annotations: Annotations, match: Matched, hints: Hints) -> Frame:
+def _with_named_fields(annotations: Annotations, match: Matched, rules: FileRules) -> Frame:
     """Build a frame of the subject, the rater and the fields that options name. Spaces keep the first two apart."""
     columns = {f" {' / '.join(match.subject_fields)}": match.subjects, f"  {match.rater_field}": match.raters}
-    named = [(f"/columns/{key}", hints.columns[key]) for key in ("cluster", "round") if key in hints.columns]
-    named += [("/columns/group", name) for name in hints.columns.get("group", ())]
-    for pointer, name in [*named, *(("/where", name) for name in hints.where)]:
+    named = [(f"/columns/{key}", rules.columns[key]) for key in ("cluster", "round") if key in rules.columns]
+    named += [("/columns/group", name) for name in rules.columns.get("group", ())]
+    for pointer, name in [*named, *(("/where", name) for name in rules.where)]:
         if name != ORDER:
             columns[name] = annotations.fields[annotations.find(name, pointer)]()
     return annotations.places.with_columns(columns)
 
 
 def _rows_that_count(
-    annotations: Annotations, frame: Frame, match: Matched, hints: Hints, notices: list[Notice]
+    annotations: Annotations, frame: Frame, match: Matched, rules: FileRules, notices: list[Notice]
 ) -> Ints:
     """Keep one row where a rater answered a subject twice; or, with rounds by order, all of them sorted by time."""
-    size, round_ = len(frame), hints.columns.get("round")
+    size, round_ = len(frame), rules.columns.get("round")
     visits = combined(match.subjects, match.raters, *([frame.columns[round_]] if round_ not in (None, ORDER) else []))
-    is_settled = hints.duplicates in ("first", "last") or (match.repeats_are_tries and hints.duplicates is None)
+    is_settled = rules.duplicates in ("first", "last") or (match.repeats_are_tries and rules.duplicates is None)
     if len(visits.values) == size or not (is_settled or round_ == ORDER):
         return np.arange(size)
     if round_ == ORDER:  # a later edit does not make a first reading the second
         return _in_order_of_time(annotations, annotations.times[1:] or annotations.times)
     by_time = _in_order_of_time(annotations, annotations.times)
-    best_first = by_time if hints.keep_first else by_time[::-1]
+    best_first = by_time if rules.keep_first else by_time[::-1]
     rows = np.sort(best_first[np.unique(visits.codes[best_first], return_index=True)[1]])
-    rule, other = ("first", "later") if hints.keep_first else ("latest", "earlier")
+    rule, other = ("first", "later") if rules.keep_first else ("latest", "earlier")
     reason = f": where a rater answered twice, the {rule} counts. `retest` compares the two."
     notices += left_out(size - len(rows), f"{other} answer", reason)
     return rows
@@ -194,8 +196,8 @@ def _in_order_of_time(annotations: Annotations, times: list[str]) -> Ints:
     return np.lexsort(keys)
 
 
-def _nothing_is_answer(question: Asked | RegionQuestion, hints: Hints) -> bool:
-    return hints.unanswered == "empty" if hints.unanswered else question.nothing_is_answer
+def _nothing_is_answer(question: Asked | RegionQuestion, rules: FileRules) -> bool:
+    return rules.unanswered == "empty" if rules.unanswered else question.nothing_is_answer
 
 
 def _by_part(cells: Coded) -> tuple[Ints, Coded, Coded]:
@@ -209,7 +211,7 @@ def _by_part(cells: Coded) -> tuple[Ints, Coded, Coded]:
     return np.arange(len(cells)).repeat(n_in_row), parts.take(places), answers.take(places)
 
 
-def _question(frame: Frame, rows: Ints, name: str, asked: Asked, hints: Hints) -> Question:
+def _question(frame: Frame, rows: Ints, name: str, asked: Asked, rules: FileRules) -> Question:
     subject, rater, *_ = frame.columns
     cells, notices = asked.cells.take(rows), list(asked.notices)
     if asked.has_parts:
@@ -217,36 +219,36 @@ def _question(frame: Frame, rows: Ints, name: str, asked: Asked, hints: Hints) -
         frame = frame.take(owners)
         frame = frame.with_columns({subject: joined_ids([frame.columns[subject], parts])})
     n_blank = int(np.count_nonzero(cells.codes == cells.values.index([]))) if [] in cells.values else 0
-    is_empty_set = asked.is_multiple and _nothing_is_answer(asked, hints)
-    if asked.doubts and not (hints.unanswered and asked.is_multiple):
+    is_empty_set = asked.is_multiple and _nothing_is_answer(asked, rules)
+    if asked.doubts and not (rules.unanswered and asked.is_multiple):
         notices += asked.doubts
-    elif n_blank and asked.is_multiple and not hints.unanswered:
+    elif n_blank and asked.is_multiple and not rules.unanswered:
         taken, other = ("an empty set of labels", "not-rated") if is_empty_set else ("not rated", "empty")
         message = f"Nothing is ticked for {show(name)} in {counted(n_blank, 'annotation')}. Each is taken as {taken}"
         notices.append(Notice("nothing_ticked", f'{message}; if that is wrong, set `unanswered` to "{other}".'))
     cells = cells.mapped(lambda cell: None if cell == [] and not is_empty_set else cell)
-    if not hints.multi_label and all(len(cell) == 1 for cell in cells.values if type(cell) is list):
+    if not rules.multi_label and all(len(cell) == 1 for cell in cells.values if type(cell) is list):
         cells = cells.mapped(lambda cell: cell[0] if type(cell) is list else cell)
     column = f"{name} " if name in frame.columns else name
-    is_text = asked.is_text and (hints.each_subject or not hints.knows_ratings)
-    hints = replace(hints, needs_text=hints.needs_text or is_text)
-    question = question_of(frame.with_columns({column: cells}), Keys(subject, rater), column, hints)
+    is_text = asked.is_text and (rules.each_subject or not rules.knows_ratings)
+    rules = replace(rules, needs_text=rules.needs_text or is_text)
+    question = question_of(frame.with_columns({column: cells}), Keys(subject, rater), column, rules)
     implied = asked.implied() | ({"scale": "text"} if is_text else {})
     return replace(question, implied=implied, has_paths=asked.has_paths, notices=notices + question.notices)
 
 
-def _drawn(frame: Frame, rows: Ints, name: str, drawing: RegionQuestion, hints: Hints) -> Question:
-    if "round" in hints.columns:
+def _drawn(frame: Frame, rows: Ints, name: str, drawing: RegionQuestion, rules: FileRules) -> Question:
+    if "round" in rules.columns:
         message = f"{show(name)} holds regions, which take no `columns.round`. Leave it out; `where` can pick a part."
         raise refusal("/columns/round", "invalid", message)
-    frame = kept(frame.with_columns({_ROW: Coded(np.arange(len(rows)), rows.tolist())}), hints)
+    frame = kept(frame.with_columns({_ROW: Coded(np.arange(len(rows)), rows.tolist())}), rules)
     rows = np.array(frame.columns[_ROW].values)[frame.columns[_ROW].codes]
     has_seen = np.array(
-        [bool(cell) or (cell is not None and _nothing_is_answer(drawing, hints)) for cell in drawing.cells.values]
+        [bool(cell) or (cell is not None and _nothing_is_answer(drawing, rules)) for cell in drawing.cells.values]
     )
     seen = has_seen[drawing.cells.codes[rows]].nonzero()[0]
     if not len(seen):
         raise bad_file(f"Nobody has answered {show(name)}.", "no_overlap")
     frame = frame.only(column for column in frame.columns if column != _ROW).take(seen)
-    question = drawn_question(frame, rows[seen], name, drawing, hints)
-    return question if hints.unanswered else replace(question, notices=drawing.doubts + question.notices)
+    question = drawn_question(frame, rows[seen], name, drawing, rules)
+    return question if rules.unanswered else replace(question, notices=drawing.doubts + question.notices)

@@ -12,7 +12,7 @@ from kappa_service.problems import show
 from kappa_service.reading.frame import Frame
 from kappa_service.reading.long import Keys
 from kappa_service.reading.region_files.question import add_groups, name_the_unlabelled, region_question
-from kappa_service.reading.source import Hints, Question
+from kappa_service.reading.source import FileRules, Question
 from kappa_service.results.base import Notice
 from kappa_service.study.coded import Coded
 from kappa_service.study.region_records import Point, RegionRecords, RunLengths
@@ -95,7 +95,7 @@ class RegionQuestion:
     in_percent: bool = False  # of the image's width and height
 
 
-def drawn_question(frame: Frame, rows: Ints, name: str, drawing: RegionQuestion, hints: Hints) -> Question:
+def drawn_question(frame: Frame, rows: Ints, name: str, drawing: RegionQuestion, rules: FileRules) -> Question:
     """Build the question a subject at a time, to save memory. `frame` starts with the subject and rater of `rows`."""
     (subject_name, subjects), (rater_name, raters), *_ = frame.columns.items()
     order = subjects.codes.argsort(kind="stable")
@@ -121,7 +121,7 @@ def drawn_question(frame: Frame, rows: Ints, name: str, drawing: RegionQuestion,
     question = region_question(
         records, documents, drawing.kind, lambda record, _: frame.spot(places[record], name), drawing.levels(), notices
     )
-    add_groups(question, frame, Keys(subject_name, rater_name), subjects, hints, places)
+    add_groups(question, frame, Keys(subject_name, rater_name), subjects, rules, places)
     return question
 
 

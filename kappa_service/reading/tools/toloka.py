@@ -20,9 +20,9 @@ def recognises(inputs: Inputs) -> bool:
 
 def read(inputs: Inputs) -> Export:
     files = ExportFiles(inputs.required_tables())
-    files.require("Toloka", inputs.hints.columns.get("rater", _WORKER))
+    files.require("Toloka", inputs.rules.columns.get("rater", _WORKER))
     frame = files.rows(abridge=after_prefix(inputs.tables[0].names, "INPUT:"))
-    worker = match_name(_WORKER, frame.columns) or frame.find(inputs.hints.columns["rater"], "/columns/rater")
+    worker = match_name(_WORKER, frame.columns) or frame.find(inputs.rules.columns["rater"], "/columns/rater")
     task, about = match_name(_TASK, frame.columns), list(after_prefix(frame.columns, "INPUT:"))
     if not (task or about):
         raise bad_file(f'Nothing names a subject. Download the results with "{_TASK}" or the INPUT columns.')

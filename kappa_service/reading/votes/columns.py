@@ -32,7 +32,7 @@ from kappa_service.reading.frame import (
 from kappa_service.reading.headings import plain_name
 from kappa_service.reading.long import Keys, subjects_groups
 from kappa_service.reading.selection import kept
-from kappa_service.reading.source import Hints, Question
+from kappa_service.reading.source import FileRules, Question
 from kappa_service.reading.tables import abridged
 from kappa_service.reading.votes.sides import ColumnPair, paired_headings, sides_named
 from kappa_service.results.base import Notice
@@ -63,12 +63,12 @@ class VoteColumns:
     places: Frame  # with the columns that `where` and the groups need
     names: list[str]
     cells: Callable[[str], Coded]
-    hints: Hints
+    rules: FileRules
     has_whole_texts: bool = True
 
     def named(self, key: str) -> list[str]:
         """Return the columns that the caller gave a role."""
-        given = self.hints.columns.get(key, [])
+        given = self.rules.columns.get(key, [])
         return [find_name(name, self.names, f"/columns/{key}") for name in ([given] if type(given) is str else given)]
 
     def _named_pair(self, first: str, second: str) -> ColumnPair | None:
@@ -103,7 +103,7 @@ class VoteColumns:
 
     def readings(self, cells: Coded) -> tuple[Coded, Coded]:
         """Read the cells as sides, and as the names of each row's systems. A cell that is neither stays as it is."""
-        cells = cells.mapped(lambda cell: None if self.hints.is_missing(cell := self.hints.relabelled(cell)) else cell)
+        cells = cells.mapped(lambda cell: None if self.rules.is_missing(cell := self.rules.relabelled(cell)) else cell)
         sides = sides_named(cells.values, self.systems or self.answers)
         by_side = Coded(cells.codes, [side or cell for side, cell in zip(sides, cells.values, strict=True)])
         if not self.systems:
@@ -148,8 +148,8 @@ class VoteColumns:
     ) -> Question:
         """Read the choices and rankings in some columns. Without `raters`, each column of choices is a rater's."""
         size, subject, notices = len(self.places), self.subject_ids(keys.subjects), list[Notice]()
-        frame = kept(self.places.with_columns({" subject": subject, " row": _each_row(size)}), self.hints)
-        group = subjects_groups(frame, keys, frame.columns[" subject"], self.hints, notices)
+        frame = kept(self.places.with_columns({" subject": subject, " row": _each_row(size)}), self.rules)
+        group = subjects_groups(frame, keys, frame.columns[" subject"], self.rules, notices)
         answers = [
             *(self._choices(name, cells) for name, cells in choices.items()),
             *map(self._ranking, rankings.values()),
@@ -186,9 +186,9 @@ class VoteColumns:
 
     def _choices(self, name: str, cells: Coded) -> Coded:
         by_side, by_name = self.readings(cells)
-        votes = by_name if "winner" in self.hints.columns else by_side
+        votes = by_name if "winner" in self.rules.columns else by_side
         differ = np.array(by_side.values, object)[by_side.codes] != np.array(by_name.values, object)[by_name.codes]
-        if differ.any() and self.hints.columns.keys().isdisjoint(("choice", "winner")):
+        if differ.any() and self.rules.columns.keys().isdisjoint(("choice", "winner")):
             message = f"In {show(name)}, {show(cells[int(differ.argmax())])} may be a side or a system's name."
             meanings = {"choice": "It is the side", "winner": "It is the system's name"}
             raise ask(message, [Choice(label, {"columns": {key: name}}) for key, label in meanings.items()])
@@ -197,24 +197,24 @@ class VoteColumns:
         return votes
 
     def _no_side(self, name: str, cells: Coded, is_stray: Flags) -> Refusal:
-        row, hints = int(is_stray.argmax()), self.hints
+        row, rules = int(is_stray.argmax()), self.rules
         strays = list(map(as_text, cells.take(np.flatnonzero(is_stray)).values))
         typed = as_text(cells[row])
         choices = [
-            Choice(f"{show(typed)} means {words}", {"read_as": hints.read_as | {typed: side}})
+            Choice(f"{show(typed)} means {words}", {"read_as": rules.read_as | {typed: side}})
             for side, words in (("tie", "a tie"), ("first", "the first won"), ("second", "the second won"))
         ]
-        choices.insert(0, Choice(f"{show_some(strays[:8])} means no vote", {"missing": [*hints.missing, *strays[:8]]}))
+        choices.insert(0, Choice(f"{show_some(strays[:8])} means no vote", {"missing": [*rules.missing, *strays[:8]]}))
         if set(strays) == {"0", "1"}:
             choices = [
-                Choice(f"{one} means that the first won", {"read_as": hints.read_as | {one: "first", other: "second"}})
+                Choice(f"{one} means that the first won", {"read_as": rules.read_as | {one: "first", other: "second"}})
                 for one, other in ("01", "10")
             ]
         fault = f"{show(cells[row])} is no side, no tie, and neither of this row's systems."
         return self.places.bad_cell(row, name, fault, "unknown_label", *choices)
 
     def _ranking(self, cells: Coded) -> Coded:
-        return cells.mapped(lambda cell: None if self.hints.is_missing(cell) else as_ranking(cell))
+        return cells.mapped(lambda cell: None if self.rules.is_missing(cell) else as_ranking(cell))
 
     def _shown(self, subject: Coded) -> Iterator[tuple[str, Coded]]:
         """Yield the systems and the lengths. Unnamed systems go by their side, if each subject has one pair of answers.

@@ -29,7 +29,7 @@ from kappa_service.reading.long import Keys, raters_in
 from kappa_service.reading.paths import with_path_columns
 from kappa_service.reading.region_files.request_file import around_records
 from kappa_service.reading.selection import without_skipped_rows
-from kappa_service.reading.source import ONLY_QUESTION, Hints, Question, Source
+from kappa_service.reading.source import ONLY_QUESTION, FileRules, Question, Source
 from kappa_service.reading.votes.columns import KEYS, VoteColumns, subject_columns
 from kappa_service.reading.votes.sides import paired_headings
 from kappa_service.schemas.file_options import Condition
@@ -45,12 +45,12 @@ _HOW_TO_NAME = "Name them in `columns`: `first`, `second` and `choice`; or `rank
 class _Sheet:
     """Finds each column's role, under the caller's options."""
 
-    def __init__(self, frame: Frame, hints: Hints) -> None:
-        ignored = [frame.find(name, "/columns/ignore") for name in hints.columns.get("ignore", ())]
-        self.frame, self.hints = frame, hints
+    def __init__(self, frame: Frame, rules: FileRules) -> None:
+        ignored = [frame.find(name, "/columns/ignore") for name in rules.columns.get("ignore", ())]
+        self.frame, self.rules = frame, rules
         self.names = [name for name in frame.columns if name not in ignored]
-        self.columns = VoteColumns(frame, self.names, frame.columns.__getitem__, hints)
-        self.subject = self.columns.named("subject") if "subject" in hints.columns else subject_columns(self.names)
+        self.columns = VoteColumns(frame, self.names, frame.columns.__getitem__, rules)
+        self.subject = self.columns.named("subject") if "subject" in rules.columns else subject_columns(self.names)
         raters = [name for name in self.names if has_role(name, "rater") or is_rater_id_name(name)]
         raters = [name for name in raters if not match_name(name, ["model"]) and not self._holds_winners(name)]
         self.rater = next(iter(self.columns.named("rater") or raters), None)
@@ -75,7 +75,7 @@ class _Sheet:
         headed = [name for heading in _WINNERS[:2] if (name := match_name(heading, self.names))]
         if headed and (self.rater or not columns.holds_winners(self.frame.columns[headed[0]])):
             return headed[:1]
-        taken = {self.rater, *self.subject, *self.rankings, *self.hints.fields, *(columns.lengths or ())}
+        taken = {self.rater, *self.subject, *self.rankings, *self.rules.fields, *(columns.lengths or ())}
         taken |= {name for pair in paired_headings(self.names, "systems") for name in pair}
         others = [name for name in self.names if name not in taken and not is_id_name(name)]
         others = [name for name in others if not (is_about_ratings(name) or is_attribute_name(name))]
@@ -107,34 +107,34 @@ def _with_one_winner(frame: Frame) -> Frame:
 
 
 def _sheet(inputs: Inputs) -> _Sheet:
-    hints = inputs.hints
+    rules = inputs.rules
     # Records that hold a list of votes are expanded. Those that are votes themselves keep their conversations whole.
     tables = [
-        table if any(match_name(name, (*_WINNERS, *_RANKINGS)) for name in table.names) else unnested(table, hints)
+        table if any(match_name(name, (*_WINNERS, *_RANKINGS)) for name in table.names) else unnested(table, rules)
         for table in inputs.required_tables()
     ]
-    frame, paths = stacked_tables(tables, hints)
-    frame = with_path_columns(frame, paths, hints.columns | {"where": list(hints.where)})
-    frame = _with_one_winner(without_skipped_rows(frame, hints))
+    frame, paths = stacked_tables(tables, rules)
+    frame = with_path_columns(frame, paths, rules.columns | {"where": list(rules.where)})
+    frame = _with_one_winner(without_skipped_rows(frame, rules))
     if not len(frame):
         raise bad_file("The file has a header, but no rows.")
     if {"subject", "rater"} <= frame.columns.keys():  # A request's records name their own groups and clusters.
         own = {"group": ["group"], "cluster": "cluster"}
-        hints = replace(hints, columns={key: own[key] for key in own if key in frame.columns} | hints.columns)
-    return _Sheet(frame, hints)
+        rules = replace(rules, columns={key: own[key] for key in own if key in frame.columns} | rules.columns)
+    return _Sheet(frame, rules)
 
 
 def _recognises(inputs: Inputs) -> bool:
     """Tell whether a file holds votes that must not, or that the caller did not mean to, be read as labels."""
-    tables, hints = inputs.tables, inputs.hints
-    if not tables or hints.needs_votes or not hints.columns.keys().isdisjoint(KEYS):
+    tables, rules = inputs.tables, inputs.rules
+    if not tables or rules.needs_votes or not rules.columns.keys().isdisjoint(KEYS):
         return bool(tables)
     lists = lists_in(tables[0].first) if is_nested(tables[0]) else {}
     names = [*tables[0].names, *(key for members in lists.values() for key in members[0])]
     if not (paired_headings(names, "systems") or paired_headings(names, "answers") or match_name("ranking", names)):
         return False
     sheet = _sheet(inputs)
-    columns, may_send = sheet.columns, hints.takes_votes and not hints.knows_ratings
+    columns, may_send = sheet.columns, rules.takes_votes and not rules.knows_ratings
     if sheet.rankings:
         return may_send
     if not any(columns.holds_winners(sheet.frame.columns[name]) for name in sheet.winners):
@@ -148,14 +148,14 @@ def _recognises(inputs: Inputs) -> bool:
 
 def _read(inputs: Inputs) -> Source:
     sheet = _sheet(inputs)
-    frame, columns, hints = sheet.frame, sheet.columns, sheet.hints
-    if not (sheet.rankings or (sheet.winners and (columns.systems or columns.answers or hints.columns))):
+    frame, columns, rules = sheet.frame, sheet.columns, sheet.rules
+    if not (sheet.rankings or (sheet.winners and (columns.systems or columns.answers or rules.columns))):
         message = f"No columns were found with two systems and a winner, or with a ranking. {_HOW_TO_NAME}"
         raise Refusal([Problem("/file", "no_ratings", message)])
     raters = sheet.raters()
-    if not (sheet.subject or "subject" in hints.columns) and raters and len(raters.values) > 1:
+    if not (sheet.subject or "subject" in rules.columns) and raters and len(raters.values) > 1:
         raise _ask_for_subject(sheet)
-    if not hints.format:
+    if not rules.format:
         _ask_about_repeats(sheet, raters)
     cluster = columns.named("cluster") or sheet.subject[:-1] * bool(match_name("turn", sheet.subject[1:]))
     keys = Keys(tuple(sheet.subject), sheet.rater, next(iter(cluster), None))
@@ -164,7 +164,7 @@ def _read(inputs: Inputs) -> Source:
     def question(winners: list[str], rankings: list[str], where: dict[str, Condition] | None = None) -> Question:
         only_rater = None if len(winners) > 1 else constant(inputs.tables[0].name, len(frame))
         choices, ranks = ({name: frame.columns[name] for name in names} for names in (winners, rankings))
-        own = replace(columns, hints=replace(hints, where=hints.where | where)) if where else columns
+        own = replace(columns, rules=replace(rules, where=rules.where | where)) if where else columns
         return replace(own.question(keys, raters or only_rater, choices, ranks), implied=implied)
 
     questions = {ONLY_QUESTION: partial(question, sheet.winners, sheet.rankings[:1])}
@@ -213,8 +213,8 @@ def _ask_for_subject(sheet: _Sheet) -> Refusal:
 
 def _ask_about_repeats(sheet: _Sheet, raters: Coded | None) -> None:
     """Where a rater's rows often repeat a comparison, a column that tells them apart may be a criterion or a rater."""
-    frame, columns, hints = sheet.frame, sheet.columns, sheet.hints
-    names = [*(columns.systems or columns.answers or ()), *columns.named("question"), *hints.where]
+    frame, columns, rules = sheet.frame, sheet.columns, sheet.rules
+    names = [*(columns.systems or columns.answers or ()), *columns.named("question"), *rules.where]
     others = [frame.columns[frame.find(name, "/where")] for name in names]
     key = combined(sheet.subject_ids, *others, *([raters] if raters else []))
     n_repeats = len(frame) - len(key.values)
@@ -227,7 +227,7 @@ def _ask_about_repeats(sheet: _Sheet, raters: Coded | None) -> None:
             "names the rater": {} if sheet.rater else {"rater": name},
             "names the question": {"question": name},
             "is part of the subject": {"subject": [*sheet.subject, name]},
-            "only numbers repeated votes": {"ignore": [*hints.columns.get("ignore", ()), name]},
+            "only numbers repeated votes": {"ignore": [*rules.columns.get("ignore", ()), name]},
         }
         choices = [Choice(f"{show(name)} {words}", {"columns": roles}) for words, roles in meanings.items() if roles]
         raise ask(f"Many rows repeat a comparison, and differ in {show(name)}. What does it hold?", choices)

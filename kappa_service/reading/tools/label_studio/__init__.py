@@ -28,5 +28,5 @@ def read(inputs: Inputs) -> Export:
     config = read_config(inputs.config.text()) if inputs.config else None
     files = ExportFiles(inputs.required_tables())
     is_flat = inputs.tables[0].is_sheet or has_columns(inputs.tables[0], *FLAT_COLUMNS)
-    results = read_flat(files, config, inputs.hints) if is_flat else TaskReader(files, inputs.hints).results()
+    results = read_flat(files, config, inputs.rules) if is_flat else TaskReader(files, inputs.rules).results()
     return with_questions(results, config)

@@ -20,7 +20,7 @@ from kappa_service.reading.frame import (
 )
 from kappa_service.reading.headings import has_role, is_unnamed
 from kappa_service.reading.same_subject import check_key
-from kappa_service.reading.source import Hints
+from kappa_service.reading.source import FileRules
 from kappa_service.reading.tables import Table
 from kappa_service.reading.tools.annotations import Export
 from kappa_service.reading.tools.collecting import ExportFiles, parsed_cell, rows_where
@@ -37,14 +37,14 @@ _OVERWRITTEN = "answers that this format has mixed with a task field of the same
 _TASKS_TO_TELL = 20  # where raters agree on this many without fail, the column is more likely a field than an answer
 
 
-def read_flat(files: ExportFiles, config: Config | None, hints: Hints) -> Results:
+def read_flat(files: ExportFiles, config: Config | None, rules: FileRules) -> Results:
     files.require("Label Studio", *FLAT_COLUMNS)
     whole = files.rows(abridge=(texts := _texts(next(iter(files.tables.values())), config)))
     task, user, number = (whole.find(name, "/file") for name in FLAT_COLUMNS)
     is_annotation = is_filled(whole.columns[number]) | is_filled(whole.columns[user])
     frame = rows_where(whole, is_annotation)
     frame = frame.with_columns({user: frame.columns[user].mapped(_user)})
-    columns = _Columns(frame, whole.take((~is_annotation).nonzero()[0]), task, user, config, hints)
+    columns = _Columns(frame, whole.take((~is_annotation).nonzero()[0]), task, user, config, rules)
     annotations = files.annotations(frame, task, user, columns.about, ["updated_at", "created_at", "annotation_id"])
     annotations.n_unreached = len(whole.columns[task].values) - len(frame.columns[task].values)
     export = Export("A Label Studio export", annotations, skipped=columns.skipped, headings=columns.answers)
@@ -110,9 +110,9 @@ class _Columns:
     """Tells the answers from the tasks' fields: by the config, or else by whether they differ within a task."""
 
     def __init__(
-        self, frame: Frame, unreached: Frame, task: str, user: str, config: Config | None, hints: Hints
+        self, frame: Frame, unreached: Frame, task: str, user: str, config: Config | None, rules: FileRules
     ) -> None:
-        self._frame, self._unreached, self._hints = frame, unreached, hints
+        self._frame, self._unreached, self._rules = frame, unreached, rules
         self._ids, self._users = frame.columns[task], frame.columns[user]
         if frame.files:
             self._ids = combined(frame.files, self._ids)
@@ -149,18 +149,18 @@ class _Columns:
             self.answers[heading] = control
 
     def _add_other(self, heading: str, config: Config | None) -> None:
-        column, hints = self._frame.columns[heading], self._hints
+        column, rules = self._frame.columns[heading], self._rules
         if config:
             self.fields.append(heading)
-        elif match_name(heading, hints.columns.get("label", ())) or any(map(_is_results, column.values)):
+        elif match_name(heading, rules.columns.get("label", ())) or any(map(_is_results, column.values)):
             self.answers[heading] = heading
         elif self._precedes_answers(heading) or heading.startswith("_data_") or self._is_content(heading):
             self.fields.append(heading)
         else:
             self.answers[heading] = heading
             n_compared = len(column) - len(self._ids.values)
-            fits = hints.levels is not None and hints.share(column, hints.is_rating) > 0.5
-            is_named = match_name(heading, hints.fields)
+            fits = rules.levels is not None and rules.share(column, rules.is_rating) > 0.5
+            is_named = match_name(heading, rules.fields)
             if is_constant_within(column, self._ids) and (is_named or (n_compared >= _TASKS_TO_TELL and not fits)):
                 self.doubtful.add(heading)
 
@@ -173,7 +173,7 @@ class _Columns:
         is_varied = count_distinct(files, column) > len(self._ids.values) / 2 and len(column.values) > 5
         is_json = any(type(parsed_cell(cell)) in (list, dict) for cell in column.values)
         looks_it = is_varied or is_json or has_role(heading, "text") or is_free_text(column)
-        return looks_it and not self._hints.holds_levels(column) and self._is_of_task(heading)
+        return looks_it and not self._rules.holds_levels(column) and self._is_of_task(heading)
 
     def _is_of_task(self, heading: str) -> bool:
         """Tell whether a column is the same throughout a task, or tells apart the tasks that one "id" covers."""

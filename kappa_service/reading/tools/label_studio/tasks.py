@@ -10,7 +10,7 @@ from kappa_service.problems import counted
 from kappa_service.reading.containers.json_records import JsonRecords
 from kappa_service.reading.files import bad_file
 from kappa_service.reading.frame import FILE, combined
-from kappa_service.reading.source import Hints
+from kappa_service.reading.source import FileRules
 from kappa_service.reading.tables import Table
 from kappa_service.reading.tools.annotations import Export, Id, Models, cannot_tell, left_out
 from kappa_service.reading.tools.collecting import Collector, ExportFiles, beside
@@ -86,8 +86,8 @@ def _tasks(table: Table) -> Iterator[tuple[int, Any]]:
 class TaskReader:
     """Reads every task of the files, keeping each distinct answer once."""
 
-    def __init__(self, files: ExportFiles, hints: Hints) -> None:
-        self._hints, self._models = hints, Models(hints)
+    def __init__(self, files: ExportFiles, rules: FileRules) -> None:
+        self._rules, self._models = rules, Models(rules)
         self._kept: dict[Hashable, Hashable] = {}
         self._kinds: dict[tuple[str | None, str], str | None] = {}  # by control and type: what is not read
         self._emails: dict[tuple[str, Id | None], str] = {}  # by file and user
@@ -139,7 +139,7 @@ class TaskReader:
     def results(self) -> Results:
         annotations = self._collector.annotations()
         # A caller who names raters by their numbers gets them by their numbers.
-        if self._emails and self._hints.named_raters.isdisjoint(str(user) for _, user in self._emails):
+        if self._emails and self._rules.named_raters.isdisjoint(str(user) for _, user in self._emails):
             files, users = annotations.columns([FILE, annotations.rater])
             pairs = combined(files, users)
             names = [self._emails.get((files[row], users[row]), users[row]) for row in pairs.values]
@@ -153,7 +153,7 @@ class TaskReader:
             export.notices.append(cannot_tell(f"{message} To use them, export a snapshot with predictions."))
         cells = {name: column.without_repeats() for name, column in self._collector.answers().items()}
         # One task's answers cannot show whether 3 and 4 are choices or scores, but their type does.
-        types = self._kinds if self._hints.each_subject else {}
+        types = self._kinds if self._rules.each_subject else {}
         scales = {name: "interval" if tag == "number" else "nominal" for name, tag in types if name}
         return Results(export, cells, _values, lambda name: annotations.whole[name](), scales=scales)
 
