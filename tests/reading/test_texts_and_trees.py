@@ -154,7 +154,8 @@ def test_two_exports_that_chose_other_inner_nodes_can_be_compared(tmp_path):
     assert answer.b.kappa == pytest.approx(ks.report(second, **config).primary.kappa)
 
 
-def test_an_id_and_its_files_name_are_alike_but_are_not_the_texts(saved):
+@pytest.mark.parametrize("heading", ["transcript", "text"])
+def test_an_id_and_its_files_name_are_alike_but_are_not_the_texts(saved, heading):
     clips = [f"speaker{i // 8}_{i * 37:04}" for i in range(len(SENTENCES))]
     long = [
         [clip, f"{clip}.wav", rater, text]
@@ -162,6 +163,13 @@ def test_an_id_and_its_files_name_are_alike_but_are_not_the_texts(saved):
         for rater, text in zip(RATERS, texts, strict=True)
     ]
 
-    answer = ks.krippendorff(saved(["clip", "file", "rater", "transcript"], long), scale="text")
+    answer = ks.krippendorff(saved(["clip", "file", "rater", heading], long), scale="text")
 
     assert answer.kappa == alpha(SENTENCES)
+
+
+def test_texts_that_mostly_agree_do_not_pass_for_the_subjects_ids(saved):
+    rows = [[text, text, text[2:] if i % 3 else text] for i, (text, *_) in enumerate(WORDS)]
+    long = [[i, rater, text] for i, texts in enumerate(rows) for rater, text in zip(RATERS, texts, strict=True)]
+
+    assert ks.krippendorff(saved(["task", "worker", "text"], long), scale="text").kappa == alpha(rows)

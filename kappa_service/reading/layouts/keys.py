@@ -54,11 +54,14 @@ class KeyScore:
 def key_candidates(profile: Profile) -> list[ColumnProfile]:
     """List the columns that may be keys. Numbers that could be ratings need a heading or a design's pattern too."""
     levels, ends = profile.rules.levels, profile.at_either_end
+    # Raters' texts recur where they agree, as an id does. Beside a real id, a column headed `text` is no key.
+    texts_are_rated = profile.rules.needs_text and any(is_id_name(name) for name in profile.columns)
 
     def may_be_key(column: ColumnProfile) -> bool:
         name = column.name
         is_shown = column.holds_texts and 2 * column.n_values < column.n_rows  # unlike a remark, it recurs
         is_rated = has_role(name, "label") or is_numbered_label(name) or is_reference_name(name)
+        is_rated |= texts_are_rated and has_role(name, "wording")
         if column.n_values < 2 or is_rated or (is_about_ratings(name) and not (is_shown and all(column.cells.values))):
             return False
         could_be_ratings = column.share_of_ratings > 0.8 if levels else column.n_values <= FEW_VALUES

@@ -183,6 +183,8 @@ def _is_question(column: ColumnProfile, profile: Profile, subjects: Coded, rater
         return False
     if column.holds_worded_levels:
         return True
+    if profile.rules.needs_text and has_role(name, "wording"):  # A prompt is the same throughout its subject.
+        return not is_constant_within(column.cells, subjects)
     is_named_as_a_key = is_id_name(name) or any(has_role(name, role) for role in ("rater", "round", "condition"))
     is_index = is_unnamed(name) and profile.frame.has_header and column.n_values > FEW_VALUES
     if is_index or is_attribute_name(name) or (is_named_as_a_key and column in scoring.key_candidates(profile)):
