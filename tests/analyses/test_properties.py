@@ -1,12 +1,18 @@
 """What must not change an answer, and what no request may cause."""
 
+import re
+from random import Random
+
 import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from pytest import approx
 
-from kappa_service.dispatch.catalogue import ANALYSES, IN_A_BATCH
+from kappa_service import Refusal
+from kappa_service.dispatch.analysis import XLSX
+from kappa_service.dispatch.catalogue import ANALYSES, IN_A_BATCH, as_text
+from tests.analyses.odd_studies import odd_request
 from tests.conftest import codes, on_schema
 from tests.data import ESTIMATORS, as_records, random_rows
 
@@ -144,6 +150,44 @@ def test_degenerate_studies_get_an_answer_or_a_refusal(api, request_):
         picture = api.send(endpoint, body, headers={"Accept": pictures[0]})
         assert picture.status_code == 200
         assert "nan" not in picture.text.replace("Brennan", "")
+
+
+ODD_REQUESTS = st.integers(0, 2**32).map(odd_request)
+
+
+def answer_to(endpoint, body):
+    try:
+        return ANALYSES[endpoint].answer(body)
+    except Refusal:
+        return None
+
+
+@given(ODD_REQUESTS, st.booleans())
+def test_features_that_meet_get_a_refusal_or_an_answer_in_every_form(api, request_, in_a_batch):
+    endpoint, body = request_
+    if in_a_batch:
+        endpoint, body = "batch", {"requests": [{"endpoint": endpoint, "body": body}]}
+    document = on_schema(api.send(endpoint, body), endpoint)
+    assert all(result["status"] < 500 for result in document.get("results", []))
+    if (answer := answer_to(endpoint, body)) is None:
+        return
+    analysis = ANALYSES[endpoint]
+    forms = {kind: analysis.written(answer, kind) for kind in analysis.media_types}
+    texts = ["\n".join(as_text(answer)), *(form.decode() for kind, form in forms.items() if kind != XLSX)]
+    assert not any(re.search(r"[ ,>\"(](nan|inf|None)[ ,.<\")%]", text) for text in texts)
+
+
+@given(ODD_REQUESTS)
+def test_the_order_of_records_and_the_interval_move_no_headline(request_):
+    endpoint, body = request_
+    assume(answer := answer_to(endpoint, body))
+    shuffled = {"records": Random(0).sample(body["records"], len(body["records"]))}
+    no_interval = {"bootstrap": False} if "bootstrap" in ANALYSES[endpoint].fields else {}
+
+    other = ANALYSES[endpoint].answer(body | shuffled | no_interval)
+
+    first, second = ({line.name: line.value for line in each.headlines} for each in (answer, other))
+    assert first == approx(second, abs=1e-6)
 
 
 ANY_JSON = st.recursive(
