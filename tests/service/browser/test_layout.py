@@ -71,7 +71,11 @@ def test_the_finished_steps_fold_and_the_advice_leads_to_its_chart(person, page)
     person.upload(of_study(panel()))
     person.press("Show the report")
     expect(page.locator("#source")).to_contain_text("ratings.csv")
-    assert page.locator("#result").evaluate("(result) => result.offsetTop") < 600
+    expect(page.locator(".step:not([open])")).to_have_count(4)
+    # A folded step is one line, whatever the font, so it is under twice as tall as its heading.
+    for step in page.locator(".step").all():
+        assert step.locator("summary").first.bounding_box()["height"] < 2 * step.locator("h2").bounding_box()["height"]
+    expect(person.figure).to_be_in_viewport()
     expect(page.locator("#on-each-rater .explained")).to_be_hidden()
 
     page.locator("#advice").get_by_role("link", name="Each rater").click()
