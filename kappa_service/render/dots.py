@@ -29,6 +29,7 @@ class Dot:
     absent: str = "undefined"
     is_total: bool = False
     last_note_span: str = ""  # in a page, the interval of the last note
+    margin: Figure = None  # dashed through this row, this far below 0
 
 
 @dataclass(frozen=True)
@@ -82,20 +83,20 @@ class DotPlot:
             width = self.axis.share(self.band.upper) - self.axis.share(self.band.lower)
             parts.append(f'<rect x="{x(self.band.lower)}" width="{width:.2%}" height="100%" fill="{PALE_BLUE}"/>')
         parts += [svg.line(x(tick), "0", x(tick), "100%", RULE if tick else MUTED) for tick in self.axis.ticks]
-        if self.rule is not None:
-            parts.append(svg.line(x(self.rule), "0", x(self.rule), "100%", ORANGE, 1.5, dashed=True))
         return "".join(parts)
 
     def marks(self, dot: Dot) -> str:
+        x, colour, backdrop = self.axis.x, INK if dot.is_total else BLUE, self._backdrop
+        if (rule := self.rule if dot.margin is None else -dot.margin) is not None:
+            backdrop += svg.line(x(rule), "0", x(rule), "100%", ORANGE, 1.5, dashed=True)
         if dot.value is None:
-            return self._backdrop
-        x, colour = self.axis.x, INK if dot.is_total else BLUE
+            return backdrop
         if self.as_bars:
             return svg.line("0", "50%", x(dot.value), "50%", BLUE, 12)
         interval = ""
         if dot.limits and dot.limits.lower is not None and dot.limits.upper is not None:
             interval = svg.line(x(dot.limits.lower), "50%", x(dot.limits.upper), "50%", colour, 2)
-        return f'{self._backdrop}{interval}<circle cx="{x(dot.value)}" cy="50%" r="5" fill="{colour}" stroke="#fff"/>'
+        return f'{backdrop}{interval}<circle cx="{x(dot.value)}" cy="50%" r="5" fill="{colour}" stroke="#fff"/>'
 
     def drawing(self) -> Drawing:
         figures = [self.figure(dot) + (f" ({self.interval(dot)})" if span(dot.limits) else "") for dot in self.dots]

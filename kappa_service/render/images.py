@@ -92,7 +92,7 @@ def _candidates(answer: Judges) -> Iterator[Drawing]:
     yield caption(f"{plain_title(answer)}, against {listed([called(person) for person in answer.panel])}.{band}")
     yield judges.against_the_band(answer).drawing()
     if band:
-        yield caption(f"To stand in, a whole interval must lie right of the dashed margin of {answer.margin:.2g}.")
+        yield caption("To stand in, a whole interval must lie right of the candidate's own dashed margin.")
         yield judges.against_the_margin(answer).drawing()
     if gate := spot_checks.against_the_baseline(answer):
         yield from (caption("To be no worse, a whole interval must lie right of the dashed margin."), gate.drawing())

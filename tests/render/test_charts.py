@@ -80,3 +80,15 @@ def test_candidates_are_ranked_against_the_peoples_band():
     ]
     band = image.find(".//{*}g/{*}svg/{*}rect")
     assert share(band.get("x")) == pytest.approx(answer.bootstrap_ci.lower, abs=1e-4)
+
+
+def test_each_candidate_is_drawn_against_its_own_margin():
+    """The ends of each interval give the axis' scale, and so the place of the margin on it."""
+    answer = answer_for("judges")
+    candidates = [found.replace(margin=0.03 * found.rank) for found in answer.candidates]
+    rows = chart(answer.replace(candidates=candidates)).findall(".//{*}g/{*}svg/{*}line[@stroke-dasharray]/..")
+    for row, found in zip(rows, sorted(candidates, key=lambda found: found.rank), strict=True):
+        *_, margin, interval = row.findall("{*}line")
+        start, end, limits = share(interval.get("x1")), share(interval.get("x2")), found.bootstrap_ci
+        drawn = limits.lower + (share(margin.get("x1")) - start) / (end - start) * (limits.upper - limits.lower)
+        assert drawn == pytest.approx(-found.margin, abs=1e-3)

@@ -53,14 +53,19 @@ def against_the_margin(answer: Judges) -> DotPlot:
             candidate.difference,
             candidate.bootstrap_ci,
             (decimal(candidate.margin), DECISIONS[candidate.can_stand_in]),
+            margin=candidate.margin,
         )
         for candidate in ranked_candidates(answer)
     ]
+    return gaps_to("the people", dots, "Decision")
+
+
+def gaps_to(standard: str, dots: list[Dot], outcome: str) -> DotPlot:
+    """Plot each candidate's difference from a standard, on an axis that has room for every margin."""
+    widest = max(dot.margin or 0 for dot in dots)
     limits = [limit for dot in dots if dot.limits for limit in (dot.limits.lower, dot.limits.upper)]
-    scale = Axis.around([-1.5 * answer.margin, answer.margin, *limits, *(dot.value for dot in dots)])
-    return DotPlot(
-        "Candidate", "Gap to the people", dots, ("Margin", "Decision"), rule=-answer.margin, scale=scale, write=signed
-    )
+    scale = Axis.around([-1.5 * widest, widest, *limits, *(dot.value for dot in dots)])
+    return DotPlot("Candidate", f"Gap to {standard}", dots, ("Margin", outcome), scale=scale, write=signed)
 
 
 def quoted_figures(answer: Judges) -> dict[str, list[str]]:

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from kappa_service.render.axis import Axis
-from kappa_service.render.charts.judges import ranked_candidates
+from kappa_service.render.charts.judges import gaps_to, ranked_candidates
 from kappa_service.render.charts.levels import counts_by_level
 from kappa_service.render.dots import Dot, DotPlot
 from kappa_service.render.heat_map import HeatMap
 from kappa_service.render.lists import Cut, shortlist
 from kappa_service.results.base import Label, Result
 from kappa_service.results.judges import Candidate, CorrectedMean, CorrectedShare, Judges, LevelErrors
-from kappa_service.words import NO_FIGURE, amount, decimal, name_of, percent, quoted, rater_name, signed
+from kappa_service.words import NO_FIGURE, amount, decimal, name_of, percent, quoted, rater_name
 
 VERDICTS = {True: "No worse", False: "Worse", None: "Not settled"}
 MOST_IN_DETAIL = 4
@@ -29,11 +29,10 @@ def against_the_baseline(answer: Judges) -> DotPlot | None:
     if not gaps:
         return None
     dots = [
-        Dot(rater_name(name), gap.difference, gap, (decimal(gap.margin), VERDICTS[gap.no_worse])) for name, gap in gaps
+        Dot(rater_name(name), gap.difference, gap, (decimal(gap.margin), VERDICTS[gap.no_worse]), margin=gap.margin)
+        for name, gap in gaps
     ]
-    margin, title = max(gap.margin or 0 for _, gap in gaps), f"Gap to {rater_name(gaps[0][1].baseline)}"
-    scale = Axis.around([-1.5 * margin, margin, *(end for _, gap in gaps for end in (gap.lower, gap.upper))])
-    return DotPlot("Candidate", title, dots, ("Margin", "Verdict"), rule=-margin, scale=scale, write=signed)
+    return gaps_to(rater_name(gaps[0][1].baseline), dots, "Verdict")
 
 
 def corrected_figures(candidate: Candidate) -> list[DotPlot]:
