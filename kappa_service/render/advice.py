@@ -14,7 +14,7 @@ from kappa_service.words import called, for_people, listed
 _DECISIONS = {
     True: "{} can stand in for the people.",
     False: "{} cannot stand in for the people.",
-    None: "For {}, these subjects do not settle it.",
+    None: "These subjects do not settle whether {} can stand in for the people.",
 }
 
 
