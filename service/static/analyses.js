@@ -21,6 +21,8 @@ export const holdsRegions = ({ question }) => question.holds === "regions";
 export const holdsVotes = ({ question }) => question?.holds === "preferences";
 const holdsLabels = (study) => !holdsRegions(study) && !holdsVotes(study);
 const listsSubjects = (study) => study.question && holdsLabels(study) && study.found.format !== "table";
+const peopleIn = (study) => study.found.raters.filter((rater) => !rolesIn(study).candidates.includes(rater));
+const hasPanel = (study) => !candidatesOf(study) || peopleIn(study).length > 1;
 const answered = ({ topics }) => topics.filter((topic) => topic.question.n_labels > 0 || holdsVotes(topic));
 
 export const ANALYSES = {
@@ -58,7 +60,7 @@ export const ANALYSES = {
   },
   consensus: {
     title: "Final labels",
-    action: (study) => listsSubjects(study) && "Get the final labels",
+    action: (study) => listsSubjects(study) && hasPanel(study) && "Get the final labels",
     options: (study) => ({ ...named(study), ...ratingOptions(study), ...withoutCandidates(study), parents: undefined }),
     downloads: () => [list("consensus", "Final labels")],
   },
@@ -82,12 +84,14 @@ export const ANALYSES = {
   },
   "sample-size": {
     title: "Plan",
-    action: (study) => holdsLabels(study) && PLANNED_SCALES.includes(study.scheme.scale) && "Plan a larger study",
+    action: (study) =>
+      holdsLabels(study) && hasPanel(study) && PLANNED_SCALES.includes(study.scheme.scale) && "Plan a larger study",
     options: (study) => {
       const { margin, baseline, raters_are, ...options } = reportOptions(study);
       return {
         ...named(study),
         ...options,
+        ...withoutGroups(study),
         raters_are: study.scheme.scale === "interval" ? raters_are : undefined,
         half_width: options.null_kappa === undefined ? 0.05 : undefined,
         reliability: 0.8,
@@ -156,6 +160,12 @@ const judgingOptions = (study) =>
 
 function withoutCandidates(study) {
   const { gold, candidates } = rolesIn(study);
-  const people = study.found.raters.filter((rater) => !candidates.includes(rater));
+  const people = peopleIn(study);
   return candidates.length > 0 && { raters: [...new Set([...people, gold ?? people[0]])] };
 }
+
+// A plan is for the study as a whole.
+const withoutGroups = ({ options, settings }) => ({
+  ...Object.fromEntries(Object.keys(settings.dates).map((option) => [option, undefined])),
+  columns: options.columns && { ...options.columns, group: undefined },
+});

@@ -178,6 +178,10 @@ function skippedGrades(levels) {
   return skipped.length < grades.length - 1 ? skipped.map(String) : [];
 }
 
+// The names that the person has given to levels, but for numbers.
+export const typedWords = ({ added, names }) =>
+  [...added, ...new Map(names).values()].filter((name) => name !== null && !isNumber(name));
+
 // Each edit returns the next edits.
 
 const after = (edits, changes) => ({ ...edits, ...changes, before: edits });

@@ -2,7 +2,7 @@
 
 import { ANALYSES } from "./analyses.js";
 import { replyTo } from "./api.js";
-import { NO_EDITS, levelsOf } from "./levels.js";
+import { NO_EDITS, levelsOf, typedWords } from "./levels.js";
 import { readingOf } from "./reading.js";
 import { standingRequest } from "./state.js";
 import { typedRequest } from "./typed.js";
@@ -15,11 +15,13 @@ export function studyOf(work) {
   const study = { work, settings, ...reading, topics, ...topic };
 
   const standing = standingRequest(work);
-  const isReady = () => typedRequest(work) || (topic && !study.obstacle && !firstUnsettled(study, standing.analysis));
+  const wordCalls = topics.flatMap(({ words }) => words.map(callOnWord));
+  const isRead = topic && !study.obstacle && wordCalls.every((call) => replyTo(call).status !== "waiting");
+  const isReady = () => typedRequest(work) || (isRead && !firstUnsettled(study, standing.analysis));
   const asked = standing && isReady() ? standing : undefined;
   const resultCall = asked && callTo(asked.analysis, "text/html", study);
   const downloadCall = asked?.download && callTo(asked.download.endpoint, asked.download.accept, study);
-  const calls = [...reading.calls, resultCall, downloadCall].filter(Boolean);
+  const calls = [...reading.calls, ...wordCalls, resultCall, downloadCall].filter(Boolean);
   return { ...study, asked, calls, resultCall, result: replyTo(resultCall), download: replyTo(downloadCall) };
 }
 
@@ -27,7 +29,19 @@ export function studyOf(work) {
 function topicOf(question, settings) {
   const own = (byName) => (Object.hasOwn(byName, question.name) ? byName[question.name] : undefined);
   const edits = own(settings.edits) ?? NO_EDITS;
-  return { question, edits, scheme: levelsOf(question, edits, own(settings.scales)) };
+  const scale = own(settings.scales);
+  const words = (scale ?? question.scale) === "ordinal" ? typedWords(edits) : [];
+  const doubted = words.filter((word) => replyTo(callOnWord(word)).json?.questions[0]?.off_scale.length);
+  const off_scale = [...question.off_scale, ...doubted];
+  return { question, edits, words, scheme: levelsOf({ ...question, off_scale }, edits, scale) };
+}
+
+// The server knows which names suggest no grade, so a typed name goes to it as the one label of a small sheet.
+function callOnWord(word) {
+  const cell = `"${word.replaceAll('"', '""')}"`;
+  const files = [new File([`a,b\n${cell},${cell}\n`], "level.csv")];
+  const options = { format: "wide", header: true, missing: [""], columns: { subject: [], raters: ["a", "b"] } };
+  return { endpoint: "inspect", accept: "application/json", dataId: word, files, options };
 }
 
 // A question that the person must say more of before the analysis can run.

@@ -109,8 +109,8 @@ function gistOf(study) {
     filter?.values.length > 0 && `Only ${filter.values.join(" or ")}`,
     ratersAreSampled(study) && "For a larger pool",
   ];
-  const offer = holdsVotes(study) ? "A model to judge, groups and more" : "A bar, known answers, groups and more";
-  return chosen.filter(Boolean).join(". ") || offer;
+  const first = holdsVotes(study) ? "A model to judge" : `${holdsRegions(study) ? "Matching" : "A bar"}, known answers`;
+  return chosen.filter(Boolean).join(". ") || `${first}, groups and more`;
 }
 
 function ratersFields(study) {
@@ -124,7 +124,7 @@ function ratersFields(study) {
   const margin = numberInput(study.settings.margin, (margin) => changeSettings({ margin }), {
     min: 0,
     max: 1,
-    placeholder: "0.1",
+    placeholder: "Automatic: 0.1 at most",
   });
   return [
     !holdsVotes(study) &&

@@ -323,7 +323,7 @@ function addView({ edits, scheme }, edit) {
       id: "new-level",
       type: "text",
       required: true,
-      placeholder: "A level that nobody used",
+      placeholder: "An unused level",
       "aria-label": "A level that nobody used",
     }),
     h("button", { class: "plain" }, "Add"),

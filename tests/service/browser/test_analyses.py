@@ -36,6 +36,16 @@ def test_every_example_gives_its_result_in_one_click(person, page):
         expect(person.report).to_contain_text(words, use_inner_text=True)
 
 
+def test_every_analysis_that_an_example_offers_is_answered(person, page):
+    for example in page.locator("#examples button").all():
+        example.click()
+        expect(person.report).to_be_visible()
+        for action in page.locator("#actions button").all():
+            action.click()
+            expect(page.locator("#outcome")).to_be_focused()
+            assert person.alert.all_inner_texts() == [], (example.inner_text(), action.inner_text())
+
+
 def test_a_plan_is_that_of_the_api(person, page, api):
     page.get_by_text("Plan a study").click()
     person.type("The kappa that you expect", "0.8")

@@ -51,6 +51,22 @@ def test_a_level_that_may_be_no_grade_is_asked_about(person, page, api):
     person.gets("0.52")
 
 
+def test_a_typed_name_that_may_be_no_grade_is_asked_about_too(person, page, api):
+    rows = pairs([1, 2, 3], GRADED) + [(4, other) for other in (1, 2, 3, 4)] * 4
+    request = {"ratings": rows, "levels": [1, 2, 3, 4], "scale": "ordinal", "weights": "linear"}
+    person.upload(two_raters(rows))
+    person.tick("Grades")
+    person.rename("4", 'the "best", by far')
+    person.gets(figure(api, "cohen", **request))
+    person.rename('the "best", by far', "Not applicable")
+    person.press("It is an answer, off the scale")
+    person.gets(figure(api, "cohen", **request, off_scale=[4]))
+    page.locator("#scheme summary").click()
+    page.fill("#new-level", "cannot tell")
+    page.press("#new-level", "Enter")
+    expect(page.locator("#doubts")).to_contain_text("“cannot tell” (0 ratings) may have no place in the order")
+
+
 def test_a_sheet_of_transcripts(person, api):
     person.upload(sheet(["clip", "Ann", "Bo", "Cy"], [(i, *row) for i, row in enumerate(SENTENCES)]))
     person.press("The ratings are free text")
