@@ -21,6 +21,12 @@ def by_row(ratings: Ratings, column: Ints, values: Floats | None, width: int) ->
     return sparse.csr_array((np.ones(len(column)) if values is None else values, column, ratings.starts), (n, width))
 
 
+def rows_by_levels(ratings: Ratings, values: Floats | None = None) -> "sparse.csr_array[np.float64]":
+    """Return a sparse matrix of rows by levels, which holds each entry's value, or else its number of ratings."""
+    values = ratings.votes if values is None else values
+    return sparse.csr_array((values, ratings.level, ratings.starts), (len(ratings), ratings.n_levels))
+
+
 def transposed(matrix: Matrix) -> Matrix:
     return matrix.T if isinstance(matrix, np.ndarray) else matrix.T.tocsr()
 

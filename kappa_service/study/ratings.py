@@ -79,6 +79,10 @@ class Ratings:
     def row_sums(self, values: NDArray[Any]) -> NDArray[Any]:
         return np.add.reduceat(values, self.starts[:-1])
 
+    def row_means(self, by_level: Floats) -> Floats:
+        """Return the mean over each row's entries, given a number for each level."""
+        return np.asarray(self.row_sums(by_level[self.level]) / self.sizes)
+
     def rater_sums(self, values: Floats) -> Floats:
         return totals(self.who, values, self.n_raters)
 

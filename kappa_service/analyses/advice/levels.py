@@ -11,6 +11,7 @@ from kappa_service.arrays import Ints
 from kappa_service.results.advice import Advice
 from kappa_service.results.base import Label
 from kappa_service.stats.advice.levels import Disputes, Distinction, among_levels, among_parts, among_steps
+from kappa_service.stats.matrices import rows_by_levels
 from kappa_service.study.ratings import Ratings
 from kappa_service.words import listed, percent, quoted
 
@@ -45,7 +46,7 @@ def about_levels(method: Method) -> Iterator[Advice]:
 
 def _among_ticks(tallies: Ratings, members: "sparse.csr_array[np.float64]", cluster: Ints | None) -> list[Distinction]:
     """Return the levels that stand out in sets, where two raters disagree on each level that only one ticks."""
-    given = sparse.csr_array((tallies.votes, tallies.level, tallies.starts), (len(tallies), tallies.n_levels))
+    given = rows_by_levels(tallies)
     ticks = (given @ members).tocoo()
     row, r = ticks.row.astype(np.intp), tallies.n_ratings[ticks.row]
     amount = ticks.data * (r - ticks.data) / (r * (r - 1))

@@ -1,13 +1,13 @@
 """Intervals for percent agreement and other shares, as the fields of results."""
 
 import numpy as np
-from scipy import sparse
 
 from kappa_service.analyses.common.context import Context
 from kappa_service.arrays import Floats, Ints, distinct, totals
 from kappa_service.results.base import ConfidenceInterval
 from kappa_service.stats.inference.shares import ShareSums, share_limits
 from kappa_service.stats.influence import Fit
+from kappa_service.stats.matrices import rows_by_levels
 
 
 def share_intervals(context: Context, sums: ShareSums, unseen: float = 0) -> list[ConfidenceInterval | None]:
@@ -39,7 +39,7 @@ def specific_agreement_intervals(context: Context) -> list[ConfidenceInterval | 
         tallies = ratings.tallied()
         row, level, votes = tallies.row, tallies.level, tallies.votes
     else:
-        by_set = sparse.csr_array((ratings.votes, ratings.level, ratings.starts), (len(ratings), ratings.n_levels))
+        by_set = rows_by_levels(ratings)
         held = (by_set @ context.members).tocoo()
         row, level, votes = held.row.astype(np.intp), held.col.astype(np.intp), held.data.astype(float)
     r, count = ratings.n_ratings[row], ratings.frequency[row]

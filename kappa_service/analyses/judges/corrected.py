@@ -14,6 +14,7 @@ from kappa_service.arrays import Floats, chunks, distinct, totals
 from kappa_service.results.base import figure
 from kappa_service.results.judges import Corrected, CorrectedMean, CorrectedShare
 from kappa_service.stats.inference.corrected import CheckedSample, Estimates, corrected_means
+from kappa_service.stats.matrices import rows_by_levels
 from kappa_service.study.ratings import Ratings
 from kappa_service.study.study import Study
 
@@ -65,7 +66,7 @@ def corrected(
 
 def _shares_by_value(ratings: Ratings) -> csr_array:
     """Return the share of each subject's ratings (row) that each value has (column)."""
-    return csr_array((ratings.each(1 / ratings.sizes), ratings.level, ratings.starts), (len(ratings), ratings.n_levels))
+    return rows_by_levels(ratings, ratings.each(1 / ratings.sizes))
 
 
 def _with_unseen(seen: Estimates, unseen: float, raw_part: Floats) -> Estimates:

@@ -6,10 +6,11 @@ import numpy as np
 
 from kappa_service.analyses.common.context import Context
 from kappa_service.analyses.common.own_readings import rounds_as_raters, without_lone_clusters
-from kappa_service.analyses.judges.against_panel import against_panel, leans, without_selected_figures
+from kappa_service.analyses.judges.against_panel import against_panel, without_selected_figures
 from kappa_service.analyses.judges.baseline import against_baseline
 from kappa_service.analyses.judges.beside_people import BesidePeople
 from kappa_service.analyses.judges.corrected import corrected
+from kappa_service.analyses.judges.leans import leans
 from kappa_service.analyses.judges.spot_checks import MOST_PASSED_OVER, BySubject, SpotChecks
 from kappa_service.analyses.judges.stand_in import Judgement, judgement
 from kappa_service.analyses.judges.wording import in_words, not_representative
@@ -79,17 +80,9 @@ class JudgingPanel:
         candidate = Candidate(
             rater=name,
             rank=None,
-            n_subjects=judged.n_subjects,
             coverage=float(np.average(checked.is_rated, weights=self.people.n_in_rows)),
-            kappa_candidate=judged.kappa_candidate,
-            kappa_candidate_ci=judged.kappa_candidate_ci,
             exact_agreement=beside.exact_agreement() if has_figures else None,
-            kappa_others=judged.kappa_others,
-            **judged.difference,
-            verdict=judged.verdict,
-            margin=judged.margin,
-            can_stand_in=judged.can_stand_in,
-            more_subjects=judged.more_subjects,
+            **judged.fields(),
             message=None,
             alt_test=outcome,
             why_no_alt_test=None if outcome else _NO_ALT_TEST,

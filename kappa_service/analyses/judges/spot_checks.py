@@ -39,16 +39,13 @@ class BySubject(NamedTuple):
         gathered = Ratings(starts_of(np.bincount(place)), ratings.level[entries], count, ratings.n_levels)
         return cls(gathered, study.rows[rows], None if study.clusters is None else study.clusters[rows])
 
-    def mean(self, by_value: Floats) -> Floats:
-        return np.asarray(self.ratings.row_sums(by_value[self.ratings.level]) / self.ratings.sizes)
-
     def hashes(self) -> Ints:
         """Return a key that two subjects share if they got the same ratings."""
         return np.asarray(self.ratings.row_sums(entry_hashes(self.ratings)).view(np.intp))
 
     def strata(self, study: Study, is_checked: Flags) -> Ints:
         """Return each subject's stratum: by its mean on an ordered scale, and otherwise by the ratings themselves."""
-        value = distinct(self.mean(study.positions) if study.is_ordered else self.hashes())[1]
+        value = distinct(self.ratings.row_means(study.positions) if study.is_ordered else self.hashes())[1]
         return strata(value, self.ratings.frequency, is_checked, study.is_ordered)
 
 

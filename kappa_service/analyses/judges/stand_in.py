@@ -6,6 +6,7 @@ in if the interval of their difference clears a margin, and if nothing shows tha
 
 import math
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 from scipy.special import ndtri, stdtrit
@@ -55,6 +56,11 @@ class Judgement:
     can_stand_in: bool | None = None
     more_subjects: int | None = None
     decision: str = ""  # a sentence on `can_stand_in`
+
+    def fields(self) -> dict[str, Any]:
+        """Return the fields of a candidate's result that follow from this, whether it gave labels or votes."""
+        own = {name: value for name, value in vars(self).items() if name not in ("difference", "decision")}
+        return own | dict(self.difference)
 
 
 def margin_for(method: Method, people_kappa: Figure) -> float:

@@ -93,7 +93,7 @@ def _analysed(votes: PreferenceVotes, roles: dict[int, Role]) -> Preferences:
 
 
 def _kappa(people: Context) -> dict[str, Any]:
-    """Where one position wins every vote, kappa is 0/0. Position then explains everything, so it is given as 0."""
+    """Return the people's kappa and its interval. If one position wins every vote, it explains all, and 0/0 is 0."""
     figures = dict(kappa_figures(people, [people.fitted(BY_POSITION)])[0])
     has_wins = OUTCOME[people.paired.level].any()
     return figures | {"kappa": 0.0} if figures["kappa"] is None and has_wins else figures
@@ -150,13 +150,13 @@ def _add_groups(answer: Preferences, votes: PreferenceVotes, roles: dict[int, Ro
         baseline = next((name for name in present if str(name) == str(votes.options.baseline)), None)
         options = replace(votes.options, candidates=present, baseline=baseline)
         in_group = _analysed(replace(part, options=options), own_roles)
-        answer.groups.append(PreferencesInGroup(**_shared(in_group, PreferencesInGroup), **group.fields()))
+        answer.groups.append(PreferencesInGroup(**_common_fields(in_group, PreferencesInGroup), **group.fields()))
         for entry in filter(lambda entry: entry.n_subjects, in_group.voters):
             kind = RaterInGroup if isinstance(entry, Voter) else CandidateInGroup
-            in_groups[entry.rater].append(kind(**_shared(entry, kind), **group.fields()))
+            in_groups[entry.rater].append(kind(**_common_fields(entry, kind), **group.fields()))
     for listed in answer.voters:
         listed.groups = in_groups[listed.rater]
 
 
-def _shared(entry: Result, kind: type[Result]) -> dict[str, Any]:
+def _common_fields(entry: Result, kind: type[Result]) -> dict[str, Any]:
     return {name: getattr(entry, name) for name in kind.__struct_fields__ if name in entry.__struct_fields__}

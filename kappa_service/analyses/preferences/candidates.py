@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 from msgspec.structs import asdict
 
-from kappa_service.analyses.judges.against_panel import against_panel, leans
+from kappa_service.analyses.judges.against_panel import against_panel
 from kappa_service.analyses.judges.baseline import against_baseline
 from kappa_service.analyses.judges.beside_people import BesidePeople
+from kappa_service.analyses.judges.leans import leans
 from kappa_service.analyses.judges.panel import alt_test_of, rank
 from kappa_service.analyses.judges.stand_in import Judgement, judgement
 from kappa_service.analyses.judges.wording import in_words
@@ -56,17 +57,9 @@ def _judged(name: Name, beside: BesidePeople, people: Method, habits: Habits) ->
     candidate = VotingCandidate(
         rater=name,
         rank=None,
-        n_subjects=judged.n_subjects,
         coverage=float(np.average(beside.is_rated, weights=people.context.study.ratings.frequency)),
-        kappa_candidate=judged.kappa_candidate,
-        kappa_candidate_ci=judged.kappa_candidate_ci,
         exact_agreement=seen.exact_agreement(),
-        kappa_others=judged.kappa_others,
-        **judged.difference,
-        verdict=judged.verdict,
-        margin=judged.margin,
-        can_stand_in=judged.can_stand_in,
-        more_subjects=judged.more_subjects,
+        **judged.fields(),
         message=None,
         alt_test=alt_test_of(people, beside.people, beside.given),
         against_panel=against_panel(seen.people, seen.given) if meets else None,

@@ -7,6 +7,7 @@ from scipy.sparse import csr_array
 
 from kappa_service.arrays import Flags, Floats, Ints, distinct
 from kappa_service.stats.distances import Distance
+from kappa_service.stats.matrices import rows_by_levels
 from kappa_service.study.ratings import Ratings
 
 
@@ -77,7 +78,7 @@ def median_support(ratings: Ratings, positions: Floats, median: Floats) -> Float
 
 def majority_by_level(ratings: Ratings, members: csr_array) -> tuple[csr_array, Floats, Flags]:
     """Choose the levels that over half of a row's sets hold. Its support and its tie are those of the closest vote."""
-    ticks = csr_array((ratings.votes, ratings.level, ratings.starts), shape=(len(ratings), ratings.n_levels)) @ members
+    ticks = rows_by_levels(ratings) @ members
     row, n = np.arange(len(ratings)).repeat(np.diff(ticks.indptr)), ratings.n_ratings
     lead, closest = 2 * ticks.data - n[row], n.copy()
     np.minimum.at(closest, row, abs(lead))
