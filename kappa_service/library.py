@@ -27,10 +27,11 @@ Answer.presenter = LibraryPresenter()
 
 
 def analyse(endpoint: str, /, *data: Any, **fields: Any) -> Answer:
-    if endpoint == "compare" and len(data) == 2 and not fields.keys() & {"a", "b"}:
-        data, fields = (), fields | dict(zip("ab", data, strict=True))
+    sides = ANALYSES[endpoint].sides
+    if len(data) == len(sides) and fields.keys().isdisjoint(sides):
+        data, fields = (), fields | dict(zip(sides, data, strict=True))
     first = _as_one(data)
-    given = {"file": first} | {side: fields[side] for side in "ab" if side in fields and endpoint == "compare"}
+    given = {"file": first} | {side: fields[side] for side in sides if side in fields}
     parts = {name: sources for name, value in given.items() if (sources := sources_in(value))}
     is_array = isinstance(fields.get("ratings"), np.ndarray)
     if first is not None and "file" not in parts:
@@ -57,14 +58,13 @@ def _as_one(data: tuple[Any, ...]) -> Any:
 
 def keywords_of(analysis: Analysis[Any, Any]) -> dict[str, Mapping[str, Any]]:
     """Return the JSON Schema of each keyword of an analysis' function."""
-    fields = dict(analysis.fields or ANALYSES["report"].fields)
-    if analysis.name == "batch":
-        fields |= ANALYSES["report"].fields
-    keywords: dict[str, Mapping[str, Any]] = {name: field.metadata for name, field in fields.items()}
-    if analysis.name == "batch":
+    of_report = ANALYSES["report"].fields
+    keywords = {name: field.metadata for name, field in (analysis.fields or of_report).items()}
+    if analysis.name == "batch":  # Given a file, it reports on every question.
+        keywords |= {name: field.metadata for name, field in of_report.items()}
         keywords["questions"] = {"description": "With a file: each question's own options, by name."}
     # These serve to read a file, whether or not the analysis takes them.
-    reading = {name: ANALYSES["report"].fields[name] for name in ("levels", "missing")} | FileOptions().fields
+    reading = {name: of_report[name] for name in ("levels", "missing")} | FileOptions().fields
     keywords |= {name: field.metadata for name, field in reading.items() if name not in keywords}
     return keywords | {"config": {"description": "A Label Studio labelling config, which supplies the levels."}}
 

@@ -61,8 +61,8 @@ def _answer(flags: Namespace) -> Answer:
             raise refusal("", "invalid", f"--{flag} goes with {others}.")
     defaults = {field: value for kind in wanted for field, value in ANALYSES[name].defaults.get(kind, {}).items()}
     options = defaults | _options(flags)
-    if name == "compare" and len(files) == 2:
-        files, options = [], options | {"a": Path(files[0]), "b": Path(files[1])}
+    if files and len(files) == len(sides := ANALYSES[name].sides):
+        files, options = [], options | dict(zip(sides, map(Path, files), strict=True))
     with progress(f"Reading and analysing {counted(len(flags.files), 'file')}"):
         answer = analyse(name, files or None, **options)
     for kind, flag in _SAVED.items():

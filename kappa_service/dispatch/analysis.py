@@ -42,6 +42,7 @@ class Analysis(Generic[Input, Output]):
     markdown: Callable[[Output], str] | None = None  # a table and a methods paragraph, for a paper
     defaults: Mapping[str, Fields] = field(default_factory=dict)  # By media type, fields to put under the caller's own.
     example: Fields | None = None  # a request, for the spec
+    sides: tuple[str, ...] = ()  # the fields that each take a study or files, where it compares several
     upload: str = "Upload"  # the name of its form in the spec
 
     @np.errstate(all="ignore")  # 0/0 is NaN, and is answered as undefined.

@@ -41,7 +41,7 @@ def laid_out(request: Fields) -> Fields:
     elif layout == "raters-in-rows":
         if np.ptp(grid.lengths):
             raise refusal("/ratings", "wrong_shape", "The raters' rows differ in length. Use None for not rated.")
-        request["ratings"] = _turned(grid)
+        request["ratings"] = _transposed(grid)
     elif layout is None and grid.raters is None and grid.lengths[0] > 1 and not np.ptp(grid.lengths):
         _ask_if_in_doubt(grid, request)
     return request
@@ -51,7 +51,7 @@ def _codes(grid: Grid) -> Ints:
     return grid.cells.codes.reshape(len(grid.lengths), -1)
 
 
-def _turned(grid: Grid) -> Grid:
+def _transposed(grid: Grid) -> Grid:
     codes = _codes(grid).T
     return Grid(replace(grid.cells, codes=codes.ravel()), np.full(len(codes), codes.shape[1]))
 
@@ -78,7 +78,7 @@ def _doubts(grid: Grid, request: Fields) -> Iterator[tuple[str, Choice | None]]:
         if _look_like_counts(top):
             counts = Choice("A row per subject and a count per level", {"format": "counts"}, n_rows)
             yield "has rows that add up to much the same total, as counts of ratings do", counts
-    if n_columns > n_rows > 1 and (n_columns >= _FAR_WIDER * n_rows or _agree_better_turned(grid, request)):
+    if n_columns > n_rows > 1 and (n_columns >= _FAR_WIDER * n_rows or _agree_better_transposed(grid, request)):
         turned = Choice("A row per rater and a column per subject", {"format": "raters-in-rows"}, n_columns, n_rows)
         yield "looks as if it has raters in rows, as the krippendorff package takes them", turned
     if n_columns == 3 and _look_like_ids(seen, values):
@@ -102,13 +102,13 @@ def _look_like_counts(cells: Floats) -> bool:
     return bool(not np.ptp(totals) or (len(cells) >= _ENOUGH_ROWS and totals.var() < if_independent / 4))
 
 
-def _agree_better_turned(grid: Grid, request: Fields) -> bool:
+def _agree_better_transposed(grid: Grid, request: Fields) -> bool:
     options = {"scale": "interval"} if "levels" not in request else {}
     options |= {name: request[name] for name in _READING_CELLS if name in request}
     with suppress(Refusal):
         as_it_is, turned = (
             ANALYSES["krippendorff"].answer(options | {"ratings": each, "bootstrap": False}).kappa or 0
-            for each in (grid, _turned(grid))
+            for each in (grid, _transposed(grid))
         )
         return bool(turned > as_it_is)
     return False

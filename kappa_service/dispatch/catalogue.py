@@ -196,6 +196,7 @@ _ALL: list[Analysis[Any, Any]] = [
         lines=summaries.of_comparison,
         page=reports.comparison_page,
         example=examples.SIDES,
+        sides=("a", "b"),
         upload="ComparedUploads",
     ),
     Analysis(

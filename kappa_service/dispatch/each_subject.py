@@ -54,7 +54,7 @@ def every_subject(request: FileRequest, per_question: Any) -> Subjects:
     names = request.names if takes_all else [request.question_name()]
     check_limit("batch", len(names), "questions", "Leave some out with `columns`.", "/file")
     questions = dict(_questions(request, names, per_question))
-    withheld, notices = _routed(request, questions, per_question)
+    withheld, notices = _withheld_options(request, questions, per_question)
     scores = {
         name: _scored(request, name, question, per_question, withheld[name]) for name, question in questions.items()
     }
@@ -71,7 +71,7 @@ def _may_hide_answers(request: FileRequest) -> bool:
     return bool(leaves_out) or rules.unanswered == "not-rated"
 
 
-def _routed(
+def _withheld_options(
     request: FileRequest, questions: dict[str, Question], per_question: Options
 ) -> tuple[dict[str, set[str]], list[Notice]]:
     """Name for each question the options that are meant for other questions, and warn of any that none will use."""

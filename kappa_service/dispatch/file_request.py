@@ -28,7 +28,7 @@ class FileRequest(FileReading):
     def body(
         self, endpoint: str, question: Question, defaults: Options, own: Options, withheld: Collection[str] = ()
     ) -> Options:
-        """The request. The caller's options outrank those that the file implies, which the endpoint may not take.
+        """Build a question's request. The caller's options outrank those that the file implies.
 
         `withheld` names those of the caller's options that are meant for the file's other questions.
         """
@@ -83,7 +83,7 @@ def _takes_a_tree(body: Options) -> bool:
 
 
 def warned(answer: Answer, notices: list[Notice]) -> Answer:
-    """A report repeats its headline's warnings, so both get them."""
+    """Add warnings to an answer. A report repeats those of its `primary`, so both get them."""
     primary = getattr(answer, "primary", None)
     changes = {"primary": warned(primary, notices)} if isinstance(primary, Answer) else {}
     return answer.replace(warnings=answer.warnings + notices, **changes)

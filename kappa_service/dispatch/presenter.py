@@ -13,7 +13,7 @@ from kappa_service.render.sheets import of_figure, sheet_columns
 from kappa_service.results.base import Answer, to_json
 
 
-def _led(answer: Answer) -> Answer:
+def _with_headlines(answer: Answer) -> Answer:
     """Give a part of an answer, such as a report's `raters`, the headlines that it would have by itself."""
     analysis = analysis_of(answer)
     return answer.replace(headlines=analysis.headlines(answer)) if analysis and not answer.headlines else answer
@@ -24,11 +24,11 @@ class LibraryPresenter:
         """Return HTML that shows the result in a notebook's cell, or None for one that has no picture."""
         analysis = analysis_of(answer)
         if analysis and analysis.page:
-            return framed(analysis.page(_led(answer)))
+            return framed(analysis.page(_with_headlines(answer)))
         return analysis.chart(answer) if analysis and analysis.chart else None
 
     def as_number(self, answer: Answer) -> float:
-        figures = _led(answer).headlines
+        figures = _with_headlines(answer).headlines
         if not (figures or "kappa" in answer.__struct_fields__):
             raise TypeError(f"A {type(answer).__name__} leads with no figure.")
         value = figures[0].value if figures else answer.to_dict()["kappa"]
@@ -47,4 +47,4 @@ class LibraryPresenter:
         kinds = {SUFFIXES[kind]: kind for kind in (*(analysis.media_types if analysis else ()), JSON)}
         if (kind := kinds.get(file.suffix.lower())) is None:
             raise refusal("", "invalid", f"End the name in {', '.join(kinds)} to save this {type(answer).__name__}.")
-        file.write_bytes(analysis.written(_led(answer), kind) if analysis else to_json(answer))
+        file.write_bytes(analysis.written(_with_headlines(answer), kind) if analysis else to_json(answer))

@@ -45,7 +45,7 @@ def table_of(value: Any) -> Table:
         # A Hugging Face data set applies its filters and shuffles only when it is sliced.
         return ArrowTable(value if _is_arrow(value) else value.with_format("arrow")[:])
     table = InMemory(_columns_of(value, with_index=True))
-    table.levels_of = {_name(label): levels for label, column in value.items() if (levels := _declared(column))}
+    table.levels_of = {_name(label): levels for label, column in value.items() if (levels := _declared_levels(column))}
     return table
 
 
@@ -55,7 +55,7 @@ def _arrow_column(cells: Any) -> Any:
     return pyarrow.chunked_array(cells)
 
 
-def _declared(cells: Any) -> list[Any] | None:
+def _declared_levels(cells: Any) -> list[Any] | None:
     """Return the levels of an ordered Categorical or an Enum. Other categories are only the labels that were seen."""
     kind = getattr(cells, "dtype", cells)
     if type(kind).__name__ == "Enum" or (hasattr(kind, "categories") and getattr(kind, "ordered", False)):
@@ -98,7 +98,7 @@ def as_json(value: Any) -> Any:
 
 
 def coded(cells: Any) -> Coded:
-    """An array or a Series, cell by cell. Only its distinct values become Python objects."""
+    """Code the cells of an array or a Series. Only its distinct values become Python objects."""
     if isinstance(cells, np.ndarray):
         return _coded_array(cells.ravel())
     if _is_arrow(cells):
@@ -120,7 +120,7 @@ def _coded_array(cells: NDArray[Any]) -> Coded:
 
 
 def _small_whole_numbers(cells: NDArray[Any]) -> Coded | None:
-    """Labels are mostly such numbers, and NaN. They are their own codes, which spares a sort."""
+    """Code cells that are all small whole numbers or NaN, as most labels are, without a sort. Else return None."""
     with np.errstate(invalid="ignore"):
         numbers = cells.astype(np.int8)
     is_blank = np.isnan(cells)
@@ -139,7 +139,7 @@ def _plain_values(values: NDArray[Any]) -> list[Any]:
 
 
 def _with_blanks(codes: NDArray[np.intp], values: list[Any]) -> Coded:
-    """pandas codes a missing cell as -1."""
+    """Add a value for the missing cells, which pandas codes as -1."""
     if codes.min(initial=0) < 0:
         return Coded(np.where(codes < 0, len(values), codes), [*values, None])
     return Coded(codes, values)
@@ -155,7 +155,7 @@ def _name(label: Any) -> str:
 
 
 def _columns_of(frame: Any, with_index: bool) -> dict[str, Coded]:
-    """A DataFrame's columns by name, after its index where that is more than a count of the rows."""
+    """Return a DataFrame's columns by name, after its index where that is more than a count of the rows."""
     index, by_name = frame.index, {}
     if with_index and not _is_unlabelled(index):
         by_name = {str(as_json(name) or ""): coded(index.get_level_values(i)) for i, name in enumerate(index.names)}
@@ -171,7 +171,7 @@ def as_request(fields: Mapping[str, Any], levels: Any = None, is_side: bool = Fa
     request: dict[str, Any] = {}
     fields = {name: _opened(name, value) for name, value in fields.items()}
     if fields.get("levels") is not None:
-        levels = fields["levels"] = _declared(fields["levels"]) or fields["levels"]
+        levels = fields["levels"] = _declared_levels(fields["levels"]) or fields["levels"]
     elif levels is None and not is_side:
         levels = fields["levels"] = _levels_of_columns(fields)
     for name, value in zip(as_json(list(fields)), fields.values(), strict=True):
@@ -198,7 +198,7 @@ def _levels_of_columns(fields: Mapping[str, Any]) -> list[Any] | None:
     if isinstance(given, Table):
         declared = given.levels_of
     elif is_frame(given) or isinstance(given, Mapping):
-        declared = {name: levels for name, cells in given.items() if (levels := _declared(cells))}
+        declared = {name: levels for name, cells in given.items() if (levels := _declared_levels(cells))}
     else:
         return None
     lists = [levels for name, levels in declared.items() if name == "label" or given is fields.get("ratings")]

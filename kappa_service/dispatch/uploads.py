@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import PureWindowsPath
 
+from kappa_service.dispatch.catalogue import ANALYSES
 from kappa_service.dispatch.each_question import every_question
 from kappa_service.dispatch.each_subject import every_subject
 from kappa_service.dispatch.file_request import FileRequest
@@ -17,7 +18,7 @@ from kappa_service.schemas.json_text import count_values, parse_json
 
 
 def answer_upload(endpoint: str, parts: Mapping[str, Sequence[Upload]], defaults: Options | None = None) -> Answer:
-    """The parts of a form. One that is empty, as a browser sends for a field left blank, is absent."""
+    """Answer the parts of a form. One that is empty, as a browser sends for a field left blank, is absent."""
     files = {name: given for name, uploads in parts.items() if (given := _filled(name, uploads))}
     single = {name: files.pop(name) for name in ("options", "config") if name in files}
     refuse_any(Problem(f"/{name}", "invalid", f"Send one `{name}` part.") for name in single if len(single[name]) > 1)
@@ -47,7 +48,7 @@ def answer_files(
     defaults: Options | None = None,
 ) -> Answer:
     """`parts` has the files under "file", or for `compare` under "a" and "b". `defaults` lie under the options."""
-    known = ["file", "a", "b"] if endpoint == "compare" else ["file"]
+    known = ["file", *ANALYSES[endpoint].sides]
     refuse_any(
         Problem(
             pointer_to(name),

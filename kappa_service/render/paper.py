@@ -9,6 +9,7 @@ from kappa_service import __version__
 from kappa_service.analyses.report.wording import interval_source, limits_of, title
 from kappa_service.problems import counted
 from kappa_service.render.dots import Dot, DotPlot
+from kappa_service.render.sheets import main_figure
 from kappa_service.results.base import Answer, Headline
 from kappa_service.results.batch import Batch, BatchResult
 from kappa_service.results.estimate import Coefficient
@@ -65,7 +66,7 @@ def _variables_of(result: BatchResult) -> Iterator[Variable]:
     if not (isinstance(body, Answer) and body.headlines):
         yield Variable(name)
         return
-    main = getattr(body, "primary", None) or getattr(body, "overall", None) or body
+    main = main_figure(body)
     figure = main if isinstance(main, Coefficient | IccAnswer) else None
     for headline in body.headlines:
         yield Variable(name, headline, body, figure if figure and headline.name == title(figure) else None)

@@ -75,7 +75,7 @@ def _habits(answer: Preferences, raters: Sequence[Voter] = ()) -> list[tuple[str
 
 
 def _decisions(answer: Preferences) -> Iterator[str]:
-    """A candidate can be last by kappa and still order the systems best, so both are said."""
+    """Say whether each candidate can stand in, and how it orders the systems: the last by kappa may order best."""
     yield from advice.on_judges(answer) if answer.candidates else ()
     for candidate in answer.candidates:
         if (tau := candidate.systems_tau) is not None:

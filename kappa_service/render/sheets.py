@@ -55,7 +55,7 @@ def of_figure(answer: Answer) -> list[Row]:
 
 
 def of_raters(answer: Raters) -> list[Row]:
-    return [row for rater in answer.raters for row in _with_its_groups(rater)]
+    return [_row(each) for rater in answer.raters for each in (rater, *(rater.groups or ()))]
 
 
 def of_judges(answer: Judges) -> list[Row]:
@@ -111,27 +111,24 @@ def of_batch(answer: Batch) -> list[Row]:
     return rows
 
 
-def _main_figure(answer: Answer) -> Answer:
+def main_figure(answer: Answer) -> Answer:
+    """Return the part of an answer that holds its coefficient, which may be the answer itself."""
     main: Answer = getattr(answer, "primary", None) or getattr(answer, "overall", None) or answer
     return main
 
 
 def _coefficient(answer: Answer) -> dict[str, Any]:
     """The fields that say which coefficient an answer gives. A comparison's sides have one and the same."""
-    figure = _main_figure(getattr(answer, "a", answer))
+    figure = main_figure(getattr(answer, "a", answer))
     named = {name: getattr(figure, name) for name in _COEFFICIENT if hasattr(figure, name)}
     return named | ({"weights": "custom"} if isinstance(named.get("weights"), list) else {})
 
 
 def _overall(answer: Answer) -> dict[str, Any]:
-    figure = _main_figure(answer)
+    figure = main_figure(answer)
     figures = {name: getattr(figure, name, None) for name in _FIGURES}
     others = {name: getattr(answer, name) for name in _OTHER_FIGURES if hasattr(answer, name)}
     return _coefficient(answer) | figures | others | {"warnings": answer.warnings}
-
-
-def _with_its_groups(entry: Result, after: dict[str, Any] | None = None) -> list[Row]:
-    return [_row(each, after=after) for each in (entry, *(getattr(entry, "groups", None) or ()))]
 
 
 def _row(entry: Row, before: dict[str, Any] | None = None, after: dict[str, Any] | None = None) -> Row:

@@ -150,7 +150,7 @@ def _by_steps(weights: Weights) -> bool:
     return not isinstance(weights, str) or weights == "ordinal"
 
 
-def about_coefficient(context: Context, estimator: Estimator, kappa: float, p_o: float, p_e: float) -> Iterator[Notice]:
+def about_coefficient(context: Context, estimator: Estimator, kappa: float, p_o: float) -> Iterator[Notice]:
     if np.isnan(kappa):
         used = context.level_totals.nonzero()[0]
         cause = (

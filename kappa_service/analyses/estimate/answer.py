@@ -42,12 +42,12 @@ from kappa_service.study.shapes import with_distinct_rows
 def estimate(context: Context, estimator: Estimator) -> Estimate:
     """Return the whole answer: the coefficient, each level's figures, the diagnostics and the warnings."""
     fit = context.by_pattern(estimator)
-    kappa, p_o, p_e = float(fit.kappa[0]), 1 - float(fit.observed[0]), 1 - float(fit.expected[0])
+    kappa, p_o = float(fit.kappa[0]), 1 - float(fit.observed[0])
     of_levels = level_estimator(context, estimator)
     levels = by_level(context, of_levels)  # first, since it may be past a limit
     overall = coefficient(context, estimator)
     overall.warnings += [
-        *warnings.about_coefficient(context, estimator, kappa, p_o, p_e),
+        *warnings.about_coefficient(context, estimator, kappa, p_o),
         *warnings.about_scale(context, estimator),
         *warnings.about_input(context, context.uses_singles(estimator)),
     ]

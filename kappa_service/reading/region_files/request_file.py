@@ -39,9 +39,9 @@ def read(inputs: Inputs) -> Source:
     options, documents = around_records(inputs)
 
     def question() -> Question:
-        question = region_question(records, documents, None, lambda record, _: spots[record])
-        question.implied |= options
-        return question
+        of_regions = region_question(records, documents, None, lambda record, _: spots[record])
+        of_regions.implied |= options
+        return of_regions
 
     return Source(
         "regions",

@@ -21,10 +21,13 @@ NUMERIC_SCALES = ("interval", "ratio")
 ORDERED_SCALES = ("ordinal", *NUMERIC_SCALES)
 
 
+def _gives_partial_credit(options: Options) -> bool:
+    return options.weights is not None and not is_named(options.weights, "unweighted")
+
+
 def scale_of(options: Options) -> str:
     """Return the request's scale. Where it names none, weights for near misses or `off_scale` imply an order."""
-    is_plain = options.weights is None or is_named(options.weights, "unweighted")
-    return options.scale or ("nominal" if is_plain and not options.off_scale else "ordinal")
+    return options.scale or ("ordinal" if _gives_partial_credit(options) or options.off_scale else "nominal")
 
 
 class Kind(ABC):
@@ -106,6 +109,12 @@ class Kind(ABC):
         Distances keep their unit. None means that the part keeps every value.
         """
         return None
+
+
+def problems_unless_nominal(options: Options, message: str) -> Iterator[Problem]:
+    """Yield a problem for weights or an ordered scale, which a kind with a distance of its own cannot honour."""
+    if _gives_partial_credit(options) or scale_of(options) != "nominal":
+        yield Problem("/weights" if _gives_partial_credit(options) else "/scale", "invalid", message)
 
 
 def check_not_negative(positions: Floats, options: Options, pointer: str) -> None:

@@ -15,9 +15,9 @@ from kappa_service.stats.distances import Distance
 from kappa_service.stats.distances.masi import masi, membership
 from kappa_service.stats.fit import Estimator
 from kappa_service.study.coded import Coded, Place
-from kappa_service.study.kinds.base import Kind, scale_of
+from kappa_service.study.kinds.base import Kind, problems_unless_nominal
 from kappa_service.study.labels import NOT_RATED, LabelReader, Unreadable, read_each_value
-from kappa_service.study.options import DEFAULT_MISSING, Options, is_named
+from kappa_service.study.options import DEFAULT_MISSING, Options
 
 Members = tuple[int, ...]  # a set, as places in the levels
 
@@ -32,10 +32,8 @@ class Sets(Kind):
 
     @classmethod
     def option_problems(cls, options: Options) -> Iterator[Problem]:
-        is_weighted = options.weights is not None and not is_named(options.weights, "unweighted")
-        if is_weighted or scale_of(options) != "nominal":
-            message = "Sets of levels are compared by the MASI distance, so they take no weights and no ordered scale."
-            yield Problem("/weights" if is_weighted else "/scale", "invalid", message)
+        message = "Sets of levels are compared by the MASI distance, so they take no weights and no ordered scale."
+        return problems_unless_nominal(options, message)
 
     @classmethod
     def read(cls, cells: Coded, place: Place, reader: LabelReader, options: Options) -> tuple[Self, Ints]:

@@ -11,10 +11,10 @@ from kappa_service.lazy import lazy
 from kappa_service.problems import Problem, did_you_mean, pointer_to, refusal, refuse_any, show
 from kappa_service.results.base import Label
 from kappa_service.stats.distances import Distance, metrics
-from kappa_service.study.kinds.base import scale_of
+from kappa_service.study.kinds.base import problems_unless_nominal
 from kappa_service.study.kinds.categories import WithOwnDistance
 from kappa_service.study.labels import LabelReader
-from kappa_service.study.options import Options, is_named
+from kappa_service.study.options import Options
 from kappa_service.study.values import as_key
 
 DEEPEST = 20  # Each depth gets a coefficient with its interval.
@@ -32,10 +32,8 @@ class Tree(WithOwnDistance):
 
     @classmethod
     def option_problems(cls, options: Options) -> Iterator[Problem]:
-        is_weighted = options.weights is not None and not is_named(options.weights, "unweighted")
-        if is_weighted or scale_of(options) != "nominal":
-            message = "With `parents`, the tree says how near two levels are, so they take no weights and no order."
-            yield Problem("/weights" if is_weighted else "/scale", "invalid", message)
+        message = "With `parents`, the tree says how near two levels are, so they take no weights and no order."
+        return problems_unless_nominal(options, message)
 
     @classmethod
     def of(cls, reader: LabelReader, options: Options) -> Self:
