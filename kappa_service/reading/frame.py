@@ -185,7 +185,9 @@ def cells_that(column: Coded, holds: Callable[[Any], bool]) -> Flags:
 
 
 def is_filled(column: Coded) -> Flags:
-    return np.ones(len(column), bool) if all(column.values) else cells_that(column, lambda v: v not in ("", None))
+    # all() is the quickest test, but an id of 0 fails it too.
+    has_blanks = not all(column.values) and ("" in column.values or None in column.values)
+    return cells_that(column, lambda cell: cell not in ("", None)) if has_blanks else np.ones(len(column), bool)
 
 
 def combined(*columns: Coded) -> Coded:
