@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from kappa_service.dispatch.python_data import as_json, is_table, table_of
+from kappa_service.dispatch.python_columns import as_json, is_table, table_of
 from kappa_service.problems import refusal, show
 from kappa_service.reading.files import Upload
 from kappa_service.reading.tables import Table
