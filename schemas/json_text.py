@@ -16,14 +16,13 @@ _FEW_BYTES = 2_500_000
 _NOT_FINITE = "NaN and Infinity are not JSON. Send null for a missing rating; pandas' to_json does."
 
 
-def count_values(text: bytes, separators: bytes = b",:[{", pointer: str = "") -> int:
-    """At least the number of values, which is what memory follows; refused past the limit. Each follows a separator."""
+def check_value_count(text: bytes, pointer: str = "") -> None:
+    """Refuse JSON with more values than the limit, since memory follows their number. Each follows a separator."""
     if len(text) <= min(LIMITS.values, _FEW_BYTES):
-        return len(text)
+        return
     parts = np.array_split(np.frombuffer(text, np.uint8), len(text) // 2**17 + 1)
-    count = sum(int(np.count_nonzero(part == separator)) for part in parts for separator in separators)
+    count = sum(int(np.count_nonzero(part == separator)) for part in parts for separator in b",:[{")
     check_limit("values", count, "values, counting rows and keys", SEND_LESS, pointer, status=413)
-    return count
 
 
 def parse_json(text: bytes, what: str = "The body") -> Any:

@@ -26,10 +26,10 @@ def read_parts(pieces: Iterable[bytes], boundary: str) -> dict[str, list[Upload]
                     parts[-1][1].write(event)
     except MultipartError:
         raise refusal("", "invalid", "The body is not the multipart/form-data that its header claims.", 400) from None
-    found: dict[str, list[Upload]] = {}
+    uploads: dict[str, list[Upload]] = {}
     for head, content in parts:
-        found.setdefault(str(head.name), []).append(Upload(_file_name(head), memoryview(content.getvalue())))
-    return found
+        uploads.setdefault(str(head.name), []).append(Upload(_file_name(head), memoryview(content.getvalue())))
+    return uploads
 
 
 def _file_name(head: MultipartSegment) -> str:

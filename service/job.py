@@ -10,7 +10,7 @@ from typing import Any
 from kappa_service.dispatch.catalogue import ANALYSES, written
 from kappa_service.dispatch.uploads import answer_upload
 from kappa_service.results.base import Answer
-from kappa_service.schemas.json_text import count_values, parse_json
+from kappa_service.schemas.json_text import check_value_count, parse_json
 from kappa_service.service.forms import read_parts
 from kappa_service.service.messages import PIECE_BYTES, Job, Reply
 
@@ -35,6 +35,6 @@ def _answer(job: Job, pieces: Iterable[bytes]) -> Answer:
 
 def _document(pieces: Iterable[bytes], defaults: dict[str, Any]) -> Any:
     text = b"".join(pieces)
-    count_values(text)
+    check_value_count(text)
     document = parse_json(text)
     return defaults | document if type(document) is dict else document

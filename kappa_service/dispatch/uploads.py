@@ -14,7 +14,7 @@ from kappa_service.reading.choices import choices_over
 from kappa_service.reading.files import Upload
 from kappa_service.reading.options import Options
 from kappa_service.results.base import Answer
-from kappa_service.schemas.json_text import count_values, parse_json
+from kappa_service.schemas.json_text import check_value_count, parse_json
 
 
 def answer_upload(endpoint: str, parts: Mapping[str, Sequence[Upload]], defaults: Options | None = None) -> Answer:
@@ -33,7 +33,7 @@ def _filled(part: str, uploads: Sequence[Upload]) -> list[Upload]:
 
 def _parsed(part: Upload) -> Options:
     text = bytes(part.content)
-    count_values(text, pointer="/options")
+    check_value_count(text, pointer="/options")
     options = parse_json(text, "`options`")
     if type(options) is not dict:
         raise refusal("/options", "invalid", f"Expected a JSON object, not {show(options)}.")
