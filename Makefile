@@ -49,6 +49,6 @@ pins:
 
 # crowd-kit's Dawid-Skene runs without the language models that the package otherwise brings.
 .venv/bench.ok: .venv/dev.ok
-	$(BIN)/pip install -q nltk tqdm evalica==0.4.2
+	$(BIN)/pip install -q nltk tqdm
 	$(BIN)/pip install -q --no-deps crowd-kit==1.4.2
 	touch $@

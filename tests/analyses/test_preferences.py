@@ -2,6 +2,7 @@
 
 import math
 
+import evalica
 import numpy as np
 import pandas as pd
 import pytest
@@ -190,7 +191,6 @@ def test_two_systems_differ_by_the_log_odds_with_a_tie_as_half_a_win():
 
 
 def test_strengths_are_those_of_evalica():
-    evalica = pytest.importorskip("evalica")
     records = simulated(200, systems="abcdef")
     winners = {"first": evalica.Winner.X, "second": evalica.Winner.Y, "tie": evalica.Winner.Draw}
     xs, ys = ([record[side] for record in records] for side in SIDES[::2])
