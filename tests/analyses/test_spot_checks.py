@@ -359,3 +359,13 @@ def test_people_get_the_judges_weights_against_gold(api):
     answer = api.raters(**counted(*cells, raters=("ann", "gpt", "bo"), candidates=["gpt"], gold="ann"))
 
     assert [rater["accuracy"] for rater in answer["raters"]] == approx([0.89, 0.89])
+
+
+def test_two_candidates_beside_one_person_are_not_set_against_each_other(api):
+    """The two always agree with each other, and the person's table with either has p_o = 0.87 and p_e = 0.576."""
+    body = counted(*((letters + letters[1], n) for letters, n in ONE_PERSON), raters=("ann", "new", "old"))
+
+    _, *candidates = api.raters(**body, groups=["all"] * 200)["raters"]
+
+    kappa = (0.87 - 0.576) / (1 - 0.576)
+    assert [[own["kappa"] for own in (rater, *rater["groups"])] for rater in candidates] == [approx([kappa] * 2)] * 2

@@ -192,13 +192,17 @@ def rater_figures(method: Method, most: int | None = None, is_judged: bool = Fal
 def _against_panel(method: Method) -> Iterator[tuple[Ints, Fit]]:
     """Yield batches of raters' numbers in `everyone`, each with the fit of those raters against the panel."""
     numbers, fits = fit_against_rest(method.context, method.estimator)
-    numbers = np.flatnonzero(method.is_on_panel)[numbers]
+    is_on_panel, is_candidate = method.is_on_panel, method.has_role("candidate")
+    numbers = np.flatnonzero(is_on_panel)[numbers]
+    if np.count_nonzero(is_on_panel & is_candidate) > 1:  # Candidates never count as people for each other.
+        is_on_panel = is_on_panel & ~is_candidate
     for fit in fits:
-        yield numbers[: len(fit)], fit
-        numbers = numbers[len(fit) :]
-    if method.is_on_panel.all():
+        own_numbers, numbers = numbers[: len(fit)], numbers[len(fit) :]
+        if len(kept := np.flatnonzero(is_on_panel[own_numbers])):
+            yield own_numbers[kept], fit if len(kept) == len(fit) else fit.of_studies(kept)
+    if is_on_panel.all():
         return
-    ratings, is_on_panel = method.everyone.study.ratings, method.is_on_panel
+    ratings = method.everyone.study.ratings
     n_pairs = totals(ratings.who, ratings.each(ratings.row_sums(1.0 * is_on_panel[ratings.who])), ratings.n_raters)
     outside = np.flatnonzero(~is_on_panel & (n_pairs > 0))
     for some in uneven_chunks(n_pairs[outside]):  # Fifty models against a panel would not fit in memory at once.
