@@ -55,7 +55,11 @@ def of_figure(answer: Answer) -> list[Row]:
 
 
 def of_raters(answer: Raters) -> list[Row]:
-    return [_row(each) for rater in answer.raters for each in (rater, *(rater.groups or ()))]
+    return [
+        _row(each, before={"rater": rater.rater, "role": rater.role})
+        for rater in answer.raters
+        for each in (rater, *(rater.groups or ()))
+    ]
 
 
 def of_judges(answer: Judges) -> list[Row]:

@@ -54,7 +54,7 @@ def of_report(answer: Report) -> Paragraphs:
     yield _by_level(answer.primary) if isinstance(answer.primary, Estimate) else ()
     yield from _each_rater(answer.raters) if answer.raters and len(answer.raters.raters) > 2 else ()
     yield _against_themselves(answer.retest) if answer.retest else ()
-    yield from _candidates(answer.judges) if answer.judges else ()
+    yield from (*_candidates(answer.judges), _candidates_by_group(answer.judges)) if answer.judges else ()
     yield from (_by_group(answer), advice.on_report(answer))
 
 
@@ -95,8 +95,11 @@ def of_regions(answer: Regions) -> Paragraphs:
 
 
 def of_judges(answer: Judges) -> Paragraphs:
-    yield from (_size(answer), *_candidates(answer))
-    yield _scored(
+    yield from (_size(answer), *_candidates(answer), _candidates_by_group(answer), advice.on_judges(answer))
+
+
+def _candidates_by_group(answer: Judges) -> Iterator[str]:
+    return _scored(
         "Against the people, by group",
         [
             (f"{rater_name(candidate.rater)}, {name_of(group.group)}", group.kappa_candidate, group.kappa_candidate_ci)
@@ -104,7 +107,6 @@ def of_judges(answer: Judges) -> Paragraphs:
             for group in candidate.groups or ()
         ],
     )
-    yield advice.on_judges(answer)
 
 
 def of_comparison(answer: Comparison) -> Paragraphs:
@@ -161,7 +163,7 @@ def _with_interval(value: Figure, limits: Limits | None) -> str:
 
 def _size(study: Heading | Regions | Consensus) -> Iterator[str]:
     agreement = ""
-    if isinstance(study, Estimate) and study.weights == "unweighted":
+    if isinstance(study, Estimate) and study.weights == "unweighted" and study.p_o is not None:
         agreement = f"; observed agreement {percent(study.p_o)}"
     yield f"{counted(study.n_subjects, 'subject')}, {counted(study.n_raters, 'rater')}{agreement}"
 

@@ -51,6 +51,13 @@ def test_a_rater_against_gold_in_a_week_is_cohens_kappa(api):
     assert entry["accuracy"] == pytest.approx(np.mean(np.equal(gold, bo)))
 
 
+def test_each_row_of_the_raters_sheet_names_its_rater_and_week(api):
+    text = api.send("raters", SCALE | {"records": records(["ann", "bo"])}, headers={"Accept": "text/csv"}).text
+    assert [(row["rater"], row["group"]) for row in csv.DictReader(io.StringIO(text))] == [
+        (rater, week) for rater in ("ann", "bo") for week in ("", *sorted(WEEKS))
+    ]
+
+
 def test_a_rater_has_no_entry_for_a_week_off(api):
     given = [record for record in records() if (record["rater"], record["group"]) != ("bo", "2026-W09")]
     weeks = {
