@@ -44,4 +44,5 @@ def _about_pilot(answer: SampleSize) -> Iterator[str]:
     yield f"The pilot of {counted(pilot.n_subjects, 'subject')} gave {decimal(answer.assumptions.kappa)}{limits}."
     if answer.n_subjects and limits:
         needed = pilot.n_subjects_at_lower
-        yield f"At its lower limit, {counted(needed, 'subject') if needed else 'no number of subjects'} would do."
+        outcome = f"the plan would need {counted(needed, 'subject')}" if needed else "no number of subjects would do"
+        yield f"At its lower limit, {outcome}."

@@ -19,7 +19,7 @@ from kappa_service.words import amount, decimal, for_people, name_of, percent, r
 SUBJECTS_DRAWN = 10
 _MEASURES_OF_A_KIND = 8
 _REGIONS_LISTED = 6  # under each drawing
-_FAULT_NAMES = {"missed": "Not marked by another rater", "other_bounds": "Other bounds", "other_label": "Other label"}
+_FAULT_NAMES = {"missed": "Missed by a rater", "other_bounds": "Other bounds", "other_label": "Other label"}
 _UNIT_SCALE = Axis(0, 1, 0.2)
 Measured = Regions | MeasuredF1 | RegionsInGroup
 Row = TypeVar("Row", bound=F1)
