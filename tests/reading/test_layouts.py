@@ -251,3 +251,13 @@ def test_inspect_finds_the_reading_before_the_levels_are_known(layout, seed):
     answer = read(content, levels=study.levels, **found.reading.options)
     assert answer.kappa == approx(study.alpha), found.reading.summary
     assert {str(entry.label) for entry in found.questions[0].labels} <= set(map(str, study.levels))
+
+
+def test_files_that_share_no_id_are_not_joined_row_by_row_unasked(api):
+    files = {
+        "one.csv": "item,Ann,Bo\nt1,yes,yes\nt2,no,no\nt3,no,yes\n",
+        "two.csv": "item,Ann,Bo\nt4,no,yes\nt5,no,no\nt6,yes,yes\n",
+    }
+    (problem,) = api.upload("inspect", files)["problems"]
+    assert 'No "item" is in two files' in problem["message"]
+    assert (6, 2) in [(choice["n_subjects"], choice["n_raters"]) for choice in problem["choices"]]

@@ -56,7 +56,7 @@ def propose(profile: Profile) -> Iterator[Proposal]:
         doubt = "" if holding else differences[0]
         is_by_place = keys.subject[0] in [place, *counters] and not evidence
         own = [c for c in candidates if c.n_values > 0.9 * len(profile) and scoring.subject_points(c) > 0]
-        if is_by_place and own and not is_id_name(keys.subject[0].name):
+        if is_by_place and own and (keys is by_row or not is_id_name(keys.subject[0].name)):
             doubt = f"No {show(own[0].name)} is in two files, so the raters may not have seen the same subjects."
         subject, labels = forks_of(profile, keys, [column for column in candidates if column not in counters])
         rated = [profile.columns[name] for name in labels.branches[0].columns.get("label", given.get("label", ()))]
