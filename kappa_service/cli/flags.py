@@ -17,7 +17,7 @@ _LISTS = {
     "panel": "the people; by default everyone who is not a candidate",
 }
 _NAMES = {
-    "scale": "nominal, ordinal, interval or ratio",
+    "scale": "nominal, ordinal, interval, ratio or text",
     "weights": "credit for near misses, such as linear or quadratic",
     "question": "which question, where the file holds several",
     "gold": "the rater whose labels are taken as true",
