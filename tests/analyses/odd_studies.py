@@ -32,6 +32,7 @@ KINDS = {
 REGIONS = {
     "spans": lambda seen: {"start": 2 * seen, "end": 2 * seen + 8},
     "boxes": lambda seen: {"box": [seen, 0, seen + 4, 4]},
+    "masks": lambda seen: {"mask": {"size": [4, 8], "counts": [4 * seen, 14, 18 - 4 * seen]}},
     "points": lambda seen: {"point": [3 * seen, 5]},
 }
 OPTIONS = {
@@ -49,7 +50,7 @@ OPTIONS = {
     "limit": [1],
     "tolerance": [1],
 }
-ENDPOINTS = [*ESTIMATORS, "icc", "pairwise", "disputed", "consensus", "subjects"]
+ENDPOINTS = [*ESTIMATORS, "icc", "pairwise", "disputed", "consensus", "subjects", "sample-size"]
 ENDPOINTS += 3 * ["report", "judges"] + 2 * ["raters", "compare", "retest", "regions", "preferences"]
 
 
@@ -70,6 +71,8 @@ def odd_request(seed):
     body |= roles | {"records": records}
     for name in rng.choices([name for name in OPTIONS if name in fields], k=rng.randrange(3)):
         body[name] = rng.choice(OPTIONS[name])
+    if endpoint == "sample-size":
+        body |= rng.choice([{"half_width": 0.1}, {"reliability": 0.8}, {"null_kappa": 0.2}])
     if endpoint == "compare":
         other = {"records": list(_records(rng, raters, answer, has_rounds))}
         sides = [({}, other), ({}, {"records": records[2:]}), ({"raters": raters[:2]}, {"raters": raters[-2:]})]
