@@ -13,7 +13,7 @@ from kappa_service.analyses.common.roles import named_roles
 from kappa_service.analyses.common.sampled_raters import check_can_be_sampled
 from kappa_service.analyses.common.selection import (
     as_whole_set,
-    first_ratings,
+    first_ratings_within,
     hides_missed_cases,
     n_tie_breaks,
     whole_set_weights,
@@ -47,8 +47,8 @@ def choose(context: Context) -> Method:
     voters = voters or _stand_ins_for_a_panel(everyone, roles)
 
     counted_ratings, n_cut = voters, 0
-    if people_overlap and study.options.panel is None and (first := first_ratings(voters)):
-        first, tie_breakers = _without_tie_breakers(voters.study, first)
+    if people_overlap and study.options.panel is None and (first := first_ratings_within(everyone.study, voters)):
+        first, tie_breakers = _without_tie_breakers(everyone.study, voters.study, first)
         counted_ratings, n_cut = Context(first), n_tie_breaks(voters.study, first)
         roles |= {study.raters.index(name): "tie-breaker" for name in tie_breakers}
     is_paired = study.options.missing_rule == "paired"
@@ -116,7 +116,7 @@ def _spot_check_weights(everyone: Study, counted: Study, roles: dict[int, Role])
     return checks.weight[counted.rows] * (counted.ratings.sizes >= 2)
 
 
-def _without_tie_breakers(everything: Study, first: Study) -> tuple[Study, list[object]]:
+def _without_tie_breakers(everyone: Study, everything: Study, first: Study) -> tuple[Study, list[object]]:
     """Leave out the raters who did little but break ties. Return the rest's ratings, and the names of those raters."""
     if not first.raters:
         return first, []
@@ -127,7 +127,7 @@ def _without_tie_breakers(everything: Study, first: Study) -> tuple[Study, list[
     if stays.all():
         return first, []
     rest = everything.keeping_raters(np.flatnonzero(stays).tolist())
-    return first_ratings(Context(rest)) or rest, [first.raters[i] for i in np.flatnonzero(~stays)]
+    return first_ratings_within(everyone, Context(rest)) or rest, [first.raters[i] for i in np.flatnonzero(~stays)]
 
 
 def _by_design(context: Context) -> tuple[str, str]:

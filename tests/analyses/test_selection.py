@@ -172,3 +172,19 @@ def test_two_models_beside_people_who_never_meet_have_a_figure_each_and_none_tog
     assert "not measured" in answer["methods"]
     found = [candidate["kappa_candidate"] for candidate in answer["judges"]["candidates"]]
     assert found == approx([cohen_kappa_score(own, model) for model in models], abs=0.01)
+
+
+def test_the_order_of_subjects_does_not_decide_whose_tie_break_is_cut(api):
+    rng, people, records = np.random.default_rng(0), ["ann", "bo", "cy", "di"], []
+    for subject in range(200):
+        truth, raters = rng.integers(2), [*rng.permutation(people)[:3].tolist(), "gpt"]
+        labels = np.where(rng.random(4) < 0.2, 1 - truth, truth).tolist()
+        given = [0, 1, 3] if labels[0] == labels[1] else range(4)
+        records += [{"subject": subject, "group": subject % 3, "rater": raters[i], "label": labels[i]} for i in given]
+
+    def figures(records):
+        answer = api.report(levels=[0, 1], records=records, candidates=["gpt"], bootstrap=False)
+        assert "extra_ratings_on_disputes" in codes(answer)
+        return [answer["judges"]["candidates"][0]["kappa_candidate"], *(group["kappa"] for group in answer["groups"])]
+
+    assert figures(records) == approx(figures(records[::-1]))

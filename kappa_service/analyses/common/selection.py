@@ -9,6 +9,7 @@ from kappa_service.arrays import Floats
 from kappa_service.lazy import once
 from kappa_service.stats.design.second_reads import is_never_confirmed, second_read_weights
 from kappa_service.stats.design.tie_breaks import without_tie_breaks
+from kappa_service.stats.patterns import entry_hashes
 from kappa_service.study.study import Study
 
 _MOST_WEIGHTED_ROWS = 1_000_000
@@ -20,6 +21,25 @@ def first_ratings(context: Context) -> Study | None:
     study = context.study
     cut = without_tie_breaks(study.ratings, context.distance)
     return cut and study.on_rows(*cut)
+
+
+def first_ratings_within(everyone: Study, context: Context) -> Study | None:
+    """Return `first_ratings`, for a study whose subjects also have groups or the ratings of others.
+
+    Subjects with the same votes are cut in turn. Their turns follow those other facts, and not the order sent.
+    """
+    study, first = context.study, first_ratings(context)
+    if first is None or (study is everyone and study.groups is None):
+        return first
+    content = np.zeros(everyone.n_rows_sent, np.uint64)
+    np.add.at(content, everyone.rows, everyone.ratings.row_sums(entry_hashes(everyone.ratings)))
+    names = [np.array(list(map(str, by.names)))[by.codes] for by in (study.rounds, study.groups) if by]
+    order = np.lexsort([content[study.rows], *names])
+    cut = without_tie_breaks(study.ratings.take(order), context.distance)
+    if cut is None:
+        return first
+    as_sent = order[cut[1]].argsort(kind="stable")
+    return study.on_rows(cut[0].take(as_sent), order[cut[1]][as_sent])
 
 
 def n_tie_breaks(everything: Study, first: Study) -> int:
