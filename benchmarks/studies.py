@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-WORDS = ["negative", "neutral", "positive", "mixed", "unclear"]
+WORDS = ["negative", "neutral", "positive", "mixed", "hostile"]
 
 
 @dataclass

@@ -52,7 +52,9 @@ class Analysis(Generic[Input, Output]):
         if is_disposable and fields:
             body.clear()  # Its rows are arrays now, and the analysis can use their memory.
         if not problems:
-            answer = self.run(self.read(fields))
+            study = self.read(fields)
+            del fields  # The study has the ratings as arrays, which take a fraction of the memory of their cells.
+            answer = self.run(study)
             answer.headlines = self.headlines(answer)
             return answer
         if "missing" in fields and not any(p.pointer.split("/")[1] in _SHAPING_THE_STUDY for p in problems):

@@ -60,3 +60,15 @@ def test_blank_cells_do_not_count_against_the_limit_on_values(tmp_path, monkeypa
     monkeypatch.setattr(kappa_service.LIMITS, "values", 899)
     with pytest.raises(kappa_service.Refusal, match="900 cells"):
         kappa_service.conger(sheet, levels=["yes", "no"])
+
+
+def test_a_report_on_a_million_subjects_scores_fits_a_servers_default_memory():
+    """Of a job's 1,300 MB the program and the body take about 400, which leaves 300 bytes for each rating."""
+    scores, request = np.random.default_rng(0).normal(size=(100_000, 3)), {"scale": "interval"}
+    kappa_service.report(ratings=scores[:50], **request)
+    tracemalloc.start()
+    try:
+        kappa_service.report(ratings=scores, **request)
+        assert tracemalloc.get_traced_memory()[1] < 300 * scores.size
+    finally:
+        tracemalloc.stop()

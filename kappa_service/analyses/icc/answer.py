@@ -6,6 +6,7 @@ from scipy.special import ndtri
 from kappa_service.analyses.common.context import Context
 from kappa_service.analyses.common.groups import with_groups
 from kappa_service.analyses.common.inference import bar_test, benchmark, jackknife_ci, verdict
+from kappa_service.analyses.common.warnings import rater_offsets
 from kappa_service.analyses.icc.measurement import curve_interval, measurement_error
 from kappa_service.analyses.icc.warnings import about_icc
 from kappa_service.problems import refusal
@@ -49,6 +50,7 @@ def icc(context: Context) -> IccAnswer:
     """Estimate each form that the design allows, with the measurement error and the warnings."""
     study, confidence = context.study, context.confidence
     _check_suits(context)
+    rater_offsets(context)  # The warnings need these, and a large study has room for them only before its fits.
     fitted = intraclass(study)
     curve, is_sampled = fitted.curve, fitted.raters_sampled or fitted.form == "ICC1"
     forms: dict[str, IccForm | None] = dict.fromkeys(MODELS)

@@ -38,7 +38,7 @@ class Offsets:
         if ratings.is_complete or not scores.n_paired:
             return self.mean
         k = ratings.each(scores.size)
-        gap = scores.fits.two_way.offset_deviation * k / np.maximum(k - 1, 1) * scores.range
+        gap = scores.fits.two_way.split_offsets()[1] * k / np.maximum(k - 1, 1) * scores.range
         return ratings.rater_sums(ratings.weight * gap) / ratings.rater_sums(ratings.weight * (k > 1))
 
     @property

@@ -81,7 +81,8 @@ class Scores:
         if ratings.rater is not None:
             column = ratings.rater if strata is None else strata[ratings.row] * ratings.n_raters + ratings.rater
             examples, rater = distinct(column, int(column.max(initial=0)) + 1)
-            ratings = replace(ratings, rater=rater, n_raters=len(examples))
+            if strata is not None or len(examples) < ratings.n_raters:
+                ratings = replace(ratings, rater=rater, n_raters=len(examples))
         self.ratings, self.values, self.strata, self.size = ratings, values, strata, ratings.n_ratings
         self.clusters = None if clusters is None else distinct(clusters)[1]
         scores = values[ratings.level]
@@ -190,12 +191,9 @@ class Scores:
 
     def without_each_rater(self) -> tuple[Anova, Floats]:
         """Return the components without each rater, and the degrees of freedom that are then left within subjects."""
-
-        def by_rater(values: Floats) -> Floats:
-            return self.given.rater_sums(self.ratings.weight * values)
-
-        df_left = self.df_within - by_rater(self.ratings.each(1.0 * (self.size > 1)))
-        return Anova(self.fits, lambda fit: fit.without_each_rater(by_rater)), df_left
+        given = self.given
+        df_left = self.df_within - given.rater_sums(given.weight * given.each(self.size > 1))
+        return Anova(self.fits, lambda fit: fit.without_each_rater(given.who, given.n_raters)), df_left
 
     def pairs(self) -> "Scores":
         """Of two raters' scores, keep the subjects that both rated, with one offset for each rater."""

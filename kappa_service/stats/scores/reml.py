@@ -22,7 +22,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from kappa_service.arrays import Floats, Ints, totals
+from kappa_service.arrays import Floats, Ints, chunks, totals
 from kappa_service.lazy import lazy
 from kappa_service.study.ratings import Ratings
 
@@ -154,12 +154,20 @@ class Weighted:
         self._rater_leverage, mean_leverage = self._leverages()
 
         self.offsets = self._offsets_for(model.excess, self._mean_weight * model.mean, guess)
-        mean_offset, self.offset_deviation = model.split(self.offsets[ratings.who])
-        self._residuals = model.scores - ratings.each(model.mean) - self.offset_deviation
-        squares, of_offsets = (model.row_sums(values**2) for values in (self._residuals, self.offset_deviation))
+        mean_offset, *by_rating = self.split_offsets()
+        of_offsets, squares = (model.row_sums(values**2) for values in by_rating)
         contrast_leverage = model.by_subject @ self._rater_leverage / size
         self.subjects = _Subjects(size, model.mean - mean_offset, squares, of_offsets, mean_leverage, contrast_leverage)
         self.sums = _Sums(*(ratings.frequency @ term for term in self.subjects.terms(self.ratio)))
+
+    def split_offsets(self) -> tuple[Floats, Floats, Floats]:
+        """Return each subject's mean offset, each rating's offset less that mean, and each rating's residual.
+
+        They are not kept, since a study may have millions of ratings.
+        """
+        model = self.model
+        mean_offset, deviation = model.split(self.offsets[model.ratings.who])
+        return mean_offset, deviation, model.scores - model.ratings.each(model.mean) - deviation
 
     def _leverages(self) -> tuple[Floats, Floats]:
         """Return the leverage of one rating on its rater's offset, and that of each subject's mean.
@@ -231,7 +239,9 @@ class Weighted:
         They are exact without gaps or clusters, and otherwise right to first order.
         """
         model, subjects, frequency = self.model, self.subjects, self.model.ratings.frequency
-        residuals, no_contrasts, no_means = model.spread_out(self._residuals), 0 * model.excess, 0 * frequency
+        deviations, residuals = map(model.spread_out, self.split_offsets()[1:])
+        by_deviations, no_contrasts, no_means = frequency @ deviations, 0 * model.excess, 0 * frequency
+        del deviations
 
         def through_offsets(by_contrasts: Floats, by_means: Floats) -> Floats:
             """Return what each subject adds to a sum by moving the offsets, given half of that sum's gradient."""
@@ -242,7 +252,7 @@ class Weighted:
         of_contrasts, of_mean = (1 - np.minimum(h, 0.5) for h in (subjects.contrast_leverage, subjects.mean_leverage))
         shares = [of_contrasts] * 2 + [of_mean] * 5 + [1, 1]
         own = _Sums(*(term / share for term, share in zip(subjects.terms(self.ratio), shares, strict=True)))
-        own.with_offsets[:] += through_offsets(frequency @ model.spread_out(self.offset_deviation), no_means)
+        own.with_offsets[:] += through_offsets(by_deviations, no_means)
         if not model.is_balanced:  # otherwise the offsets minimise each of these sums, and so cannot move them
             of_squares, of_means = through_offsets(-frequency @ residuals, no_means), self._mean_weight * subjects.mean
             own.squares[:] += of_squares
@@ -262,22 +272,25 @@ class Weighted:
         change = np.clip((log_ratio_of(left) - log_ratio_of(here)) * n_times, -1, 1)
         return Variances(*(value + change * (b - a) / _NUDGE for value, a, b in zip(left, here, near, strict=True)))
 
-    def without_each_rater(self, by_rater: Callable[[Floats], Floats]) -> Variances:
-        """Return the estimates without each rater. `by_rater` sums a value for each rating by rater.
+    def without_each_rater(self, rater: Ints, n_raters: int) -> Variances:
+        """Return the estimates without each rater, given the `rater` of each rating.
 
         The weights and the other raters' offsets are not fitted again, which is exact only without gaps.
         """
-        ratings = self.model.ratings
-        before = _Subjects(*map(ratings.each, self.subjects))
-        k, n_others = before.size, np.maximum(before.size - 1, 1)
-        after = _Subjects(
-            k - 1,
-            before.mean - self._residuals / n_others,
-            before.squares - k / n_others * self._residuals**2,
-            before.offset_squares - k / n_others * self.offset_deviation**2,
-            before.mean_leverage,
-            (k * before.contrast_leverage - self._rater_leverage[ratings.who]) / n_others,
-        )
-        terms = zip(self.sums, before.terms(self.ratio), after.terms(self.ratio), strict=True)
-        left = _Sums(*(whole + by_rater(new - old) for whole, old, new in terms)).solved()
+        ratings, (_, deviations, residuals) = self.model.ratings, self.split_offsets()
+        sums = [np.full(n_raters, whole) for whole in self.sums]
+        for some in chunks(len(rater), 2 * len(_Subjects._fields)):
+            before = _Subjects(*(values[ratings.row[some]] for values in self.subjects))
+            k, n_others = before.size, np.maximum(before.size - 1, 1)
+            after = _Subjects(
+                k - 1,
+                before.mean - residuals[some] / n_others,
+                before.squares - k / n_others * residuals[some] ** 2,
+                before.offset_squares - k / n_others * deviations[some] ** 2,
+                before.mean_leverage,
+                (k * before.contrast_leverage - self._rater_leverage[ratings.who[some]]) / n_others,
+            )
+            for total, old, new in zip(sums, before.terms(self.ratio), after.terms(self.ratio), strict=True):
+                total += totals(rater[some], ratings.weight[some] * (new - old), n_raters)
+        left = _Sums(*sums).solved()
         return Variances(*(np.maximum(value, 0) for value in left))
