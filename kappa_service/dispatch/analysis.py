@@ -9,7 +9,7 @@ from marshmallow import Schema
 
 from kappa_service.problems import Refusal
 from kappa_service.render.sheets import Row, sheet_text, sheet_workbook
-from kappa_service.results.base import Answer, Headline, to_json
+from kappa_service.results.base import Answer, Headline, to_json_line
 from kappa_service.schemas.fields import load
 from kappa_service.study.data import Data
 from kappa_service.study.options import Fields
@@ -82,4 +82,4 @@ class Analysis(Generic[Input, Output]):
         if media_type == XLSX and self.rows:
             return sheet_workbook(self.rows(answer))
         draw = {HTML: self.page, SVG: self.chart, MARKDOWN: self.markdown}.get(media_type)
-        return draw(answer).encode() if draw else to_json(answer) + b"\n"
+        return draw(answer).encode() if draw else to_json_line(answer)

@@ -38,7 +38,13 @@ def _plain(value: Any) -> Any:
     return value.tolist()
 
 
-to_json = msgspec.json.Encoder(enc_hook=_plain).encode
+_ENCODER = msgspec.json.Encoder(enc_hook=_plain)
+to_json = _ENCODER.encode
+
+
+def to_json_line(result: Any) -> bytes:
+    """Write JSON that ends in a newline. Adding one afterwards would copy an answer of hundreds of megabytes."""
+    return _ENCODER.encode_lines([result])
 
 
 class Result(msgspec.Struct, omit_defaults=True):

@@ -64,11 +64,6 @@ def test_blank_cells_do_not_count_against_the_limit_on_values(tmp_path, monkeypa
 
 def test_a_report_on_a_million_subjects_scores_fits_a_servers_default_memory():
     """Of a job's 1,300 MB the program and the body take about 400, which leaves 300 bytes for each rating."""
-    scores, request = np.random.default_rng(0).normal(size=(100_000, 3)), {"scale": "interval"}
-    kappa_service.report(ratings=scores[:50], **request)
-    tracemalloc.start()
-    try:
-        kappa_service.report(ratings=scores, **request)
-        assert tracemalloc.get_traced_memory()[1] < 300 * scores.size
-    finally:
-        tracemalloc.stop()
+    scores = np.random.default_rng(0).normal(size=(100_000, 3))
+    kappa_service.report(ratings=scores[:50], scale="interval")
+    assert peak_megabytes(kappa_service.report, ratings=scores, scale="interval") < 300 * scores.size / 1e6

@@ -42,6 +42,7 @@ def dawid_skene(ratings: Ratings, known: Ints, is_ordered: bool = False) -> tupl
     first_vote = _shares(options, 1.0 * np.where(known[options.row] < 0, wins, is_allowed))
     prevalence = totals(options.level, options.weight * first_vote, ratings.n_levels) + 1
     log_prior = np.where(is_allowed, np.log(prevalence)[options.level], -np.inf)
+    del entry, votes, is_top, wins  # A crowd of millions needs their memory for the fit.
 
     # A lone rating of an unknown subject says nothing of its rater.
     weight = (ratings.frequency * ((ratings.sizes >= 2) | (known >= 0)))[options.row]
@@ -56,6 +57,8 @@ def dawid_skene(ratings: Ratings, known: Ints, is_ordered: bool = False) -> tupl
             break
 
     accuracy = confusions.final_accuracy(weight * posterior)
+    n_wrong_levels, has_work = confusions.n_wrong_levels, confusions.workload > 0
+    del confusions, first_vote, weight, log_prior
     design_effect = 1 + (ratings.n_ratings - 1) * _SHARED_ERROR
     odds = np.exp(log_odds / options.each(design_effect))
     if is_ordered:
@@ -63,12 +66,12 @@ def dawid_skene(ratings: Ratings, known: Ints, is_ordered: bool = False) -> tupl
     else:
         # Under any level that the fit left out, all of a subject's raters have erred.
         prevalence_left = prevalence.sum() - options.row_sums(prevalence[options.level])
-        all_err = ratings.row_sums(np.log((1 - accuracy) / confusions.n_wrong_levels)[ratings.who])
+        all_err = ratings.row_sums(np.log((1 - accuracy) / n_wrong_levels)[ratings.who])
         log_left = np.where(prevalence_left > 0.5, np.log(np.fmax(prevalence_left, 1)) + all_err - largest, -np.inf)
         log_total = np.logaddexp(np.log(options.row_sums(odds)), log_left / design_effect)
         top, is_tied = highest(tallied, posterior[voted])
         decision = Decision(tallied.level[top], odds[voted[top]] * np.exp(-log_total), is_tied)
-    return decision, np.where(confusions.workload > 0, accuracy, np.nan)
+    return decision, np.where(has_work, accuracy, np.nan)
 
 
 def _possible_levels(tallied: Ratings, known: Ints, is_ordered: bool) -> tuple[Ratings, Ints]:
