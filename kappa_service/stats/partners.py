@@ -52,9 +52,9 @@ class PartnerChance:
         self._per_comparison = 1 / (r * (r - 1) if outsider is None else r)
         self._margin, self._donors = _margins(studies)
         self._n_margins = int(self._donors.margin.max()) + 1
-        n_of_rows = studies.n[studies.study]
+        n_entries = len(ratings.level)
         # This is the size of each entry's study. For one study it takes no memory.
-        self._n = np.broadcast_to(studies.n, len(ratings.level)) if len(studies) == 1 else ratings.each(n_of_rows)
+        self._n = np.broadcast_to(studies.n, n_entries) if len(studies) == 1 else ratings.each(studies.n[studies.study])
 
         donor_weight = ratings.weight[self._donors.entry] * self._donors.share
         self._donor_weight, self._workload = donor_weight, totals(self._donors.margin, donor_weight)

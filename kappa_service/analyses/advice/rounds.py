@@ -6,14 +6,13 @@ import numpy as np
 
 from kappa_service.analyses.advice.raters import talk_to
 from kappa_service.analyses.common.context import Context
+from kappa_service.analyses.common.own_readings import rounds_as_raters
 from kappa_service.analyses.common.roles import named_roles
-from kappa_service.arrays import starts_of
 from kappa_service.results.advice import Advice
 from kappa_service.results.retest import Retest
 from kappa_service.stats.advice.excess import clear_gap
 from kappa_service.stats.advice.raters import OwnErrors
 from kappa_service.stats.distances import Distance
-from kappa_service.study.ratings import Ratings
 from kappa_service.study.study import Study
 from kappa_service.words import decimal
 
@@ -28,18 +27,14 @@ def retest_advice(context: Context, answer: Retest) -> list[Advice]:
 
 def about_repeating(study: Study, distance: Distance) -> Iterator[Advice]:
     """Point to the raters whose own ratings change more between rounds than the others' do."""
-    ratings = study.ratings
-    entries = np.flatnonzero(np.isin(ratings.who, list(named_roles(study)), invert=True))
-    rater_and_subject = study.rows[ratings.row[entries]] * ratings.n_raters + ratings.who[entries]
-    sizes = np.unique(rater_and_subject, return_counts=True)[1]
-    entries, sizes = entries[rater_and_subject.argsort(kind="stable")][(sizes > 1).repeat(sizes)], sizes[sizes > 1]
-    if not len(entries):
+    turned, reader = rounds_as_raters(study)
+    rows = np.flatnonzero(np.isin(reader, list(named_roles(study)), invert=True))
+    if not len(rows):
         return
-    readings = Ratings(starts_of(sizes), ratings.level[entries], np.ones(len(sizes)), ratings.n_levels)
-    first = entries[readings.starts[:-1]]
-    row = ratings.row[first]
-    cluster = None if study.clusters is None else study.clusters[row]
-    errors = OwnErrors.of(readings, distance, study.rows[row], ratings.who[first], ratings.n_raters, cluster)
+    rows = rows[turned.rows[rows].argsort(kind="stable")]  # The test needs a subject's rows side by side.
+    readings = turned.ratings.take(rows).anonymous()
+    cluster = None if turned.clusters is None else turned.clusters[rows]
+    errors = OwnErrors.of(readings, distance, turned.rows[rows], reader[rows], study.ratings.n_raters, cluster)
     yield from talk_to(
         errors.low_raters(), study.raters, "with their own other rounds is clearly lower than the others'"
     )

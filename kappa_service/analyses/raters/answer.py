@@ -84,7 +84,8 @@ def _figures_in_group(method: Method, gold: Name | None) -> Iterator[tuple[Name,
         has_kappa = ~method.has_role("tie-breaker")
         for numbers, fit in _against_panel(method):
             for number, own in zip(numbers.tolist(), _with_sizes(context, fit), strict=True):
-                yield from [(names[number], own)] if has_kappa[number] else ()
+                if has_kappa[number]:
+                    yield names[number], own
     elif gold in names:
         is_other = np.array([name != gold for name in names])
         numbers, rater, truth, given, row = _beside_gold(context.study.ratings, names.index(gold), is_other)
