@@ -7038,7 +7038,7 @@ components:
           anyOf:
           - {$ref: '#/components/schemas/ConfidenceInterval'}
           - {type: 'null'}
-        chance_model: {type: string, description: How each `chance` was found.}
+        chance_model: {type: string, description: 'How each `chance` was found, or why there is none.'}
         disagreement: {$ref: '#/components/schemas/Faults'}
         labels:
           anyOf:

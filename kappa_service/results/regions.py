@@ -161,7 +161,7 @@ class Regions(Answer, kw_only=True):
     boundary: BoundaryField = None
     mean_distance: DistanceField = None
     mean_distance_ci: ConfidenceInterval | None = None
-    chance_model: Annotated[str, "How each `chance` was found."]
+    chance_model: Annotated[str, "How each `chance` was found, or why there is none."]
     disagreement: Faults
     labels: Annotated[Coefficient | None, "Scott's pi on the matched pairs' labels; null with one level or no match."]
     confusions: Annotated[list[LabelConfusion], "The pairs of levels most often given to one region."]

@@ -122,12 +122,32 @@ def test_an_iou_of_exactly_a_half_matches(api, one, other, iou):
     assert api.regions(**study([[one], [other]], levels=["x"]))["mean_iou"] == pytest.approx(iou)
 
 
-def test_chance_is_that_of_a_span_dropped_anywhere_in_its_text(api):
-    """A span of 2 has 10 places in 11 characters, and one of them is the other rater's."""
-    documents = {f"d{i}": {"length": 11} for i in range(1, 101)}
-    found = api.regions(**study(*[[[span(4, 6)], [span(4, 6)]]] * 100, documents=documents))
+@pytest.mark.parametrize(
+    ("kind", "document", "lacking"), [("text", {}, "text"), ("text", {"length": 11}, "text"), ("time", {}, "length")]
+)
+def test_there_is_no_chance_where_the_places_of_a_span_are_unknown(api, kind, document, lacking):
+    found = api.regions(**study([[span(4, 6)]] * 2, documents={"d1": document}, kind=kind))
 
-    assert found["labelled"]["chance"] == pytest.approx(1 / 10, abs=0.015)
+    assert [row["chance"] for row in (found["labelled"], found["by_level"][0], *found["pairs"])] == [None] * 3
+    assert f"without each subject's {lacking}" in found["chance_model"]
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "length", "chance"),
+    [
+        (30, 60, 300, 1 / 10),
+        (30, 60, 290.5, 1 / 10),
+        (0.12, 0.16, 0.4, 1 / 10),
+        (31.4159, 61.4158, 300, 20 / 270),
+    ],
+    ids=["epochs", "a last epoch cut short", "frames", "any moment"],
+)
+def test_chance_moves_a_stretch_of_time_by_the_step_of_the_bounds(api, start, end, length, chance):
+    """One of ten steps is the other rater's. With no step, it must start within a third of its length of theirs."""
+    documents = {f"d{i}": {"length": length} for i in range(1, 101)}
+    found = api.regions(**study(*[[[span(start, end)]] * 2] * 100, documents=documents, kind="time"))
+
+    assert found["labelled"]["chance"] == pytest.approx(chance, abs=0.012)
 
 
 @pytest.mark.parametrize(
@@ -138,31 +158,35 @@ def test_chance_is_that_of_a_span_dropped_anywhere_in_its_text(api):
         ("a big, red fox ran off", 7, 14, 1 / 5),
         ("मैं किताब पढ़ता हूँ", 4, 9, 1 / 4),
         ("米拉飞往埃利斯港口", 4, 7, 1 / 7),
+        ("It rose by 3.5 points. Why? Nobody knows\nThe end.", 0, 22, 1 / 4),
     ],
-    ids=["a word", "a word and its comma", "two words", "vowel signs", "no spaces, so by characters"],
+    ids=["a word", "a word and its comma", "two words", "vowel signs", "no spaces, so by characters", "a sentence"],
 )
-def test_in_a_known_text_chance_moves_a_span_by_words(api, text, start, end, chance):
+def test_in_a_known_text_chance_moves_a_span_by_words_or_sentences(api, text, start, end, chance):
     documents = {f"d{i}": {"text": text} for i in range(1, 51)} | {"d51": {"length": 900}}
     subjects = [[[span(start, end)]] * 2] * 50 + [[[], []]]
 
     assert api.regions(**study(*subjects, documents=documents))["exact"]["chance"] == pytest.approx(chance, abs=0.015)
 
 
-@pytest.mark.parametrize("document", [{"text": "a b c d e f g h i j"}, {"length": 10}], ids=["words", "characters"])
+@pytest.mark.parametrize(
+    "document", [{"text": "a b c d e f g h i j"}, {"text": "abcdefghij"}], ids=["words", "characters"]
+)
 def test_a_raters_moved_spans_do_not_pile_on_each_other(api, document):
     """Each rater marks 6 places of 10, so a mark at random meets the other's 6 times in 10."""
-    step = 2 if "text" in document else 1
+    step = 2 if " " in document["text"] else 1
     spans = [span(step * i, step * i + 1) for i in (0, 1, 4, 5, 7, 8)]
     result = api.regions(**study([spans, spans], documents={"d1": document}))
 
     assert result["labelled"]["chance"] == pytest.approx(0.6, abs=0.03)
 
 
-def test_a_span_whose_text_is_unknown_does_not_land_on_the_words_of_other_subjects(api):
-    documents = {f"d{i}": {"text": "one"} if i % 2 else {"length": 12} for i in range(1, 101)}
+def test_chance_leaves_out_the_subjects_whose_text_is_unknown(api):
+    documents = {f"d{i}": {"text": "one two"} if i % 2 else {"length": 12} for i in range(1, 101)}
     result = api.regions(**study(*[[[span(0, 3)]] * 2] * 100, documents=documents))
 
-    assert result["exact"]["chance"] == pytest.approx((1 + 1 / 10) / 2, abs=0.015)
+    assert result["exact"]["chance"] == pytest.approx(1 / 2, abs=0.03)
+    assert "leaves out 50 subjects" in result["chance_model"]
 
 
 def test_speech_over_music_is_matched_within_each_label(api):

@@ -49,7 +49,7 @@ def regions(study: RegionStudy) -> Regions:
         exact=breakdowns.overall(lambda tally: tally.exact) if study.kind == "text" else None,
         mean_iou=breakdowns.mean_iou(),
         **breakdowns.measures.by_part(np.zeros(marks.n_subjects, np.intp), 1)[0],
-        chance_model=chance_model(study),
+        chance_model=chance_model(study, counts),
         disagreement=breakdowns.faults(np.zeros(marks.n_regions, np.intp), 1)[0],
         labels=label_agreement(study, counts.real),
         confusions=confusions(study, counts.real),

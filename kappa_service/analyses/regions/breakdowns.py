@@ -54,7 +54,8 @@ class Breakdowns:
         real = self._ratios(subject, group, n_groups, matched(self.counts.real), regions)
         chance = np.full(n_groups, np.nan)
         if self.counts.chance:
-            chance = _share(*(totals(group, x, n_groups) for x in (matched(self.counts.chance), regions))).clip(0, 1)
+            scattered = totals(group, regions * self.counts.has_chance[subject], n_groups)
+            chance = _share(totals(group, matched(self.counts.chance), n_groups), scattered).clip(0, 1)
         return [
             F1Fields(f1=f1, lower=lower, upper=upper, confidence=self.confidence, chance=by_chance)
             for f1, lower, upper, by_chance in zip(

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kappa_service.arrays import Flags
 from kappa_service.limits import LIMITS, check_limit
-from kappa_service.problems import show
+from kappa_service.problems import counted, show
 from kappa_service.stats.regions.chance import Scattered, SpanRoom
 from kappa_service.stats.regions.marks import Marks
 from kappa_service.stats.regions.sweep import Sweep
 from kappa_service.stats.regions.tally import FullTally, Tally, links_of
-from kappa_service.stats.regions.words import Words
+from kappa_service.stats.regions.words import sentences_and_words
 from kappa_service.study.region_study import RegionStudy
 
 FEWER_RATERS = "Pick fewer raters with `raters`, or send the subjects in parts."
@@ -24,13 +25,16 @@ class Counts:
     marks: Marks
     real: FullTally
     chance: Tally | None
+    has_chance: Flags  # by subject
 
 
 def count_matches(study: RegionStudy, marks: Marks) -> Counts:
     """Match the regions in `marks`, which are those of the study's panel or of everybody beside its gold rater."""
     real = FullTally(marks, study.options.overlap, with_exact=study.kind == "text")
     add_matches(study, real)
-    return Counts(marks, real, _by_chance(study, real) if marks.n_regions else None)
+    has_chance = _can_scatter(study, marks)
+    chance = _by_chance(study, real, has_chance) if marks.subject_size[has_chance].any() else None
+    return Counts(marks, real, chance, has_chance)
 
 
 def add_matches(study: RegionStudy, tally: Tally) -> None:
@@ -57,15 +61,30 @@ def add_matches(study: RegionStudy, tally: Tally) -> None:
         tally.add(links)
 
 
-def _by_chance(study: RegionStudy, real: Tally) -> Tally | None:
-    """Count the matches of scattered regions.
+def _can_scatter(study: RegionStudy, marks: Marks) -> Flags:
+    """Flag the subjects in which it is known where else a region could lie.
 
-    Return None where no other image can lend its outlines, or where the draws pile up past the limits.
+    A text's length is not enough: offsets do not show where its words are, and those can double the chance of a match.
     """
-    marks, is_image = real.marks, study.kind == "image"
-    if is_image and np.count_nonzero(marks.subject_size) < 2:
-        return None
-    scattered = Scattered(marks, None if is_image else _room_for_spans(study, marks))
+    if study.kind == "image":
+        return np.full(marks.n_subjects, np.count_nonzero(marks.subject_size) >= 2)
+    if study.kind == "time":
+        return ~np.isnan(study.lengths[marks.subject_ids])
+    return np.array(list(map(bool, _texts(study, marks))))
+
+
+def _texts(study: RegionStudy, marks: Marks) -> list[str]:
+    """Return each subject's text, or "" where it was not sent."""
+    return [study.documents[subject].get("text") or "" for subject in marks.subject_ids.tolist()]
+
+
+def _by_chance(study: RegionStudy, real: Tally, has_chance: Flags) -> Tally | None:
+    """Count the matches of scattered regions, or return None where the draws pile up past the limits."""
+    marks, room = real.marks, None
+    if study.kind != "image":
+        pieces = sentences_and_words(_texts(study, marks)) if study.kind == "text" else ()
+        room = SpanRoom(np.where(has_chance, study.lengths[marks.subject_ids], np.nan), pieces)
+    scattered = Scattered(marks, room)
     n_pairs = scattered.sweep.n_pairs
     if n_pairs.max() > 2 * LIMITS.subject_overlaps or n_pairs.sum() > 2 * LIMITS.overlaps:  # pairs are found both ways
         return None
@@ -77,36 +96,21 @@ def _by_chance(study: RegionStudy, real: Tally) -> Tally | None:
     return tally
 
 
-def _room_for_spans(study: RegionStudy, marks: Marks) -> SpanRoom:
-    """Return each subject's length, and in a text its words.
-
-    An unknown length is taken to be the end of the subject's last span, or the median of those ends if that is greater.
-    """
-    reach = np.zeros(marks.n_subjects)
-    np.maximum.at(reach, marks.subject, marks.shapes.bounds[2])
-    lengths = study.lengths[marks.subject_ids]
-    lengths = np.where(np.isnan(lengths), np.maximum(reach, np.ceil(np.median(reach[reach > 0]))), lengths)
-    return SpanRoom(lengths, Words(_texts(study, marks)) if study.kind == "text" else None)
-
-
-def _texts(study: RegionStudy, marks: Marks) -> list[str]:
-    """Return each subject's text, or "" where it was not sent."""
-    return [study.documents[subject].get("text") or "" for subject in marks.subject_ids.tolist()]
-
-
-def chance_model(study: RegionStudy) -> str:
-    """Say in words how the study's chance levels were simulated."""
+def chance_model(study: RegionStudy, counts: Counts) -> str:
+    """Say in words how the study's chance levels were simulated, or why there are none."""
+    is_marked, needed = counts.marks.subject_size > 0, "text" if study.kind == "text" else "length"
+    n_left_out = int((is_marked & ~counts.has_chance).sum())
+    if not is_marked.any():
+        return "There is none, since nothing is marked."
+    if n_left_out == is_marked.sum():
+        lacking = "a second image with regions" if study.kind == "image" else f"each subject's {needed}"
+        return f"There is none without {lacking}, to show where else a region could lie."
+    if counts.chance is None:
+        return "There is none, since regions that are placed at random pile up past the limits."
     if study.options.radius is not None:
         return "One rater's points take the places of points from other subjects, drawn at random within each label."
     if study.kind == "image":
         return "One rater's regions take the outlines of regions from other images, drawn at random within each label."
-    model = "One rater's spans are moved to random places in their subject, keeping their lengths and labels."
-    if study.kind == "text":
-        texts = _texts(study, study.marks)
-        if any(texts):
-            model += " A span of whole words moves by words, and keeps its number of words."
-        if "" in texts:
-            model += " Without its text, a span moves by characters, which understates chance if raters mark words."
-    if np.isnan(study.lengths[study.marks.subject_ids]).any():
-        model += " Lengths that were not sent are judged from the spans, which tends to overstate chance."
-    return model
+    steps = "whole sentences or words if they hold those" if study.kind == "text" else "the step that all bounds lie on"
+    model = f"One rater's spans are moved to random places in their subject, by {steps}."
+    return model + f" This leaves out {counted(n_left_out, 'subject')} whose {needed} was not sent." * (n_left_out > 0)

@@ -13,9 +13,10 @@ from kappa_service.stats.regions.links import Links
 from kappa_service.stats.regions.marks import Marks, order_within
 from kappa_service.stats.regions.shapes import Shapes
 from kappa_service.stats.regions.sweep import Sweep
-from kappa_service.stats.regions.words import Words
+from kappa_service.stats.regions.words import Pieces
 
 _MOST_DRAWS = 200
+_DIGITS = 9  # of the longest subject's length, to which times are rounded
 _ENOUGH_REGIONS = 10_000  # in all draws together; the simulation's SE is then at most 0.007
 
 
@@ -23,20 +24,22 @@ _ENOUGH_REGIONS = 10_000  # in all draws together; the simulation's SE is then a
 class SpanRoom:
     """Where the spans of each subject may lie."""
 
-    lengths: Floats  # by subject
-    words: Words | None  # None for stretches of time, whose bounds need not be whole numbers
+    lengths: Floats  # by subject; NaN where it is not known, and the subject is then left out
+    pieces: tuple[Pieces, ...]  # of a text, the coarsest first; none for stretches of time
 
 
 class Scattered:
     """Random draws of every subject. Spans move within their `room`; regions of images have none, and swap images."""
 
     def __init__(self, marks: Marks, room: SpanRoom | None) -> None:
-        n_compared = int(marks.subject_size @ (marks.n_raters - 1))
+        is_drawn = np.ones(marks.n_subjects, bool) if room is None else ~np.isnan(room.lengths)  # by subject
+        n_compared = int(marks.subject_size @ ((marks.n_raters - 1) * is_drawn))
         self.n_draws = min(_MOST_DRAWS, -(-_ENOUGH_REGIONS // max(n_compared, 1)))
         rng = np.random.default_rng(0)
 
         # The earlier record of a comparison stays and the later one moves, so most regions are needed both ways.
         is_needed = np.column_stack([marks.n_later[marks.record] > 0, marks.n_earlier[marks.record] > 0])
+        is_needed &= is_drawn[marks.subject, None]
         draw, region, moves = np.broadcast_to(is_needed, (self.n_draws, *is_needed.shape)).nonzero()
         is_moved = moves == 1
         if room is None:
@@ -62,36 +65,50 @@ def _moved_along(
 ) -> Shapes:
     """Return the span of each `region` in each `draw`, with those that `is_moved` put at random in their subject.
 
-    A span of whole words keeps its number of words, and any other span keeps its length. Raters who mark words at
-    random meet far more often than spans that may start at any character.
+    A span of whole sentences keeps its number of sentences, one of whole words its number of words, and any other its
+    length. Raters who mark such pieces at random meet far more often than spans that may start at any character.
     """
     subject, record = marks.subject[region], draw * len(marks.size) + marks.record[region]
-    start, _, end, _ = marks.shapes.bounds
-    first_word, n_words = np.zeros((2, len(region)), np.intp)
-    if room.words:
-        first_word, n_words = (values[region] for values in room.words.covered_by(marks.subject, start, end))
-    start, end = start[region], end[region]
+    (start, _, end, _), lengths = marks.shapes.bounds[:, region], room.lengths[subject]
+    if not room.pieces:
+        start, end, lengths = _in_steps(start, end, lengths)
 
     def new_starts(moved: Ints, length: Floats, whole_length: Floats) -> Floats:
         """Shuffle a record's spans together or, if they do not fit side by side, as a layer for each label."""
         is_layered = totals(record[moved], length)[record[moved]] > whole_length
         layer = record[moved] * (marks.level.max() + 1) + is_layered * marks.level[region[moved]]
-        return _shuffled(distinct(layer)[1], length, whole_length, room.words is not None, rng)
+        return _shuffled(distinct(layer)[1], length, whole_length, rng)
 
-    moved = np.flatnonzero(is_moved & (n_words == 0))
-    length = (end - start)[moved]
-    start[moved] = new_starts(moved, length, room.lengths[subject[moved]])
-    end[moved] = np.maximum(start[moved] + length, np.nextafter(start[moved], np.inf))
-    if room.words:
-        moved = np.flatnonzero(is_moved & (n_words > 0))
-        first_word[moved] = new_starts(moved, n_words[moved].astype(float), room.words.count(subject[moved]))
+    left = np.arange(len(region))
+    for pieces in room.pieces:
+        first, n_pieces = pieces.covered_by(subject[left], start[left], end[left])
+        is_whole = n_pieces > 0
+        own, first, n_pieces, left = left[is_whole], first[is_whole], n_pieces[is_whole], left[~is_whole]
+        moves = is_moved[own]
+        first[moves] = new_starts(own[moves], n_pieces[moves].astype(float), pieces.count(subject[own[moves]]))
         # A span that stays sheds the punctuation at its ends too, or no moved span could equal it.
-        worded = np.flatnonzero(n_words)
-        start[worded], end[worded] = room.words.bounds(subject[worded], first_word[worded], n_words[worded])
+        start[own], end[own] = pieces.bounds(subject[own], first, n_pieces)
+    moved = left[is_moved[left]]
+    length = (end - start)[moved]
+    start[moved] = new_starts(moved, length, lengths[moved])
+    end[moved] = start[moved] + length
     return Shapes.of_spans(start, end)
 
 
-def _shuffled(layer: Ints, length: Floats, room: Floats, is_whole: bool, rng: np.random.Generator) -> Floats:
+def _in_steps(start: Floats, end: Floats, lengths: Floats) -> tuple[Floats, Floats, Floats]:
+    """Count time in the longest step that all bounds lie on, such as a frame, a second or an epoch of sleep.
+
+    A subject's own end may fall between two steps.
+    """
+    tick = 10 ** max(np.ceil(np.log10(lengths.max())) - _DIGITS, -300)
+    start, end, lengths = (np.rint(times / tick) for times in (start, end, lengths))
+    step = np.gcd.reduce(np.append(start, end[end < lengths]).astype(np.int64)) or 1
+    start = start / step
+    end = np.maximum(np.ceil(end / step), start + 1)
+    return start, end, np.maximum(np.ceil(lengths / step), end)
+
+
+def _shuffled(layer: Ints, length: Floats, room: Floats, rng: np.random.Generator) -> Floats:
     """Return new starts for spans of these lengths: each layer's lie in a random order, with random gaps between.
 
     Raters seldom mark one place twice, so spans that were dropped one by one would pile up and meet too few of
@@ -104,10 +121,10 @@ def _shuffled(layer: Ints, length: Floats, room: Floats, is_whole: bool, rng: np
     before[order] = length[order].cumsum() - length[order]
     before -= (length_by_layer.cumsum() - length_by_layer)[layer]
     slack = room - length_by_layer[layer]
-    start = before + share * (np.maximum(slack, 0) + is_whole)
+    start = before + share * (np.maximum(slack, 0) + 1)
     is_crowded = slack < 0
     start[is_crowded] = before[is_crowded] * (room - length)[is_crowded] / (room - length - slack)[is_crowded]
-    return np.asarray(np.clip(np.floor(start) if is_whole else start, 0, room - length))
+    return np.asarray(np.clip(np.floor(start), 0, room - length))
 
 
 def _lenders(marks: Marks, region: Ints, rng: np.random.Generator) -> Ints:

@@ -1,52 +1,78 @@
-"""The words of the subjects' texts, so that chance can move a span by whole words, as raters mark them."""
+"""The sentences and words of the subjects' texts, so that chance can move a span by those, as raters mark them."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from unicodedata import category
 
 import numpy as np
+from numpy.typing import NDArray
 
-from kappa_service.arrays import Flags, Floats, Ints, chunks, starts_of, used_keys
+from kappa_service.arrays import Floats, Ints, chunks, starts_of, used_keys
+from kappa_service.lazy import lazy
+
+_SENTENCE_ENDS = "\n.!?\u3002\uff01\uff1f\u061f\u0964"  # also in Chinese and Japanese, Arabic and Devanagari
+_IN_WORD, _ENDS_SENTENCE = 1, 2
 
 
-class Words:
-    """The runs of letters, accents and digits in each subject's text. A text that is not known is given as ""."""
+@dataclass(frozen=True, eq=False)
+class Pieces:
+    """The words, or the sentences, of texts that are laid end to end with one character between each two."""
 
-    def __init__(self, texts: Sequence[str]) -> None:
-        # The texts are laid end to end, each followed by a space, so that no word runs from one into the next.
-        self._text_starts = starts_of(np.array([len(text) + 1 for text in texts], np.intp))
-        edges = np.flatnonzero(np.diff(_is_in_word(" ".join(texts)), prepend=False, append=False))
-        self._starts, self._ends = edges[::2].copy(), edges[1::2].copy()
-        self._first_word = self._starts.searchsorted(self._text_starts)
+    text_starts: Ints
+    starts: Ints
+    ends: Ints
+
+    @lazy
+    def _first(self) -> Ints:
+        return self.starts.searchsorted(self.text_starts)
 
     def covered_by(self, subject: Ints, start: Floats, end: Floats) -> tuple[Ints, Ints]:
-        """Return the first word that each span holds, counted from the start of its text, and how many it holds.
+        """Return the first piece that each span holds, counted from the start of its text, and how many it holds.
 
-        A span that begins or ends inside a word was not marked by words, and is said to hold none. That is true of
+        A span that begins or ends inside a piece was not marked by pieces, and is said to hold none. That is true of
         most spans in a script that is written without spaces.
         """
-        offset, text_end = self._text_starts[subject], self._text_starts[subject + 1] - 1
-        bounds = np.minimum(offset + np.array([start, end]), text_end).astype(np.intp)
-        n_begun, n_ended = self._starts.searchsorted(bounds), self._ends.searchsorted(bounds, "right")
+        bounds = (self.text_starts[subject] + np.array([start, end])).astype(np.intp)
+        n_begun, n_ended = self.starts.searchsorted(bounds), self.ends.searchsorted(bounds, "right")
         first, stop = n_begun
-        return first - self._first_word[subject], np.where((n_begun == n_ended).all(axis=0), stop - first, 0)
+        return first - self._first[subject], np.where((n_begun == n_ended).all(axis=0), stop - first, 0)
 
     def count(self, subject: Ints) -> Floats:
-        """Return the number of words in each of these subjects."""
-        return np.diff(self._first_word)[subject].astype(float)
+        """Return the number of pieces in each of these subjects."""
+        return np.diff(self._first)[subject].astype(float)
 
-    def bounds(self, subject: Ints, first: Ints, n_words: Ints) -> tuple[Ints, Ints]:
-        """Return where in its text each run of `n_words` words, from the word `first` on, starts and ends."""
-        word, offset = self._first_word[subject] + first, self._text_starts[subject]
-        return self._starts[word] - offset, self._ends[word + n_words - 1] - offset
+    def bounds(self, subject: Ints, first: Ints, n_pieces: Ints) -> tuple[Ints, Ints]:
+        """Return where in its text each run of `n_pieces`, from the piece `first` on, starts and ends."""
+        piece, offset = self._first[subject] + first, self.text_starts[subject]
+        return self.starts[piece] - offset, self.ends[piece + n_pieces - 1] - offset
 
 
-def _is_in_word(text: str) -> Flags:
-    """Say of each character whether Unicode classes it as a letter, a mark or a number."""
-    flags = np.empty(len(text), bool)
+def sentences_and_words(texts: Sequence[str]) -> tuple[Pieces, Pieces]:
+    """A word is a run of letters, accents and digits. A sentence runs from its first word to its last."""
+    text_starts = starts_of(np.array([len(text) + 1 for text in texts], np.intp))
+    joined = "\n".join([*texts, ""])
+    classes = _classes(joined)
+    edges = np.flatnonzero(np.diff(classes == _IN_WORD, prepend=False))
+    starts, ends = edges[::2].copy(), edges[1::2].copy()
+
+    stops = np.flatnonzero(classes == _ENDS_SENTENCE)
+    is_dot = np.array([joined[place] == "." for place in stops.tolist()], bool)
+    is_inside_word = is_dot & (classes.take(stops + 1, mode="clip") == _IN_WORD)  # as in 3.5
+    is_first = np.zeros(len(starts) + 1, bool)
+    is_first[0] = is_first[starts.searchsorted(stops[~is_inside_word])] = True
+    return Pieces(text_starts, starts[is_first[:-1]], ends[is_first[1:]]), Pieces(text_starts, starts, ends)
+
+
+def _classes(text: str) -> NDArray[np.uint8]:
+    """Say of each character whether it is a letter, a mark or a number in Unicode, or may end a sentence."""
+    classes = np.empty(len(text), np.uint8)
     for part in chunks(len(text), 1):
         codes = np.frombuffer(text[part].encode("utf-32-le", "surrogatepass"), "<u4").astype(np.intp)
         used = used_keys(codes, 0)
-        by_code = np.zeros(used[-1] + 1, bool)
-        by_code[used] = [category(chr(code))[0] in "LMN" for code in used.tolist()]
-        flags[part] = by_code[codes]
-    return flags
+        by_code = np.zeros(used[-1] + 1, np.uint8)
+        by_code[used] = [
+            _IN_WORD if category(character)[0] in "LMN" else _ENDS_SENTENCE * (character in _SENTENCE_ENDS)
+            for character in map(chr, used.tolist())
+        ]
+        classes[part] = by_code[codes]
+    return classes
