@@ -78,17 +78,53 @@ def cvat(shapes):
         lambda _, pixels: png(COLOURS[pixels]),
         lambda rater, pixels: png(COLOURS[pixels, :3]) if rater == "bo" else png(COLOURS[pixels]),
         lambda rater, pixels: png(2 - pixels, COLOURS[::-1, :3]) if rater == "bo" else png(pixels, COLOURS[:, :3]),
+        lambda _, pixels: png(2 - pixels, COLOURS[::-1, :3]),
+        lambda rater, pixels: png(COLOURS[pixels, :3]) if rater == "bo" else png(pixels, COLOURS[:, :3]),
+        lambda _, pixels: png(np.minimum(COLOURS, np.array([255, 255, 255, 90], np.uint8))[pixels]),
     ],
-    ids=["grey", "16 bits", "palette", "transparent", "colours", "palettes in two orders"],
+    ids=["grey", "16 bits", "palette", "transparent", "colours", "two palettes", "black last", "mixed", "translucent"],
 )
 def test_label_maps_however_they_were_saved(api, save):
     answer = read(api, {"masks.zip": zipped(folders(save))}, "report")
     assert (answer["dice"]["value"], answer["panel"], answer["n_regions"]) == (pytest.approx(DICE), ["ann", "bo"], 8)
 
 
+@pytest.mark.parametrize(
+    "values",
+    [[255, 0, 90], [[255, 255, 255], [0, 0, 0], [255, 0, 0]], [[68, 1, 84], [33, 145, 140], [253, 231, 37]]],
+    ids=["inverted", "on white", "viridis"],
+)
+def test_a_background_that_is_not_black_is_asked_about(api, values):
+    answer = chosen(api, folders(lambda _, pixels: png(np.array(values, np.uint8)[np.pad(pixels, 2)])))
+    assert (answer["dice"]["value"], answer["n_regions"]) == (pytest.approx(DICE), 8)
+
+
+@pytest.mark.parametrize("colour", [[255], [0, 200, 0]], ids=["grey", "green"])
+def test_a_soft_edge_of_few_shades_is_asked_about(api, colour):
+    def softened(_, pixels):
+        inside = np.pad(pixels == 1, 3)
+        shade = 0.3 * ndimage.binary_dilation(inside) + 0.4 * inside + 0.3 * ndimage.binary_erosion(inside)
+        return png((shade[..., None] * colour).astype(np.uint8).squeeze())
+
+    answer = chosen(api, folders(softened))
+    assert (answer["dice"]["value"], answer["n_regions"]) == (pytest.approx(2 * 56 / 127), 4)
+
+
+def test_one_map_of_1_among_maps_of_255_is_asked_about(api):
+    files = folders(lambda _, pixels: png(pixels == 1)) | {"bo/b.png": png((MAPS["bo"] == 1).astype(np.uint8))}
+    assert chosen(api, files)["dice"]["value"] == pytest.approx(2 * 56 / 127)
+
+
+def test_void_outlines_can_be_left_unmarked(api):
+    def outlined(_, pixels):
+        return png(np.where(ndimage.binary_dilation(pixels) & (pixels == 0), 255, pixels).astype(np.uint8))
+
+    assert chosen(api, folders(outlined), place=1)["dice"]["value"] == pytest.approx(DICE)
+
+
 def test_a_maps_regions_are_its_connected_patches(api):
     pixels = np.random.default_rng(0).choice(3, (20, 30), p=[0.6, 0.2, 0.2]).astype(np.uint8)
-    answer = read(api, {"ann/a.png": png(pixels), "bo/a.png": png(0 * pixels)})
+    answer = read(api, {"ann/a.png": png(pixels), "bo/a.png": png(0 * pixels)}, question="rating")
     expected = [ndimage.label(pixels == value, np.ones((3, 3)))[1] for value in (1, 2)]
     assert [level["n_regions"] for level in answer["by_level"]] == expected
 
