@@ -92,17 +92,18 @@ def true_alpha(rng, **style):
 
 def measure_texts(studies, rng, case):
     style, designs = case
-    truth, coverage = true_alpha(rng, **TEXTS[style]), []
+    truth, cells = true_alpha(rng, **TEXTS[style]), []
     for n, m in designs:
         bodies = ({"scale": "text", "ratings": transcripts(rng, n, m, **TEXTS[style])} for _ in range(studies))
-        coverage.append(covers([answer.bootstrap_ci for answer in answers("krippendorff", bodies)], truth))
-    return coverage
+        found = [answer.bootstrap_ci for answer in answers("krippendorff", bodies)]
+        cells.append(f"{covers(found, truth):.2f} ({np.mean([ci.upper - ci.lower for ci in found]):.2f})")
+    return cells
 
 
 def texts(run):
-    with table("Coverage", *(f"{n} subjects, {m} raters" for n, m in DESIGNS)) as row:
+    with table("Coverage (mean width)", *(f"{n} subjects, {m} raters" for n, m in DESIGNS)) as row:
         for style, found in zip(TEXTS, run(measure_texts, product(TEXTS, [DESIGNS])), strict=True):
-            row(style, *(f"{coverage:.2f}" for coverage in found))
+            row(style, *found)
 
 
 PARTS = [labels, texts]

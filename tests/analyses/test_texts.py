@@ -30,6 +30,13 @@ def made_up(n, m=3, **style):
     return transcripts(np.random.default_rng(0), n, m, **style)
 
 
+def test_the_interval_is_about_as_wide_as_alpha_varies_between_studies():
+    rng = np.random.default_rng(0)
+    found = [ks.krippendorff(transcripts(rng, 40, 2), scale="text") for _ in range(100)]
+    alphas, widths = np.array([(one.kappa, one.bootstrap_ci.upper - one.bootstrap_ci.lower) for one in found]).T
+    assert 0.95 < widths.mean() / (2 * 1.96 * alphas.std(ddof=1)) < 1.25
+
+
 @pytest.fixture
 def sampling(monkeypatch):
     """A function that makes every later study sample its chance, with the fewest partners."""

@@ -61,7 +61,7 @@ def _takes_jackknife(context: Context, plan: BootstrapPlan | None) -> bool:
 
 
 def _intervals(context: Context, fit: Fit, plan: BootstrapPlan) -> Iterator[Interval | Curve | None]:
-    return curves(fit) if _takes_jackknife(context, plan) else intervals(fit, plan)
+    return curves(fit, context.study.scale != "text") if _takes_jackknife(context, plan) else intervals(fit, plan)
 
 
 def interval_of(
@@ -143,7 +143,7 @@ def difference(context: Context, a: Fit, b: Fit, paired: bool, raters: RaterVari
     test = z_test(gap, se, df if df < _NEARLY_NORMAL_DF else None)
     interval: Interval | Curve | None = None
     if on_scores:
-        interval = difference_curve(a, b, paired)
+        interval = difference_curve(a, b, paired, context.study.scale != "text")
     elif plan:
         interval = difference_interval(a, b, paired, plan)
     interval = raters.widened(interval, largest=2)

@@ -14,12 +14,16 @@ from kappa_service.stats.scores.icc import without_error
 from kappa_service.stats.scores.jackknife import Curve, LogSpread, correlation, difference, log_changes, log_variance
 
 
-def curves(fit: Fit) -> Iterator[Curve | None]:
-    """Yield the curve of each study in the fit, or None where it has no kappa or only one unit."""
+def curves(fit: Fit, of_scores: bool = True) -> Iterator[Curve | None]:
+    """Yield the curve of each study in the fit, or None where it has no kappa or only one unit.
+
+    Normal theory holds up the variance only `of_scores`. Edit distances are bounded, and vary far less than squares.
+    """
     n, m, influence = fit.n_informative, fit.ratings_per_subject, _log_influence(fit)
     squares = influence * influence
     powers = np.array([fit.total(squares), fit.total(squares * influence), fit.total(squares * squares)])
-    spreads = LogSpread.of(powers, n, log_variance(fit.n_subjects - 1) + log_variance(fit.n_subjects * (m - 1)))
+    normal_variance = log_variance(fit.n_subjects - 1) + log_variance(fit.n_subjects * (m - 1))
+    spreads = LogSpread.of(powers, n, normal_variance if of_scores else np.zeros(len(n)))
     for study, (kappa, se, least) in enumerate(zip(fit.kappa, fit.se, _lowest_kappa(fit), strict=True)):
         if np.isnan(kappa) or n[study] < 2:
             yield None
@@ -29,9 +33,9 @@ def curves(fit: Fit) -> Iterator[Curve | None]:
             yield Curve(float(kappa), float(se), partial(_limits, kappa, least, spreads.of_study(study)))
 
 
-def difference_curve(a: Fit, b: Fit, paired: bool) -> Curve | None:
+def difference_curve(a: Fit, b: Fit, paired: bool, of_scores: bool = True) -> Curve | None:
     """Return the curve of the kappa of `a` less that of `b`. Paired fits are on the same units."""
-    first, second = next(curves(a)), next(curves(b))
+    first, second = next(curves(a, of_scores)), next(curves(b, of_scores))
     together = correlation(_log_influence(a), _log_influence(b), a.count) if paired else 0.0
     return first and second and difference(first, second, together, min(a.n_informative[0], b.n_informative[0]))
 
