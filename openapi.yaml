@@ -3281,10 +3281,10 @@ components:
       type: object
       properties:
         reference: {type: string, description: 'The panel''s `majority`, or its `mean` on an ordered scale.'}
-        n_subjects: {type: integer, description: 'Subjects with the candidate and a person, less `n_tied` on a nominal scale.'}
+        n_subjects: {type: integer, description: Subjects with the candidate and a person.}
         n_tied:
           type: [integer, 'null']
-          description: Subjects left out of the figures by level, since the vote was tied.
+          description: Those whose vote was tied, and is shared among the tied levels.
         accuracy:
           type: [number, 'null']
           description: The share of exact matches.

@@ -11,16 +11,10 @@ import numpy as np
 from kappa_service.analyses.common.context import Context
 from kappa_service.analyses.common.roles import named_roles
 from kappa_service.analyses.common.sampled_raters import check_can_be_sampled
-from kappa_service.analyses.common.selection import (
-    as_whole_set,
-    first_ratings_within,
-    hides_missed_cases,
-    n_tie_breaks,
-    whole_set_weights,
-)
+from kappa_service.analyses.common.selection import as_whole_set, first_ratings_within, n_tie_breaks
+from kappa_service.analyses.judges.second_reads import SecondReads, selected_second_reads
 from kappa_service.analyses.judges.spot_checks import MOST_PASSED_OVER, SpotChecks
 from kappa_service.analyses.method import Method
-from kappa_service.arrays import Floats
 from kappa_service.problems import counted
 from kappa_service.results.method import Role
 from kappa_service.stats.estimators import ESTIMATORS
@@ -51,13 +45,9 @@ def choose(context: Context) -> Method:
         first, tie_breakers = _without_tie_breakers(everyone.study, voters.study, first)
         counted_ratings, n_cut = Context(first), n_tie_breaks(voters.study, first)
         roles |= {study.raters.index(name): "tie-breaker" for name in tie_breakers}
-    is_paired = study.options.missing_rule == "paired"
-    is_unconfirmed = is_paired and hides_missed_cases(counted_ratings)
-    if is_paired and not is_unconfirmed:
-        weights = None if people_overlap else _spot_check_weights(study, counted_ratings.study, roles)
-        weights = whole_set_weights(counted_ratings) if weights is None else weights
-        if weights is not None:
-            counted_ratings = Context(as_whole_set(counted_ratings.study, weights))
+    checks, second_reads = None, None
+    if study.options.missing_rule == "paired":
+        counted_ratings, checks, second_reads = _for_all_subjects(everyone, counted_ratings, roles, people_overlap)
 
     name, why = (asked, f"You asked for {ESTIMATORS[asked].title}.") if asked else _by_design(counted_ratings)
     estimator = ESTIMATORS["krippendorff" if name == "icc" else name]
@@ -65,9 +55,8 @@ def choose(context: Context) -> Method:
         counted_ratings.check_suits(estimator)
     if name != "icc":  # whose model has sampled raters already
         check_can_be_sampled(counted_ratings)
-    return Method(
-        everyone, voters, counted_ratings, roles, estimator, name == "icc", why, n_cut, people_overlap, is_unconfirmed
-    )
+    design = n_cut, people_overlap, second_reads, checks
+    return Method(everyone, voters, counted_ratings, roles, estimator, name == "icc", why, *design)
 
 
 def has_near_misses(study: Study) -> bool:
@@ -104,16 +93,35 @@ def _stand_ins_for_a_panel(everyone: Context, roles: dict[int, Role]) -> Context
     return everyone
 
 
-def _spot_check_weights(everyone: Study, counted: Study, roles: dict[int, Role]) -> Floats | None:
-    """Where the figure is a candidate's against the people, return the weights that `judges` gives its subjects."""
-    candidates = [everyone.raters[rater] for rater, role in roles.items() if role == "candidate"]
-    people = [name for name in counted.raters if name not in candidates]
-    if not people or len(people) == len(counted.raters):
+def _for_all_subjects(
+    everyone: Context, counted: Context, roles: dict[int, Role], people_overlap: bool
+) -> tuple[Context, SpotChecks | None, SecondReads | None]:
+    """Weight the subjects that were picked for a check, or for a second reading, so that they stand for all."""
+    study, candidates = counted.study, [rater for rater, role in roles.items() if role == "candidate"]
+    second_reads = selected_second_reads(everyone, counted, candidates if people_overlap else [])
+    if second_reads and second_reads.weights is None:
+        return counted, None, second_reads
+    checks = _weighted_checks(everyone.study, study, candidates)
+    if checks and any(everyone.study.raters[candidate] in study.raters for candidate in candidates):
+        # The figure is a candidate's, so the check is its subject's second reading.
+        return Context(as_whole_set(study, checks.weight[study.rows] * (study.ratings.sizes >= 2))), checks, None
+    if second_reads and second_reads.weights is not None:
+        study = as_whole_set(study, second_reads.weights)
+        # The ICC would count the subjects with one rating again, beside those that stand for them.
+        study = (
+            study if study.levels else study.on_rows(*study.ratings.where(study.ratings.each(study.ratings.sizes > 1)))
+        )
+    study = checks.applied_to(study) if checks else study
+    return counted if study is counted.study else Context(study), checks, second_reads
+
+
+def _weighted_checks(everyone: Study, counted: Study, candidates: list[int]) -> SpotChecks | None:
+    """Return the people's checks of the candidates, if they are no random sample but can be weighted to one."""
+    names = [everyone.raters[candidate] for candidate in candidates]
+    if not names or not (people := [name for name in counted.raters if name not in names]):
         return None
-    checks = SpotChecks.beside(everyone, people, candidates)
-    if not checks.is_weighted or checks.share_passed_over(everyone) > MOST_PASSED_OVER:
-        return None
-    return checks.weight[counted.rows] * (counted.ratings.sizes >= 2)
+    checks = SpotChecks.beside(everyone, people, names)
+    return checks if checks.is_weighted and checks.share_passed_over(everyone) <= MOST_PASSED_OVER else None
 
 
 def _without_tie_breakers(everyone: Study, everything: Study, first: Study) -> tuple[Study, list[object]]:

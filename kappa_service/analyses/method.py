@@ -11,6 +11,8 @@ from kappa_service.analyses.common.fits import kappas_without
 from kappa_service.analyses.common.warnings import about_selection
 from kappa_service.analyses.estimate.answer import coefficient, estimate, without_figures
 from kappa_service.analyses.icc.answer import icc, intraclass
+from kappa_service.analyses.judges.second_reads import SecondReads
+from kappa_service.analyses.judges.spot_checks import SpotChecks
 from kappa_service.arrays import Flags, Floats, Ints
 from kappa_service.lazy import lazy
 from kappa_service.problems import counted, show_some
@@ -43,7 +45,8 @@ class Method:
     why: str  # a sentence on the choice of coefficient
     n_tie_breaks: int  # the ratings that are in `voters` but not in `context`
     people_overlap: bool  # If no two people share a subject, `voters` and `context` hold gold or candidates too.
-    is_unconfirmed: bool  # Second readers saw only what the first had flagged, so nothing shows what was missed.
+    second_reads: SecondReads | None = None  # where earlier ratings decided which subjects got a second
+    checks: SpotChecks | None = None  # where candidates' ratings decided what people read, and `context` is weighted
 
     @property
     def name(self) -> str:
@@ -78,15 +81,20 @@ class Method:
         return measured, [name for name in self.panel if name not in measured]
 
     @property
+    def is_unconfirmed(self) -> bool:
+        """Whether second readers saw only what had been flagged, so that nothing shows what was missed."""
+        return self.second_reads is not None and self.second_reads.weights is None
+
+    @property
+    def weighs_second_reads(self) -> bool:
+        return self.second_reads is not None and not self.is_unconfirmed
+
+    @property
     def has_figure(self) -> bool:
         """Whether there is one figure for the study. Candidates with no panel of people only have one each."""
         if self.is_unconfirmed:
             return False
         return self.people_overlap or sum(name in self.panel for name in self.named("candidate")) < 2
-
-    @property
-    def is_reweighted(self) -> bool:
-        return self.context.study.n_sampled is not None
 
     @lazy
     def _panel_of_patterns(self) -> Ints:
@@ -237,15 +245,10 @@ class Method:
             )
         elif self.everyone.options.panel is not None:
             yield from about_selection(self.context)
-        if self.is_unconfirmed:
-            yield Notice(
-                "second_reading_selected",
-                "Whether a subject got a second rating depended on its first, and the usual first rating was never "
-                "confirmed. Nothing shows how much the first rater missed, so there is no figure. Have a random sample "
-                "of the other subjects rated again.",
-            )
-        if self.is_reweighted:
-            yield Notice("second_reading_selected", self._about_second_reading())
+        if self.checks:
+            yield from self.checks.notices(self.everyone.study)
+        if self.second_reads:
+            yield Notice("second_reading_selected", self._about_second_reads(self.second_reads.cause))
         if self.n_panels:
             keeps_apart = self.uses_icc or (self.estimator.by_rater and not self.context.uses_singles(self.estimator))
             effect = (
@@ -263,12 +266,15 @@ class Method:
             return f"{start} The figure is that of {show_some(measured)}."
         return f"{start} The figure sets {show_some(measured)} against {show_some(reference)}."
 
-    def _about_second_reading(self) -> str:
-        context, ratings = self.context, self.context.study.ratings
-        n_all = context.n_subjects + round(ratings.frequency @ (ratings.sizes == 1))
-        cause = "its first, or on its group" if self.has_groups and self.comparison else "its first"
+    def _about_second_reads(self, cause: str) -> str:
+        start = f"Whether a subject got a second rating depended on {cause}"
+        if self.is_unconfirmed:
+            return (
+                f"{start}, and the usual first rating was never confirmed. Nothing shows how much the first rater "
+                "missed, so there is no figure. Have a random sample of the other subjects rated again."
+            )
+        n_all, noun = round(self.voters.study.ratings.frequency.sum()), self.context.study.row_noun
         return (
-            f"Whether a subject got a second rating depended on {cause}. So that the figure is that of all "
-            f"{n_all:,} {context.study.row_noun}s, the {context.n_subjects:,} with two ratings are weighted to stand "
-            "for them; the tables are weighted too."
+            f"{start}. So that the figure is that of all {n_all:,} {noun}s, the {self.context.n_subjects:,} with two "
+            "ratings are weighted to stand for them; the tables are weighted too."
         )

@@ -42,8 +42,8 @@ class AgainstPanel(Result, kw_only=True):
     """F1 is given on a nominal scale, the correlations on an ordered one, and accuracy wherever there are levels."""
 
     reference: Annotated[str, "The panel's `majority`, or its `mean` on an ordered scale."]
-    n_subjects: Annotated[int, "Subjects with the candidate and a person, less `n_tied` on a nominal scale."]
-    n_tied: Annotated[int | None, "Subjects left out of the figures by level, since the vote was tied."] = None
+    n_subjects: Annotated[int, "Subjects with the candidate and a person."]
+    n_tied: Annotated[int | None, "Those whose vote was tied, and is shared among the tied levels."] = None
     accuracy: Annotated[Figure, "The share of exact matches."] = None
     accuracy_ci: ConfidenceInterval | None = None
     macro_f1: Annotated[Figure, "The mean F1 over the levels that either side gave."] = None

@@ -1,13 +1,13 @@
 """Candidates against a panel of people."""
 
-from collections import Counter
+from statistics import multimode
 
 import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
 from scipy import stats
-from sklearn.metrics import accuracy_score, cohen_kappa_score, f1_score
+from sklearn.metrics import accuracy_score, cohen_kappa_score, f1_score, recall_score
 
 from benchmarks.calibration.judges import MARGIN, Design
 from benchmarks.calibration.simulation import answers, rows
@@ -205,16 +205,50 @@ def test_with_too_few_subjects_the_alt_test_gives_its_reason(api):
     assert "30 or more" in found["why_no_alt_test"]
 
 
-def test_accuracy_and_f1_are_scikit_learns_against_the_majority(api):
+def test_accuracy_and_f1_are_scikit_learns_against_the_majority_with_ties_shared(api):
     table = grades()
-    votes = [Counter(row).most_common(1)[0] for row in table[:, :3]]
-    majority, is_clear = np.array([level for level, _ in votes]), np.array([count > 1 for _, count in votes])
+    leaders = [multimode(row) for row in table[:, :3]]
+    *pair, weight = np.array(
+        [(level, given, 1 / len(top)) for top, given in zip(leaders, table[:, 3], strict=True) for level in top]
+    ).T
 
     found = judge(api, NOMINAL, table)["against_panel"]
 
-    pair = majority[is_clear], table[is_clear, 3]
-    assert (found["accuracy"], found["macro_f1"]) == approx((accuracy_score(*pair), f1_score(*pair, average="macro")))
-    assert found["n_tied"] == (~is_clear).sum() > 0
+    assert found["accuracy"] == approx(accuracy_score(*pair, sample_weight=weight))
+    assert found["macro_f1"] == approx(f1_score(*pair, average="macro", sample_weight=weight))
+    assert found["n_tied"] == sum(len(top) > 1 for top in leaders) > 0
+    assert found["n_subjects"] == 200
+
+
+def test_with_two_people_accuracy_is_the_mean_of_that_against_each(api):
+    first, second, model = (table := grades((0.5, 0.5, 0.5))).T
+
+    found = judge(api, NOMINAL, table)["against_panel"]
+
+    pair = [*first, *second], [*model, *model]
+    assert found["accuracy"] == approx(accuracy_score(*pair))
+    assert [row["sensitivity"] for row in found["by_level"]] == approx(recall_score(*pair, average=None))
+
+
+def test_a_random_person_settles_the_tied_levels_of_a_set(api):
+    """The candidate matches one of two people, neither of them, both, and a majority of four that ties on "b"."""
+    a, b, ab = ["a"], ["b"], ["a", "b"]
+    ratings = [[a, b, None, None, a], [a, b, None, None, ab], [ab, ab, None, None, ab], [a, ab, ab, [], a]]
+
+    found = api.judges(levels=ab, multi_label=True, ratings=ratings, candidates=[4])["candidates"][0]
+
+    assert found["against_panel"]["accuracy"] == approx((1 / 2 + 0 + 1 + 1 / 2) / 4)
+    assert found["against_panel"]["n_tied"] == 3
+
+
+def test_copies_of_a_subject_in_one_cluster_add_nothing_to_the_alt_test(api):
+    table = grades((0.2, 0.4, 0.6, 0.8, 1.2, 0.55), n=60)
+    copies = table.repeat(10, axis=0)
+
+    clustered = judge(api, NOMINAL, copies, clusters=np.arange(60).repeat(10).tolist())["alt_test"]
+
+    assert clustered == approx(judge(api, NOMINAL, table)["alt_test"])
+    assert clustered["winning_rate"] < judge(api, NOMINAL, copies)["alt_test"]["winning_rate"]
 
 
 def test_a_tie_breaker_settles_the_majority_but_stays_out_of_the_kappas(api):

@@ -369,3 +369,65 @@ def test_two_candidates_beside_one_person_are_not_set_against_each_other(api):
 
     kappa = (0.87 - 0.576) / (1 - 0.576)
     assert [[own["kappa"] for own in (rater, *rater["groups"])] for rater in candidates] == [approx([kappa] * 2)] * 2
+
+
+def test_the_peoples_own_kappa_is_weighted_to_all_subjects_too(api):
+    """All 100 fails were checked, and one pass in nine."""
+    fails, passes = (
+        [("fff", 50), ("fpf", 20), ("pff", 20), ("ppf", 10)],
+        [("ppp", 94), ("fpp", 2), ("pfp", 2), ("ffp", 2)],
+    )
+    names = {"raters": ("ann", "bo", "gpt"), "candidates": ["gpt"]}
+    body = counted(*fails, *passes, ("--p", 800), **names)
+
+    answer, report = api.judges(**body), api.report(**body)
+
+    whole_set = counted(*fails, *((letters, 9 * n) for letters, n in passes), **names)
+    ann, bo, _ = zip(*whole_set["ratings"], strict=True)
+    assert answer["kappa"] == report["primary"]["kappa"] == approx(cohen_kappa_score(ann, bo))
+    found, unselected = answer["candidates"][0], only(api, whole_set)
+    assert found["kappa_others"] == approx(answer["kappa"])
+    assert found["kappa_candidate"] == approx(unselected["kappa_candidate"])
+    assert found["alt_test"]["advantage"] == approx(unselected["alt_test"]["advantage"])
+    assert (answer["n_subjects"], codes(report).count("checks_selected")) == (200, 1)
+    assert "inverse of its chance of a check" in report["methods"]
+
+
+TWO_PEOPLE = {"raters": ("ann", "bo", "gpt"), "candidates": ["gpt"]}
+DISPUTES = ("ffp", 30), ("fpp", 30), ("ppf", 40), ("pff", 20)
+
+
+@pytest.mark.parametrize(
+    ("all_read", "sampled", "cause"),
+    [
+        (DISPUTES, [("fff", 20), ("fpf", 4), ("ppp", 50), ("pfp", 6)], 'how far its first lay from that of "gpt"'),
+        (
+            [("fff", 60), ("fpf", 10), ("ppf", 30), ("pff", 20)],
+            [("ffp", 5), ("fpp", 5), ("ppp", 60)],
+            'how "gpt" rated',
+        ),
+    ],
+)
+def test_second_readings_that_a_judges_ratings_decided_on_are_weighted_to_all(api, all_read, sampled, cause):
+    """Ann and the judge rated everything. Bo read all subjects of one kind, and a tenth of the rest."""
+    unread = [(f"{letters[0]}-{letters[2]}", 9 * n) for letters, n in sampled]
+
+    answer = api.judges(**counted(*all_read, *sampled, *unread, **TWO_PEOPLE))
+
+    whole = api.judges(**counted(*all_read, *((letters, 10 * n) for letters, n in sampled), **TWO_PEOPLE))
+    found, expected = answer["candidates"][0], whole["candidates"][0]
+    assert (answer["kappa"], found["kappa_candidate"]) == approx((whole["kappa"], expected["kappa_candidate"]))
+    assert found["against_panel"]["accuracy"] == approx(expected["against_panel"]["accuracy"])
+    assert any(cause in warning["message"] for warning in answer["warnings"])
+
+
+def test_a_second_person_who_read_only_the_judges_disputes_gives_no_verdict(api):
+    body = counted(*DISPUTES, ("f-f", 240), ("p-p", 560), **TWO_PEOPLE)
+
+    answer, against_ann = api.judges(**body), only(api, body | {"panel": ["ann"]})
+
+    found = answer["candidates"][0]
+    assert (answer["kappa"], found["kappa_candidate"], found["can_stand_in"]) == (None, None, None)
+    assert "`panel`" in found["message"]
+    ann, _, gpt = zip(*body["ratings"], strict=True)
+    assert against_ann["kappa_candidate"] == approx(cohen_kappa_score(ann, gpt))

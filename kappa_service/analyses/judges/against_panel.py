@@ -47,29 +47,30 @@ def without_selected_figures(figures: AgainstPanel, keeps_precision: bool) -> Ag
 
 
 def _against_majority(people: Study, candidate: Ints) -> AgainstPanel:
+    """A tied vote is shared among its sides. To leave it out would spare the candidate the hardest subjects."""
     ratings, members = people.ratings, level_members(people)
+    count, weight, given = people.n_in_rows, ratings.frequency, members[candidate]
     if people.is_categorical:
-        decision = votes.plurality(ratings)
-        majority, is_tied = members[decision.level], decision.is_tied
+        majority = votes.shared_plurality(ratings)
+        matches = (majority * given).sum(axis=1)
     else:
-        majority, _, is_tied = votes.majority_by_level(ratings, members)
-    rows = np.flatnonzero(~is_tied)
-    count, weight = people.n_in_rows[rows], ratings.frequency[rows]
-    answer = AgainstPanel(
-        reference="majority", n_subjects=round(count.sum()), n_tied=round(people.n_in_rows[is_tied].sum())
-    )
-    if not len(rows):
-        return answer
-    context, majority, given = Context(people), majority[rows], members[candidate[rows]]
-    hits = majority * given
+        majority = votes.shared_majority_by_level(ratings, members)
+        matches = votes.chance_of_equal_sets(ratings, members, majority, given)
+    context, hits = Context(people), majority * given
     n_hits, n_either = weight @ hits, weight @ (majority + given)
     f1 = 2 * n_hits[n_either > 0] / n_either[n_either > 0]
-    answer.macro_f1 = figure(f1.mean()) if len(f1) else None
-    accuracy, by_level = errors_of_one_rater(context, rows, majority, given)
-    answer.accuracy, answer.accuracy_ci = figure(accuracy.share.item()), share_intervals(context, accuracy)[0]
+    accuracy, by_level = errors_of_one_rater(context, majority, given, matches)
     # The counts are of real subjects, whatever they weigh.
     errors = zip(by_level, count @ (given - hits), count @ (majority - hits), strict=True)
-    answer.by_level = [row.replace(false_positives=round(fp), false_negatives=round(fn)) for row, fp, fn in errors]
+    answer = AgainstPanel(
+        reference="majority",
+        n_subjects=round(count.sum()),
+        n_tied=round(count @ ((majority - majority * majority).sum(axis=1) > 0)),
+        accuracy=figure(accuracy.share.item()),
+        accuracy_ci=share_intervals(context, accuracy)[0],
+        macro_f1=figure(f1.mean()) if len(f1) else None,
+        by_level=[row.replace(false_positives=round(fp), false_negatives=round(fn)) for row, fp, fn in errors],
+    )
     if people.is_categorical:
         answer.table, answer.confusions = _confusions(people.levels, majority.T @ (given * count[:, None]))
     return answer

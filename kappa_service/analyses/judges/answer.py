@@ -29,7 +29,8 @@ def judges(context: Context) -> Judges:
     about_input = warnings.about_input(method.context)
     if not method.people_overlap:
         about_input = (notice for notice in about_input if notice.code not in _ABOUT_PEOPLE_WHO_MEET)
-    answer.warnings += [*warnings.about_scale(method.everyone, method.estimator), *about_input]
+    of_design = [notice for notice in method.notices() if method.people_overlap and notice not in answer.warnings]
+    answer.warnings += [*of_design, *warnings.about_scale(method.everyone, method.estimator), *about_input]
     return answer
 
 
@@ -41,7 +42,7 @@ def judge_candidates(method: Method, by_group: bool = False) -> Judges:
     panel = JudgingPanel(method)
     candidates = [panel.judge(find_rater(name, raters, f"/candidates/{i}")) for i, name in enumerate(names)]
     rank(candidates)
-    band = method.with_interval() if method.people_overlap else None
+    band = method.overall() if method.people_overlap else None
     kappa, people = band.kappa if band else None, panel.people.raters
     heading = method.context.heading(method.estimator)
     heading["n_raters"], heading["estimator"] = len(people), method.name

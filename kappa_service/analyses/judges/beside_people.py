@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from kappa_service.arrays import Flags, Ints, ranges, starts_of
+from kappa_service.arrays import Ints, ranges, starts_of
 from kappa_service.study.study import Study
 
 
@@ -17,7 +17,7 @@ class BesidePeople:
 
     people: Study
     given: Ints  # the candidate's level in each row
-    is_rated: Flags  # for each row of the people's whole study, whether the candidate rated its subject
+    coverage: float  # the share of the people's subjects that the candidate rated
 
     @classmethod
     def of(cls, people: Study, everyone: Study, candidate: int) -> "BesidePeople":
@@ -29,13 +29,14 @@ class BesidePeople:
         n_by_subject = np.bincount(subject, minlength=everyone.n_rows_sent)
         n_runs = n_by_subject[people.rows]
         given = ratings.level[runs[ranges(starts_of(n_by_subject)[people.rows], n_runs)]]
+        coverage = float(np.average(n_runs > 0, weights=people.n_in_rows))
         if (n_runs == 1).all():
-            return cls(people, given, n_runs > 0)
+            return cls(people, given, coverage)
         rows = np.arange(len(n_runs)).repeat(n_runs)
         repeated = people.ratings.take(rows)
         shared = people.on_rows(replace(repeated, frequency=repeated.frequency / n_runs[rows]), rows)
         n_sampled = None if shared.n_sampled is None else shared.n_sampled / n_runs[rows]
-        return cls(replace(shared, n_unrated=0, n_sampled=n_sampled).without_idle_raters(), given, n_runs > 0)
+        return cls(replace(shared, n_unrated=0, n_sampled=n_sampled).without_idle_raters(), given, coverage)
 
     @property
     def n_rated(self) -> float:

@@ -13,7 +13,7 @@ from kappa_service.analyses.judges.corrected import corrected
 from kappa_service.analyses.judges.leans import leans
 from kappa_service.analyses.judges.spot_checks import MOST_PASSED_OVER, BySubject, SpotChecks
 from kappa_service.analyses.judges.stand_in import Judgement, judgement
-from kappa_service.analyses.judges.wording import in_words, not_representative
+from kappa_service.analyses.judges.wording import in_words, not_confirmed, not_representative
 from kappa_service.analyses.method import Method
 from kappa_service.arrays import Ints
 from kappa_service.lazy import lazy
@@ -27,7 +27,7 @@ from kappa_service.study.study import Study
 
 _NO_ALT_TEST = (
     f"The test needs a person who shares {alt_test.FEWEST_SUBJECTS} or more subjects with the candidate "
-    "and another person."
+    "and another person, and not all in one cluster."
 )
 
 
@@ -37,16 +37,26 @@ class JudgingPanel:
     def __init__(self, method: Method, whole: "JudgingPanel | None" = None) -> None:
         self.method, self.everyone = method, method.everyone.study
         # Tie-breaks would skew a kappa, but the majority is what they are for.
-        self.people, self._voters = method.context.study, method.voters.study
+        self.people, voters = method.context.study, method.voters.study
         if not method.people_overlap:
-            self.people = self._voters = self.everyone.keeping_raters(self._lone_people(whole))
+            self.people = voters = self.everyone.keeping_raters(self._lone_people(whole))
         candidates = np.flatnonzero(method.has_role("candidate")).tolist()
-        self.checks: SpotChecks = whole.checks if whole else SpotChecks.of(self.everyone, self.people, candidates)
-        self.is_representative = self.checks.share_passed_over(self.everyone) <= MOST_PASSED_OVER
-        self._weighted = self.checks.applied_to(self.people) if self.is_representative else self.people
-        self._weighted_voters = self._weighted
-        if self._voters is not self.people:
-            self._weighted_voters = self.checks.applied_to(self._voters) if self.is_representative else self._voters
+        self.checks: SpotChecks = whole.checks if whole else SpotChecks.of(self.everyone, voters, candidates)
+        self._is_unconfirmed = method.people_overlap and method.is_unconfirmed
+        is_passed_over = self.checks.share_passed_over(self.everyone) > MOST_PASSED_OVER
+        self.is_representative = not (is_passed_over or self._is_unconfirmed)
+        self._has_unchecked = not np.isin(self.everyone.rows, voters.rows).all()
+
+        self._weights = self.checks if self.is_representative else replace(self.checks, is_weighted=False)
+        self._weighted = self.people
+        if not (method.checks and method.people_overlap):  # There the method has weighted the people already.
+            self._weighted = self._weights.applied_to(self.people)
+        if method.weighs_second_reads and method.people_overlap:
+            # The subjects with two people stand for those with one, which must not count a second time.
+            self._weighted = self._weighted.select(np.flatnonzero(self._weighted.ratings.sizes >= 2))
+            self._weights = self._weights.following(self._weighted)
+            voters = voters.select(np.flatnonzero(np.isin(voters.rows, self._weighted.rows)))
+        self._voters = self._weighted if voters is self.people else self._weights.applied_to(voters)
 
     def _lone_people(self, whole: "JudgingPanel | None") -> list[int]:
         """Return the numbers of the people, who share no subject. Where there is none, the gold standard serves."""
@@ -63,24 +73,19 @@ class JudgingPanel:
 
     @lazy
     def by_subject(self) -> BySubject:
-        return BySubject.of(self.people)
+        return BySubject.of(self._weighted)
 
     def judge(self, number: int, is_corrected: bool = False) -> Candidate:
         """Judge the rater with this number. `is_corrected` gives corrected figures even if all were checked."""
-        name, checked = self.everyone.raters[number], BesidePeople.of(self.people, self.everyone, number)
-        beside = checked if self._weighted is self.people else BesidePeople.of(self._weighted, self.everyone, number)
-        voted = beside
-        if self._weighted_voters is not self._weighted:
-            voted = BesidePeople.of(self._weighted_voters, self.everyone, number)
+        name, beside = self.everyone.raters[number], BesidePeople.of(self._weighted, self.everyone, number)
+        voted = beside if self._voters is self._weighted else BesidePeople.of(self._voters, self.everyone, number)
         has_figures = bool(len(beside.given)) and self.is_representative
-        judged = Judgement(round(checked.n_rated))
-        if has_figures:
-            judged = judgement(replace(beside, is_rated=checked.is_rated), self.method)
-        outcome = alt_test_of(self.method, checked.people, checked.given) if has_figures else None
+        judged = judgement(beside, self.method) if has_figures else Judgement(round(beside.n_rated))
+        outcome = alt_test_of(self.method, beside.people, beside.given) if has_figures else None
         candidate = Candidate(
             rater=name,
             rank=None,
-            coverage=float(np.average(checked.is_rated, weights=self.people.n_in_rows)),
+            coverage=beside.coverage,
             exact_agreement=beside.exact_agreement() if has_figures else None,
             **judged.fields(),
             message=None,
@@ -90,12 +95,17 @@ class JudgingPanel:
             leans=leans(beside.people, beside.given, name) if has_figures else [],
             against_baseline=self._against_baseline(name, beside),
             self_agreement=self_agreement(self.method, number),
-            corrected=corrected(self.everyone, number, self.by_subject, self.checks, is_corrected),
         )
+        if (self._has_unchecked or is_corrected) and not self._is_unconfirmed:
+            weights = self._weights if self.is_representative else self.checks
+            candidate.corrected = corrected(self.everyone, number, self.by_subject, weights, is_corrected)
         if self.is_representative or not candidate.against_panel:
             return candidate.replace(message=in_words(candidate, judged, beside.people))
         counts = without_selected_figures(candidate.against_panel, keeps_precision=self.checks.chosen_by == [name])
-        return candidate.replace(against_panel=counts, message=not_representative(name, beside.people))
+        return candidate.replace(against_panel=counts, message=self._why_not_judged(name))
+
+    def _why_not_judged(self, name: Name) -> str:
+        return (not_confirmed if self._is_unconfirmed else not_representative)(name, self.people)
 
     def _against_baseline(self, name: Name, beside: BesidePeople) -> AgainstBaseline | None:
         asked = self.everyone.options.baseline
@@ -104,7 +114,7 @@ class JudgingPanel:
             return None
         if not self.is_representative:
             confidence = self.everyone.options.confidence
-            return AgainstBaseline.undecided(baseline, confidence, not_representative(name, self.people))
+            return AgainstBaseline.undecided(baseline, confidence, self._why_not_judged(name))
         other = BesidePeople.of(self._weighted, self.everyone, self.everyone.raters.index(baseline))
         return against_baseline(beside, other, self.method, (name, baseline))
 
@@ -140,7 +150,7 @@ def alt_test_of(method: Method, people: Study, given: Ints) -> AltTest | None:
         distance = metrics.quadratic(people.positions)
     elif people.is_categorical:
         distance = Nominal(len(people.levels))
-    outcome = alt_test.alt_test(people.ratings, given, distance, epsilon)
+    outcome = alt_test.alt_test(people.ratings, given, distance, epsilon, people.n_in_rows, people.clusters)
     return outcome and AltTest(**outcome._asdict(), epsilon=epsilon, passes=outcome.winning_rate >= 0.5)
 
 

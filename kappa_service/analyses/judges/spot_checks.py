@@ -81,6 +81,12 @@ class SpotChecks:
         """Return the share of the study's subjects that are unlike every checked one."""
         return float(np.average(self.is_passed_over[study.rows], weights=study.ratings.frequency))
 
+    def following(self, weighted: Study) -> "SpotChecks":
+        """Give each subject of a study the weight that it has there."""
+        weight = self.weight.copy()
+        weight[weighted.rows] = weighted.ratings.frequency / weighted.n_in_rows
+        return replace(self, weight=weight, is_weighted=True)
+
     def applied_to(self, people: Study) -> Study:
         """Weight the people's subjects so that they stand for all."""
         weight, ratings = self.weight[people.rows], people.ratings
@@ -98,14 +104,14 @@ class SpotChecks:
             yield Notice(
                 "checks_selected",
                 f"{start}, and {percent(passed_over)} of the subjects are of a kind that was never checked. Nothing "
-                "shows how often a candidate is wrong on those, so there is no kappa or sensitivity. Have a random "
-                "sample of them rated.",
+                "shows how often a candidate is wrong on those, so it has no kappa or sensitivity, and any agreement "
+                "among the people is that on the checked subjects alone. Have a random sample of the rest rated.",
             )
         elif self.is_weighted:
             yield Notice(
                 "checks_selected",
-                f"{start}. Each checked subject is weighted by how many it stands for, so the candidates' figures hold "
-                "for all subjects, and differ from those that the counts alone would give.",
+                f"{start}. Each checked subject is weighted by how many it stands for, so the figures hold for all "
+                "subjects, and differ from those that the counts alone would give.",
             )
 
 

@@ -18,7 +18,7 @@ from kappa_service.analyses.common.own_pairs import without_own_pairs
 from kappa_service.analyses.estimate.by_level import level_fits
 from kappa_service.analyses.judges.beside_people import BesidePeople
 from kappa_service.analyses.method import Method
-from kappa_service.arrays import Flags, totals
+from kappa_service.arrays import Ints, totals
 from kappa_service.problems import counted, show_some
 from kappa_service.results.base import Figure, Label, figure
 from kappa_service.results.intervals import BootstrapInterval, Verdict
@@ -72,7 +72,7 @@ def margin_for(method: Method, people_kappa: Figure) -> float:
 
 def judgement(beside: BesidePeople, method: Method) -> Judgement:
     """Judge a candidate that shares subjects with the people. Where none has two people, there is only its kappa."""
-    beside = beside.with_two_people()
+    its_subjects, beside = beside.people.rows, beside.with_two_people()
     context, shows_intervals = joint_context(beside, method), bool(beside.people.options.bootstrap)
     against, among = beside_people(method.estimator)
     with_people = fit_beside(context, against, method)
@@ -100,7 +100,7 @@ def judgement(beside: BesidePeople, method: Method) -> Judgement:
     if n_lacking <= 0 and (levels := _failed_levels(context, margin)):
         why = f"on {show_some(levels)} it falls short by more than {the_margin}"
         return replace(judged, can_stand_in=False, decision=f"It cannot stand in for them: {why}")
-    if method.people_overlap and _skipped_harder_subjects(method, beside.is_rated, margin):
+    if method.people_overlap and _skipped_harder_subjects(method, its_subjects, margin):
         why = "the people disagree more on the subjects that it skipped. Have it rate those too"
         return replace(judged, decision=f"There is no telling whether it can stand in for them, since {why}")
     if side == "above":
@@ -154,8 +154,9 @@ def _failed_levels(context: Context, margin: float) -> list[Label]:
     return [study.levels[level] for level in split.levels[is_failed].tolist()]
 
 
-def _skipped_harder_subjects(method: Method, is_rated: Flags, margin: float) -> bool:
+def _skipped_harder_subjects(method: Method, its_subjects: Ints, margin: float) -> bool:
     """Say whether the people agree clearly more on the candidate's subjects than on all, and by enough to matter."""
+    is_rated = np.isin(method.context.study.rows, its_subjects)
     if is_rated.all():
         return False
     fit, clusters = method.by_subject(), method.context.study.clusters

@@ -68,6 +68,13 @@ def not_representative(name: Name, people: Study) -> str:
     )
 
 
+def not_confirmed(name: Name, people: Study) -> str:
+    return (
+        f"{show(name)} cannot be judged against {_the_people(people.raters)}, since only chosen subjects got a second "
+        "person's rating. Have a random sample of the rest rated again, or name the first reader alone in `panel`."
+    )
+
+
 def about_correction(name: Name, corrected: Corrected) -> str:
     """Speak of the mean, or else of the level that the candidate gives most."""
     lead = corrected.lead

@@ -62,7 +62,7 @@ def _analysed(votes: PreferenceVotes, roles: dict[int, Role]) -> Preferences:
     study = by_people.study.without_idle_raters()
     context = Context(study)
     # A vote's side allows for any design, so there is no method to choose.
-    people = Method(context, context, context, {}, BY_POSITION, False, "", 0, study.has_overlap, False)
+    people = Method(context, context, context, {}, BY_POSITION, False, "", 0, study.has_overlap)
     figures = _kappa(context) if study.has_overlap else _NO_KAPPA
     own_habits = habits(votes, is_person.astype(float))
     systems, notices = strengths(by_people)

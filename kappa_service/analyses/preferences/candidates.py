@@ -57,7 +57,7 @@ def _judged(name: Name, beside: BesidePeople, people: Method, habits: Habits) ->
     candidate = VotingCandidate(
         rater=name,
         rank=None,
-        coverage=float(np.average(beside.is_rated, weights=people.context.study.ratings.frequency)),
+        coverage=beside.coverage,
         exact_agreement=seen.exact_agreement(),
         **judged.fields(),
         message=None,

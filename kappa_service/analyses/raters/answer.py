@@ -53,7 +53,7 @@ def raters(context: Context) -> Raters:
         for rater in answer.raters:
             rater.groups = in_groups[rater.rater]
     answer.warnings += [
-        *method.notices(),
+        *(notice for notice in method.notices() if notice not in answer.warnings),
         *warnings.about_raters(method.context),
         *warnings.about_scale(method.context, method.estimator),
         *warnings.about_input(method.context),

@@ -51,13 +51,15 @@ def level_members(study: Study) -> sparse.csr_array:
 
 
 def errors_of_one_rater(
-    context: Context, row: Ints, truth: sparse.csr_array, given: sparse.csr_array
+    context: Context, truth: sparse.csr_array, given: sparse.csr_array, matches: Floats
 ) -> tuple[ShareSums, list[LevelErrors]]:
-    """Return the accuracy, and the errors on each level. The matrices hold the levels given to each of these rows."""
-    units, is_match = _Units(context, np.zeros(len(row), np.intp), row), abs(truth - given).sum(axis=1) == 0
-    everything, matches = (units.sum(sparse.csr_array(x[:, None])) for x in (np.ones(len(row)), 1.0 * is_match))
-    by_level = _by_level(context, units, everything, truth, given, _weights(context.study, row))
-    return units.share(matches, everything), by_level
+    """Return the accuracy, and the errors on each level, given each row's true levels, its rating and their match."""
+    row = np.arange(len(matches))
+    units = _Units(context, 0 * row, row)
+    everything, right = (units.sum(sparse.csr_array(x[:, None])) for x in (np.ones(len(row)), matches))
+    return units.share(right, everything), _by_level(
+        context, units, everything, truth, given, _weights(context.study, row)
+    )
 
 
 def _weights(study: Study, row: Ints) -> Floats | None:

@@ -24,10 +24,9 @@ class SpotChecked:
     def of(cls, method: Method, gold: Name | None) -> "SpotChecked | None":
         """Find the raters whose shared subjects were chosen, if there are any."""
         everyone, counted = method.everyone.study, method.context.study
-        if gold in method.panel and (method.is_reweighted or method.is_unconfirmed) and not method.named("candidate"):
-            weight = np.ones(everyone.n_rows_sent)
-            weight[counted.rows] = counted.ratings.frequency / counted.n_in_rows
-            checks = SpotChecks(weight, np.full(len(weight), method.is_unconfirmed), [], is_weighted=True)
+        if gold in method.panel and method.second_reads and not method.named("candidate"):
+            n = everyone.n_rows_sent
+            checks = SpotChecks(np.ones(n), np.full(n, method.is_unconfirmed), []).following(counted)
             return cls([name for name in method.panel if name != gold], [gold], checks)
         candidates = method.named("candidate")
         reference = [name for name in method.panel if name not in candidates] if gold is None else [gold]

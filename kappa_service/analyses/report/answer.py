@@ -88,7 +88,8 @@ def report(context: Context) -> Report:
     judges = section("the candidates", judged) if context.options.candidates is not None else None
     retest = section("each rater against themself", listed_rounds) if context.study.rounds else None
     said = ("list_cut", "panel_too_small")  # by the list itself, and by the method
-    notices += [notice for part in (judges, retest) if part for notice in part.warnings if notice.code not in said]
+    of_sections = [notice for part in (judges, retest) if part for notice in part.warnings]
+    notices += [notice for notice in of_sections if notice.code not in said and notice not in notices]
     answer = Report(
         primary=primary,
         advice=[],

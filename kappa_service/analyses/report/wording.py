@@ -205,13 +205,20 @@ def _about_gaps(method: Method, primary: Primary, with_counts: bool = True) -> I
     if method.n_panels:
         yield f"The raters formed {method.n_panels:,} separate panels."
     ratings = context.study.ratings
-    n_single = round(ratings.frequency @ (ratings.n_ratings == 1))
+    n_single = round(context.study.n_in_rows @ (ratings.n_ratings == 1))
     n_dropped = round(everyone.ratings.frequency.sum() + everyone.n_unrated - ratings.frequency.sum())
     unit = everyone.row_noun
-    if method.is_reweighted:
+    if method.checks:
         yield (
-            f"A second rating depended on the first, so {unit}s were weighted by the inverse of their chance of one, "
-            f"to stand for {counted(n_single, f'other {unit}')} with one rating too."
+            "People checked some kinds of subject more often than others, so each checked subject was weighted by the "
+            "inverse of its chance of a check (Begg and Greenes 1983)."
+        )
+        n_dropped, n_single = 0, n_single * method.people_overlap  # The unchecked subjects are not excluded.
+    if method.weighs_second_reads:
+        n_dropped, n_others = 0, round(method.voters.study.ratings.frequency.sum()) - context.n_subjects
+        yield (
+            f"A second rating depended on earlier ones, so {unit}s were weighted by the inverse of their chance of "
+            f"one, to stand for {counted(n_others, f'other {unit}')} with one rating too."
         )
     elif n_single and method.uses_icc:
         others = counted(n_single, f"other {unit}")

@@ -45,6 +45,13 @@ def plurality(ratings: Ratings) -> Decision:
     return Decision(tallied.level[top], lead / (tallied.n_ratings + 1), is_tied)
 
 
+def shared_plurality(ratings: Ratings) -> csr_array:
+    """Return a matrix of rows by levels, in which the levels with the most votes share a weight of 1."""
+    tallied = ratings.tallied()
+    is_top = 1.0 * (tallied.votes == tallied.each(np.maximum.reduceat(tallied.votes, tallied.starts[:-1])))
+    return rows_by_levels(tallied, is_top / tallied.each(tallied.row_sums(is_top)))
+
+
 def medoid(ratings: Ratings, distance: Distance) -> Decision:
     """Choose the rating nearest to its row's n ratings. Its support is its total agreement with them, over n + 1."""
     tallied = ratings.tallied()
@@ -85,3 +92,18 @@ def majority_by_level(ratings: Ratings, members: csr_array) -> tuple[csr_array, 
     won = lead > 0
     chosen = csr_array((np.ones(won.sum()), (row[won], ticks.indices[won])), shape=ticks.shape)
     return chosen, closest / (n + 1), closest == 0
+
+
+def shared_majority_by_level(ratings: Ratings, members: csr_array) -> csr_array:
+    """Return a matrix of rows by levels, with 1 where over half of the sets hold a level and 1/2 where half do."""
+    ticks = rows_by_levels(ratings) @ members
+    ticks.data = (1 + np.sign(2 * ticks.data - ratings.n_ratings.repeat(np.diff(ticks.indptr)))) / 2
+    return csr_array(ticks)
+
+
+def chance_of_equal_sets(ratings: Ratings, members: csr_array, majority: csr_array, given: csr_array) -> Floats:
+    """Return each row's chance that the `given` set is the `majority`'s, if a random voter settles the tied levels."""
+    is_tied = 4 * (majority - majority * majority)
+    misses_a_clear_level = (abs(majority - given) - is_tied / 2).sum(axis=1) > 0
+    n_tied_missed = (is_tied[ratings.row] * abs(members[ratings.level] - given[ratings.row])).sum(axis=1)
+    return np.asarray(~misses_a_clear_level * ratings.row_sums(1.0 * (n_tied_missed == 0)) / ratings.sizes)
