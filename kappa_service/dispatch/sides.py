@@ -87,12 +87,20 @@ def _selects(own: dict[str, Options]) -> bool:
 
 
 def _share_subjects(a: Question, b: Question) -> bool:
-    first, second = (set(q.data["records"].subject.values if "records" in q.data else _ids(q)) for q in (a, b))
-    return bool(first) and first == second
+    """Pairing by id holds even where two subjects only happen to share one, so any shared id is enough.
+
+    Clusters and frequencies belong to a subject, so with those the sides must have all their ids in common.
+    """
+    (first, has_design), (second, _) = _subjects_of(a), _subjects_of(b)
+    return bool(first & second) and (first == second or not has_design)
 
 
-def _ids(question: Question) -> list[Any]:
-    return list(question.data["subjects"].values) if "subjects" in question.data else []
+def _subjects_of(question: Question) -> tuple[set[Any], bool]:
+    """Return the subjects' ids, and whether they have clusters or frequencies."""
+    data = question.data
+    if "records" in data:
+        return set(data["records"].subject.values), data["records"].cluster is not None
+    return set(data["subjects"].values if "subjects" in data else ()), "clusters" in data or "frequencies" in data
 
 
 def _two_sides(request: FileRequest) -> dict[str, Options]:
