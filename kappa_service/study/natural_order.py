@@ -19,10 +19,14 @@ def natural_order(names: Sequence[Name]) -> list[int]:
     """Return the places of the names in the order in which a person would list them.
 
     Numbers go by value; dates, months and weekdays by the calendar; and other text with "site 2" before "site 10".
+    The rows that name no group come last.
     """
+    if NO_GROUP in names:
+        named = [i for i, name in enumerate(names) if name != NO_GROUP]
+        return [*(named[i] for i in natural_order([names[i] for i in named])), names.index(NO_GROUP)]
     texts, places = [str(name).casefold() for name in names], range(len(names))
     if days := first_days(names):
-        return sorted(places, key=lambda i: (days[i] is None, days[i] or ""))
+        return sorted(places, key=lambda i: days[i] or "")
     if all(map(_NUMBER.fullmatch, texts)):
         return sorted(places, key=lambda i: (float(texts[i]), _by_parts(texts[i])))
     for words in ([word.casefold() for word in words] for words in _CALENDARS):

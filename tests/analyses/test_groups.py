@@ -217,6 +217,7 @@ def test_sites_with_two_raters_each_have_an_interval_for_their_pool_only_togethe
         (["-1.5", "0.25", "3"], None),
         (["Site 2", "site 10", "Site 11"], None),
         (["Jan", "Feb", "Oct"], None),
+        (["Jan", "Feb", "Oct", "(blank)"], None),
         (["Monday", "Friday", "Sunday"], None),
         (["2025-26", "2026-27"], None),
         (["2025-12-31", "2026-01-02"], ["2025-12-31", "2026-01-02"]),
