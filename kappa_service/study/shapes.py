@@ -59,8 +59,13 @@ def id_order(name: int | str) -> tuple[bool, int | str]:
 def rater_order(names: Sequence[Any], picked: Sequence[Name] | None) -> list[int]:
     """Return the places in `names` of the raters whom the request picks, or else of all raters, sorted by id."""
     if picked is not None:
-        return list(dict.fromkeys(_find_raters(picked, names, "/raters/{}".format)))
+        return _picked_raters(picked, names)
     return sorted(range(len(names)), key=lambda i: id_order(names[i]))
+
+
+def _picked_raters(picked: Sequence[Name], names: Sequence[Any]) -> list[int]:
+    """Two spellings of one name count once, or that rater would be compared with themself."""
+    return list(dict.fromkeys(_find_raters(picked, names, "/raters/{}".format)))
 
 
 def find_rater(name: Any, names: Sequence[Any], pointer: str) -> int:
@@ -118,7 +123,7 @@ def _from_grid(grid: Grid, data: Data, options: Options, reader: LabelReader) ->
     place: Place = grid.place
     names = grid.raters
     if names is not None and options.raters:
-        columns = _find_raters(options.raters, names, "/raters/{}".format)
+        columns = _picked_raters(options.raters, names)
         picked = (np.arange(n_rows)[:, None] * width + columns).ravel()
         cells, place = cells.take(picked), lambda cell: grid.place(int(picked[cell]))
         names, width, lengths = [names[c] for c in columns], len(columns), np.full(n_rows, len(columns))
@@ -151,12 +156,12 @@ def with_distinct_rows(data: Data) -> Data | None:
         return None
     cells = grid.cells.without_repeats()
     shape = (len(cells.values),) * width
-    if len(cells.values) ** width > n_rows / 2:
+    if len(cells.values) ** width > 4 * n_rows:
         return None
     count = totals(cells.codes.reshape(n_rows, width) @ len(cells.values) ** np.arange(width)[::-1], None)
     rows = count.nonzero()[0]
     cells = replace(cells, codes=np.column_stack(np.unravel_index(rows, shape)).ravel())
-    return Data(ratings=replace(grid, cells=cells, lengths=grid.lengths[rows]), frequencies=count[rows])
+    return Data(ratings=replace(grid, cells=cells, lengths=np.full(len(rows), width)), frequencies=count[rows])
 
 
 def _why_anonymous(grid: Grid) -> Problem:

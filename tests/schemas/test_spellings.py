@@ -86,3 +86,9 @@ def test_a_rater_can_be_named_in_any_spelling(api):
     rows = records(*((subject, rater) for subject in "ab" for rater in ("Ann", "Bo", "Cy")))
 
     assert api.krippendorff(records=rows, levels=[0, 1], raters=["ann", "Ann", "BO"])["n_raters"] == 2
+
+
+def test_a_rater_who_is_picked_in_two_spellings_is_not_compared_with_themself(api):
+    ratings = {"Ann": [0, 1, 0, 1], "Bo": [0, 1, 1, 1]}
+    (error,) = api.errors("cohen", {"levels": [0, 1], "ratings": ratings, "raters": ["Ann", "ann"]})
+    assert error["code"] == "rater_count"

@@ -62,10 +62,11 @@ def about_input(context: Context, singles_kept: bool = False) -> Iterator[Notice
             f"With only {counted(n_units, unit)}, the figure is imprecise. "
             f"Always quote its interval with it; halving that takes about four times as many {unit}s.",
         )
-    if study.shape == "ratings" and context.n_raters > max(study.ratings.frequency.sum(), study.n_rows_sent):
+    n_sent = max(study.ratings.frequency.sum() + study.n_unrated, study.n_rows_sent)
+    if study.shape == "ratings" and context.n_raters > n_sent:
         yield Notice(
             "more_raters_than_subjects",
-            f"These data have {context.n_raters:,} raters and {counted(study.n_rows_sent, 'subject')}. "
+            f"These data have {context.n_raters:,} raters and {counted(n_sent, 'subject')}. "
             "Each row was read as a subject; if your rows are raters, turn the table on its side.",
         )
 
