@@ -4578,8 +4578,7 @@ components:
           type: array
           items: {$ref: '#/components/schemas/LevelFigures'}
           description: Each level against the rest, unweighted.
-        by_level_estimator: {type: string, description: 'The same as `estimator`, but `fleiss` for conger on a very large
-            crowd.'}
+        by_level_estimator: {type: string, description: The same as `estimator`.}
         table:
           anyOf:
           - type: array
@@ -5747,8 +5746,7 @@ components:
           type: array
           items: {$ref: '#/components/schemas/LevelFigures'}
           description: Each level against the rest, unweighted.
-        by_level_estimator: {type: string, description: 'The same as `estimator`, but `fleiss` for conger on a very large
-            crowd.'}
+        by_level_estimator: {type: string, description: The same as `estimator`.}
         table:
           anyOf:
           - type: array

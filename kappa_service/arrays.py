@@ -33,7 +33,7 @@ def used_keys(keys: Ints, bound: int) -> Ints:
 
 def renumbered(keys: Ints, used: Ints) -> Ints:
     """Each key's place in `used`, which rises."""
-    number = np.empty(used.max(initial=0) + 1, np.intp)
+    number = np.empty(used[-1] + 1 if len(used) else 1, np.intp)
     number[used] = np.arange(len(used))
     return number.take(keys)
 
@@ -41,13 +41,18 @@ def renumbered(keys: Ints, used: Ints) -> Ints:
 def distinct(keys: NDArray[Any], bound: int | None = None) -> tuple[Ints, Ints]:
     """For each distinct key, in rising order, a place that holds it; and each key's rank among them.
 
-    Keys from 0 to a small `bound` are counted, which takes a tenth of the time of a sort.
+    Whole keys from 0 to a `bound` sort in half the time. If it is small they are counted, in a tenth.
     """
-    if bound is not None and bound <= 4 * len(keys) + 4096:
+    if bound is None:
+        used, rank = np.unique(keys, return_inverse=True)
+    elif bound <= 4 * len(keys) + 4096:
         used = used_keys(keys, bound)
         rank = renumbered(keys, used)
     else:
-        used, rank = np.unique(keys, return_inverse=True)
+        order, is_new = stable_order(keys), np.ones(len(keys), bool)
+        in_order, rank = keys.take(order), np.empty(len(keys), np.intp)
+        is_new[1:] = in_order[1:] != in_order[:-1]
+        used, rank[order] = in_order[is_new], is_new.cumsum() - 1
     places = np.empty(len(used), np.intp)
     places[rank] = np.arange(len(keys))
     return places, rank
@@ -61,7 +66,7 @@ def stable_order(keys: Ints) -> Ints:
     n_bits = len(keys).bit_length()
     if int(keys.max(initial=0)).bit_length() + n_bits > 62:
         return keys.argsort(kind="stable")
-    return np.sort(keys << n_bits | np.arange(len(keys))) & ((1 << n_bits) - 1)
+    return np.sort(np.left_shift(keys, n_bits, dtype=np.intp) | np.arange(len(keys))) & ((1 << n_bits) - 1)
 
 
 def totals(keys: Ints, weights: NDArray[Any] | None, length: int = 0) -> Floats:

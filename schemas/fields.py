@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any, NoReturn
 
-from marshmallow import Schema, ValidationError, fields
+from marshmallow import Schema, ValidationError, fields, missing
 
 from kappa_service.limits import check_limit
 from kappa_service.problems import MAX_PROBLEMS, Problem, Refusal, did_you_mean, pointer_to, refusal, refuse_any, show
@@ -168,17 +168,17 @@ def load(schema: Schema, document: Any) -> tuple[dict[str, Any], list[Problem]]:
     """The valid fields of a document, and the problems with the rest. A null field counts as left out."""
     if type(document) is not dict:
         return {}, [Problem("", "invalid", f"Expected a JSON object, not {show(document)}.")]
-    known = schema.fields
-    problems = list(islice(_unknown_fields(document, schema), MAX_PROBLEMS))
-    given = {name: document[name] for name in known if document.get(name) is not None}
-    try:
-        return schema.load(given), problems
-    except ValidationError as error:
-        for name, faults in error.messages_dict.items():
-            for fault in faults:
-                problem = fault if isinstance(fault, Problem) else Problem("", "required", f"`{name}` is required.")
-                problems.append(problem.under(pointer_to(name)))
-        return dict(error.valid_data or {}), problems
+    loaded, problems = {}, list(islice(_unknown_fields(document, schema), MAX_PROBLEMS))
+    for name, field in schema.fields.items():
+        value = document.get(name)
+        if value is None and field.load_default is missing and not field.required:
+            continue
+        try:
+            loaded[name] = field.deserialize(missing if value is None else value)
+        except ValidationError as error:
+            faults: Any = [Problem("", "required", f"`{name}` is required.")] if value is None else error.messages
+            problems += [fault.under(pointer_to(name)) for fault in faults]
+    return loaded, problems
 
 
 def _unknown_fields(document: Iterable[str], schema: Schema) -> Iterator[Problem]:

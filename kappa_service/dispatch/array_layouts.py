@@ -21,6 +21,7 @@ from kappa_service.study.values import is_number
 
 _FORMATS = ("wide", "raters-in-rows", "counts", "table")
 _READING_CELLS = ("levels", "scale", "missing", "multi_label")
+_GRID = GridField("")
 _FAR_WIDER = 10  # columns for each row
 _ENOUGH_ROWS = 10  # for a pattern that is not exact to be no accident
 _CELLS_SEEN = 600  # A layout shows in the first rows.
@@ -33,7 +34,7 @@ def laid_out(request: Fields) -> Fields:
     if layout not in (None, *_FORMATS):
         raise refusal("/format", "invalid", f"An array's format is one of {show_some(_FORMATS)}, not {show(layout)}.")
     try:
-        grid = request["ratings"] = GridField("").read(given)
+        grid = request["ratings"] = _GRID.read(given)
     except Refusal:
         return request  # The analysis refuses it, along with any other problems.
     if layout in ("counts", "table"):
@@ -96,10 +97,12 @@ def _as_counts(codes: Ints, values: list[Any]) -> Floats | None:
 
 def _look_like_counts(cells: Floats) -> bool:
     """Agreement makes the rows' totals vary more than independent cells would. Those of counts hardly vary."""
-    totals, if_independent = cells.sum(1), cells.var(0).sum()
+    from_mean = cells - cells.sum(0) / len(cells)
+    totals = cells.sum(1)
+    squares, if_independent = np.square(from_mean.sum(1)).sum(), np.vdot(from_mean, from_mean)
     if len(cells) < 3 or totals.max() < 2 or not if_independent:
         return False
-    return bool(not np.ptp(totals) or (len(cells) >= _ENOUGH_ROWS and totals.var() < if_independent / 4))
+    return bool((totals == totals[0]).all() or (len(cells) >= _ENOUGH_ROWS and squares < if_independent / 4))
 
 
 def _agree_better_transposed(grid: Grid, request: Fields) -> bool:

@@ -103,7 +103,7 @@ def coded(cells: Any) -> Coded:
 def _coded_array(cells: NDArray[Any]) -> Coded:
     if cells.dtype == object or np.ma.is_masked(cells):
         return encode(as_json(cells))
-    if cells.dtype.kind in "iuf" and (small := _small_whole_numbers(cells)):
+    if cells.size and cells.dtype.kind in "biuf" and (small := _small_whole_numbers(cells)):
         return small
     values = np.unique(cells)
     return Coded(values.searchsorted(cells), _plain_values(values))
@@ -112,13 +112,14 @@ def _coded_array(cells: NDArray[Any]) -> Coded:
 def _small_whole_numbers(cells: NDArray[Any]) -> Coded | None:
     """Code cells that are all small whole numbers or NaN, as most labels are, without a sort. Else return None."""
     with np.errstate(invalid="ignore"):
-        numbers = cells.astype(np.int8)
+        numbers = cells.astype(np.int16)
     is_blank = np.isnan(cells)
     if not ((numbers == cells) | is_blank).all():
         return None
-    values = np.arange(256).astype(np.int8).astype(float if cells.dtype.kind == "f" else int).tolist()
-    codes = np.maximum(numbers.view(np.uint8), is_blank * np.int16(256))
-    return Coded(codes, [*values, None]).trimmed()
+    least, most = int(numbers.min()), int(numbers.max())
+    codes = np.subtract(numbers, least, dtype=np.intp)
+    np.putmask(codes, is_blank, most - least + 1)
+    return Coded(codes, [*np.arange(least, most + 1).astype(cells.dtype).tolist(), None]).trimmed()
 
 
 def _plain_values(values: NDArray[Any]) -> list[Any]:

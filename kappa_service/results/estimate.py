@@ -97,7 +97,7 @@ class Diagnostics(Result, kw_only=True):
 
 class Estimate(Coefficient, kw_only=True):
     by_level: Annotated[list[LevelFigures], "Each level against the rest, unweighted."]
-    by_level_estimator: Annotated[str, "The same as `estimator`, but `fleiss` for conger on a very large crowd."]
+    by_level_estimator: Annotated[str, "The same as `estimator`."]
     table: Annotated[list[list[int]] | None, "For two known raters and up to 200 levels; the first rater is in rows."]
     diagnostics: Diagnostics
     by_depth: Annotated[list[DepthFigures] | None, "With `parents`: unweighted, with labels cut to each depth."] = None

@@ -158,7 +158,7 @@ def _reweighted(estimator: Estimator, studies: Studies, patterns: Ints, frequenc
     n_margins = ratings.n_raters if estimator.by_rater_set else int(estimator.own_metric)  # dense, per resample
     for some in chunks(len(frequencies), len(ratings.level) + n_margins * ratings.n_levels, 1 << 17):
         resample, row = np.divmod(np.arange(frequencies[some].size), len(patterns))
-        copies = replace(ratings.take(row), frequency=frequencies[some].ravel())
+        copies = ratings.take(row, frequencies[some].ravel())
         kappas.append(kappa_of(*estimator.disagreement(replace(studies, ratings=copies, study=resample))[:2]))
     return np.concatenate(kappas)
 

@@ -20,6 +20,7 @@ so few ratings a rater cause no bias.
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from kappa_service.arrays import Floats, Ints, distinct, ranges, totals, uneven_chunks
 from kappa_service.lazy import lazy
@@ -156,6 +157,29 @@ class PartnerChance:
         through_margins = totals(ratings.row[donors.entry], pull * donors.share, len(ratings))
         d_e = self._studies.mean(own_chance)
         return d_e * (d_e > 1e-12 * self._studies.mean(self.observed())), own_chance + through_margins
+
+    @property
+    def _own_pair_weight(self) -> Floats:
+        """For each entry, the weight in a study's total of z that the distance from its own rating has."""
+        return np.asarray(self._own_share * self._ratings.each(self._ratings.frequency * self._per_comparison))
+
+    def mean_expected(self) -> float:
+        """Return the d_e of one study. Without each row's part in it, that takes no look at a row's partners."""
+        return float((self._met @ self._to_held + self._own_pair_weight @ self._apart) / self._studies.n[0])
+
+    def expected_by_level(self, members: "sparse.csr_array[np.float64]") -> Floats:
+        """Return one study's d_e for each level against the rest. `members` has the levels that each value holds."""
+        ratings, cells = self._ratings, (self._cell_margin, self._cell_level)
+
+        def unlike(first: Floats, second: Floats, group: Ints, value: Ints) -> Floats:
+            """Sum first[i] second[j] over the pairs in a group of which only one holds the level."""
+            shape = int(group[-1]) + 1, ratings.n_levels
+            a, b = (sparse.csr_array((weight, (group, value)), shape) @ members for weight in (first, second))
+            return np.asarray(totals(group, second) @ a + totals(group, first) @ b - 2 * (a * b).sum(axis=0))
+
+        with_margins = unlike(self._met, self._held * self._scale[self._cell_margin], *cells)
+        with_own = unlike(self._own_pair_weight, ratings.votes, ratings.row, ratings.level)
+        return np.asarray((with_margins + with_own) / self._studies.n[0])
 
     def _margin_means(self, by_donor: Floats) -> Floats:
         sums = totals(self._donors.margin, self._donor_weight * by_donor)

@@ -1,6 +1,6 @@
 """Collapse subjects into distinct rating patterns, in an order that does not depend on the input's."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,11 +13,14 @@ def scrambled(keys: Ints) -> Hashes:
     return mixed_bits(keys.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15) + np.uint64(0x243F6A8885A308D3))
 
 
+_FIRST_HASHES = scrambled(np.arange(1 << 14))
+
+
 def entry_hashes(ratings: Ratings) -> Hashes:
     """Hash each entry. A row's hash is their sum, so it ignores their order and how counts are split among them."""
     cell = ratings.level if ratings.rater is None else ratings.rater * ratings.n_levels + ratings.level
-    n_cells = max(ratings.n_raters, 1) * ratings.n_levels
-    hashes = scrambled(np.arange(n_cells)).take(cell) if n_cells < len(cell) else scrambled(cell)
+    is_tabulated = max(ratings.n_raters, 1) * ratings.n_levels <= len(_FIRST_HASHES)
+    hashes = _FIRST_HASHES.take(cell) if is_tabulated else scrambled(cell)
     return hashes if ratings.count is None else hashes * ratings.count.astype(np.uint64)
 
 
@@ -30,7 +33,7 @@ class Patterns:
     def of(cls, ratings: Ratings) -> "Patterns":
         """Collapse equal rows, by a 64-bit hash. Of a million distinct rows, two collide in one study of 40 million."""
         examples, index = distinct(ratings.row_sums(entry_hashes(ratings)))
-        return cls(replace(ratings.take(examples), frequency=totals(index, ratings.frequency)), index)
+        return cls(ratings.take(examples, totals(index, ratings.frequency)), index)
 
     def pooled(self) -> "Patterns":
         """Collapse the patterns further, with no regard to who gave which rating."""

@@ -97,8 +97,10 @@ class Ratings:
     def entries_of(self, rows: Ints) -> Ints:
         return ranges(self.starts[rows], self.sizes[rows])
 
-    def take(self, rows: Ints) -> "Ratings":
-        return self._select(self.entries_of(rows), self.sizes[rows], self.frequency[rows])
+    def take(self, rows: Ints, frequency: Floats | None = None) -> "Ratings":
+        """Return these rows, with their own frequencies unless others are given."""
+        frequency = self.frequency[rows] if frequency is None else frequency
+        return self._select(self.entries_of(rows), self.sizes[rows], frequency)
 
     def where(self, keep: Flags) -> tuple["Ratings", Ints]:
         """Return the ratings with only the entries flagged in `keep`, and the rows that still have an entry."""

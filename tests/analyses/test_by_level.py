@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from kappa_service.analyses.estimate import by_level as by_level_module
 from tests.data import random_rows
 from tests.definitions import coefficient, delta_se
 
@@ -24,6 +25,23 @@ def test_congers_levels_are_the_delta_method_on_their_own_studies(api, rule, siz
     assert found["kappa"] == approx(kappa(np.ones(len(ids))))
     # A heavier subject would meet its own copy in a partner's margin, which a new subject does not.
     assert found["se_unrestricted"] == approx(delta_se(kappa, len(ids)), rel=0.04 if rule == "paired" else 1e-6)
+
+
+@pytest.mark.parametrize("rule", ["paired", "gwet"])
+@pytest.mark.parametrize("as_sets", [False, True])
+def test_a_large_crowds_levels_keep_congers_chance_where_sites_differ(api, monkeypatch, rule, as_sets):
+    monkeypatch.setattr(by_level_module, "_MOST_CELLS_BY_RATER", 0)
+    first, second = random_rows(5, 40, 4, 3, missing=0.3), random_rows(6, 40, 4, 3, missing=0.3)
+    rows = [[*row, *[None] * 5] for row in first]
+    rows += [[*[None] * 4, *(None if x is None else x + 1 for x in row), None] for row in second]
+    rows[0][-1] = 2  # This rater has no other rating.
+    sent = [[None if x is None else [x, 4][: 1 + x % 2] for x in row] for row in rows] if as_sets else rows
+    answer = api.conger(levels=[0, 1, 2, 3, 4], ratings=sent, missing_rule=rule, multi_label=as_sets)
+    counted = [row for row in rows if 9 - row.count(None) >= (1 if rule == "gwet" else 2)]
+    for level, found in enumerate(answer["by_level"][:4]):
+        binary = [[None if x is None else int(x == level) for x in row] for row in counted]
+        assert found["kappa"] == approx(coefficient("conger", binary, 1 - np.eye(2), np.ones(len(binary)), rule))
+        assert found["bootstrap_ci"]["lower"] < found["kappa"] < found["bootstrap_ci"]["upper"]
 
 
 @pytest.mark.parametrize("n", [300, 6000])

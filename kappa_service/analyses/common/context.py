@@ -13,7 +13,7 @@ from kappa_service.limits import check_limit
 from kappa_service.problems import counted, refusal
 from kappa_service.results.base import Label, Weights
 from kappa_service.stats.breakdowns.bias import LevelUse, level_use
-from kappa_service.stats.distances import Distance, Nominal
+from kappa_service.stats.distances import Distance
 from kappa_service.stats.estimators import Estimator
 from kappa_service.stats.fit import PseudoSubjects, Studies, fit
 from kappa_service.stats.inference.prior import pseudo_subjects
@@ -122,6 +122,11 @@ class Context:
     def pooled(self) -> Ratings:
         return self.pooled_patterns.ratings
 
+    @lazy
+    def tallies(self) -> Ratings:
+        """The rows of `pooled`, with one entry for each level in a row."""
+        return self.pooled.tallied()
+
     @property
     def level_totals(self) -> Floats:
         return self.pooled.level_totals
@@ -129,7 +134,9 @@ class Context:
     @lazy
     def mismatch(self) -> float:
         """Observed disagreement without weights."""
-        return float(np.average(Nominal(self.pooled.n_levels).within(self.pooled), weights=self.pooled.frequency))
+        tallies, r, frequency = self.tallies, self.pooled.n_ratings, self.pooled.frequency
+        unlike_pairs = tallies.row_sums(tallies.votes * (tallies.each(r) - tallies.votes))
+        return float(frequency @ (unlike_pairs / (r * (r - 1))) / frequency.sum())
 
     @property
     def exact_agreement(self) -> float | None:

@@ -82,7 +82,7 @@ def kappas_without(context: Context, estimator: Estimator) -> Floats:
     """Return the coefficient without each rater in turn, or NaN where it is then undefined."""
     singles = context.uses_singles(estimator)
     study = Studies.one(context.patterns(singles=singles).ratings, context.as_seen_by(estimator).distance, singles)
-    return leave_out.kappas_without(estimator, study)
+    return leave_out.kappas_without(estimator, study, float(context.by_pattern(estimator).expected[0]))
 
 
 def disagreement_by_row(context: Context, estimator: Estimator | None = None) -> Floats:

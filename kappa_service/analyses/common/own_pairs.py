@@ -16,9 +16,9 @@ from kappa_service.stats.influence import Fit
 
 
 def with_expected(fit: Fit, expected: Floats) -> Fit:
-    """Return a fit of one study with another chance disagreement, and each unit's part in it scaled to match."""
-    factor = expected[0] / fit.expected[0] if fit.expected[0] > 0 else 1
-    return replace(fit, expected=expected, unit_expected=factor * fit.unit_expected, refit=None)
+    """Return a fit with another chance disagreement for each study, and each unit's part in it scaled to match."""
+    factor = np.where(fit.expected > 0, expected / fit.expected, 1)
+    return replace(fit, expected=expected, unit_expected=factor[fit.study] * fit.unit_expected, refit=None)
 
 
 def unbiased(fit: Fit, context: Context, estimator: Estimator) -> Fit:

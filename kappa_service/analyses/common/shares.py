@@ -25,18 +25,18 @@ def agreement_interval(context: Context, fit: Fit) -> ConfidenceInterval | None:
     """Return the interval of p_o for a fit of one study, or None on continuous scores, where p_o is not a share."""
     if not context.study.levels:
         return None
-    whole = fit.size * (fit.n_subjects / fit.total_size)  # a subject with one rating is no trial
-    part = whole - fit.unit_observed * (fit.n_subjects / fit.total_size)
-    part += whole * (1 - fit.observed - fit.total(part) / fit.total(whole))  # alpha's small-sample factor
+    share_paired = fit.n_subjects[0] / fit.total_size[0]  # a subject with one rating is no trial
+    whole, part = fit.size * share_paired, (fit.size - fit.unit_observed) * share_paired
+    part += whole * (1 - fit.observed[0] - fit.count @ part / (fit.count @ whole))  # alpha's small-sample factor
     return share_intervals(context, _sums(fit.study, part, whole, fit.count, 1))[0]
 
 
-def specific_agreement_intervals(context: Context) -> list[ConfidenceInterval | None]:
-    """Return the interval of specific agreement for each of the study's levels."""
+def specific_agreement_sums(context: Context) -> ShareSums:
+    """Sum for each level its share of a subject's ratings, which is the whole, and the part that another matches."""
     study, k = context.study, len(context.study.levels)
     ratings = context.pooled if study.clusters is None else study.ratings
     if context.members is None:
-        tallies = ratings.tallied()
+        tallies = context.tallies if study.clusters is None else ratings.tallied()
         row, level, votes = tallies.row, tallies.level, tallies.votes
     else:
         by_set = rows_by_levels(ratings)
@@ -49,8 +49,7 @@ def specific_agreement_intervals(context: Context) -> list[ConfidenceInterval | 
         examples, unit = distinct(study.clusters[row] * k + level, (study.clusters.max() + 1) * k)
         level, part, whole = level[examples], totals(unit, count * part), totals(unit, count * whole)
         count = np.ones_like(whole)
-    # A rare level's agreement lies in the few subjects on which all give it, and a small study may have none.
-    return share_intervals(context, _sums(level, part, whole, count, k), unseen=1)
+    return _sums(level, part, whole, count, k)
 
 
 def _sums(share: Ints, part: Floats, whole: Floats, count: Floats, n_shares: int) -> ShareSums:

@@ -21,7 +21,7 @@ from kappa_service.analyses.common.inference import (
 from kappa_service.analyses.common.sampled_raters import check_can_be_sampled, rater_variance
 from kappa_service.analyses.common.shares import agreement_interval
 from kappa_service.analyses.estimate.by_depth import by_depth
-from kappa_service.analyses.estimate.by_level import by_level, level_estimator
+from kappa_service.analyses.estimate.by_level import by_level
 from kappa_service.analyses.estimate.diagnostics import diagnostics, two_rater_table
 from kappa_service.arrays import Floats
 from kappa_service.problems import Refusal
@@ -43,8 +43,7 @@ def estimate(context: Context, estimator: Estimator) -> Estimate:
     """Return the whole answer: the coefficient, each level's figures, the diagnostics and the warnings."""
     fit = context.by_pattern(estimator)
     kappa, p_o = float(fit.kappa[0]), 1 - float(fit.observed[0])
-    of_levels = level_estimator(context, estimator)
-    levels = by_level(context, of_levels)  # first, since it may be past a limit
+    levels = by_level(context, estimator)  # first, since it may be past a limit
     overall = coefficient(context, estimator)
     overall.warnings += [
         *warnings.about_coefficient(context, estimator, kappa, p_o),
@@ -60,7 +59,7 @@ def estimate(context: Context, estimator: Estimator) -> Estimate:
         **asdict(overall),
         by_level=levels,
         by_depth=by_depth(context, estimator),
-        by_level_estimator=of_levels.name,
+        by_level_estimator=estimator.name,
         table=None if table is None else table.round().astype(int).tolist(),
         diagnostics=diagnostics(context, estimator, table),
     )

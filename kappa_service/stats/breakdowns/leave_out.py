@@ -15,12 +15,15 @@ from kappa_service.stats.fit import Estimator, Studies
 from kappa_service.stats.influence import kappa_of
 
 
-def kappas_without(estimator: Estimator, study: Studies) -> Floats:
-    """Return the kappa of one study without each of its known raters in turn, or NaN where the rest have none."""
+def kappas_without(estimator: Estimator, study: Studies, with_all: float) -> Floats:
+    """Return the kappa of one study without each of its known raters in turn, or NaN where the rest have none.
+
+    `with_all` is the study's chance disagreement.
+    """
     if study.ratings.n_raters < 3:
         return np.full(study.ratings.n_raters, np.nan)
     d_o, d_e = estimator.without_each_rater(study)
-    kappas, with_all = kappa_of(d_o, d_e), estimator.disagreement(study).d_e[0]
+    kappas = kappa_of(d_o, d_e)
     # Where one rater made nearly all the chance disagreement, taking theirs away leaves mostly rounding error.
     for rater in (~(d_e > 1e-6 * with_all) & (with_all > 0)).nonzero()[0].tolist():
         kappas[rater] = _refitted(estimator, study, rater)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from kappa_service.arrays import Floats, Ints, chunks, distinct, totals, uneven_chunks
+from kappa_service.arrays import Floats, Ints, chunks, distinct, totals, uneven_chunks, used_keys
 from kappa_service.stats.distances import Nominal
 from kappa_service.stats.fit import Estimator, PseudoSubjects, Studies, fit
 from kappa_service.stats.influence import Fit
@@ -37,7 +37,7 @@ class LevelSplit:
             is_common = np.isin(level, np.argsort(-totals(level, patterns.weight[entry]), kind="stable")[:most])
             entry, level = entry[is_common], level[is_common]
         examples, mention = distinct(level * n + patterns.row[entry], (int(level.max()) + 1) * n)
-        self._pattern, self._votes = patterns.row[entry[examples]], totals(mention, patterns.votes[entry])
+        self._pattern = patterns.row[entry[examples]]
         n_mentions = np.bincount(level[examples])
         self.levels = n_mentions.nonzero()[0]  # those that occur, each of which is a study
         self._study = np.arange(len(self.levels)).repeat(n_mentions[self.levels])
@@ -52,6 +52,7 @@ class LevelSplit:
         np.add.at(holding, mention, (present - absent)[entry])
         chosen, number = distinct(np.concatenate([lacking, holding]))
         self._if_lacking, self._if_holding = number[:n], number[n:]
+        self._lacking = used_keys(self._if_lacking, len(chosen))
 
         # Write out one of each: its pattern with every rating absent, and then its mention's ratings present.
         source = np.concatenate([np.arange(n), self._pattern])[chosen]
@@ -63,18 +64,9 @@ class LevelSplit:
         binary.level[is_present] = PRESENT
         self._binary = binary.tallied() if binary.rater is None else binary
 
-    def prevalence_and_agreement(self) -> tuple[Floats, Floats]:
-        """Return for each level the chance that a rating has it, and that another of the subject then has it too."""
-        r = self._patterns.n_ratings
-        weight = self._patterns.frequency * (r >= 2)
-        share = (weight / r)[self._pattern] * self._votes
-        again = (self._votes - 1) / np.maximum(r - 1, 1)[self._pattern]
-        once, twice = totals(self._study, share), totals(self._study, share * again)
-        return once / weight.sum(), twice / once
-
     def fits(self, estimator: Estimator, gwet_rule: bool, pseudo: PseudoSubjects | None) -> Iterator[Fit]:
         """Yield the fits of each level against the rest, for a batch of levels at a time."""
-        n_lacking = self._binary.sizes[np.unique(self._if_lacking)].sum()
+        n_lacking = self._binary.sizes[self._lacking].sum()
         for some in uneven_chunks(n_lacking + totals(self._study, self._binary.sizes[self._if_holding]), 1 << 19):
             yield fit(estimator, self._studies(some, gwet_rule)[0], pseudo)
 
@@ -103,22 +95,20 @@ class LevelSplit:
         """Return the binary studies of some levels, and each row's key, which joins its study and binary pattern."""
         n, n_binary, mentions = some.stop - some.start, len(self._binary), self._mentions(some)
         offset, pattern = (self._study[mentions] - some.start) * n_binary, self._pattern[mentions]
-        lacking = np.bincount(self._if_lacking).nonzero()[0]
+        study, lacking = np.divmod(np.arange(n * len(self._lacking)), len(self._lacking))
+        lacking = self._lacking[lacking]
         key = np.concatenate(
-            [
-                (np.arange(n)[:, None] * n_binary + lacking).ravel(),
-                offset + self._if_lacking[pattern],
-                offset + self._if_holding[mentions],
-            ]
+            [study * n_binary + lacking, offset + self._if_lacking[pattern], offset + self._if_holding[mentions]]
         )
         examples, row = distinct(key, n * n_binary)
 
         def moved(weight: Floats) -> Floats:
             """Count every subject as lacking the level, and then move each that holds it to its own pattern."""
-            as_if_lacking = np.tile(totals(self._if_lacking, weight)[lacking], n)
-            return totals(row, np.concatenate([as_if_lacking, -weight[pattern], weight[pattern]]))
+            as_if_lacking, holding = totals(self._if_lacking, weight)[lacking], weight[pattern]
+            return totals(row, np.concatenate([as_if_lacking, -holding, holding]))
 
         occurs = moved(np.ones(len(self._patterns))) > 0  # fractional frequencies would not cancel exactly
         keys = key[examples[occurs]]
-        ratings = replace(self._binary.take(keys % n_binary), frequency=moved(self._patterns.frequency)[occurs])
-        return Studies(ratings, keys // n_binary, PRESENT_OR_NOT, gwet_rule), keys
+        study, binary = np.divmod(keys, n_binary)
+        ratings = self._binary.take(binary, moved(self._patterns.frequency)[occurs])
+        return Studies(ratings, study, PRESENT_OR_NOT, gwet_rule), keys

@@ -77,13 +77,13 @@ class Nominal(Distance):
     """A distance of 1 between any two levels that differ."""
 
     def __init__(self, size: int) -> None:
-        self.size = size
+        self.size, self._ones = size, np.ones((size, 1))
 
     def between(self, a: Ints, b: Ints) -> Floats:
         return np.not_equal(a, b).astype(float)
 
     def apply(self, margins: Floats, power: int = 1) -> Floats:
-        return np.asarray(margins @ np.ones((self.size, 1)) - margins)
+        return np.asarray(margins @ self._ones - margins)
 
 
 class Tabulated(Distance):

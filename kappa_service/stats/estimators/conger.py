@@ -17,6 +17,7 @@ from the n_g subjects that g rated, and g's term of e_i multiplied by n / n_g.
 """
 
 import numpy as np
+from scipy import sparse
 
 from kappa_service.arrays import Floats, Ints, totals
 from kappa_service.stats.breakdowns.leave_out import WithoutEachRater
@@ -65,6 +66,15 @@ def with_pooled_margins(studies: Studies) -> Disagreement:
     return Disagreement(d_o, d_e, o, d_e[studies.study] + 2 * size * (to_pooled - d_e[studies.study]))
 
 
+def expected_by_level(study: Studies, members: "sparse.csr_array[np.float64]") -> Floats:
+    """Return one study's d_e for each level against the rest. `members` has the levels that each value holds."""
+    if not study.gwet_rule:
+        return PartnerChance(study).expected_by_level(members)
+    workload, shares = (values[:, 0] for values in _margins(study)[:2])
+    p = np.asarray(shares[workload > 0] @ members)
+    return np.asarray(2 * (p * ((1 - p).sum(0) - (1 - p))).sum(0) / (len(p) * (len(p) - 1)))
+
+
 def null_se(study: Studies) -> float:
     if study.ratings.is_complete:
         return _null_se_without_gaps(study)
@@ -72,11 +82,11 @@ def null_se(study: Studies) -> float:
         return _null_se_by_gwets_rule(study)
     chance = PartnerChance(study)
     variance = chance.null_variance_of_pairs() + chance.null_variance_of_ratings()
-    return _relative_to_chance(variance, chance.expected()[0], study)
+    return _relative_to_chance(variance, chance.mean_expected(), study)
 
 
-def _relative_to_chance(variance: float, d_e: Floats, study: Studies) -> float:
-    return float(np.sqrt(without_rounding(variance, 1e-6 * (d_e[0] / study.n[0]) ** 2)) / d_e[0])
+def _relative_to_chance(variance: float, d_e: float, study: Studies) -> float:
+    return float(np.sqrt(without_rounding(variance, 1e-6 * (d_e / study.n[0]) ** 2)) / d_e)
 
 
 def _null_se_without_gaps(study: Studies) -> float:
@@ -87,7 +97,7 @@ def _null_se_without_gaps(study: Studies) -> float:
     all_squared = np.sum((shares @ to_rater.T) ** 2) if m <= k else np.vdot(shares.T @ shares, to_rater.T @ to_rater)
     squared_means = all_squared - np.sum(np.vecdot(shares, to_rater) ** 2)
     centred = without_rounding(float(mean_square - 2 * np.vdot(others, to_rater**2) + squared_means), mean_square)
-    d_e = np.array([np.vdot(others, to_rater)]) / (m * (m - 1))
+    d_e = float(np.vdot(others, to_rater)) / (m * (m - 1))
     return _relative_to_chance(2 * centred / (study.n[0] * (m * (m - 1)) ** 2), d_e, study)
 
 
@@ -100,7 +110,7 @@ def _null_se_by_gwets_rule(study: Studies) -> float:
     to_others = in_d_e * m * workload[ratings.who, 0] / (2 * study.n[0])
     in_d_o = 2 * ratings.each(equal_weights(ratings) / ratings.n_ratings) * to_others
     of_ratings = float(ratings.weight @ (in_d_o - in_d_e / study.n[0]) ** 2)
-    return _relative_to_chance(PartnerChance(paired).null_variance_of_pairs() + of_ratings, d_e, study)
+    return _relative_to_chance(PartnerChance(paired).null_variance_of_pairs() + of_ratings, d_e[0], study)
 
 
 def without_each_rater(study: Studies) -> tuple[Floats, Floats]:

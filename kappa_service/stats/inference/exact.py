@@ -31,18 +31,16 @@ def exact_p(table: Floats, distances: Floats, expected: float, seed: int = 0) ->
     Small tables are listed in full. For the rest the answer is an upper bound if that is under 0.0001, and else a
     share of random tables. It is NaN where counts are not whole, or where even drawing would take long.
     """
-    used = np.ix_(table.any(1), table.any(0))
-    table, excess = table[used], distances[used] - expected
     if (table % 1).any():
         return np.nan
     rows, columns = table.sum(1), table.sum(0)
-    gap = abs(float((table * excess).sum()))
+    gap = abs(float(np.vdot(table, distances - expected)))
     gap -= 1e-9 * gap + 1e-14 * rows.sum()  # so that tables which tie with this one count
-    if gap <= 0 or min(table.shape) == 1:
+    # Unused levels are left out. The largest row and column go last, where a table's cells follow from the others.
+    by_row, by_column = (margin.argsort(kind="stable")[-np.count_nonzero(margin) :] for margin in (rows, columns))
+    if gap <= 0 or min(len(by_row), len(by_column)) == 1:
         return 1.0
-    # The largest row and column go last, where a table's cells follow from the others.
-    by_row, by_column = rows.argsort(), columns.argsort()
-    rows, columns, excess = rows[by_row], columns[by_column], excess[by_row][:, by_column]
+    rows, columns, excess = rows[by_row], columns[by_column], distances[by_row[:, None], by_column] - expected
     log_tables = np.log1p(np.minimum.outer(rows[:-1], columns[:-1])).sum()  # no fewer than there are
     if log_tables > math.log(_FEW_TABLES) and (bound := _upper_bound(rows, columns, excess, gap)) < _NEGLIGIBLE:
         return bound
@@ -87,7 +85,7 @@ def _upper_bound(rows: Floats, columns: Floats, excess: Floats, gap: float) -> f
     variance = rows @ centred**2 @ shares
     if to_go[0] <= 0 or to_go[1] >= 0 or not variance > 0:
         return 1.0
-    tilt = np.clip(to_go[:, None] / variance * _TILTS, -300, 300)
+    tilt = (to_go[:, None] / variance * _TILTS).clip(-300, 300)
     log_tails = np.log(np.exp(tilt[..., None, None] * centred) @ shares) @ rows - tilt * to_go[:, None]
     log_margin = gammaln(n + 1) - gammaln(columns + 1).sum() + columns @ np.log(shares)
     return float(np.exp(np.minimum(log_tails.min(1) - log_margin, 0)).sum())

@@ -26,7 +26,7 @@ class ShareSums(NamedTuple):
 
     @property
     def share(self) -> Floats:
-        return np.clip(self.part / np.where(self.whole > 0, self.whole, np.nan), 0, 1)
+        return np.minimum(np.maximum(self.part, 0) / np.where(self.whole > 0, self.whole, np.nan), 1)
 
     def with_heavy_unit(self, weight: Floats, outcome: int) -> "ShareSums":
         """Add up to half a unit of this weight, as far as it outweighs those that were seen. A success is 1."""
