@@ -5,7 +5,7 @@ from typing import Annotated
 from kappa_service.results.base import Answer, Figure, Name, Result
 
 
-class SubjectAgreement(Result, kw_only=True, gc=False):
+class SubjectAgreement(Result, gc=False):
     subject: Name
     n_raters: Annotated[int, "Those who answered any of its questions, or submitted the task."]
     agreement: Annotated[Figure, "From 0 to 1: the mean over its questions. null until two raters have answered."]

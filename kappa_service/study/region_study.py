@@ -62,9 +62,12 @@ def read_region_study(given: RegionRecords, options: Options, needs_overlap: boo
     raters, rater, gold = _raters(names, options)
     if needs_overlap and len(raters) < 2:
         raise refusal("/records", "rater_count", "These data have one rater; agreement needs two or more.")
-    described = options.documents
-    by_key = {spelling_key(name): document for name, document in described.items()} if respellings else {}
-    documents = [described.get(str(name)) or by_key.get(spelling_key(name), {}) for name in subjects.values]
+    documents = [options.documents.get(str(name), {}) for name in subjects.values]
+    if respellings:
+        by_key = {spelling_key(name): document for name, document in options.documents.items()}
+        documents = [
+            own or by_key.get(spelling_key(name), {}) for name, own in zip(subjects.values, documents, strict=True)
+        ]
 
     reader = ShapeReader(given, subjects.codes, documents, options)
     labels = LabelReader(options.levels, [], options.merge)

@@ -1,7 +1,6 @@
 """Each subject's agreement across its questions."""
 
 from collections.abc import Mapping, Sequence
-from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ from kappa_service.arrays import Floats, Ints, distinct, totals
 from kappa_service.lazy import lazy
 from kappa_service.limits import check_limit
 from kappa_service.problems import Refusal, pointer_to
-from kappa_service.results.base import Notice, figures
+from kappa_service.results.base import Figure, Notice, figures
 from kappa_service.results.subjects import QuestionMeasure, SubjectAgreement, Subjects
 from kappa_service.study.coded import Coded
 from kappa_service.study.options import Fields
@@ -92,39 +91,27 @@ def subjects(
     agreement, n_raters = np.nansum(by_question, axis=0) / has_figure.sum(axis=0), _n_raters(places, submitted, n)
     agreement[(n_raters >= 2) & ~is_answered & has_all_answers] = 1
 
-    columns = [_tidied(row) for row in by_question]
-    rows = zip(
-        roll.names,
-        n_raters.tolist(),
-        _tidied(agreement),
-        zip(*columns, strict=True) if columns else repeat((), n),
-        _names_by_subject([(question.groups, place) for question, place in places], n),
-        _names_by_subject([(question.clusters, place) for question, place in places], n),
-        strict=True,
-    )
+    # A million subjects are listed a column at a time, which takes a third as long as a subject at a time.
+    own_figures: list[dict[str, Figure]] = [{} for _ in range(n)]
+    for name, row in zip(questions, by_question, strict=True):
+        for own, value in zip(own_figures, _tidied(row), strict=True):
+            own[name] = value
+    groups = _names_by_subject([(question.groups, place) for question, place in places], n)
+    clusters = _names_by_subject([(question.clusters, place) for question, place in places], n)
+    columns = roll.names, n_raters.tolist(), _tidied(agreement), own_figures, groups, clusters
     notices = [*notices, *(notice for question in questions.values() for notice in question.notices)]
     return Subjects(
         questions=[
             QuestionMeasure(question=name, measure=question.measure, n_subjects=int(count))
             for (name, question), count in zip(questions.items(), has_figure.sum(axis=1), strict=True)
         ],
-        subjects=[
-            SubjectAgreement(
-                subject=name,
-                n_raters=count,
-                agreement=mean,
-                by_question=dict(zip(questions, own, strict=True)),
-                group=group,
-                cluster=cluster,
-            )
-            for name, count, mean, own, group, cluster in rows
-        ],
+        subjects=list(map(SubjectAgreement, *columns)),
         headlines=[],
         warnings=list({notice.message: notice for notice in notices}.values()),
     )
 
 
-def _tidied(agreement: Floats) -> list[float | None]:
+def _tidied(agreement: Floats) -> list[Figure]:
     return figures(agreement.clip(0, 1).round(_DECIMALS))
 
 

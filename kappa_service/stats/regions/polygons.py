@@ -105,8 +105,8 @@ class Polygons(Shapes):
             joined = np.asarray(
                 shapely.multipolygons(parts, indices=np.arange(len(several)).repeat(n_shapes[several])[shape])
             )
-            for meeting in np.flatnonzero(~shapely.is_valid(joined)):
-                joined[meeting] = shapely.union_all(shapely.get_parts(joined[meeting]))
+            do_meet = ~shapely.is_valid(joined)
+            joined[do_meet] = shapely.union_all(joined[do_meet, None], axis=1)
             geometry[several] = joined
         is_box = self.is_box[first] & (n_shapes == 1)
         return Polygons(shapely.bounds(geometry).T.copy(), geometry, is_box, self.known), np.arange(len(first))
