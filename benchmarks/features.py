@@ -1,10 +1,13 @@
-"""Each feature through each interface, small and large: the median milliseconds, each repeat on new data.
+"""Each feature through each interface, at a usual size and at ten times it, in milliseconds and on new data each time.
 
 JSON and upload go to a server with one worker. The library gets a DataFrame. The command's time includes its start.
+The page's runs from choosing the file in headless Chromium to the drawn result or the download, clicks included.
 Name some features to time only those.
 """
 
+import compileall
 import json
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -13,69 +16,21 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
+from playwright.sync_api import sync_playwright
 
 import kappa_service
-from benchmarks.harness import COMMAND, MULTIPART, Client, multipart, seconds, service, table
-from benchmarks.region_studies import Project
-from benchmarks.studies import WORDS, study
+from benchmarks import feature_studies as studies
+from benchmarks.feature_studies import crowd, in_groups, panel
+from benchmarks.harness import COMMAND, MULTIPART, ROOT, Client, multipart, seconds, service, table
+from kappa_service.dispatch.analysis import CSV, HTML, JSON, MARKDOWN, SUFFIXES, XLSX
 
-SIZES = {100: 5, 100_000: 3}  # subjects: repeats
-
-
-def panel(n_raters, **design):
-    """Each design gives a JSON request, and the same data as a frame with its options."""
-
-    def make(rng, n):
-        columns = study(rng, n, n_raters, **design).columns()
-        return {"levels": WORDS, "ratings": columns}, pd.DataFrame(columns), {"levels": WORDS}
-
-    return make
-
-
-def scores(rng, n):
-    frame = pd.DataFrame((rng.normal(50, 10, (n, 1)) + rng.normal(0, 4, (n, 3))).round(2), columns=["ann", "bo", "cy"])
-    return {"scale": "interval", "ratings": frame.to_dict("list")}, frame, {"scale": "interval"}
-
-
-def as_records(frame, **options):
-    roles = {"columns": {name: name for name in frame}}
-    return options | {"records": frame.to_dict("records")}, frame, options | roles
-
-
-def crowd(rng, n):
-    return as_records(pd.DataFrame(study(rng, n, 3, crowd=max(10, n // 100)).records()), levels=WORDS)
-
-
-def weeks(rng, n):
-    frame = pd.DataFrame(study(rng, n, 3).records())
-    week = frame.index // 3 % min(52, n // 25)
-    return as_records(frame.assign(group=[f"week {i}" for i in week]), levels=WORDS)
-
-
-def rounds(rng, n):
-    frame = pd.DataFrame(study(rng, n, 4).records())
-    frame["round"] = frame["rater"].map({"r0": 1, "r1": 2, "r2": 1, "r3": 2})
-    return as_records(frame.replace({"rater": {"r1": "r0", "r3": "r2"}}), levels=WORDS)
-
-
-def label_sets(rng, n):
-    tags = np.array([f"tag {i}" for i in range(28)])
-    ticked = (rng.random((n, 1, 28)) < 0.07) ^ (rng.random((n, 3, 28)) < 0.02)
-    columns = {f"rater{j}": [tags[row].tolist() for row in ticked[:, j]] for j in range(3)}
-    options = {"levels": tags.tolist(), "multi_label": True}
-    return options | {"ratings": columns}, pd.DataFrame(columns).map(json.dumps), options
-
-
-def spans(rng, n):
-    request = Project("spans", objects=1.5).request(n, rng)
-    del request["documents"]
-    rows = [
-        {"subject": record["subject"], "rater": record["rater"], **region}
-        for record in request["records"]
-        for region in record["regions"] or [{}]
-    ]
-    return request, pd.DataFrame(rows).convert_dtypes(), {"levels": request["levels"]}
+REPEATS = {1: 3, 10: 1}  # by the multiple of the usual size
+INTERFACES = ["JSON", "Upload", "Page", "Library", "Command"]
+_UNTIL_DRAWN = """async () => {
+  do await new Promise(requestAnimationFrame);
+  while (document.querySelector(".busy") || !document.querySelector("#reading"));
+  await new Promise(requestAnimationFrame);
+}"""
 
 
 @dataclass
@@ -83,65 +38,127 @@ class Feature:
     name: str
     endpoint: str
     design: Callable
+    usual_size: int
+    clicks: list = field(default_factory=list)  # on the page: a text to click, or a field with its value
     options: dict = field(default_factory=dict)
-    accept: str = "application/json"
+    accept: str = JSON
 
+
+def judging(name, design, size, *candidates, **options):
+    picks = [("A model or new hire to judge", candidate) for candidate in candidates]
+    picks += [("The baseline", options["baseline"])] if options else []
+    picks += [BY_SITE] * name.endswith("groups")
+    return Feature(name, "judges", design, size, [*picks, "Judge the candidates"], {"candidates": candidates} | options)
+
+
+REPORT, FINAL, BY_SITE = "Show the report", "Get the final labels", ("Break down by", "group")
+SIDES = {"a": {"raters": ["rater0", "rater1"]}, "b": {"raters": ["rater0", "rater2"]}}
+PICK_SIDES = [("Test a difference between", "Two sets of raters")]
+PICK_SIDES += [(f"{side} side", f"rater{j}") for side, j in [("First", 0), ("First", 1), ("Second", 0), ("Second", 2)]]
+AS_GRADES = ["Grades, in the order below", "It is an answer, off the scale", "This order is right"]
+FOR_A_PAPER = ["Compare all 20 questions", "Table for a paper (Markdown)"]
 
 FEATURES = [
-    Feature("Cohen", "cohen", panel(2)),
-    Feature("Fleiss, 5 raters", "fleiss", panel(5)),
-    Feature("Conger, 5 raters with gaps", "conger", panel(5, missing=0.2), {"weights": "linear"}),
-    Feature("Alpha, a crowd", "krippendorff", crowd),
-    Feature("Alpha, label sets", "krippendorff", label_sets),
-    Feature("ICC", "icc", scores),
-    Feature("Pairs of 10 raters", "pairwise", panel(10)),
-    Feature("Raters, 10", "raters", panel(10)),
-    Feature("Disputed", "disputed", panel(5)),
+    Feature("Cohen", "cohen", panel(2), 2000),
+    Feature("Conger, 5 raters with gaps", "conger", panel(5, missing=0.2), 2000, options={"weights": "linear"}),
+    Feature("Alpha, a crowd", "krippendorff", crowd, 10_000),
+    Feature("ICC", "icc", studies.scores, 2000),
+    Feature("Report, 5 raters", "report", panel(5), 2000, [REPORT]),
+    Feature("Report as a page", "report", panel(5), 2000, [REPORT], accept=HTML),
+    Feature("Report, a crowd", "report", crowd, 10_000, [REPORT]),
+    Feature("Report, scores", "report", studies.scores, 2000, [REPORT]),
     Feature(
-        "Compare", "compare", panel(3), {"a": {"raters": ["rater0", "rater1"]}, "b": {"raters": ["rater0", "rater2"]}}
+        "Report, label sets",
+        "report",
+        studies.label_sets,
+        2000,
+        [("A cell holds", "Several labels, such as a; b"), REPORT],
     ),
-    Feature("Report, 5 raters", "report", panel(5)),
-    Feature("Report as a page", "report", panel(5), accept="text/html"),
-    Feature("Report, a crowd", "report", crowd),
-    Feature("Report, scores", "report", scores),
-    Feature("Report, label sets", "report", label_sets),
-    Feature("Groups", "fleiss", weeks),
-    Feature("Retest", "retest", rounds),
-    Feature("Judges, 2 against 3", "judges", panel(5), {"candidates": ["rater3", "rater4"]}),
-    Feature("Consensus", "consensus", crowd),
-    Feature("Consensus as a sheet", "consensus", crowd, accept="text/csv"),
-    Feature("Spans", "regions", spans),
+    Feature("Report, a tree of 100 levels", "report", studies.tree, 2000, ["A tree, such as", REPORT]),
+    Feature("Report, off-scale answers", "report", studies.off_scale, 2000, [*AS_GRADES, REPORT]),
+    Feature("Report, free text", "report", studies.free_text, 500, ["The ratings are free text", REPORT]),
+    Feature("Report, groups", "report", in_groups(panel(3)), 2000, [BY_SITE, REPORT]),
+    Feature("Pairs of 10 raters, groups", "pairwise", in_groups(panel(10)), 2000),
+    Feature("Raters, 10, groups", "raters", in_groups(panel(10)), 2000),
+    Feature("Disputed, groups", "disputed", in_groups(panel(5)), 2000),
+    Feature("Retest, groups", "retest", in_groups(studies.rounds), 2000, ["is the round", BY_SITE, REPORT]),
+    Feature("Compare", "compare", panel(3), 2000, [*PICK_SIDES, "Compare the two sides"], SIDES),
+    judging("Judges, 2 against 3 people", panel(5), 500, "rater3", "rater4"),
+    judging("Judges, 2 against one person", panel(3), 500, "rater1", "rater2", baseline="rater1"),
+    judging("Judges, spot checks", studies.spot_checks, 10_000, "rater1", "rater2"),
+    judging("Judges, groups", in_groups(panel(4)), 2000, "rater3"),
+    Feature("Preferences", "preferences", studies.votes, 2500, [REPORT]),
+    Feature("Consensus", "consensus", crowd, 10_000, [FINAL]),
+    Feature("Consensus, groups", "consensus", in_groups(crowd), 2000, [BY_SITE, FINAL]),
+    Feature("Consensus as CSV", "consensus", crowd, 10_000, [FINAL, "Final labels (CSV)"], accept=CSV),
+    Feature("Consensus as a workbook", "consensus", crowd, 10_000, [FINAL, "Final labels (Excel)"], accept=XLSX),
+    Feature("Each task, 20 questions", "subjects", studies.codebook("subjects"), 2000),
+    Feature("Paper table, 20 questions", "batch", studies.codebook("batch"), 500, FOR_A_PAPER, accept=MARKDOWN),
+    Feature("Plan", "sample-size", panel(3), 100, ["Plan a larger study"], {"half_width": 0.05, "reliability": 0.8}),
+    Feature("Spans", "regions", studies.spans, 1000, [REPORT]),
+    Feature("Masks of 512 x 512", "regions", studies.masks, 100, [REPORT]),
+    Feature("Points", "regions", studies.points, 1000, [("Points match within a radius of", 10), REPORT]),
 ]
 
 
-def through_each(feature, client, folder, request, frame, options):
-    """Seconds through JSON, upload, the library and the command."""
-    options, path, accept = options | feature.options, f"/v1/{feature.endpoint}", {"Accept": feature.accept}
-    sheet = folder / "ratings.csv"
-    frame.to_csv(sheet, index=False)
-    output = {"text/html": ["--html", folder / "report.html"], "text/csv": ["--csv"]}.get(feature.accept, [])
-    command = [COMMAND, feature.endpoint, sheet, "--options", json.dumps(options), *output]
+def on_the_page(page, file, feature):
+    page.set_input_files("#file", file)
+    for click in feature.clicks:
+        page.evaluate(_UNTIL_DRAWN)
+        if isinstance(click, str):
+            page.locator("button, label", has_text=click).first.dispatch_event("click")
+        elif isinstance(click[1], str):
+            page.locator("label", has_text=click[0]).locator("select").select_option(label=click[1], force=True)
+        else:
+            page.get_by_label(click[0]).fill(str(click[1]), force=True)
+    page.evaluate(_UNTIL_DRAWN)
+    if page.locator("[role=alert]").count() or not page.locator("#report").count():
+        raise RuntimeError(f"{feature.name}: the page says {page.inner_text('main')}")
+
+
+def in_the_library(feature, data, options, output):
+    answer = getattr(kappa_service, feature.endpoint.replace("-", "_"))(data, **options)
+    if feature.accept != JSON:
+        answer.save(output)
+
+
+def through_each(feature, sample, server, page, folder):
+    """The seconds through each of the interfaces."""
+    client, path, accept = Client(server.port), f"/v1/{feature.endpoint}", {"Accept": feature.accept}
+    options, is_zip = sample.options | feature.options, isinstance(sample.data, bytes)
+    file, output = folder / ("maps.zip" if is_zip else "ratings.csv"), folder / f"answer{SUFFIXES[feature.accept]}"
+    file.write_bytes(sample.data if is_zip else sample.data.to_csv(index=False).encode())
+    flags = {HTML: ["--html", output], XLSX: ["--xlsx", output], CSV: ["--csv"], MARKDOWN: ["--markdown"], JSON: []}
+    command = [COMMAND, feature.endpoint, file, "--options", json.dumps(options), *flags[feature.accept]]
+    page.goto(server.url)
     return (
-        client.timed(path, json.dumps(request | feature.options).encode(), accept)[0],
-        client.timed(path, multipart({sheet.name: sheet.read_bytes()}, options), MULTIPART | accept)[0],
-        seconds(lambda: getattr(kappa_service, feature.endpoint)(frame, **options))[0],
-        seconds(lambda: subprocess.run(command, check=True, stdout=subprocess.DEVNULL))[0],
+        client.timed(path, json.dumps(sample.request | feature.options).encode(), accept)[0],
+        client.timed(path, multipart({file.name: file.read_bytes()}, options), MULTIPART | accept)[0],
+        seconds(on_the_page, page, file, feature)[0] if feature.clicks else np.nan,
+        seconds(in_the_library, feature, file if is_zip else sample.data, options, output)[0],
+        seconds(lambda: subprocess.run(command, check=True, capture_output=True))[0],
     )
 
 
 def main():
-    rng = np.random.default_rng()
-    columns = [name for n in SIZES for name in (f"{n:,} subjects: JSON", "Upload", "Library", "Command")]
-    with service() as server, tempfile.TemporaryDirectory() as folder, table("Feature", *columns) as row:
-        for feature in FEATURES:
-            if any(word.casefold() in feature.name.casefold() for word in sys.argv[1:] or [""]):
-                client, cells = Client(server.port), []
-                for n, repeats in SIZES.items():
-                    times = [
-                        through_each(feature, client, Path(folder), *feature.design(rng, n)) for _ in range(repeats)
-                    ]
-                    cells += [f"{ms:,.0f}" if ms >= 10 else f"{ms:.1f}" for ms in 1000 * np.median(times, axis=0)]
-                row(feature.name, *cells)
+    for package in ("kappa_service", "schemas", "service"):  # pip compiles what it installs, but not a clone.
+        compileall.compile_dir(ROOT / package, quiet=1)
+    rng, words = np.random.default_rng(), [word.casefold() for word in sys.argv[1:] or [""]]
+    columns = ["Feature", "Subjects", *INTERFACES, "Ten times: JSON", *INTERFACES[1:]]
+    with (
+        service() as server,
+        sync_playwright() as driver,
+        tempfile.TemporaryDirectory() as folder,
+        table(*columns) as row,
+    ):
+        page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        for feature in (each for each in FEATURES if any(word in each.name.casefold() for word in words)):
+            cells = []
+            for multiple, repeats in REPEATS.items():
+                samples = (feature.design(rng, multiple * feature.usual_size) for _ in range(repeats))
+                times = [through_each(feature, sample, server, page, Path(folder)) for sample in samples]
+                cells += ["" if np.isnan(ms) else f"{ms:,.0f}" for ms in 1000 * np.median(times, axis=0)]
+            row(feature.name, f"{feature.usual_size:,}", *cells)
 
 
 if __name__ == "__main__":

@@ -22,8 +22,8 @@ _CHOICES = {"left": "first", "right": "second", "tie": "tie"}
 _WINNERS = {"left": evalica.Winner.X, "right": evalica.Winner.Y, "tie": evalica.Winner.Draw}
 
 
-def made_up(n_comparisons, n_prompts, n_workers, n_systems=59, votes_each=4):
-    rng = np.random.default_rng(0)
+def made_up(n_comparisons, n_prompts, n_workers, n_systems=59, votes_each=4, rng=0):
+    rng = np.random.default_rng(rng)
     left = rng.integers(n_systems, size=n_comparisons)
     right = (left + rng.integers(1, n_systems, n_comparisons)) % n_systems
     lead = (2 * (left - right) / n_systems + rng.normal(size=n_comparisons)).repeat(votes_each)
