@@ -150,7 +150,8 @@ class Weighted:
         ratings, size = model.ratings, model.size
         self._u = 1 / (1 + size * self.ratio)
         self._mean_weight = ratings.frequency * self._u * size
-        self._panel_weight = totals(model.row_panel, self._mean_weight)
+        self._pull = model.by_rater @ (ratings.frequency * self._u)  # of each rater on their panel's level
+        self._panel_weight = totals(model.panel, self._pull)
         self._rater_leverage, mean_leverage = self._leverages()
 
         self.offsets = self._offsets_for(model.excess, self._mean_weight * model.mean, guess)
@@ -176,47 +177,45 @@ class Weighted:
         the rest of that matrix is replaced by its diagonal. That is exact for two raters, or panels without gaps.
         """
         model, frequency, size = self.model, self.model.ratings.frequency, self.model.size
-        pull = model.by_rater @ (frequency * self._u)
-        usual_share = pull / self._panel_weight[model.panel]  # of the rater in the mean of their panel's subjects
-        information = model.by_rater @ (frequency * (1 - (1 - self._u) / size)) - pull * usual_share
+        usual_share = self._pull / self._panel_weight[model.panel]  # of the rater in the mean of their panel's subjects
+        information = model.by_rater @ (frequency * (1 - (1 - self._u) / size)) - self._pull * usual_share
         n_others = np.bincount(model.panel)[model.panel] - 1
         of_rater = np.where(n_others > 0, n_others / (n_others + 1) / information, 0)
         of_panel = 1 / self._panel_weight + totals(model.panel, of_rater * usual_share**2)
         of_raters = model.by_subject @ of_rater / size - 2 * (model.by_subject @ (of_rater * usual_share))
         return of_rater, np.minimum(self._u * (size * of_panel[model.row_panel] + of_raters), 1)
 
-    def _offsets_for(self, by_contrasts: Floats, by_means: Floats, guess: Floats | None = None) -> Floats:
+    def _offsets_for(
+        self, by_contrasts: Floats, by_means: Floats, guess: Floats | None = None, tolerance: float = 1e-10
+    ) -> Floats:
         """Solve the offsets' normal equations for a right side in two parts, one by rater and one by subject.
 
         Each panel's level is solved for apart, since little weight bears on it where S / E is high. The rest is found
         by conjugate gradients, whose steps take time in proportion to the ratings.
         """
-        model, size, m = self.model, self.model.size, self.model.ratings.n_raters
+        model, m = self.model, self.model.ratings.n_raters
+        shared = model.ratings.frequency * (1 - self._u) / model.size
+        diagonal = model.workload * (1 + 1e-11)  # The small ridge settles the constant, which is otherwise free.
 
-        def level(weighted_means: Floats) -> Floats:
-            return totals(model.row_panel, weighted_means) / self._panel_weight
-
-        def centred(weighted_means: Floats) -> Floats:
-            return weighted_means - self._mean_weight * level(weighted_means)[model.row_panel]
+        def level(by_rater: Floats) -> Floats:
+            return (totals(model.panel, by_rater) / self._panel_weight)[model.panel]
 
         def times_normal(offsets: Floats) -> Floats:
-            means = model.by_subject @ offsets / size
-            explained = model.ratings.frequency * means - centred(self._mean_weight * means) / size
-            # The small ridge settles the constant, which is otherwise free.
-            return np.asarray(model.workload * (1 + 1e-11) * offsets - model.by_rater @ explained)
+            through_subjects = model.by_rater @ (shared * (model.by_subject @ offsets))
+            return np.asarray(diagonal * offsets - through_subjects - self._pull * level(self._pull * offsets))
 
-        right = by_contrasts + model.by_rater @ (centred(by_means) / size)
-        offsets = right / model.workload
+        of_means = model.by_rater @ (by_means / model.size)
+        right = by_contrasts + of_means - self._pull * level(of_means)
+        offsets = right / diagonal
         if not model.is_balanced and m > 1:
             from scipy.sparse.linalg import LinearOperator, cg
 
             normal, scaling = (
                 LinearOperator(shape=(m, m), matvec=times, dtype=float)  # type: ignore[call-overload]
-                for times in (times_normal, lambda values: values / model.workload)
+                for times in (times_normal, lambda values: values / diagonal)
             )
-            offsets = cg(normal, right, guess, rtol=1e-10, maxiter=_MOST_ITERATIONS, M=scaling)[0]
-        unexplained = by_means - self._mean_weight * (model.by_subject @ offsets) / size
-        return np.asarray(offsets + level(unexplained)[model.panel])
+            offsets = cg(normal, right, guess, rtol=tolerance, maxiter=_MOST_ITERATIONS, M=scaling)[0]
+        return np.asarray(offsets + level(of_means - self._pull * offsets))
 
     @lazy
     def variances(self) -> Variances:
@@ -245,7 +244,7 @@ class Weighted:
 
         def through_offsets(by_contrasts: Floats, by_means: Floats) -> Floats:
             """Return what each subject adds to a sum by moving the offsets, given half of that sum's gradient."""
-            gain = self._offsets_for(by_contrasts, by_means)
+            gain = self._offsets_for(by_contrasts, by_means, tolerance=1e-6)
             return np.asarray(2 * (residuals @ gain + self._u * subjects.mean * (model.by_subject @ gain)))
 
         # A subject draws the offsets towards itself, so its loss takes away more than its own terms.
