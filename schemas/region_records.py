@@ -85,7 +85,7 @@ class RegionRecordsField(Strict):
 
 
 def _columns(records: list[_Record]) -> RegionRecords:
-    """A key at a time, which takes half as long as a region at a time."""
+    """Gather the records a key at a time, which takes half as long as a region at a time."""
     regions = [region for record in records for region in record.regions]
     found = RegionRecords(
         subjects=[record.subject for record in records],
@@ -129,7 +129,7 @@ def _without_one_shape(records: list[_Record]) -> Iterator[Problem]:
 
 
 def _malformed(reason: str) -> Refusal:
-    """From msgspec's "Expected `float`, got `str` - at `$[0].regions[1].start`"."""
+    """Reword msgspec's "Expected `float`, got `str` - at `$[0].regions[1].start`"."""
     reason, _, path = reason.partition(" - at ")
     pointer = "".join(f"/{step}" for step in re.findall(r"\w+", path))
     if absent := re.search(r"missing required field `(\w+)`", reason):

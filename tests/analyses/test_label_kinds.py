@@ -178,3 +178,14 @@ def test_a_plain_scale_is_not_asked_about(levels, scale):
 def test_an_analysis_that_has_no_use_for_a_kind_says_why():
     assert "A vote counts" in problem_of(ks.consensus, rows_of(ANIMALS), levels=ANIMALS, parents=PARENTS).message
     assert "to be a number" in problem_of(ks.icc, rows_of([1, 2, "?"]), levels=[1, 2, "?"], off_scale=["?"]).message
+
+
+def test_a_parent_in_another_spelling_is_the_same_node():
+    rows, respelled = rows_of(ANIMALS), PARENTS | {"dog": "Mammal ", "trout": "ANIMAL"}
+    answer = ks.krippendorff(rows, levels=ANIMALS, parents=respelled)
+    assert answer.kappa == pytest.approx(textbook_alpha(rows, from_matrix(ANIMALS, IN_TREE)))
+
+
+def test_a_branch_may_be_named_after_a_level_in_it():
+    answer = ks.subjects([["cat", "lion"]], levels=["cat", "lion"], parents={"cat": "Cat", "lion": "Cat"})
+    assert answer.subjects[0].agreement == 1 / 2

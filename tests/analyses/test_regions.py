@@ -189,6 +189,15 @@ def test_chance_leaves_out_the_subjects_whose_text_is_unknown(api):
     assert "leaves out 50 subjects" in result["chance_model"]
 
 
+def test_chance_takes_a_box_from_an_image_of_the_same_size(api):
+    """Raters who always box the middle, without looking, agree no more than by chance."""
+    sides = [100, 1000] * 5
+    documents = {f"d{i}": {"width": side, "height": side} for i, side in enumerate(sides, 1)}
+    boxes = ([[{"box": [side / 4, side / 4, 3 * side / 4, 3 * side / 4]}]] * 2 for side in sides)
+
+    assert api.regions(**study(*boxes, levels=["x"], documents=documents))["labelled"]["chance"] == pytest.approx(1)
+
+
 def test_speech_over_music_is_matched_within_each_label(api):
     """Each rater's speech has just the bounds of the other's music, so a blind matching would cross them."""
     ann, bo = [span(0, 10, "speech"), span(1, 11, "music")], [span(1, 11, "speech"), span(0, 10, "music")]

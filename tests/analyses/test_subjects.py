@@ -68,6 +68,7 @@ def upload(api, document, config=None, **options):
         ({"levels": [1, 2, 3, "?", "!"], "off_scale": ["?", "!"], "tolerance": 1}, [1, 2, "?", "?", "!"], 2 / 10),
         ({"levels": [0, 1, 10], "scale": "interval"}, [0, 1], 0.9),
         ({"tolerance": 0.3}, [0.1, 0.4, 0.71], 1 / 3),
+        ({"tolerance": 1}, [1.7e12, 1.7e12 + 1, 1.7e12 + 2.5], 1 / 3),
         ({"scale": "nominal"}, [1.1, 1.2, 1.1], 1 / 3),
         ({"multi_label": True}, [["a", "b"], ["a"]], 1 / 2 * 2 / 3),
         ({"multi_label": True}, [[], []], 1),

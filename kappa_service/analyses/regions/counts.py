@@ -80,11 +80,14 @@ def _texts(study: RegionStudy, marks: Marks) -> list[str]:
 
 def _by_chance(study: RegionStudy, real: Tally, has_chance: Flags) -> Tally | None:
     """Count the matches of scattered regions, or return None where the draws pile up past the limits."""
-    marks, room = real.marks, None
-    if study.kind != "image":
+    marks = real.marks
+    if study.kind == "image":
+        documents = map(study.documents.__getitem__, marks.subject_ids.tolist())
+        sizes = [(document.get("width") or 0, document.get("height") or 0) for document in documents]
+        scattered = Scattered(marks, np.unique(np.array(sizes, float), axis=0, return_inverse=True)[1])
+    else:
         pieces = sentences_and_words(_texts(study, marks)) if study.kind == "text" else ()
-        room = SpanRoom(np.where(has_chance, study.lengths[marks.subject_ids], np.nan), pieces)
-    scattered = Scattered(marks, room)
+        scattered = Scattered(marks, SpanRoom(np.where(has_chance, study.lengths[marks.subject_ids], np.nan), pieces))
     n_pairs = scattered.sweep.n_pairs
     if n_pairs.max() > 2 * LIMITS.subject_overlaps or n_pairs.sum() > 2 * LIMITS.overlaps:  # pairs are found both ways
         return None

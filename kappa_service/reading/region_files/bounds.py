@@ -34,7 +34,7 @@ _NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?")
 
 
 def named_bounds(frame: Frame, rules: FileRules) -> Bounds:
-    """Those that the caller named."""
+    """Return the columns of bounds that the caller named."""
     given = {key: rules.columns[key] for key in KEYS if key in rules.columns}
     return {
         key: [frame.find(name, f"/columns/{key}") for name in ([names] if key == "polygon" else names)]
@@ -43,7 +43,7 @@ def named_bounds(frame: Frame, rules: FileRules) -> Bounds:
 
 
 def fitting_bounds(frame: Frame, free: list[str], rules: FileRules) -> list[Bounds]:
-    """What the caller named, or else what the headings suggest."""
+    """List the bounds that the caller named, or else what the headings suggest."""
     named = named_bounds(frame, rules)
     if _is_whole(named):
         return [named]
@@ -85,7 +85,7 @@ def _spans(names: list[str]) -> Iterator[Bounds]:
 
 
 def rising_pairs(frame: Frame, names: list[str]) -> list[Bounds]:
-    """Where headings say nothing: neighbouring columns that are blank together, and else rise and fall together."""
+    """For headings that say nothing, find neighbouring columns that are blank together, and rise and fall together."""
     numbers = {
         name: np.array(list(map(_number, cells.values)), float)[cells.codes]
         for name, cells in frame.columns.items()
@@ -143,7 +143,7 @@ def is_of_time(frame: Frame, bounds: Bounds) -> bool:
 
 
 def corners(frame: Frame, bounds: Bounds, rules: FileRules) -> Floats:
-    """By row, a start and an end, x1, y1, x2 and y2, or a point's coordinates. All are NaN with no region."""
+    """Return for each row a start and an end, a box's corners, or a point's coordinates; or NaN with no region."""
     if "point" in bounds:
         return _numbers(frame, bounds["point"], rules)
     (near_key, near), (far_key, far) = sorted(bounds.items(), key=lambda item: item[0] in FAR)
@@ -179,7 +179,7 @@ def _number(cell: Any) -> float | None:
 
 
 def outline(frame: Frame, row: int, name: str) -> list[tuple[float, float]]:
-    """From `[[x, y], ...]`, `x,y;x,y` or any other list of x and y in turn."""
+    """Parse `[[x, y], ...]`, `x,y;x,y` or any other list of x and y in turn."""
     cell = frame.columns[name][row]
     numbers = list(map(float, _NUMBER.findall(text := str(cell))))
     if len(numbers) % 2 or len(numbers) < 6 or re.search(r"[\])]\s*[\])]\s*,|\)\s*,\s*\(\D*\d+ \d", text):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from kappa_service.reading.files import Upload
+from kappa_service.reading.files import Upload, bad_file
 from kappa_service.study.region_records import RegionRecords, RunLengths
 
 
@@ -26,13 +26,15 @@ class Shape:
         """Add the shape as a region; with `as_box`, add the box that encloses it."""
         if self.point:
             records.point(label, *self.point)
-        elif self.mask and not (as_box and (self.box or self.outlines)):
+        elif self.mask and not as_box:
             records.mask(label, self.mask)
         elif self.outlines and not as_box:
             records.polygon(label, *(zip(outline[::2], outline[1::2], strict=True) for outline in self.outlines))
         elif self.box:
             left, top, right, bottom = self.box
             records.centred_box(label, left, top, right, bottom, self.degrees)
+        elif not self.outlines:
+            raise bad_file("A mask has no `bbox`, so its box cannot be compared. Leave `question` out.")
         else:
             xs, ys = ([number for outline in self.outlines for number in outline[axis::2]] for axis in (0, 1))
             records.box(label, min(xs), min(ys), max(xs), max(ys))

@@ -54,7 +54,7 @@ def read(inputs: Inputs) -> Source:
 
 
 def around_records(inputs: Inputs) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The other fields of each whole request, and its documents."""
+    """Return the other fields of each whole request, and its documents."""
     options: dict[str, Any] = {}
     documents: dict[str, Any] = {}
     for file in inputs.files:

@@ -32,7 +32,7 @@ _SECONDS_SINCE_1970 = 1e9  # a start past this is a Unix time, and no offset
 
 
 def _all_rows(tables: list[Table], is_wanted: Callable[[str], bool], rules: FileRules) -> Frame:
-    """With several files, their names are a column."""
+    """Read the wanted columns of every table. With several files, their names are a column."""
 
     def read(table: Table) -> Frame:
         names = list(filter(is_wanted, table.names))
@@ -108,7 +108,7 @@ def _recognises(inputs: Inputs) -> bool:
 
 
 def _are_drawn(frame: Frame, place: list[str], rater: str) -> bool:
-    """Whether raters differ in their bounds, and have several rows for a subject or none."""
+    """Tell whether raters differ in their bounds, and have several rows for a subject or none."""
     columns = frame.columns
     if any((as_number(cell) or 0) > _SECONDS_SINCE_1970 for cell in columns[place[0]].values[:100]):
         return False

@@ -44,13 +44,13 @@ class RegionPlan:
 
     @property
     def columns(self) -> dict[str, Any]:
-        """As the option of that name."""
+        """The plan in the form of the option `columns`."""
         single = {key: name for key, name in (("label", self.label), ("question", self.question)) if name}
         return {"subject": self.subject, "rater": self.rater} | _as_option(self.bounds) | single
 
 
 def is_of_a_region(name: str) -> bool:
-    """Such as `span_id` or `label`."""
+    """Tell whether a heading describes one region, as `span_id` and `label` do."""
     return not (_OF_A_REGION | _LABELS).isdisjoint(words(name))
 
 
@@ -59,7 +59,7 @@ def names_subjects(name: str) -> bool:
 
 
 def _free_columns(top: Frame, rules: FileRules) -> list[str]:
-    """Those to which the caller gave no role."""
+    """List the columns to which the caller gave no role."""
     given = {top.find(name, f"/columns/{key}") for key, names in rules.columns.items() for name in names_in(names)}
     return [name for name in top.columns if name not in given]
 
@@ -111,7 +111,7 @@ class Planner:
             rater, subject = self._by_paths(subject)
         self._check_one_round(rater, subject, [name for name in (label, question) if name])
         if label is None:
-            label = self._unheaded_label(subject, rater)
+            self._check_no_label_is_left(subject, rater)
         return RegionPlan(self.bounds, rater, subject, label, question, [n for n in self.free if n not in subject])
 
     def _by_paths(self, subject: list[str]) -> tuple[str, list[str]]:
@@ -139,7 +139,7 @@ class Planner:
         return [name for name in self.free if len(self.frame.columns[name].values) > 1]
 
     def _different(self, names: Iterable[str]) -> list[str]:
-        """Of columns that group the rows alike, such as an id and a name, the first."""
+        """Of columns that group the rows alike, such as an id and a name, keep the first."""
         columns, kept = self.frame.columns, list[str]()
         for name in names:
             n = len(columns[name].values)
@@ -198,8 +198,8 @@ class Planner:
     def _is_text(self, name: str) -> bool:
         return is_free_text(self.frame.columns[name]) or not {"text", "quote", "word"}.isdisjoint(words(name))
 
-    def _unheaded_label(self, subject: list[str], rater: str) -> str | None:
-        """Without its labels, a study would be given the F1 of place alone."""
+    def _check_no_label_is_left(self, subject: list[str], rater: str) -> None:
+        """Ask about any column that could be the label, since without it the F1 would be of place alone."""
         columns = self.frame.columns
         record = combined(*(columns[name] for name in (*subject, rater)))
         able = [
@@ -211,7 +211,6 @@ class Planner:
         if able:
             ignored = [*self.rules.columns.get("ignore", ()), *able]
             raise self._which(able, "label", _choice("The regions have no labels", {"ignore": ignored}))
-        return None
 
     def _questions(self) -> list[str]:
         names = self._varying()

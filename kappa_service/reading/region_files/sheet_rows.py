@@ -93,7 +93,7 @@ class Rows:
             raise ask(f"{reason}. If {show(end)} is part of the span, name it in `columns.last`.", choices)
 
     def _text(self, spans: Floats) -> str | None:
-        """A column of whole texts, and not of quotes."""
+        """Find a column of whole texts, and not of quotes."""
         if "text" in self.rules.columns:
             name = self.frame.find(self.rules.columns["text"], "/columns/text")
             if not is_constant_within(self.frame.columns[name], self.subjects):

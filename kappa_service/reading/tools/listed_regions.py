@@ -1,6 +1,7 @@
 """Answers that are lists of regions, which Argilla, doccano, Prodigy and MTurk write in much the same way."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import msgspec
@@ -41,7 +42,7 @@ def _region(item: Any, is_timed: bool) -> Marked | Span | Box | Outline | None:
             if keys in _BOX_KEYS:
                 return Box(label, *msgspec.convert(numbers, list[float]))
             start, end = msgspec.convert(numbers, list[float])
-            return Span(label, start, end) if is_timed else Marked(label, int(start), int(end))
+            return Span(label, start, end) if is_timed or start % 1 or end % 1 else Marked(label, int(start), int(end))
     return None
 
 
@@ -68,6 +69,9 @@ def listed_drawing(
     kinds = {_KINDS.get(type(item)) for cell in cells.values if cell for item in (cell if type(cell) is list else [0])}
     if kinds <= {None}:
         return None
+    if kinds == {"text", "time"}:  # Bounds with fractions are times, and so the whole ones are too.
+        kinds = {"time"}
+        cells = replace(cells, values=[cell and [Span(*span[:3]) for span in cell] for cell in cells.values])
     if len(kinds) > 1:
         raise bad_file(f"{show(name)} mixes one kind of region with other answers. Export each data set by itself.")
     kind = str(kinds.pop())

@@ -5,8 +5,6 @@ import numpy as np
 from kappa_service.arrays import Floats, Ints
 from kappa_service.stats.distances import Distance
 
-_ROUNDING = 1e-12  # In floating point, 0.4 - 0.1 is more than 0.3.
-
 
 class BeyondTolerance(Distance):
     """The scores near any one are a run of the sorted scores. A level with no score (NaN) is near only itself."""
@@ -14,7 +12,7 @@ class BeyondTolerance(Distance):
     def __init__(self, scores: Floats, tolerance: float) -> None:
         self.size, self._order = len(scores), scores.argsort()
         self._rank, rising = self._order.argsort(), scores[self._order]
-        reach = tolerance + _ROUNDING * abs(scores)
+        reach = tolerance + 4 * np.spacing(abs(scores) + tolerance)  # In floating point, 0.4 - 0.1 is more than 0.3.
         self._first = np.where(np.isnan(scores), self._rank, rising.searchsorted(scores - reach))
         self._stop = np.where(np.isnan(scores), self._rank + 1, rising.searchsorted(scores + reach, "right"))
 

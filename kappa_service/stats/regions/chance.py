@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kappa_service.arrays import Flags, Floats, Ints, distinct, totals
+from kappa_service.arrays import Flags, Floats, Ints, distinct, stable_order, totals
 from kappa_service.stats.regions.links import Links
 from kappa_service.stats.regions.marks import Marks, order_within
 from kappa_service.stats.regions.shapes import Shapes
@@ -29,10 +29,13 @@ class SpanRoom:
 
 
 class Scattered:
-    """Random draws of every subject. Spans move within their `room`; regions of images have none, and swap images."""
+    """Random draws of every subject. Spans move within their `room`, and the regions of images swap images.
 
-    def __init__(self, marks: Marks, room: SpanRoom | None) -> None:
-        is_drawn = np.ones(marks.n_subjects, bool) if room is None else ~np.isnan(room.lengths)  # by subject
+    For images, `room` numbers each subject's frame, which is its width and height.
+    """
+
+    def __init__(self, marks: Marks, room: SpanRoom | Ints) -> None:
+        is_drawn = ~np.isnan(room.lengths) if isinstance(room, SpanRoom) else np.ones(marks.n_subjects, bool)
         n_compared = int(marks.subject_size @ ((marks.n_raters - 1) * is_drawn))
         self.n_draws = min(_MOST_DRAWS, -(-_ENOUGH_REGIONS // max(n_compared, 1)))
         rng = np.random.default_rng(0)
@@ -42,13 +45,13 @@ class Scattered:
         is_needed &= is_drawn[marks.subject, None]
         draw, region, moves = np.broadcast_to(is_needed, (self.n_draws, *is_needed.shape)).nonzero()
         is_moved = moves == 1
-        if room is None:
+        if isinstance(room, SpanRoom):
+            self._shapes = _moved_along(marks, draw, region, is_moved, room, rng)
+        else:
             source = region.copy()
-            source[is_moved] = _lenders(marks, region[is_moved], rng)
+            source[is_moved] = _lenders(marks, room, region[is_moved], rng)
             draw, region, is_moved = draw[source >= 0], region[source >= 0], is_moved[source >= 0]
             self._shapes = marks.shapes.roughly().take(source[source >= 0])
-        else:
-            self._shapes = _moved_along(marks, draw, region, is_moved, room, rng)
         self._marks, self._region, self._is_moved = marks, region, is_moved
         self.sweep = Sweep(draw * marks.n_subjects + marks.subject[region], self._shapes.bounds, is_moved)
 
@@ -127,26 +130,23 @@ def _shuffled(layer: Ints, length: Floats, room: Floats, rng: np.random.Generato
     return np.asarray(np.clip(np.floor(start), 0, room - length))
 
 
-def _lenders(marks: Marks, region: Ints, rng: np.random.Generator) -> Ints:
+def _lenders(marks: Marks, frame: Ints, region: Ints, rng: np.random.Generator) -> Ints:
     """Draw for each region one of another subject, whose outline it takes. Return -1 where there is no other.
 
-    Raters who never looked would still draw where such things usually are, so the lender has the same label if it can.
+    Raters who never looked would still draw where such things usually are. So the lender has the same label and lies
+    in an image of the same `frame`, or else has the same label, or else is any region.
     """
-    by_level = np.argsort(marks.level, kind="stable")
-    keys = (marks.level * marks.n_subjects + marks.subject)[by_level]
-    level_key, subject, share = marks.level[region] * marks.n_subjects, marks.subject[region], rng.random(len(region))
-    pool = keys.searchsorted(level_key), keys.searchsorted(level_key + marks.n_subjects)
-    own = keys.searchsorted(level_key + subject), keys.searchsorted(level_key + subject + 1)
-    alike = _pick(pool, own, share)
-
-    starts = marks.region_starts[marks.record_starts]
-    anyone = _pick((starts[:1], starts[-1:]), (starts[subject], starts[subject + 1]), share)
-    return np.where(alike >= 0, by_level[alike], anyone)
-
-
-def _pick(pool: tuple[Ints, Ints], own: tuple[Ints, Ints], share: Floats) -> Ints:
-    """Return the place `share` of the way through the range `pool`, passing over `own`, or -1 if nothing is left."""
-    n_own = own[1] - own[0]
-    n_others = pool[1] - pool[0] - n_own
-    place = pool[0] + (share * n_others).astype(np.intp)
-    return np.where(n_others > 0, place + n_own * (place >= own[0]), -1)
+    share, lender, n = rng.random(len(region)), np.full(len(region), -1), marks.n_subjects
+    for sort in (marks.level * (frame.max() + 1) + frame[marks.subject], marks.level, np.zeros_like(marks.level)):
+        left, order = np.flatnonzero(lender < 0), stable_order(sort)
+        keys, of_sort = (sort * n + marks.subject)[order], sort[region[left]] * n
+        of_subject = of_sort + marks.subject[region[left]]
+        pool, own = keys.searchsorted([of_sort, of_sort + n]), keys.searchsorted([of_subject, of_subject + 1])
+        # The place is a `share` of the way through the pool, passing over the subject's own regions.
+        n_own = own[1] - own[0]
+        n_others = pool[1] - pool[0] - n_own
+        place = pool[0] + (share[left] * n_others).astype(np.intp)
+        lender[left[n_others > 0]] = order[(place + n_own * (place >= own[0]))[n_others > 0]]
+        if n_others.all():
+            break
+    return lender

@@ -13,7 +13,7 @@ from kappa_service.results.base import Label
 from kappa_service.stats.distances import Distance, metrics
 from kappa_service.study.kinds.base import problems_unless_nominal
 from kappa_service.study.kinds.categories import WithOwnDistance
-from kappa_service.study.labels import LabelReader
+from kappa_service.study.labels import LabelReader, loose
 from kappa_service.study.options import Options
 from kappa_service.study.values import as_key
 
@@ -37,7 +37,8 @@ class Tree(WithOwnDistance):
 
     @classmethod
     def of(cls, reader: LabelReader, options: Options) -> Self:
-        parents, declared = options.parents or {}, list(map(as_key, options.levels or []))
+        declared = list(map(as_key, options.levels or []))
+        parents = _in_one_spelling(options.parents or {}, declared)
         refuse_any(_stray_children(parents, [*declared, *options.merge]))
         members: list[list[Lineage]] = [[] for _ in reader.levels]
         for node, level in zip(declared, reader.merged_index, strict=True):
@@ -70,6 +71,16 @@ class Tree(WithOwnDistance):
     def scale_in_words(self, scale: str) -> str:
         credit = ", where two agree by the share of their paths that they have in common (Wu and Palmer 1994)"
         return f"{len(self.levels):,} categories in a tree of depth {len(self.by_depth)}{credit * self._gives_credit}"
+
+
+def _in_one_spelling(parents: Mapping[str, str], levels: list[str]) -> dict[str, str]:
+    """Take a parent that differs from a node only in case or spacing for that node, unless the node is its child."""
+    nodes = {*levels, *parents}
+    first = {loose(name): name for name in reversed([*levels, *parents, *parents.values()])}
+    return {
+        child: parent if parent in nodes or parents.get(node := first[loose(parent)]) == parent else node
+        for child, parent in parents.items()
+    }
 
 
 def _stray_children(parents: Mapping[str, str], levels: list[str]) -> Iterator[Problem]:

@@ -88,6 +88,12 @@ def test_the_boxes_of_masks_can_be_compared(api):
     assert read(api, files, question="boxes")["mean_iou"] == 0.75
 
 
+def test_a_mask_without_a_box_is_not_passed_off_as_one(api):
+    files = two_cocos([{"bbox": [0, 0, 8, 8]} | MASK], [MASK])
+
+    assert "no `bbox`" in api.upload_error("regions", files, question="boxes")["message"]
+
+
 @pytest.mark.parametrize(
     ("names", "n_subjects"),
     [(["images/a.jpg", "images\\0fb618f6-a.jpg"], 1), (["x/a.jpg y/a.jpg", "x/a.jpg y/a.jpg"], 2)],

@@ -211,6 +211,14 @@ def test_doccanos_entities_and_relations(api):
     assert "relations" in said(answer, "questions_skipped")
 
 
+def test_bounds_with_fractions_are_times_and_are_not_rounded(api):
+    def example(end):
+        return {"id": 1, "text": "a.wav", "entities": [{"label": "speech", "start_offset": 0, "end_offset": end}]}
+
+    answer = send(api, "regions", {f"r{end}.jsonl": as_lines([example(end)]) for end in (2, 2.5)})
+    assert answer["mean_iou"] == approx(2 / 2.5)
+
+
 def test_doccanos_boxes_and_polygons(api):
     shapes = {
         "bbox": lambda w: {"x": 2, "y": 0, "width": w, "height": 4},
