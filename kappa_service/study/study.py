@@ -64,6 +64,11 @@ class Study:
         return not is_named(self.weights, "unweighted")
 
     @property
+    def metric_scale(self) -> str:
+        """The scale that gives alpha its metric. Scores under quadratic weights differ by amounts, not by ratios."""
+        return "interval" if not self.levels and is_named(self.weights, "quadratic") else self.scale
+
+    @property
     def is_categorical(self) -> bool:
         return self.kind.is_categorical
 

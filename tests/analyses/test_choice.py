@@ -232,3 +232,12 @@ def test_over_a_thousand_raters_still_have_their_own_margins(api):
     ones, rates = rows.mean(1), rows.mean(0)
     d_o, d_e = np.mean(2 * ones * (1 - ones)) * 1001 / 1000, 2 * np.outer(rates, 1 - rates)[~np.eye(1001, dtype=bool)]
     assert (answer["estimator"], answer["kappa"]) == ("conger", approx(1 - d_o / d_e.mean()))
+
+
+def test_beside_an_icc_each_figure_is_on_differences_and_disputes_are_on_ratios(api):
+    """Small scores differ by large factors here, so the ratio metric is far below the ICC."""
+    ratings = [[1, 3, 2], [2, 1, 4], [3, 9, 1], [100, 110, 95], [200, 180, 205], [50, 55, 52], [400, 390, 370]]
+    on_ratios, on_differences = (api.report(ratings=ratings, scale=scale) for scale in ("ratio", "interval"))
+    assert on_ratios["raters"] == on_differences["raters"] | {"scale": "ratio"}
+    assert [other["metric"] for other in on_ratios["others"]] == ["ratio"]
+    assert [report["disputed"]["subjects"][0]["subject"] for report in (on_ratios, on_differences)] == [2, 6]

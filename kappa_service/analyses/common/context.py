@@ -162,6 +162,8 @@ class Context:
         other = copy(self)
         other.study, other._fits = replace(self.study, weights=weights), {}
         other.__dict__.pop("distance", None)
+        if other.study.metric_scale != self.study.metric_scale:
+            other.__dict__.pop("_metric", None)
         return other
 
     @lazy
@@ -171,7 +173,7 @@ class Context:
 
     @lazy
     def _metric(self) -> Distance:
-        return self.study.kind.metric(self.study.scale, self.level_totals)
+        return self.study.kind.metric(self.study.metric_scale, self.level_totals)
 
     def distance_for(self, estimator: Estimator | None) -> Distance:
         return self._metric if estimator and estimator.own_metric else self.distance
@@ -256,7 +258,7 @@ class Context:
         fields = HeadingFields(
             scale=study.scale,
             weights=None if has_metric else weights if isinstance(weights, str) else weights.tolist(),
-            metric=study.kind.metric_name(study.scale) if has_metric else None,
+            metric=study.kind.metric_name(study.metric_scale) if has_metric else None,
             levels=study.levels or None,
             n_subjects=self.n_subjects if study.rounds is None else study.n_subjects_compared(),
             n_raters=self.n_raters,

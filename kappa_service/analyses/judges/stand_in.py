@@ -132,7 +132,7 @@ def joint_context(beside: BesidePeople, method: Method) -> Context:
     study = beside.as_one_study()
     plan = study.options.bootstrap or study.options.default_bootstrap
     study = study.with_options(bootstrap=plan, missing_rule="paired")
-    context = Context(replace(study, scale="interval" if method.uses_icc else study.scale))
+    context = Context(study)
     if not method.uses_icc:
         context.distance = method.context.distance_for(method.estimator)
     return context

@@ -1,5 +1,6 @@
 """PNG label maps, in a folder for each rater: a pixel's value is its label, unless it is that of the background."""
 
+import re
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -35,6 +36,7 @@ _MEANINGS = {
 }
 _USUAL_LABELS = 16  # more values than this may be objects' numbers, or the shades of a soft edge
 _MOST_COLOURS = 256
+_PIXEL_VALUE = re.compile(r"[0-9]+|#[0-9a-f]{6}", re.IGNORECASE)
 _CLEAR = 0  # the colour of every transparent pixel
 
 
@@ -136,7 +138,8 @@ class _Map:
 
 
 def _names_backgrounds(rules: FileRules) -> bool:
-    return rules.missing != FileRules().missing
+    """Tell whether `missing` lists a pixel's value, and not only words such as "NA" that are meant for sheets."""
+    return any(_PIXEL_VALUE.fullmatch(str(value)) for value in rules.missing)
 
 
 class _Doubts:

@@ -115,6 +115,12 @@ def test_one_map_of_1_among_maps_of_255_is_asked_about(api):
     assert chosen(api, files)["dice"]["value"] == pytest.approx(2 * 56 / 127)
 
 
+@pytest.mark.parametrize("missing", [[""], ["", "n/a"], ["NA", 0]])
+def test_words_for_not_rated_leave_0_as_the_background(api, missing):
+    answer = read(api, folders(lambda _, pixels: png(pixels)), missing=missing)
+    assert answer["dice"]["value"] == pytest.approx(DICE)
+
+
 def test_void_outlines_can_be_left_unmarked(api):
     def outlined(_, pixels):
         return png(np.where(ndimage.binary_dilation(pixels) & (pixels == 0), 255, pixels).astype(np.uint8))
