@@ -51,12 +51,18 @@ class _Sheet:
         self.names = [name for name in frame.columns if name not in ignored]
         self.columns = VoteColumns(frame, self.names, frame.columns.__getitem__, rules)
         self.subject = self.columns.named("subject") if "subject" in rules.columns else subject_columns(self.names)
+        self.rankings = self.columns.named("ranking") or list(filter(self._holds_rankings, self.names))
+
+    @lazy
+    def rater(self) -> str | None:
         raters = [name for name in self.names if has_role(name, "rater") or is_rater_id_name(name)]
         raters = [name for name in raters if not match_name(name, ["model"]) and not self._holds_winners(name)]
-        self.rater = next(iter(self.columns.named("rater") or raters), None)
-        self.rankings = self.columns.named("ranking") or list(filter(self._holds_rankings, self.names))
-        self.winners = [name for key in ("choice", "winner", "label", "raters") for name in self.columns.named(key)]
-        self.winners = self.winners or self._likely_winners()
+        return next(iter(self.columns.named("rater") or raters), None)
+
+    @lazy
+    def winners(self) -> list[str]:
+        named = [name for key in ("choice", "winner", "label", "raters") for name in self.columns.named(key)]
+        return named or self._likely_winners()
 
     def _holds_winners(self, name: str) -> bool:
         """Raters' ids may be 1 and 2, or A and B. But then they have no tie, and share their subjects."""
@@ -137,13 +143,12 @@ def _recognises(inputs: Inputs) -> bool:
     columns, may_send = sheet.columns, rules.takes_votes and not rules.knows_ratings
     if sheet.rankings:
         return may_send
+    has_winner_heading = any(match_name(name, _WINNERS[:5]) for name in sheet.names)
+    if not has_winner_heading and columns.systems and columns.are_numbers(columns.systems):
+        return False  # Numbers under "left" and "right", or "x" and "y", may well be measurements.
     if not any(columns.holds_winners(sheet.frame.columns[name]) for name in sheet.winners):
         return False
-    # Numbers under "left" and "right" may well be measurements.
-    is_sure = not (columns.systems and columns.are_numbers(columns.systems)) or match_name(
-        sheet.winners[0], _WINNERS[:5]
-    )
-    return bool(is_sure and ((may_send and columns.systems) or columns.sides_change(sheet.subject_ids)))
+    return bool((may_send and columns.systems) or columns.sides_change(sheet.subject_ids))
 
 
 def _read(inputs: Inputs) -> Source:
