@@ -68,9 +68,8 @@ class _Runner:
             self._connection.close()
             return self._connect()
         except OSError:
-            os.kill(
-                os.getpid(), signal.SIGTERM
-            )  # With no keeper the lane is lost, so gunicorn must replace the worker.
+            # With no keeper the lane is lost, so gunicorn must replace the worker.
+            os.kill(os.getpid(), signal.SIGTERM)
             return -signal.SIGKILL
 
     def make_ready(self) -> None:

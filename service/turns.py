@@ -4,7 +4,6 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from operator import attrgetter
 
 from kappa_service.service.caller import busy
 
@@ -18,6 +17,7 @@ class Ticket:
     body_bytes: int
     lightest_lane: int
     lane: int | None = None
+    n_turns_waited: int = 0  # for the quick lane
     is_called: threading.Event = field(default_factory=threading.Event)
 
 
@@ -25,8 +25,8 @@ class Turns:
     """One queue for all lanes.
 
     The heaviest free lane chooses first, so that on an idle worker no job has to start twice. A lane takes the oldest
-    job that it may. The quick lane alone takes the smallest, since a small body can hide a long job, and a burst of
-    those would otherwise hold up a smaller one.
+    job that it may. The quick lane alone prefers small bodies, since a body of some kilobytes can hide a long job, and
+    a burst of those would otherwise hold up a smaller one.
     """
 
     def __init__(self, body_limits: Sequence[int], most_large_jobs: int) -> None:
@@ -68,6 +68,13 @@ class Turns:
             if lane not in taken and (
                 waiting := [t for t in self._tickets if t.lane is None and t.lightest_lane <= lane]
             ):
-                chosen = min(waiting, key=attrgetter("body_bytes")) if lane == QUICK else waiting[0]
+                chosen = _next_in_quick_lane(waiting) if lane == QUICK else waiting[0]
                 chosen.lane = lane
                 chosen.is_called.set()
+
+
+def _next_in_quick_lane(waiting: list[Ticket]) -> Ticket:
+    """Take the job with the fewest bytes for each turn that it has waited, so that smaller ones cannot starve it."""
+    for ticket in waiting:
+        ticket.n_turns_waited += 1
+    return min(waiting, key=lambda ticket: ticket.body_bytes / ticket.n_turns_waited)

@@ -51,6 +51,18 @@ def test_the_quick_lane_takes_the_smallest_and_the_others_the_oldest():
     assert queue.lanes == [HEAVY, LIGHT, QUICK, None]
 
 
+@pytest.mark.parametrize(("size", "n_ahead"), [(3, 1), (9, 4)])
+def test_a_stream_of_smaller_jobs_does_not_starve_a_larger_one(size, n_ahead):
+    """It goes once its bytes for each turn, 3 / 2 or 9 / 5, are below a newcomer's 2."""
+    queue = Queue(500, 50, 1, size)
+    larger = queue.tickets[-1]
+    for _ in range(n_ahead + 1):
+        assert larger.lane is None
+        queue.join(2)
+        queue.leave(queue.lanes.index(QUICK))
+    assert larger.lane == QUICK
+
+
 def test_a_job_that_outgrows_its_lane_keeps_its_place():
     queue = Queue(500, 50, 500, 50)
     queue.turns.outgrow(queue.tickets[1])
