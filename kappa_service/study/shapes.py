@@ -161,7 +161,7 @@ def with_distinct_rows(data: Data) -> Data | None:
     count = totals(cells.codes.reshape(n_rows, width) @ len(cells.values) ** np.arange(width)[::-1], None)
     rows = count.nonzero()[0]
     cells = replace(cells, codes=np.column_stack(np.unravel_index(rows, shape)).ravel())
-    return Data(ratings=replace(grid, cells=cells, lengths=np.full(len(rows), width)), frequencies=count[rows])
+    return replace(data, ratings=replace(grid, cells=cells, lengths=np.full(len(rows), width)), frequencies=count[rows])
 
 
 def _why_anonymous(grid: Grid) -> Problem:

@@ -244,3 +244,17 @@ def test_close_scores_stay_apart_beside_a_far_one(api):
 )
 def test_a_refusal_names_the_true_cause(api, endpoint, body, advice):
     assert advice in api.errors(endpoint, {"levels": [0, 1]} | body)[0]["message"]
+
+
+@pytest.mark.parametrize("n_repeats", [1, 5000])
+@pytest.mark.parametrize(
+    ("shape", "data"),
+    [
+        ("table", [[3, 1], [0, 2]]),
+        ("counts", [[2, 0], [1, 1]]),
+        ("records", [{"subject": 1, "rater": 1, "label": "y"}]),
+    ],
+)
+def test_a_second_shape_is_refused_beside_ratings_of_any_length(api, shape, data, n_repeats):
+    body = {"levels": ["y", "n"], "ratings": [["y", "y"], ["y", "n"], ["n", "n"]] * n_repeats, shape: data}
+    assert [error["pointer"] for error in api.errors("fleiss", body)] == [f"/{shape}"]
