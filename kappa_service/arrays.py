@@ -21,25 +21,25 @@ def starts_of(sizes: Ints) -> Ints:
 
 
 def ranges(first: Ints, sizes: Ints) -> Ints:
-    """The ranges first[i] .. first[i] + sizes[i], end to end."""
+    """Return the ranges first[i] .. first[i] + sizes[i], end to end."""
     starts = starts_of(sizes)
     return np.asarray(np.arange(starts[-1]) + (first - starts[:-1]).repeat(sizes))
 
 
 def used_keys(keys: Ints, bound: int) -> Ints:
-    """The distinct keys, in rising order. All are below `bound`."""
+    """Return the distinct keys, in rising order. All are below `bound`."""
     return np.bincount(keys, minlength=bound).nonzero()[0]
 
 
 def renumbered(keys: Ints, used: Ints) -> Ints:
-    """Each key's place in `used`, which rises."""
+    """Return each key's place in `used`, which rises."""
     number = np.empty(used[-1] + 1 if len(used) else 1, np.intp)
     number[used] = np.arange(len(used))
     return number.take(keys)
 
 
 def distinct(keys: NDArray[Any], bound: int | None = None) -> tuple[Ints, Ints]:
-    """For each distinct key, in rising order, a place that holds it; and each key's rank among them.
+    """Return a place that holds each distinct key, in rising order, and each key's rank among them.
 
     Whole keys from 0 to a `bound` sort in half the time. If it is small they are counted, in a tenth.
     """
@@ -59,7 +59,7 @@ def distinct(keys: NDArray[Any], bound: int | None = None) -> tuple[Ints, Ints]:
 
 
 def stable_order(keys: Ints) -> Ints:
-    """The order that sorts these keys, none of them negative, with ties as they came.
+    """Return the order that sorts these keys, none of them negative, with ties as they came.
 
     Sorting each key with its place in its low bits takes a fifth of the time of a stable argsort.
     """
@@ -70,12 +70,12 @@ def stable_order(keys: Ints) -> Ints:
 
 
 def totals(keys: Ints, weights: NDArray[Any] | None, length: int = 0) -> Floats:
-    """The weights summed by key; without any, the keys counted. A `length` is above every key."""
+    """Sum the weights by key, or count the keys if there are none. A `length` is above every key."""
     return np.bincount(keys, weights, length).astype(float, copy=False)
 
 
 def mixed_bits(bits: Hashes) -> Hashes:
-    """The output function of the SplitMix64 generator, as a hash."""
+    """Hash integers with the output function of the SplitMix64 generator."""
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return bits ^ (bits >> np.uint64(31))
@@ -88,7 +88,7 @@ def chunks(length: int, cells_each: float, most: int = 1 << 20) -> Iterator[slic
 
 
 def uneven_chunks(cells: Ints | Floats, most: int = 1 << 18) -> Iterator[slice]:
-    """As `chunks`, where each item has its own number of cells."""
+    """Cut items into slices as `chunks` does, where each item has its own number of cells."""
     ends = cells.cumsum()
     chunk = (ends - cells) // most
     cuts = (chunk[1:] != chunk[:-1]).nonzero()[0] + 1

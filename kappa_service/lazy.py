@@ -20,7 +20,7 @@ class lazy(Generic[Value]):
 
 
 def once(compute: Callable[[Owner], Value]) -> Callable[[Owner], Value]:
-    """For a function of one object: its value is kept on that object, and must not be changed."""
+    """Keep a function's value on the one object that it takes. Callers must not change that value."""
 
     @wraps(compute)
     def kept(owner: Owner) -> Value:

@@ -14,5 +14,5 @@ def percent(share: float) -> str:
 
 
 def offset_unit(scale: str) -> str:
-    """What a difference between two ratings is measured in."""
+    """Return what a difference between two ratings is measured in."""
     return "steps" if scale == "ordinal" else "points"

@@ -56,7 +56,7 @@ def refuse_any(problems: Iterable[Problem], status: int = 422) -> None:
 
 
 def pointer_to(*path: object) -> str:
-    """An RFC 6901 JSON Pointer."""
+    """Return an RFC 6901 JSON Pointer."""
     return "".join("/" + str(step)[:200].replace("~", "~0").replace("/", "~1") for step in path)
 
 
@@ -64,7 +64,7 @@ _as_json = json.JSONEncoder(ensure_ascii=False, default=repr).encode
 
 
 def show(value: Any) -> str:
-    """A caller's value as JSON, cut short enough for a message."""
+    """Return a caller's value as JSON, cut short enough for a message."""
     if isinstance(value, dict):
         return "an object"
     if isinstance(value, str) and len(value) > 120:  # labels often differ only at one end
@@ -83,7 +83,7 @@ def counted(number: float, noun: str) -> str:
 
 
 def did_you_mean(value: Any, known: Iterable[Any]) -> str:
-    """The end of a message: the nearest known name where one is near, or else the choices."""
+    """Return the end of a message: the nearest known name where one is near, or else the choices."""
     names = list(known)
     by_text = {str(name)[:60].casefold(): name for name in names[:2000]}
     near = difflib.get_close_matches(str(value)[:60].casefold(), by_text, n=1)

@@ -29,7 +29,7 @@ def percent(share: Figure) -> str:
 
 
 def amount(value: Figure) -> str:
-    """A figure in the scores' own units, which may be of any size."""
+    """Write a figure in the scores' own units, which may be of any size."""
     if value is None:
         return NO_FIGURE
     return _with_minus(f"{value:,.0f}" if 100 <= abs(value) < 1e12 else f"{value:z.3g}")
@@ -50,7 +50,7 @@ def _with_minus(number: str) -> str:
 
 
 def name_of(label: Value | Name) -> str:
-    """A level, a set of levels or an id, in full."""
+    """Write a level, a set of levels or an id, in full."""
     if isinstance(label, list):
         return " + ".join(map(name_of, label)) or "(none)"
     if isinstance(label, bool):
@@ -75,7 +75,7 @@ def quoted(names: Iterable[Value | Name]) -> list[str]:
 
 
 def called(rater: Name) -> str:
-    """A rater within a sentence."""
+    """Name a rater within a sentence."""
     return rater_name(rater) if isinstance(rater, int) else quoted([rater])[0]
 
 
@@ -86,7 +86,7 @@ def listed(words: Sequence[str], most: int = 6, last: str = "and") -> str:
 
 
 def for_people(message: str) -> str:
-    """A message without its advice to programmers: the later sentences that name an option or an endpoint.
+    """Strip a message of its advice to programmers: the later sentences that name an option or an endpoint.
 
     Users' own names stand in double quotes, as JSON, and keep whatever they hold.
     """

@@ -165,7 +165,7 @@ class Part(Strict):
 
 
 def load(schema: Schema, document: Any) -> tuple[dict[str, Any], list[Problem]]:
-    """The valid fields of a document, and the problems with the rest. A null field counts as left out."""
+    """Return the valid fields of a document, and the problems with the rest. A null field counts as left out."""
     if type(document) is not dict:
         return {}, [Problem("", "invalid", f"Expected a JSON object, not {show(document)}.")]
     loaded, problems = {}, list(islice(_unknown_fields(document, schema), MAX_PROBLEMS))

@@ -66,7 +66,7 @@ class App(Flask):
 
 
 def _wanted(offered: Collection[str]) -> str:
-    """The type that `Accept` prefers. JSON wins a tie, and is also the answer to types that are not offered."""
+    """Return the type that `Accept` prefers. JSON wins a tie, and is also the answer to types that are not offered."""
     if request.environ.get("HTTP_ACCEPT", "*/*") in ("*/*", JSON):
         return JSON
     accepted = request.accept_mimetypes

@@ -33,7 +33,7 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def run(flags: Namespace) -> int:
-    """The exit status."""
+    """Run the analysis that the arguments name, and return the exit status."""
     gc.disable()  # the process is short-lived, and collecting amid a half-read file costs more than reading it
     try:
         answer = _answer(flags)

@@ -82,7 +82,7 @@ def _of_side(shared: Options, own: Options) -> Options:
 
 
 def _selects(own: dict[str, Options]) -> bool:
-    """Whether the sides are different rows, or sheets, of the file."""
+    """Tell whether the sides are different rows, or sheets, of the file."""
     return any(own["a"].get(key) != own["b"].get(key) for key in ("where", "sheet"))
 
 

@@ -40,7 +40,7 @@ def as_ids(column: Coded) -> Coded:
 
 
 def joined_ids(columns: list[Coded]) -> Coded:
-    """The ids in one column, or in several as "story 3 / system b". They are blank only where every part is."""
+    """Return the ids in one column, or in several as "story 3 / system b". They are blank only where every part is."""
     if len(columns) == 1:
         return as_ids(columns[0])
     key = combined(*columns)

@@ -163,7 +163,7 @@ class Upload:
             return lines.read()
 
     def utf8(self) -> memoryview:
-        """The whole text as UTF-8, with no byte order mark."""
+        """Return the whole text as UTF-8, with no byte order mark."""
         if not self.is_utf8:
             return memoryview(self.text().removeprefix("\ufeff").encode(errors="replace"))
         return self.whole()[3 if self.start.startswith(b"\xef\xbb\xbf") else 0 :]
@@ -198,7 +198,7 @@ class Upload:
         return Refusal([Problem("/file", "invalid_file", message, choices=choices or None)])
 
     def spelling(self, levels: list[Any]) -> "Upload":
-        """The file in the code page that spells the most levels. Its bytes alone cannot tell code pages apart."""
+        """Read the file in the code page that spells the most levels, since bytes cannot tell code pages apart."""
         words = [level.casefold() for level in levels if type(level) is str and not level.isascii()]
         if self.encoding or not words or self.kind != "sheet" or self.text_encoding.startswith("utf"):
             return self
@@ -278,7 +278,7 @@ def check_unpacked_size(size: int, packed_size: int) -> None:
 
 
 def members(file: Upload) -> list[Upload]:
-    """The files in a zip, or the parts of a workbook."""
+    """Return the files in a zip, or the parts of a workbook."""
     if not file.start.startswith(_ZIP):
         return []
     stream = _stream(file.whole())

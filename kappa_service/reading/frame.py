@@ -81,7 +81,7 @@ def bare(name: str) -> str:
 
 
 def match_name(name: Any, names: Iterable[str]) -> str | None:
-    """The name itself, or else one that differs only in case, spaces and underscores."""
+    """Return the name itself, or else one that differs only in case, spaces and underscores."""
     wanted = str(name)
     return wanted if wanted in names else next((other for other in names if bare(other) == bare(wanted)), None)
 
@@ -135,7 +135,7 @@ def in_order_of_appearance(column: Coded) -> Coded:
 
 
 def _recoded(columns: Sequence[Coded]) -> tuple[list[Ints], Coded]:
-    """Each column's codes into one list of values; and that list, with no cells yet."""
+    """Return each column's codes into one list of values, and that list with no cells yet."""
     values = flattened(column.values for column in columns)
     has_scores = any(column.has_repeats for column in columns)
     shared = Coded(np.arange(len(values)), values) if has_scores else encode(values)
@@ -150,7 +150,7 @@ def concatenated(columns: Sequence[Coded]) -> Coded:
 
 
 def side_by_side(columns: Sequence[Coded]) -> Coded:
-    """The cells of several columns, row by row."""
+    """Return the cells of several columns, row by row."""
     if len(columns) == 1:
         return columns[0]
     codes, cells = _recoded(columns)
@@ -180,7 +180,7 @@ def stacked(frames: dict[str, Frame]) -> Frame:
 
 
 def cells_that(column: Coded, holds: Callable[[Any], bool]) -> Flags:
-    """For each row, whether its cell passes the test, which is run once for each value."""
+    """Tell for each row whether its cell passes the test, which is run once for each value."""
     return np.array(list(map(holds, column.values)), bool)[column.codes]
 
 
@@ -191,7 +191,7 @@ def is_filled(column: Coded) -> Flags:
 
 
 def combined(*columns: Coded) -> Coded:
-    """A code for each combination of values that occurs. Its value is a row that holds it."""
+    """Return a code for each combination of values that occurs. Its value is a row that holds it."""
     rows, codes = distinct(*_packed(columns))
     return Coded(codes, rows)  # type: ignore[arg-type]
 

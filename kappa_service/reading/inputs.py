@@ -50,7 +50,7 @@ class Inputs:
         return self.tables if "_opened" in vars(self) else []
 
     def required_tables(self) -> list[Table]:
-        """As `tables`, but refuses with the reason where there are none."""
+        """Return the tables, or refuse with the reason where there are none."""
         if isinstance(self._opened, Refusal):
             raise self._opened
         return self._opened

@@ -91,7 +91,7 @@ def _repeat_choices(rules: FileRules) -> list[Choice]:
 
 
 def turns(key: Ints) -> Coded:
-    """For each row, which of its key's rows it is, from 1."""
+    """Number the rows of each key, from 1."""
     order = key.argsort(kind="stable")
     turn = np.empty(len(key), np.intp)
     turn[order] = np.arange(len(key)) - key[order].searchsorted(key[order])
@@ -130,7 +130,7 @@ def _anonymous(
     cluster: Coded | None,
     group: Coded | None,
 ) -> Question:
-    """Each subject's labels as a row of `ratings`, in which a place stands for no rater."""
+    """Return each subject's labels as a row of `ratings`, in which a place stands for no rater."""
     order, lengths = subject.codes.argsort(kind="stable"), np.bincount(subject.codes)
     starts = lengths.cumsum() - lengths
     if cluster and not is_constant_within(cluster, subject):

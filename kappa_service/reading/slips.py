@@ -111,7 +111,7 @@ def _slip_for(label: Any, known: list[Any]) -> Any:
 
 
 def _is_slip(label: str, other: str) -> bool:
-    """A letter left out, added or mistyped, or two swapped. Not the digit of "grade 1", nor the a of "atypical"."""
+    """A slip drops, adds, mistypes or swaps a letter. The digit of "grade 1" and the a of "atypical" are meant."""
     first, second = label[:200], other[:200]
     is_prefixed = first == f"a{second}" or second == f"a{first}"
     while first and second and first[0] == second[0]:

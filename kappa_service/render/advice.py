@@ -19,7 +19,7 @@ _DECISIONS = {
 
 
 def messages(answer: Answer) -> list[str]:
-    """The answer's own advice; empty for an answer that has none."""
+    """Return the answer's own advice; empty for an answer that has none."""
     return [entry.message for entry in getattr(answer, "advice", None) or []]
 
 

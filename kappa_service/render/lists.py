@@ -77,7 +77,7 @@ def shortlist(
     unit: str = "subjects",
     total: int | None = None,
 ) -> tuple[Sequence[Row], Cut | None]:
-    """The rows to show, lowest first. `sheet` gives a row of the download; `total` counts any that were cut before."""
+    """Return the rows to show, lowest first. `sheet` gives a row of the download; `total` counts those cut too."""
     ranked, total = lowest_first(rows, value, size), total or len(rows)
     if total <= MOST_ROWS or not ranked:
         return ranked, None

@@ -57,7 +57,7 @@ def render_page(template: str, answer: Answer, **more: object) -> str:
 
 
 def framed(page: str) -> str:
-    """For a notebook: in a frame, neither the page nor the notebook can restyle the other."""
+    """Put the page in a frame, so that neither it nor a notebook can restyle the other."""
     page = page.replace(
         ' href="#', ' href="about:srcdoc#'
     )  # or a link to a section would load the notebook's own address

@@ -18,7 +18,7 @@ _WORD = re.compile(r"\s*(?:[^\s\u2e80-\U0010ffff]{1,24}|\S)\s*|\s+")  # Chinese 
 
 
 def tone(region: MarkedRegion) -> str:
-    """The CSS class for how many other raters agree."""
+    """Return the CSS class for how many other raters agree."""
     return "agreed" if region.agreement == 1 else "split" if region.agreement else "alone"
 
 
@@ -40,7 +40,7 @@ def _bounds(region: MarkedRegion) -> tuple[float, float]:
 
 
 def lanes(regions: list[MarkedRegion], first: float, last: float) -> list[list[MarkedRegion]]:
-    """A rater's spans within a stretch, in as few rows as keep them from overlapping. They come sorted by start."""
+    """Lay a rater's spans within a stretch in as few rows as keep them apart. They come sorted by start."""
     rows: list[list[MarkedRegion]] = []
     for region in regions:
         start, end = _bounds(region)
@@ -72,7 +72,7 @@ class Line:
 
 
 def text_lines(subject: DisputedRegions) -> list[list[Line]]:
-    """The window's text in pairs of lines. The two lines of a pair have the same lanes, so they can join up."""
+    """Return the window's text in pairs of lines. The two lines of a pair have the same lanes, so they can join up."""
     text, origin = re.sub(r"[\s\x00-\x1f]", " ", subject.text or ""), int(subject.window[0])
     breaks = list(_line_breaks(text))
     pairs = []

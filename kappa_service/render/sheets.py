@@ -49,7 +49,7 @@ def sheet_columns(rows: Sequence[Row]) -> dict[str, list[Any]]:
 
 
 def of_figure(answer: Answer) -> list[Row]:
-    """A row for each group; or, without groups, one for the study."""
+    """Return a row for each group; or, without groups, one for the study."""
     groups = getattr(answer, "groups", None) or ()
     return [_row(group, after=_coefficient(answer)) for group in groups] or [SimpleNamespace(**_overall(answer))]
 
@@ -63,7 +63,7 @@ def of_raters(answer: Raters) -> list[Row]:
 
 
 def of_judges(answer: Judges) -> list[Row]:
-    """A row for each candidate, followed by its groups. Each level has columns of its own."""
+    """Return a row for each candidate, followed by its groups. Each level has columns of its own."""
     entries = [each for candidate in answer.candidates for each in (candidate, *(candidate.groups or ()))]
     has_room = len(answer.levels or ()) <= _MOST_LEVELS_IN_COLUMNS
     return [_row(each, after=_coefficient(answer) | (_of_levels(each) if has_room else {})) for each in entries]
@@ -101,7 +101,7 @@ def of_regions(answer: Regions) -> list[Row]:
 
 
 def of_batch(answer: Batch) -> list[Row]:
-    """A row for each request, followed by its groups; or, where it has candidates, the same for each of those."""
+    """Return a row for each request, or for each of its candidates if it has any, followed by its groups."""
     rows: list[Row] = []
     for result in answer.results:
         body, start = result.body, {"id": result.id, "status": result.status}
@@ -122,7 +122,7 @@ def main_figure(answer: Answer) -> Answer:
 
 
 def _coefficient(answer: Answer) -> dict[str, Any]:
-    """The fields that say which coefficient an answer gives. A comparison's sides have one and the same."""
+    """Return the fields that say which coefficient an answer gives. A comparison's sides have one and the same."""
     figure = main_figure(getattr(answer, "a", answer))
     named = {name: getattr(figure, name) for name in _COEFFICIENT if hasattr(figure, name)}
     return named | ({"weights": "custom"} if isinstance(named.get("weights"), list) else {})
@@ -173,7 +173,7 @@ def _list(items: Sequence[Any]) -> str:
 
 
 def _set(levels: list[Any]) -> str:
-    """As an uploaded sheet may hold one."""
+    """Write a set of levels as an uploaded sheet may hold one."""
     return "|".join(map(name_of, levels)) or "[]"
 
 

@@ -23,7 +23,7 @@ class Drawing:
 
 
 def image(title: str, parts: list[Drawing]) -> str:
-    """An SVG file with the parts one below another."""
+    """Return an SVG file with the parts one below another."""
     body, top = [], 0.0
     for part in parts:
         body.append(f'<g transform="translate({_MARGIN} {top + _MARGIN:g})">{part.body}</g>')
@@ -72,7 +72,7 @@ def _length(value: float | str) -> str:
 def text(
     x: float | str, y: float | str, label: str, anchor: str = "start", size: float = 13, fill: str = INK, more: str = ""
 ) -> str:
-    """A line of text, centred on `y`."""
+    """Draw a line of text, centred on `y`."""
     place = f'x="{_length(x)}" y="{_length(y)}" dy=".35em" text-anchor="{anchor}"'
     return f'<text {place} font-size="{size:g}" fill="{fill}" {more}>{_escaped(label)}</text>' if label else ""
 

@@ -49,7 +49,7 @@ def to_json_line(result: Any) -> bytes:
 
 class Result(msgspec.Struct, omit_defaults=True):
     def to_dict(self) -> dict[str, Any]:
-        """The same as the JSON answer."""
+        """Return the fields as the JSON answer has them."""
         fields: dict[str, Any] = msgspec.json.decode(to_json(self))
         return fields
 
@@ -137,11 +137,11 @@ class Answer(Result, kw_only=True):
     reading: Annotated[Reading | None, "In an answer made from a file."] = None
 
     def _repr_html_(self) -> str | None:
-        """How a notebook shows it."""
+        """Return the page that a notebook shows for the result."""
         return Answer.presenter.for_notebook(self)
 
     def __float__(self) -> float:
-        """The first headline's value, or NaN where that is undefined."""
+        """Return the first headline's value, or NaN where that is undefined."""
         return Answer.presenter.as_number(self)
 
     def to_frame(self) -> Any:

@@ -40,12 +40,12 @@ def verdict_on_bar(test: ZTest | None) -> str:
 
 
 def is_exact(answer: Heading) -> bool:
-    """Whether only exact matches count as agreement."""
+    """Tell whether only exact matches count as agreement."""
     return answer.weights == "unweighted" or answer.metric == "nominal"
 
 
 def credit_of(answer: Heading) -> str:
-    """What counts as agreement, as the start of a sentence."""
+    """Return what counts as agreement, as the start of a sentence."""
     if is_exact(answer):
         return "Counting exact matches"
     return f"With credit for {_CREDITED.get(answer.metric or str(answer.weights), 'near misses')}"

@@ -14,7 +14,7 @@ def ranked_candidates(answer: Judges) -> list[Candidate]:
 
 
 def has_decisions(answer: Judges) -> bool:
-    """Whether people's agreement with each other sets a standard, or each subject has only one person's label."""
+    """Tell whether people's agreement with each other sets a standard, or each subject has only one person's label."""
     return answer.kappa is not None or any(candidate.kappa_others is not None for candidate in answer.candidates)
 
 
@@ -69,7 +69,7 @@ def gaps_to(standard: str, dots: list[Dot], outcome: str) -> DotPlot:
 
 
 def quoted_figures(answer: Judges) -> dict[str, list[str]]:
-    """The figures that people who evaluate judges quote: by name, one for each ranked candidate."""
+    """Return the figures that people who evaluate judges quote: by name, one for each ranked candidate."""
     candidates = ranked_candidates(answer)
     found = [candidate.against_panel for candidate in candidates]
     figures = {}

@@ -60,7 +60,7 @@ def counts_by_level(levels: Sequence[Label] | None, table: Table | None, rows: s
 
 
 def pairs_of_ratings(levels: Sequence[Label] | None, table: Table | None) -> HeatMap | None:
-    """The lower triangle of a symmetric table."""
+    """Draw the pairs of ratings. The table is symmetric, so only its lower triangle is shown."""
     if table is None or not levels or len(levels) > MOST_IN_MATRIX:
         return None
     names = short_names(map(name_of, levels))

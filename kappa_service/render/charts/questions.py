@@ -18,7 +18,7 @@ _SHADES = {True: "blue-4", False: "orange-4", None: "blank"}
 
 
 def _headline(result: BatchResult) -> tuple[Dot, int]:
-    """The result's first figure, and its number of subjects."""
+    """Return the result's first figure, and its number of subjects."""
     name, body = name_of(result.id), result.body
     if isinstance(body, ProblemDocument):
         return Dot(name, None, notes=(NO_FIGURE,), absent="not answered"), 0
@@ -55,7 +55,7 @@ def refused(answer: Batch) -> list[tuple[str, str]]:
 
 
 def by_criteria(candidates: Sequence[CandidateByCriteria]) -> list[HeatMap]:
-    """A row for each criterion. The candidates who can stand in most often come first, a few to a table."""
+    """Return a row for each criterion. The candidates who can stand in most often come first, a few to a table."""
     ranked = sorted(candidates, key=lambda row: -row.n_can_stand_in)
     criteria = list(dict.fromkeys(cell.criterion for row in ranked for cell in row.criteria))
     names = short_names(rater_name(row.rater) for row in ranked)

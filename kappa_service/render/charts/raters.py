@@ -73,7 +73,7 @@ def shows_kappa_without(answer: Raters) -> bool:
 
 
 def most_missed(row: Rater) -> LevelErrors | None:
-    """The level of the known answers that a rater finds least often."""
+    """Return the level of the known answers that a rater finds least often."""
     known = [level for level in row.by_level or [] if level.sensitivity is not None]
     return min(known, key=lambda level: level.sensitivity or 0, default=None)
 
@@ -89,7 +89,7 @@ def thin_pairs(answer: Pairwise) -> int:
 
 
 def pair_matrix(answer: Pairwise) -> HeatMap | None:
-    """The lower triangle."""
+    """Draw each pair of raters once, in the lower triangle of a matrix."""
     if not 2 <= len(answer.raters) <= MOST_IN_MATRIX:
         return None
     raters, names = answer.raters, short_names(map(rater_name, answer.raters))
