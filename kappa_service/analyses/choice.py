@@ -35,7 +35,7 @@ def choose(context: Context) -> Method:
     has_weights = study.options.weights is not None or study.is_weighted
     takes_weights = not has_weights and (asked is None or not ESTIMATORS[asked].own_metric)
     everyone = context.under("linear") if takes_weights and has_near_misses(study) else context
-    if study.kind.coefficient == "icc" and asked is None:
+    if study.kind.coefficient == "icc" and asked is None and context.n_subjects > 1:
         everyone = context.under("quadratic")  # Each rater's and pair's figure then measures what the ICC does.
     roles = named_roles(study)
     voters = _without(everyone, roles)

@@ -239,5 +239,6 @@ def test_beside_an_icc_each_figure_is_on_differences_and_disputes_are_on_ratios(
     ratings = [[1, 3, 2], [2, 1, 4], [3, 9, 1], [100, 110, 95], [200, 180, 205], [50, 55, 52], [400, 390, 370]]
     on_ratios, on_differences = (api.report(ratings=ratings, scale=scale) for scale in ("ratio", "interval"))
     assert on_ratios["raters"] == on_differences["raters"] | {"scale": "ratio"}
-    assert [other["metric"] for other in on_ratios["others"]] == ["ratio"]
+    assert [figure["metric"] for figure in (on_ratios["primary"], *on_ratios["others"])] == ["interval", "ratio"]
+    assert api.report(ratings=ratings[:1], scale="ratio")["primary"]["metric"] == "ratio"  # One subject has no ICC.
     assert [report["disputed"]["subjects"][0]["subject"] for report in (on_ratios, on_differences)] == [2, 6]

@@ -58,9 +58,11 @@ def icc(context: Context) -> IccAnswer:
         forms[form], forms[f"{form}k"] = _single_and_mean(fitted, form, confidence)
     interval = icc_interval(curve, confidence)
     fixed = curve_interval(fitted.curve_of("ICC2", fixed_raters=True), confidence) if fitted.form == "ICC2" else None
+    heading = context.heading()
+    heading["metric"] = heading["metric"] and "interval"  # The ICC is of differences, on a ratio scale too.
     answer = IccAnswer(
         estimator="icc",
-        **context.heading(),
+        **heading,
         form=fitted.form,
         kappa=figure(curve.estimate),
         se_unrestricted=figure(curve.se),

@@ -147,7 +147,7 @@ def _coefficient(method: Method, primary: Primary) -> str:
     estimator, context = method.estimator, method.context
     name, sources = estimator.title.replace("Brennan", "the Brennan"), [estimator.source]
     if primary.metric:
-        return f"{name} ({estimator.source}) with {context.study.kind.metric_in_words(context.study.scale)}"
+        return f"{name} ({estimator.source}) with {context.study.kind.metric_in_words(context.study.metric_scale)}"
     is_weighted = context.study.is_weighted
     # Under Conger's kappa gaps are treated by a rule of our own, which `_about_gaps` gives.
     has_gaps = np.ptp(context.paired.n_ratings) > 0 and not _follows_panels(method)
