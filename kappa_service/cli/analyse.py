@@ -106,7 +106,8 @@ def _labels_found(flags: Namespace) -> Iterator[str]:
             counts = ", ".join(f"{name_of(label.label)} ({label.count:,})" for label in question.labels)
             yield f"The labels found{f' for {question.name}' if len(inspection.questions) > 1 else ''}: {counts}."
             listed = io.StringIO()
-            csv.writer(listed).writerow(name_of(label.label) for label in question.labels)
+            likely = (label for label in question.labels if not label.looks_not_rated and label.typo_of is None)
+            csv.writer(listed).writerow(name_of(label.label) for label in likely)
             yield "List the levels in the scale's order, with any that nobody used, and without typos:"
             yield f"  --levels {shlex.quote(listed.getvalue().strip())}"
 

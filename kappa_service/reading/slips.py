@@ -1,5 +1,6 @@
 """Lists the labels of a question as they were typed, with the likely typos and words for "not rated"."""
 
+import re
 from collections import Counter
 from collections.abc import Hashable
 from typing import Any
@@ -17,6 +18,7 @@ from kappa_service.study.values import is_label, is_name
 
 _MOST_COMPARED = 100  # labels, in the search for typos
 _TIMES_COMMONER = 5
+_SHEET_ERROR = re.compile(r"#[A-Z][A-Z/0]+[!?]")  # such as #REF!, #DIV/0! or #NAME?
 _LIKE_DIGITS = str.maketrans("01", "ol")
 
 
@@ -65,7 +67,8 @@ def _place(question: Question, cell: int) -> Place | None:
 
 def _counted(spellings: Counter[Any], rules: FileRules, first: Place | None) -> LabelCount:
     label, *others = (label for label, _ in spellings.most_common(20))
-    count, is_gap = round(spellings.total()), rules.looks_missing(label)
+    is_error = bool(_SHEET_ERROR.fullmatch(str(label))) and not rules.is_level(label)
+    count, is_gap = round(spellings.total()), is_error or rules.looks_missing(label)
     return LabelCount(label=label, count=count, spellings=others or None, looks_not_rated=is_gap, first=first)
 
 

@@ -80,7 +80,7 @@ export function levelsOf(question, edits, chosenScale) {
   const notRated = byName.get(null) ?? [];
   byName.delete(null);
 
-  const scale = scaleOf(question, holdsNumbers, byName.size, chosenScale);
+  const scale = scaleOf(question, holdsNumbers, [...byName.keys()], chosenScale);
   if (scale === "text") return { scale, unit: edits.unit, levels: [], notRated: [], doubts: [] };
   if (scale !== "interval") for (const name of edits.added) if (!byName.has(name)) byName.set(name, []);
   // Undefined where the name suggests no grade, and the person has yet to say.
@@ -116,16 +116,24 @@ function areMostlyNumbers(labels) {
   return new Set(numbers.map(({ name }) => name)).size > 2 && total(numbers) >= MOSTLY * total(labels);
 }
 
-// Undefined where the person has to say: a few numbers may be codes, grades or scores.
-function scaleOf(question, holdsNumbers, nLevels, chosen) {
+// Beside the labels "a" and "b", the label "a; b" may be a cell with two tags.
+function listOneAnother(names) {
+  const known = new Set(names.map(loosely));
+  const partsOf = (name) => name.split(/[|;#,]/).map((part) => part.replace(/^[\s["']+|[\s\]"']+$/g, ""));
+  return names.map(partsOf).some((parts) => parts.length > 1 && parts.every((part) => known.has(loosely(part))));
+}
+
+// Undefined where the person has to say: a few numbers may be codes, grades or scores, and some words may be tags.
+function scaleOf(question, holdsNumbers, names, chosen) {
   if (question.holds === "regions") return "nominal";
   if (question.holds === "sets") return "tags";
   if (question.holds === "text") return "text";
   if (chosen) return chosen;
   if (question.levels?.some((level) => String(level).includes(BRANCH))) return "tree";
-  if (!holdsNumbers) return question.scale === "ordinal" ? "ordinal" : "nominal";
+  if (!holdsNumbers && question.scale === "ordinal") return "ordinal";
+  if (!holdsNumbers) return listOneAnother(names) ? undefined : "nominal";
   if (question.scale) return question.scale;
-  return nLevels > MANY_SCORES ? "interval" : nLevels <= 2 ? "nominal" : undefined;
+  return names.length > MANY_SCORES ? "interval" : names.length <= 2 ? "nominal" : undefined;
 }
 
 // The number that a level is, or was before it was given a word for a name. Otherwise NaN.

@@ -24,7 +24,7 @@ const OVERLAPS = [
 // By the id of what stands in the way.
 const FIRST = {
   obstacle: "First settle what is marked above.",
-  scale: "First say what the numbers are, in step 3.",
+  scale: "First say what the ratings are, in step 3.",
   doubts: "First settle the labels marked in step 3.",
   order: "First confirm the order of the grades, in step 3.",
 };

@@ -71,6 +71,13 @@ def test_an_undefined_figure_does_not_pass_the_gate(run):
     assert run("cohen ratings.csv --levels yes,no --require -1", SHEET.replace("no", "yes")).returncode == 1
 
 
+def test_the_suggested_levels_leave_out_typos_and_broken_cells(run):
+    done = run("report ratings.csv", SHEET + "s100,#REF!,n/a\ns101,yse,no\n")
+
+    assert "#REF! (1)" in done.stderr
+    assert done.stderr.endswith("--levels yes,no\n")
+
+
 def test_without_levels_it_lists_the_labels(run):
     done = run("report ratings.csv")
 

@@ -16,6 +16,23 @@ def test_a_typo_is_pointed_out_before_any_figure_is_given(person, page):
     person.gets("0.60")
 
 
+@pytest.mark.parametrize("error", ["#REF!", "#DIV/0!", "#NAME?"])
+def test_a_spreadsheets_error_is_not_taken_for_a_level(person, page, error):
+    person.upload(two_raters(AGREED + [(error, "positive")] * 6))
+    expect(page.locator("#doubts")).to_contain_text(f"“{error}” (6 ratings) may mean that no rating was given")
+    person.press("It means not rated")
+    person.gets("0.60")
+
+
+@pytest.mark.parametrize(
+    ("label", "is_asked"), [("a, b", True), ("B|a", True), ("['a', 'b']", True), ("a, surely", False), ("#a", False)]
+)
+def test_a_label_that_lists_others_may_be_tags(person, page, label, is_asked):
+    person.upload(two_raters([("a", "a"), ("b", "b"), (label, "a"), (label, label)] * 6))
+    expect(person.levels).to_have_count(3)
+    expect(page.locator("#scale :checked")).to_have_count(int(not is_asked))
+
+
 def test_words_for_not_rated_are_pointed_out(person, page):
     person.upload(two_raters(AGREED + [("N/A", "positive")] * 3 + [("n/a", "negative")]))
     expect(page.locator("#doubts")).to_contain_text("“N/A” (4 ratings) may mean that no rating was given")
