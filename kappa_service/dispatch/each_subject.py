@@ -9,7 +9,7 @@ import numpy as np
 from kappa_service.analyses.subjects.answer import subjects
 from kappa_service.analyses.subjects.questions import OF_REGIONS, Scored, scored
 from kappa_service.dispatch.file_request import FileRequest
-from kappa_service.limits import check_limit
+from kappa_service.limits import LIMITS, check_limit
 from kappa_service.problems import (
     Choice,
     Problem,
@@ -21,9 +21,11 @@ from kappa_service.problems import (
     show,
     show_some,
 )
+from kappa_service.reading.choices import ask
 from kappa_service.reading.frame import cells_that
 from kappa_service.reading.options import Options, without_file_options
 from kappa_service.reading.remedies import placed
+from kappa_service.reading.slips import typed_labels
 from kappa_service.reading.source import Question, is_numeric
 from kappa_service.reading.tools.annotations import NothingSubmitted, comparable
 from kappa_service.results.base import Notice, Reading
@@ -54,6 +56,10 @@ def every_subject(request: FileRequest, per_question: Any) -> Subjects:
     names = request.names if takes_all else [request.question_name()]
     check_limit("batch", len(names), "questions", "Leave some out with `columns`.", "/file")
     questions = dict(_questions(request, names, per_question))
+    if source.is_of_sheets and request.own.keys().isdisjoint(("levels", "missing")):
+        _check_gaps(
+            request, [own for name, own in questions.items() if _infers_levels(own, per_question.get(name, {}))]
+        )
     withheld, notices = _withheld_options(request, questions, per_question)
     scores = {
         name: _scored(request, name, question, per_question, withheld[name]) for name, question in questions.items()
@@ -62,6 +68,20 @@ def every_subject(request: FileRequest, per_question: Any) -> Subjects:
     has_all_answers = len(questions) == len(request.names) and not _may_hide_answers(request)
     answer = subjects(scores, submissions, has_all_answers, notices)
     return answer.replace(reading=request.reading(None if takes_all else names[0]))
+
+
+def _infers_levels(question: Question, options: Options) -> bool:
+    holds_labels = not (question.of_regions or question.of_votes) and len(question.labels.values) <= LIMITS.levels
+    return holds_labels and options.keys().isdisjoint(("levels", "missing"))
+
+
+def _check_gaps(request: FileRequest, questions: list[Question]) -> None:
+    """Ask about words such as "n/a". With no levels to rule them out, two of them would count as agreement."""
+    labels = (entry for question in questions for entry in typed_labels(question, request.rules)[0])
+    if words := list(dict.fromkeys(entry.label for entry in labels if entry.looks_not_rated)):
+        usual = request.rules.missing
+        choices = [Choice("Not rated", {"missing": [*usual, *words]}), Choice("A real answer", {"missing": usual})]
+        raise ask(f"{show_some(words)} may mean that no rating was given. Set `missing`.", choices)
 
 
 def _may_hide_answers(request: FileRequest) -> bool:

@@ -316,6 +316,16 @@ def test_the_smallest_sheets(api, sheet, expected):
     assert agreements(api.upload("subjects", sheet)) == expected
 
 
+@pytest.mark.parametrize("word", ["n/a", "#REF!", "-"])
+def test_a_word_for_not_rated_is_asked_about_where_no_levels_rule_it_out(api, word):
+    sheet = f"item,ann,bo,cy\nt1,yes,yes,no\nt2,{word},{word},no\nt3,no,no,yes\nt4,no,no,no\nt5,yes,yes,yes\n"
+
+    unrated, real = (choice["options"] for choice in api.upload_error("subjects", sheet)["choices"])
+
+    assert agreements(api.upload("subjects", sheet, **unrated))[1] is None
+    assert agreements(api.upload("subjects", sheet, **real))[1] == approx(1 / 3)
+
+
 def test_a_rater_who_shares_no_label_in_a_few_rows_is_asked_about_and_not_dropped(api):
     sheet = "item,ann,bo,cy\nt1,yes,yes,no\n"
 
