@@ -189,3 +189,9 @@ def test_a_parent_in_another_spelling_is_the_same_node():
 def test_a_branch_may_be_named_after_a_level_in_it():
     answer = ks.subjects([["cat", "lion"]], levels=["cat", "lion"], parents={"cat": "Cat", "lion": "Cat"})
     assert answer.subjects[0].agreement == 1 / 2
+
+
+@pytest.mark.parametrize(("other", "agreement"), [("1.10", 0), ("01.1", 0), ("1.1 ", 1 / 2)])
+def test_numbered_branches_that_are_equal_as_numbers_stay_apart(other, agreement):
+    answer = ks.subjects([["a", "b"]], levels=["a", "b"], parents={"a": "1.1", "b": other})
+    assert answer.subjects[0].agreement == agreement

@@ -1,6 +1,6 @@
 """Ratings that are levels in a tree, where a near relative is a smaller error than a stranger."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from itertools import takewhile
 from typing import Self
 
@@ -13,7 +13,7 @@ from kappa_service.results.base import Label
 from kappa_service.stats.distances import Distance, metrics
 from kappa_service.study.kinds.base import problems_unless_nominal
 from kappa_service.study.kinds.categories import WithOwnDistance
-from kappa_service.study.labels import LabelReader, loose
+from kappa_service.study.labels import LabelReader, as_number, loose
 from kappa_service.study.options import Options
 from kappa_service.study.values import as_key
 
@@ -75,12 +75,18 @@ class Tree(WithOwnDistance):
 
 def _in_one_spelling(parents: Mapping[str, str], levels: list[str]) -> dict[str, str]:
     """Take a parent that differs from a node only in case or spacing for that node, unless the node is its child."""
+
+    def key(name: str) -> Hashable:
+        """A codebook's branches 1.1 and 1.10 are two, though they are equal as numbers."""
+        return loose(name) if as_number(name) is None else name.strip()
+
+    def node_meant(parent: str) -> str:
+        node = first_spelling[key(parent)]
+        return parent if parent in nodes or parents.get(node) == parent else node
+
     nodes = {*levels, *parents}
-    first = {loose(name): name for name in reversed([*levels, *parents, *parents.values()])}
-    return {
-        child: parent if parent in nodes or parents.get(node := first[loose(parent)]) == parent else node
-        for child, parent in parents.items()
-    }
+    first_spelling = {key(name): name for name in reversed([*levels, *parents, *parents.values()])}
+    return {child: node_meant(parent) for child, parent in parents.items()}
 
 
 def _stray_children(parents: Mapping[str, str], levels: list[str]) -> Iterator[Problem]:
