@@ -70,7 +70,7 @@ def stable_order(keys: Ints) -> Ints:
 
 
 def totals(keys: Ints, weights: NDArray[Any] | None, length: int = 0) -> Floats:
-    """Sum the weights by key, or count the keys if there are none. A `length` is above every key."""
+    """Sum the weights by key, or without weights count the keys. A `length` is above every key."""
     return np.bincount(keys, weights, length).astype(float, copy=False)
 
 

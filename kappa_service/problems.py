@@ -60,16 +60,13 @@ def pointer_to(*path: object) -> str:
     return "".join("/" + str(step)[:200].replace("~", "~0").replace("/", "~1") for step in path)
 
 
-_as_json = json.JSONEncoder(ensure_ascii=False, default=repr).encode
-
-
 def show(value: Any) -> str:
     """Return a caller's value as JSON, cut short enough for a message."""
     if isinstance(value, dict):
         return "an object"
     if isinstance(value, str) and len(value) > 120:  # labels often differ only at one end
         value = f"{value[:70]}...{value[-47:]}"
-    text = _as_json(value[:80] if isinstance(value, list | tuple) else value)
+    text = json.dumps(value[:80] if isinstance(value, list | tuple) else value, ensure_ascii=False, default=repr)
     return text if isinstance(value, str) or len(text) <= 120 else text[:117] + "..."
 
 

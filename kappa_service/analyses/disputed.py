@@ -42,7 +42,8 @@ def _by_group(method: Method) -> Iterator[DisputedInGroup]:
 
 def disputes(method: Method, lists_subjects: bool = True) -> Disputed:
     if method.uses_icc:  # On a ratio scale, 1 against 2 is more of a dispute than 100 against 102.
-        method = replace(method, voters=method.voters.under("unweighted"), context=method.context.under("unweighted"))
+        voters, counted = method.voters.with_metric_of_scale(), method.context.with_metric_of_scale()
+        method = replace(method, voters=voters, context=counted)
     context = method.voters
     study, limit = context.study, context.options.limit
     apart = disagreement_by_row(context, method.estimator)

@@ -56,10 +56,8 @@ def every_subject(request: FileRequest, per_question: Any) -> Subjects:
     names = request.names if takes_all else [request.question_name()]
     check_limit("batch", len(names), "questions", "Leave some out with `columns`.", "/file")
     questions = dict(_questions(request, names, per_question))
-    if source.is_of_sheets and request.own.keys().isdisjoint(("levels", "missing")):
-        _check_gaps(
-            request, [own for name, own in questions.items() if _infers_levels(own, per_question.get(name, {}))]
-        )
+    if source.is_of_sheets:
+        _ask_about_words_for_not_rated(request, questions, per_question)
     withheld, notices = _withheld_options(request, questions, per_question)
     scores = {
         name: _scored(request, name, question, per_question, withheld[name]) for name, question in questions.items()
@@ -70,14 +68,20 @@ def every_subject(request: FileRequest, per_question: Any) -> Subjects:
     return answer.replace(reading=request.reading(None if takes_all else names[0]))
 
 
-def _infers_levels(question: Question, options: Options) -> bool:
+def _takes_any_label(question: Question, options: Options) -> bool:
+    """Tell whether a question holds labels, and the caller has said neither which are levels nor which are missing."""
     holds_labels = not (question.of_regions or question.of_votes) and len(question.labels.values) <= LIMITS.levels
     return holds_labels and options.keys().isdisjoint(("levels", "missing"))
 
 
-def _check_gaps(request: FileRequest, questions: list[Question]) -> None:
-    """Ask about words such as "n/a". With no levels to rule them out, two of them would count as agreement."""
-    labels = (entry for question in questions for entry in typed_labels(question, request.rules)[0])
+def _ask_about_words_for_not_rated(request: FileRequest, questions: dict[str, Question], per_question: Options) -> None:
+    """With no levels to rule out a word such as "n/a", two of them would count as agreement."""
+    labels = (
+        entry
+        for name, question in questions.items()
+        if _takes_any_label(question, request.own | per_question.get(name, {}))
+        for entry in typed_labels(question, request.rules)[0]
+    )
     if words := list(dict.fromkeys(entry.label for entry in labels if entry.looks_not_rated)):
         usual = request.rules.missing
         choices = [Choice("Not rated", {"missing": [*usual, *words]}), Choice("A real answer", {"missing": usual})]

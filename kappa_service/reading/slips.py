@@ -67,6 +67,7 @@ def _place(question: Question, cell: int) -> Place | None:
 
 def _counted(spellings: Counter[Any], rules: FileRules, first: Place | None) -> LabelCount:
     label, *others = (label for label, _ in spellings.most_common(20))
+    # An error cell is not among the words for not rated, or a rater's column of them would be passed over as blank.
     is_error = bool(_SHEET_ERROR.fullmatch(str(label))) and not rules.is_level(label)
     count, is_gap = round(spellings.total()), is_error or rules.looks_missing(label)
     return LabelCount(label=label, count=count, spellings=others or None, looks_not_rated=is_gap, first=first)
@@ -114,7 +115,7 @@ def _slip_for(label: Any, known: list[Any]) -> Any:
 
 
 def _is_slip(label: str, other: str) -> bool:
-    """A slip drops, adds, mistypes or swaps a letter. The digit of "grade 1" and the a of "atypical" are meant."""
+    """A slip drops, adds, mistypes or swaps a letter. The digit of "grade 1" or the a of "atypical" is none."""
     first, second = label[:200], other[:200]
     is_prefixed = first == f"a{second}" or second == f"a{first}"
     while first and second and first[0] == second[0]:

@@ -117,7 +117,7 @@ function areMostlyNumbers(labels) {
 }
 
 // Beside the labels "a" and "b", the label "a; b" may be a cell with two tags.
-function listOneAnother(names) {
+function someLabelListsOthers(names) {
   const known = new Set(names.map(loosely));
   const partsOf = (name) => name.split(/[|;#,]/).map((part) => part.replace(/^[\s["']+|[\s\]"']+$/g, ""));
   return names.map(partsOf).some((parts) => parts.length > 1 && parts.every((part) => known.has(loosely(part))));
@@ -131,7 +131,7 @@ function scaleOf(question, holdsNumbers, names, chosen) {
   if (chosen) return chosen;
   if (question.levels?.some((level) => String(level).includes(BRANCH))) return "tree";
   if (!holdsNumbers && question.scale === "ordinal") return "ordinal";
-  if (!holdsNumbers) return listOneAnother(names) ? undefined : "nominal";
+  if (!holdsNumbers) return someLabelListsOthers(names) ? undefined : "nominal";
   if (question.scale) return question.scale;
   return names.length > MANY_SCORES ? "interval" : names.length <= 2 ? "nominal" : undefined;
 }

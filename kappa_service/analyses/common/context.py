@@ -166,6 +166,10 @@ class Context:
             other.__dict__.pop("_metric", None)
         return other
 
+    def with_metric_of_scale(self) -> "Context":
+        """Return the study with its scale's own metric. Beside an ICC, scores on a ratio scale have another."""
+        return self if self.study.metric_scale == self.study.scale else self.under("unweighted")
+
     @lazy
     def distance(self) -> Distance:
         """The distance of the study's weights, or alpha's metric where ratings are not single levels."""

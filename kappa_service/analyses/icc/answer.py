@@ -59,7 +59,8 @@ def icc(context: Context) -> IccAnswer:
     interval = icc_interval(curve, confidence)
     fixed = curve_interval(fitted.curve_of("ICC2", fixed_raters=True), confidence) if fitted.form == "ICC2" else None
     heading = context.heading()
-    heading["metric"] = heading["metric"] and "interval"  # The ICC is of differences, on a ratio scale too.
+    if heading["metric"] is not None:
+        heading["metric"] = "interval"  # The ICC is of differences, on a ratio scale too.
     answer = IccAnswer(
         estimator="icc",
         **heading,

@@ -139,7 +139,7 @@ def _others(method: Method) -> Iterator[Coefficient | IccAnswer]:
     if not method.has_figure:
         return
     if method.uses_icc:
-        yield estimate(context.under("unweighted"), method.estimator)
+        yield estimate(context.with_metric_of_scale(), method.estimator)
         return
     if has_near_misses(study):
         kappa = ESTIMATORS["fleiss"] if estimator.own_metric else estimator

@@ -31,7 +31,7 @@ class SpanRoom:
 class Scattered:
     """Random draws of every subject. Spans move within their `room`, and the regions of images swap images.
 
-    For images, `room` numbers each subject's frame, which is its width and height.
+    For images, `room` has a code for each subject, which those of one width and height share.
     """
 
     def __init__(self, marks: Marks, room: SpanRoom | Ints) -> None:
@@ -130,18 +130,19 @@ def _shuffled(layer: Ints, length: Floats, room: Floats, rng: np.random.Generato
     return np.asarray(np.clip(np.floor(start), 0, room - length))
 
 
-def _lenders(marks: Marks, frame: Ints, region: Ints, rng: np.random.Generator) -> Ints:
+def _lenders(marks: Marks, size_code: Ints, region: Ints, rng: np.random.Generator) -> Ints:
     """Draw for each region one of another subject, whose outline it takes. Return -1 where there is no other.
 
     Raters who never looked would still draw where such things usually are. So the lender has the same label and lies
-    in an image of the same `frame`, or else has the same label, or else is any region.
+    in an image of the same size, or else has the same label, or else is any region.
     """
     share, lender, n = rng.random(len(region)), np.full(len(region), -1), marks.n_subjects
-    for sort in (marks.level * (frame.max() + 1) + frame[marks.subject], marks.level, np.zeros_like(marks.level)):
-        left, order = np.flatnonzero(lender < 0), stable_order(sort)
-        keys, of_sort = (sort * n + marks.subject)[order], sort[region[left]] * n
-        of_subject = of_sort + marks.subject[region[left]]
-        pool, own = keys.searchsorted([of_sort, of_sort + n]), keys.searchsorted([of_subject, of_subject + 1])
+    label_and_size = marks.level * (size_code.max() + 1) + size_code[marks.subject]
+    for stratum in (label_and_size, marks.level, np.zeros_like(marks.level)):
+        left, order = np.flatnonzero(lender < 0), stable_order(stratum)
+        keys, of_stratum = (stratum * n + marks.subject)[order], stratum[region[left]] * n
+        of_subject = of_stratum + marks.subject[region[left]]
+        pool, own = keys.searchsorted([of_stratum, of_stratum + n]), keys.searchsorted([of_subject, of_subject + 1])
         # The place is a `share` of the way through the pool, passing over the subject's own regions.
         n_own = own[1] - own[0]
         n_others = pool[1] - pool[0] - n_own

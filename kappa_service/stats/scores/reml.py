@@ -150,8 +150,9 @@ class Weighted:
         ratings, size = model.ratings, model.size
         self._u = 1 / (1 + size * self.ratio)
         self._mean_weight = ratings.frequency * self._u * size
-        self._pull = model.by_rater @ (ratings.frequency * self._u)  # of each rater on their panel's level
-        self._panel_weight = totals(model.panel, self._pull)
+        # This is the weight that each rater's scores have in the weighted mean of their panel's subjects.
+        self._rater_weight = model.by_rater @ (ratings.frequency * self._u)
+        self._panel_weight = totals(model.panel, self._rater_weight)
         self._rater_leverage, mean_leverage = self._leverages()
 
         self.offsets = self._offsets_for(model.excess, self._mean_weight * model.mean, guess)
@@ -177,8 +178,8 @@ class Weighted:
         the rest of that matrix is replaced by its diagonal. That is exact for two raters, or panels without gaps.
         """
         model, frequency, size = self.model, self.model.ratings.frequency, self.model.size
-        usual_share = self._pull / self._panel_weight[model.panel]  # of the rater in the mean of their panel's subjects
-        information = model.by_rater @ (frequency * (1 - (1 - self._u) / size)) - self._pull * usual_share
+        usual_share = self._rater_weight / self._panel_weight[model.panel]
+        information = model.by_rater @ (frequency * (1 - (1 - self._u) / size)) - self._rater_weight * usual_share
         n_others = np.bincount(model.panel)[model.panel] - 1
         of_rater = np.where(n_others > 0, n_others / (n_others + 1) / information, 0)
         of_panel = 1 / self._panel_weight + totals(model.panel, of_rater * usual_share**2)
@@ -202,10 +203,12 @@ class Weighted:
 
         def times_normal(offsets: Floats) -> Floats:
             through_subjects = model.by_rater @ (shared * (model.by_subject @ offsets))
-            return np.asarray(diagonal * offsets - through_subjects - self._pull * level(self._pull * offsets))
+            return np.asarray(
+                diagonal * offsets - through_subjects - self._rater_weight * level(self._rater_weight * offsets)
+            )
 
         of_means = model.by_rater @ (by_means / model.size)
-        right = by_contrasts + of_means - self._pull * level(of_means)
+        right = by_contrasts + of_means - self._rater_weight * level(of_means)
         offsets = right / diagonal
         if not model.is_balanced and m > 1:
             from scipy.sparse.linalg import LinearOperator, cg
@@ -215,7 +218,7 @@ class Weighted:
                 for times in (times_normal, lambda values: values / diagonal)
             )
             offsets = cg(normal, right, guess, rtol=tolerance, maxiter=_MOST_ITERATIONS, M=scaling)[0]
-        return np.asarray(offsets + level(of_means - self._pull * offsets))
+        return np.asarray(offsets + level(of_means - self._rater_weight * offsets))
 
     @lazy
     def variances(self) -> Variances:
